@@ -1,0 +1,1 @@
+"""Other companies' APIs as frozen dataclasses. Nothing here touches the database."""

@@ -1,0 +1,231 @@
+"""What a payment gateway must offer. Every amount is in ISO 4217 minor units."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any, ClassVar, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class PaymentStatus(StrEnum):
+    PENDING = "pending"  # the money has not arrived yet, as with a bank debit
+    AUTHORISED = "authorised"  # held on the card; it can be cancelled but not refunded
+    CAPTURED = "captured"
+    CANCELLED = "cancelled"  # the authorisation was released or lapsed
+    FAILED = "failed"
+
+
+class RefundStatus(StrEnum):
+    PENDING = "pending"  # also any status that we do not know
+    REQUIRES_ACTION = "requires_action"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"  # failed or cancelled: the only final status
+
+
+class DisputeStatus(StrEnum):
+    INQUIRY = "inquiry"  # a question from the bank; no money has been taken
+    OPEN = "open"  # a chargeback; also any status that we do not know
+    WON = "won"
+    LOST = "lost"
+    CLOSED = "closed"  # ended without a chargeback
+
+
+@dataclass(frozen=True, kw_only=True)
+class RefundFacts:
+    reference: str
+    payment: str
+    amount_minor: int
+    currency: str
+    status: RefundStatus
+    detail: str  # the gateway's code for why it is pending or failed, or ""
+    marker: str  # the leg id that we sent with it, or "" when it is not ours
+    trace_number: str  # what the customer's bank can search for, or ""
+    created_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class DisputeFacts:
+    reference: str
+    payment: str
+    amount_minor: int
+    currency: str
+    status: DisputeStatus
+    gateway_status: str
+    reason: str
+    due_at: datetime | None
+    created_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaymentFacts:
+    reference: str  # the canonical id: for Stripe, the charge
+    parent: str  # another id of the same payment, or "": for Stripe, the intent
+    status: PaymentStatus
+    currency: str
+    authorised_minor: int
+    captured_minor: int
+    customer: str  # the gateway's customer id, or ""
+    email: str
+    description: str
+    created_at: datetime
+    refunds: tuple[RefundFacts, ...] = ()
+    disputes: tuple[DisputeFacts, ...] = ()
+    complete: bool = True  # false in a listing that leaves its refunds or disputes out
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: tuple[T, ...]  # newest first
+    cursor: str | None  # None on the last page
+
+
+@dataclass(frozen=True, kw_only=True)
+class Account:
+    name: str  # the space within which the gateway's ids are unique
+    live: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """A webhook, reduced to the one thing that we take from it: which payment to read."""
+
+    reference: str
+    kind: str
+    payment: str  # "" when the event is of no interest
+
+
+@dataclass(frozen=True, kw_only=True)
+class Instruction:
+    marker: str
+    case: str
+    payment: str
+    parent: str
+    amount_minor: int
+    currency: str
+    cancel: bool = False  # release the authorisation instead of refunding
+
+
+class GatewayError(Exception):
+    """A call that did nothing. Its message is fit to show and holds no secret."""
+
+
+class NotFound(GatewayError):
+    pass
+
+
+class Unsupported(GatewayError):
+    """The gateway cannot express this, such as an amount finer than its own scale."""
+
+
+class Unreachable(GatewayError):
+    """An outage, a timeout on a read, or a reply that makes no sense."""
+
+
+class Throttled(Unreachable):
+    pass
+
+
+class BadKey(GatewayError):
+    """The gateway does not know the key."""
+
+
+class NotPermitted(BadKey):
+    """The key is known but lacks a permission."""
+
+
+class BadWebhook(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """The gateway took it. A replayed reply can be stale, so only a read verifies."""
+
+    refund: RefundFacts | None  # None for a cancellation
+
+
+@dataclass(frozen=True)
+class Declined:
+    """This attempt did nothing, and repeating it will not help."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """This attempt did nothing, and the same key may be sent again later."""
+
+    error: GatewayError
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """The money may or may not have moved."""
+
+    message: str
+
+
+Outcome = Accepted | Declined | Deferred | Unknown
+
+
+class Gateway(ABC):
+    """One connection to a gateway. Reads raise `GatewayError`; `send` returns an `Outcome`."""
+
+    key_lifetime: ClassVar[timedelta]
+    """How long after its first use we may resend a key: well short of the gateway's promise."""
+    listing_lag: ClassVar[timedelta]
+    """How long after an attempt its refund may still be missing from a read."""
+    late_failure_window: ClassVar[timedelta]
+    """How long after its creation a refund can still change status."""
+
+    @abstractmethod
+    def __init__(
+        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
+    ) -> None:
+        """Raise `core.errors.Invalid`, naming the field, for bad settings. Make no call.
+
+        Before each request of a read, call `pace` with the requests a second that the gateway
+        allows. It waits for a turn, or raises `Throttled`. `send` does not call it: its caller
+        takes the turn before it records the attempt.
+        """
+
+    @property
+    @abstractmethod
+    def requests_per_second(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def has_webhooks(self) -> bool: ...
+
+    @abstractmethod
+    def check(self) -> Account:
+        """Test the key with a harmless read."""
+
+    @abstractmethod
+    def read_payment(self, reference: str) -> PaymentFacts:
+        """The payment, by any of its ids, with all of its refunds and disputes."""
+
+    @abstractmethod
+    def list_payments(self, *, since: datetime, cursor: str | None) -> Page[PaymentFacts]: ...
+
+    @abstractmethod
+    def list_refunds(self, *, since: datetime, cursor: str | None) -> Page[RefundFacts]: ...
+
+    @abstractmethod
+    def list_disputes(self, *, since: datetime, cursor: str | None) -> Page[DisputeFacts]: ...
+
+    @abstractmethod
+    def prepare(self, instruction: Instruction) -> dict[str, Any]:
+        """The exact JSON parameters to store and to send every time. May raise `Unsupported`."""
+
+    @abstractmethod
+    def send(self, parameters: Mapping[str, Any], *, key: str) -> Outcome:
+        """Make exactly one request."""
+
+    @abstractmethod
+    def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event:
+        """Check the signature on the raw bytes, or raise `BadWebhook`. Header names are lower case."""

@@ -1,0 +1,1 @@
+"""What every other package stands on: money, tenants, people, connections, the audit chain."""

@@ -1,0 +1,164 @@
+"""Everything that an assessment rests on. It is stored with the case, so it names no person.
+
+Stored facts are read by every later release: a new field needs a default.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+Status = Literal["pending", "shipped", "delivered", "cancelled"]
+Destination = Literal["original", "store_credit", "other"]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Tax:
+    amount_minor: int
+    rate: str = ""  # a label such as "20%"; never used to calculate
+    country: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Period:
+    start: datetime
+    end: datetime
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Line:
+    id: str
+    title: str
+    quantity: int
+    unit_price_minor: int
+    sku: str = ""
+    discount_minor: int = 0  # for the whole line, as charged
+    taxes: tuple[Tax, ...] = ()  # for the whole line, as charged
+    tags: tuple[str, ...] = ()
+    delivered_at: datetime | None = None
+    period: Period | None = None
+    returned_elsewhere: int = 0
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Shipping:
+    amount_minor: int = 0
+    taxes: tuple[Tax, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Sale:
+    """An order as it was charged."""
+
+    currency: str
+    status: Status
+    placed_at: datetime
+    lines: tuple[Line, ...]
+    delivered_at: datetime | None = None
+    tax_included: bool = False
+    discount_minor: int = 0
+    shipping: Shipping = Shipping()
+    flags: tuple[str, ...] = ()
+    account_type: str = "consumer"
+    contract: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Tender:
+    """One payment, as an assessment sees it."""
+
+    reference: str
+    currency: str
+    paid_minor: int  # captured; while `uncaptured`, authorised
+    available_minor: int  # what a new refund may take
+    created_at: datetime
+    uncaptured: bool = False
+    manual: bool = False  # a person sends the money back, as with a gift card
+    unexplained_minor: int = 0  # outside refunds of which nobody has said what they were for
+    duplicate_minor: int = 0  # refunded or reserved because this payment was a duplicate
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class AskedLine:
+    line: str
+    quantity: int
+    condition: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Ask:
+    """What was requested. With no lines, shipping or amount, it asks for all that remains."""
+
+    reason: str
+    requested_at: datetime
+    lines: tuple[AskedLine, ...] = ()
+    shipping: bool = False
+    amount_minor: int | None = None
+    currency: str | None = None
+    destination: Destination = "original"
+    payment: str | None = None  # the reference of one of the tenders
+    duplicate_of: str | None = None  # the payment that stays
+    cancel_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Portion:
+    """What one refund uses up of one line, or of the shipping. Kept fees are part of it."""
+
+    line: str | None  # None is the shipping
+    units: int = 0
+    net_minor: int = 0
+    taxes_minor: tuple[int, ...] = ()  # in the order of the line's taxes
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Usage:
+    """What one refund uses up of its order."""
+
+    portions: tuple[Portion, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class ReceivedLine:
+    """Goods that came back for this case."""
+
+    line: str
+    quantity: int
+    condition: str = ""
+    deduction_minor: int = 0
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class PastCase:
+    """Another case of the same customer that is open or paid."""
+
+    requested_at: datetime
+    reason: str
+    amount_minor: int
+    currency: str
+    same_order: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class History:
+    """The customer's past year."""
+
+    cases: tuple[PastCase, ...] = ()
+    orders: int = 0
+    refunded_orders: int = 0  # not counting this one
+    chargebacks: int = 0
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Facts:
+    ask: Ask
+    timezone: str  # the merchant's
+    sale: Sale | None  # None for a payment without an order
+    tenders: tuple[Tender, ...]
+    original: Tender | None = None  # the payment that `ask.duplicate_of` names, if it was found
+    same_payer: bool = False  # whether `original` was paid by the same customer
+    used: tuple[Usage, ...] = ()  # by approved refunds, and by outside ones that were explained
+    refunded_by_us_minor: int = 0  # approved or paid on this order or payment, by other cases
+    received: tuple[ReceivedLine, ...] | None = None  # None until goods arrive
+    return_shipped: bool = False
+    history: History = History()
+    requester: str = ""  # the client's name; "" for a person
