@@ -1,0 +1,34 @@
+"""Stripe's units, which for some currencies are not ISO 4217 minor units. Nothing is rounded."""
+
+from connectors.gateway import Unsupported
+from core.money import DECIMALS, MAX_MINOR, Money
+
+_NO_DECIMALS = (
+    *("BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA"),
+    *("PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"),
+)
+_THREE_DECIMALS = ("BHD", "JOD", "KWD", "OMR", "TND")
+_PLACES = dict.fromkeys(_NO_DECIMALS, 0) | dict.fromkeys(_THREE_DECIMALS, 3)
+
+
+def to_stripe(minor: int, currency: str) -> int:
+    amount, rest = divmod(minor * 10 ** _places(currency), 10 ** DECIMALS[currency])
+    if rest or (currency in _THREE_DECIMALS and amount % 10):
+        raise Unsupported(f"{Money(minor, currency)} is finer than Stripe can pay.")
+    return amount
+
+
+def from_stripe(amount: int, currency: str) -> int:
+    places = _places(currency)
+    minor, rest = divmod(amount * 10 ** DECIMALS[currency], 10**places)
+    if rest or minor > MAX_MINOR:
+        raise Unsupported(f"Stripe's amount {amount} is not an amount of {currency}.")
+    return minor
+
+
+def _places(currency: str) -> int:
+    if currency == "UGX":
+        raise Unsupported("UGX is not supported, because Stripe documents two scales for it.")
+    if currency not in DECIMALS:
+        raise Unsupported("The payment's currency is not in ISO 4217.")
+    return _PLACES.get(currency, 2)

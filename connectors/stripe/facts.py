@@ -1,0 +1,111 @@
+"""Stripe's objects in our words."""
+
+from datetime import UTC, datetime
+
+from connectors.gateway import (
+    DisputeFacts,
+    DisputeStatus,
+    PaymentFacts,
+    PaymentStatus,
+    RefundFacts,
+    RefundStatus,
+)
+from connectors.stripe.currencies import from_stripe
+from connectors.stripe.objects import Charge, Dispute, Refund
+
+MARKER_KEY = "refunddesk_leg"
+CASE_KEY = "refunddesk_case"
+
+_REFUND_STATUSES: dict[str | None, RefundStatus] = {
+    "succeeded": RefundStatus.SUCCEEDED,
+    "requires_action": RefundStatus.REQUIRES_ACTION,
+    "failed": RefundStatus.FAILED,
+    "canceled": RefundStatus.FAILED,
+}
+_DISPUTE_STATUSES: dict[str | None, DisputeStatus] = {
+    "warning_needs_response": DisputeStatus.INQUIRY,
+    "warning_under_review": DisputeStatus.INQUIRY,
+    "warning_closed": DisputeStatus.CLOSED,
+    "prevented": DisputeStatus.CLOSED,
+    "won": DisputeStatus.WON,
+    "lost": DisputeStatus.LOST,
+}
+
+
+def payment_facts(charge: Charge) -> PaymentFacts:
+    """What the charge alone says. A cancellation may show only on its intent."""
+    currency, status = charge.currency.upper(), _payment_status(charge)
+    return PaymentFacts(
+        reference=charge.id,
+        # An intent can have many failed charges, and is another name only for the one that worked.
+        parent="" if status is PaymentStatus.FAILED else charge.payment_intent or "",
+        status=status,
+        currency=currency,
+        authorised_minor=from_stripe(charge.amount, currency),
+        captured_minor=from_stripe(charge.collected, currency),
+        customer=charge.customer or "",
+        email=charge.email,
+        description=charge.description or "",
+        created_at=_time(charge.created),
+    )
+
+
+def refund_facts(refund: Refund, *, payment: str) -> RefundFacts:
+    currency = refund.currency.upper()
+    status = _REFUND_STATUSES.get(refund.status, RefundStatus.PENDING)
+    details = {
+        RefundStatus.FAILED: refund.failure_reason or refund.status,
+        RefundStatus.PENDING: refund.pending_reason,
+    }
+    return RefundFacts(
+        reference=refund.id,
+        payment=payment,
+        amount_minor=from_stripe(refund.amount, currency),
+        currency=currency,
+        status=status,
+        detail=details.get(status) or "",
+        marker=marker_of(refund),
+        trace_number=_trace_number(refund),
+        created_at=_time(refund.created),
+    )
+
+
+def dispute_facts(dispute: Dispute, *, payment: str) -> DisputeFacts:
+    currency = dispute.currency.upper()
+    due_by = dispute.evidence_details.due_by if dispute.evidence_details else None
+    return DisputeFacts(
+        reference=dispute.id,
+        payment=payment,
+        amount_minor=from_stripe(dispute.amount, currency),
+        currency=currency,
+        status=_DISPUTE_STATUSES.get(dispute.status, DisputeStatus.OPEN),
+        gateway_status=dispute.status or "",
+        reason=dispute.reason or "",
+        due_at=_time(due_by) if due_by else None,  # 0 means that no response is allowed
+        created_at=_time(dispute.created),
+    )
+
+
+def marker_of(refund: Refund) -> str:
+    return str((refund.metadata or {}).get(MARKER_KEY) or "")
+
+
+def _payment_status(charge: Charge) -> PaymentStatus:
+    if charge.status == "failed":
+        return PaymentStatus.FAILED
+    if charge.status not in (None, "succeeded", "paid"):
+        return PaymentStatus.PENDING
+    if charge.is_captured:
+        return PaymentStatus.CAPTURED
+    return PaymentStatus.CANCELLED if charge.refunded else PaymentStatus.AUTHORISED
+
+
+def _trace_number(refund: Refund) -> str:
+    """Cards and bank transfers each keep it under the name of their own type."""
+    details = refund.destination_details or {}
+    method = details.get(str(details.get("type", "card")))
+    return str(method.get("reference") or "") if isinstance(method, dict) else ""
+
+
+def _time(seconds: int) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,92 @@
+"""What each failure of the SDK says about the money.
+
+Stripe quotes keys in its errors, so its words are passed on only for a decline, and scrubbed.
+"""
+
+import re
+from ssl import SSLCertVerificationError
+
+import stripe
+from urllib3.exceptions import ConnectTimeoutError, MaxRetryError, ProxyError, SSLError
+
+from connectors.gateway import (
+    BadKey,
+    Declined,
+    Deferred,
+    GatewayError,
+    NotFound,
+    NotPermitted,
+    Throttled,
+    Unknown,
+    Unreachable,
+)
+
+UNREADABLE = "Stripe's reply could not be read."
+
+_KEY_LIKE = re.compile(r"\S*(?:(?<![A-Za-z0-9])(?:[srp]k|whsec)_|\*{3})\S*")
+
+
+class NotServed(Unreachable):
+    """The server does not know this route or parameter, as is common with mocks."""
+
+
+def read_error(error: Exception) -> GatewayError:
+    if refusal := _refusal(error):
+        return refusal
+    status = getattr(error, "http_status", None)
+    if isinstance(error, stripe.InvalidRequestError) and (
+        status == 404 or error.code == "resource_missing"
+    ):
+        return NotFound("Stripe has no such record.")
+    if status in (400, 404, 405, 501):
+        return NotServed(f"Stripe did not understand the request (HTTP {status}).")
+    return Unreachable(_describe(error))
+
+
+def write_outcome(error: Exception, *, api_key: str) -> Declined | Deferred | Unknown:
+    if refusal := _refusal(error):
+        return Deferred(refusal)
+    if _never_connected(error):
+        return Deferred(Unreachable("No connection to Stripe could be opened."))
+    if isinstance(error, stripe.IdempotencyError):
+        return Unknown("Stripe has already seen this idempotency key with other parameters.")
+    if isinstance(error, stripe.InvalidRequestError | stripe.CardError):
+        if error.code == "idempotency_key_in_use":
+            return Unknown("Stripe is still working on an earlier request with this key.")
+        code = _scrub(error.code or "invalid_request", api_key)
+        return Declined(code[:64], _scrub(error.user_message or "Stripe refused it.", api_key))
+    return Unknown(_describe(error))
+
+
+def _refusal(error: Exception) -> GatewayError | None:
+    match error:
+        case stripe.RateLimitError():
+            return Throttled("Stripe asked us to slow down.")
+        case stripe.AuthenticationError():
+            return BadKey("Stripe does not accept the API key.")
+        case stripe.PermissionError():
+            return NotPermitted("The Stripe API key lacks a permission that this needs.")
+    return None
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, stripe.APIConnectionError):
+        return "The connection to Stripe failed or timed out."
+    status = getattr(error, "http_status", None)
+    return f"Stripe answered with HTTP {status}." if status and status >= 300 else UNREADABLE
+
+
+def _never_connected(error: Exception) -> bool:
+    """True only for failures that come before the first byte of a request can be sent."""
+    cause = error.__cause__ if isinstance(error, stripe.APIConnectionError) else None
+    wrapped = cause.args[0] if cause and cause.args else None
+    reason: object = wrapped.reason if isinstance(wrapped, MaxRetryError) else None
+    if isinstance(reason, ProxyError):
+        reason = reason.original_error
+    if isinstance(reason, SSLError):
+        return any(isinstance(detail, SSLCertVerificationError) for detail in reason.args)
+    return isinstance(reason, ConnectTimeoutError)  # refusals and DNS failures are subclasses
+
+
+def _scrub(text: object, api_key: str) -> str:
+    return _KEY_LIKE.sub("[key]", str(text)[:500].replace(api_key, "[key]"))

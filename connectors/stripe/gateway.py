@@ -1,0 +1,165 @@
+"""The gateway contract, for Stripe."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import cache, partial
+from typing import Any, TypeVar, cast
+
+from stripe.params import PaymentIntentCancelParams, RefundCreateParams
+
+from connectors.gateway import (
+    Accepted,
+    Account,
+    DisputeFacts,
+    Event,
+    Gateway,
+    Instruction,
+    Outcome,
+    Page,
+    PaymentFacts,
+    RefundFacts,
+    Unknown,
+    Unsupported,
+)
+from connectors.stripe import payments
+from connectors.stripe.client import build_client
+from connectors.stripe.currencies import to_stripe
+from connectors.stripe.facts import CASE_KEY, MARKER_KEY, dispute_facts, marker_of, refund_facts
+from connectors.stripe.failures import UNREADABLE, write_outcome
+from connectors.stripe.objects import Charge, Dispute, Intent, Listing, R, Refund, is_id
+from connectors.stripe.reading import Reader
+from connectors.stripe.settings import parse_settings
+from connectors.stripe.webhooks import read_event
+
+T = TypeVar("T")
+
+
+class StripeGateway(Gateway):
+    """Safe to share between threads."""
+
+    key_lifetime = timedelta(hours=20)  # Stripe promises 24
+    listing_lag = timedelta(minutes=1)
+    late_failure_window = timedelta(days=75)  # 45 pending, then 30 for the bank to return it
+
+    def __init__(
+        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
+    ) -> None:
+        self._settings = parse_settings(settings)
+        self._client = build_client(self._settings, timeout_seconds=timeout_seconds)
+        self._reader = Reader(self._client, partial(pace, self.requests_per_second))
+
+    @property
+    def requests_per_second(self) -> int:
+        return self._settings.requests_per_second
+
+    @property
+    def has_webhooks(self) -> bool:
+        return self._settings.webhook_secret is not None
+
+    def check(self) -> Account:
+        self._reader.page(Listing[Charge], "charges", limit=1)
+        live = self._settings.live
+        return Account(name="stripe:live" if live else "stripe:test", live=live)
+
+    def read_payment(self, reference: str) -> PaymentFacts:
+        charge = payments.find_charge(self._reader, reference)
+        return replace(
+            payments.describe(self._reader, charge, payments.Emails(self._reader)),
+            refunds=payments.refunds_of(self._reader, charge),
+            disputes=payments.disputes_of(self._reader, charge),
+        )
+
+    def list_payments(self, *, since: datetime, cursor: str | None) -> Page[PaymentFacts]:
+        emails = payments.Emails(self._reader)
+
+        def convert(charge: Charge) -> PaymentFacts:
+            untouched = charge.amount_refunded == 0 and charge.disputed is False
+            return replace(payments.describe(self._reader, charge, emails), complete=untouched)
+
+        return self._list(Listing[Charge], "charges", convert, since, cursor, expand="customer")
+
+    def list_refunds(self, *, since: datetime, cursor: str | None) -> Page[RefundFacts]:
+        read_charge = cache(partial(payments.find_charge, self._reader))
+
+        def convert(refund: Refund) -> RefundFacts | None:
+            if refund.charge is None:  # it returned a customer's cash balance, not a payment
+                return None
+            facts = refund_facts(refund, payment=refund.charge)
+            if marker_of(refund):
+                return facts
+            charge = refund.expanded_charge or read_charge(refund.charge)
+            return None if payments.is_release(self._reader, refund, charge) else facts
+
+        return self._list(Listing[Refund], "refunds", convert, since, cursor, expand="charge")
+
+    def list_disputes(self, *, since: datetime, cursor: str | None) -> Page[DisputeFacts]:
+        def convert(dispute: Dispute) -> DisputeFacts | None:
+            return dispute_facts(dispute, payment=dispute.charge) if dispute.charge else None
+
+        return self._list(Listing[Dispute], "disputes", convert, since, cursor)
+
+    def prepare(self, instruction: Instruction) -> dict[str, Any]:
+        if instruction.cancel:
+            if not is_id(instruction.parent):
+                raise Unsupported("A charge without a payment intent cannot be cancelled.")
+            return {"cancel": instruction.parent, "cancellation_reason": "requested_by_customer"}
+        if instruction.amount_minor <= 0:
+            raise Unsupported("Stripe refunds only amounts above zero.")
+        return {
+            "charge": instruction.payment,
+            "amount": to_stripe(instruction.amount_minor, instruction.currency),
+            "metadata": {MARKER_KEY: instruction.marker, CASE_KEY: instruction.case},
+        }
+
+    def send(self, parameters: Mapping[str, Any], *, key: str) -> Outcome:
+        # Left to themselves, the SDK would invent a key and Stripe would refund everything.
+        if not key or not (parameters.get("cancel") or parameters.get("amount")):
+            raise ValueError("send needs a key, and parameters from prepare.")
+        try:
+            if "cancel" in parameters:
+                return self._cancel(dict(parameters), key)
+            return self._refund(dict(parameters), key)
+        except Exception as error:  # whatever went wrong, the request may have left
+            return write_outcome(error, api_key=self._settings.api_key)
+
+    def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event:
+        return read_event(body, headers.get("stripe-signature"), self._settings)
+
+    def _refund(self, parameters: dict[str, Any], key: str) -> Outcome:
+        reply = self._client.v1.refunds.create(
+            cast(RefundCreateParams, parameters), {"idempotency_key": key}
+        )
+        refund = Refund.model_validate(reply.to_dict())
+        if refund.charge not in (parameters["charge"], None):
+            return Unknown(UNREADABLE)
+        return Accepted(refund_facts(refund, payment=parameters["charge"]))
+
+    def _cancel(self, parameters: dict[str, Any], key: str) -> Outcome:
+        intent = parameters.pop("cancel")
+        reply = self._client.v1.payment_intents.cancel(
+            intent, cast(PaymentIntentCancelParams, parameters), {"idempotency_key": key}
+        )
+        cancelled = Intent.model_validate(reply.to_dict()).status == "canceled"
+        return Accepted(None) if cancelled else Unknown(UNREADABLE)
+
+    def _list(
+        self,
+        shape: type[Listing[R]],
+        collection: str,
+        convert: Callable[[R], T | None],
+        since: datetime,
+        cursor: str | None,
+        *,
+        expand: str | None = None,
+    ) -> Page[T]:
+        """A page can be empty and still have a cursor, when all that it held was skipped."""
+        created = {"gte": max(0, int(since.timestamp()))}
+        page = self._reader.page(shape, collection, cursor=cursor, expand=expand, created=created)
+        items: list[T] = []
+        for found in page.data:
+            with suppress(Unsupported):
+                if (item := convert(found)) is not None:
+                    items.append(item)
+        return Page(tuple(items), page.data[-1].id if page.has_more else None)

@@ -1,0 +1,142 @@
+"""The fields that we read from Stripe's objects. Only ids and money are required."""
+
+import re
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+_ID = "[A-Za-z0-9_-]{1,255}"
+
+
+def is_id(text: str) -> bool:
+    """Whether it can stand in a path and still name an object. `search` names a route."""
+    return re.fullmatch(_ID, text) is not None and text != "search"
+
+
+def _id_of(value: Any) -> Any:
+    return value.get("id") if isinstance(value, dict) else value or None
+
+
+def _object_of(value: Any) -> Any:
+    return value if isinstance(value, dict) else None
+
+
+Id = Annotated[str, Field(pattern=f"^{_ID}$")]
+Link = Annotated[Id | None, BeforeValidator(_id_of)]
+"""An id, whether or not Stripe expanded it into its object."""
+Amount = Annotated[int, Field(ge=0)]
+Time = Annotated[int, Field(ge=0, lt=2**37)]
+IfExpanded = BeforeValidator(_object_of)
+
+
+class Object(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+
+class Resource(Object):
+    id: Id
+
+
+R = TypeVar("R", bound=Resource)
+
+
+class Listing(Object, Generic[R]):
+    data: list[R]
+    has_more: bool = False
+
+
+class Contact(Object):
+    email: str | None = None
+
+
+class Charge(Resource):
+    amount: Amount
+    currency: str
+    created: Time
+    status: str | None = None
+    captured: bool | None = None
+    amount_captured: Amount | None = None
+    amount_refunded: Amount | None = None
+    refunded: bool | None = None
+    disputed: bool | None = None
+    dispute: Link = None  # only in old API versions, and in mocks that follow them
+    payment_intent: Link = None
+    customer: Link = None
+    expanded_customer: Annotated[Contact | None, IfExpanded] = Field(None, alias="customer")
+    billing_details: Contact | None = None
+    receipt_email: str | None = None
+    description: str | None = None
+
+    @property
+    def is_captured(self) -> bool:
+        return self.amount_captured != 0 if self.captured is None else self.captured
+
+    @property
+    def collected(self) -> int:
+        if not self.is_captured or self.status not in (None, "succeeded", "paid"):
+            return 0
+        return self.amount if self.amount_captured is None else self.amount_captured
+
+    @property
+    def email(self) -> str:
+        billing, customer = self.billing_details, self.expanded_customer
+        found = (billing and billing.email, self.receipt_email, customer and customer.email)
+        return next((email for email in found if isinstance(email, str) and email), "")
+
+
+class Intent(Resource):
+    status: str | None = None
+    latest_charge: Link = None
+
+
+class Refund(Resource):
+    amount: Amount
+    currency: str
+    created: Time
+    status: str | None = None
+    charge: Link = None
+    expanded_charge: Annotated[Charge | None, IfExpanded] = Field(None, alias="charge")
+    payment_intent: Link = None
+    balance_transaction: Link = None
+    metadata: dict[str, Any] | None = None
+    failure_reason: str | None = None
+    pending_reason: str | None = None
+    destination_details: dict[str, Any] | None = None
+
+
+class EvidenceDetails(Object):
+    due_by: Time | None = None
+
+
+class Dispute(Resource):
+    amount: Amount
+    currency: str
+    created: Time
+    charge: Link = None
+    status: str | None = None
+    reason: str | None = None
+    evidence_details: EvidenceDetails | None = None
+
+
+class BalanceTransaction(Resource):
+    reporting_category: str | None = None
+
+
+class Subject(Object):
+    """What an event is about. It keeps the API version of its endpoint, so little is assumed."""
+
+    id: Link = None
+    charge: Link = None
+    latest_charge: Link = None
+    payment_intent: Link = None
+
+
+class EventData(Object):
+    object: dict[str, Any]
+
+
+class Event(Resource):
+    type: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.\[\]-]{1,100}$")]
+    livemode: bool | None = None
+    account: str | None = None
+    data: EventData | None = None

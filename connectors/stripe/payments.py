@@ -1,0 +1,114 @@
+"""Piecing a payment together from its charge, intent, customer, refunds and disputes."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from connectors.gateway import (
+    DisputeFacts,
+    NotFound,
+    NotPermitted,
+    PaymentFacts,
+    PaymentStatus,
+    RefundFacts,
+)
+from connectors.stripe.facts import dispute_facts, marker_of, payment_facts, refund_facts
+from connectors.stripe.failures import NotServed
+from connectors.stripe.objects import (
+    BalanceTransaction,
+    Charge,
+    Contact,
+    Dispute,
+    Intent,
+    Listing,
+    Refund,
+)
+from connectors.stripe.reading import Reader
+
+
+class Emails:
+    """Customers' emails for the length of one read. A payment is still usable without one."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._known: dict[str, str] = {}
+        self._refused = False
+
+    def of(self, customer: str) -> str:
+        if customer not in self._known and not self._refused:
+            try:
+                self._known[customer] = self._reader.one(Contact, "customers", customer).email or ""
+            except NotFound:
+                self._known[customer] = ""
+            except (NotPermitted, NotServed):
+                self._refused = True
+        return self._known.get(customer, "")
+
+
+def find_charge(reader: Reader, reference: str) -> Charge:
+    if not reference.startswith("pi_"):
+        return reader.one(Charge, "charges", reference)
+    intent = reader.one(Intent, "payment_intents", reference)
+    if intent.latest_charge:
+        latest = reader.one(Charge, "charges", intent.latest_charge)
+        if latest.status != "failed":
+            return latest
+    for charge in reader.all(Listing[Charge], "charges", payment_intent=reference):
+        if charge.payment_intent == reference and charge.status != "failed":
+            return charge
+    raise NotFound("This payment intent has no successful charge.")
+
+
+def describe(reader: Reader, charge: Charge, emails: Emails) -> PaymentFacts:
+    """The payment without its refunds and disputes."""
+    facts = payment_facts(charge)
+    if facts.status is PaymentStatus.AUTHORISED and facts.parent:
+        with suppress(NotFound):
+            if reader.one(Intent, "payment_intents", facts.parent).status == "canceled":
+                facts = replace(facts, status=PaymentStatus.CANCELLED)
+    if facts.customer and not facts.email and charge.expanded_customer is None:
+        facts = replace(facts, email=emails.of(facts.customer))
+    return facts
+
+
+def refunds_of(reader: Reader, charge: Charge) -> tuple[RefundFacts, ...]:
+    return tuple(
+        refund_facts(refund, payment=charge.id)
+        for refund in reader.all(Listing[Refund], "refunds", charge=charge.id)
+        if refund.charge in (charge.id, None) and not is_release(reader, refund, charge)
+    )
+
+
+def disputes_of(reader: Reader, charge: Charge) -> tuple[DisputeFacts, ...]:
+    """A list that cannot be had is excused only when the charge shows no sign of a dispute."""
+    try:
+        disputes = list(reader.all(Listing[Dispute], "disputes", charge=charge.id))
+    except (NotPermitted, NotServed):
+        if charge.disputed and not charge.dispute:
+            raise
+        disputes = [reader.one(Dispute, "disputes", charge.dispute)] if charge.dispute else []
+    return tuple(
+        dispute_facts(dispute, payment=charge.id)
+        for dispute in disputes
+        if dispute.charge in (charge.id, None)
+    )
+
+
+def is_release(reader: Reader, refund: Refund, charge: Charge) -> bool:
+    """Whether this "refund" only gave back an authorisation, as before API version basil.
+
+    A real refund can have the same amount as the uncaptured remainder, so the balance decides.
+    In doubt it counts as a refund, which can only lower what we would pay.
+    """
+    if marker_of(refund):
+        return False
+    if not charge.is_captured:
+        return True
+    if not charge.collected or refund.amount != charge.amount - charge.collected:
+        return False
+    if refund.balance_transaction is None:
+        return False
+    try:
+        debit = reader.one(BalanceTransaction, "balance_transactions", refund.balance_transaction)
+    except (NotFound, NotPermitted, NotServed):
+        return False
+    return debit.reporting_category == "partial_capture_reversal"

@@ -1,0 +1,176 @@
+"""The way of one request to `/v1`: key, parameters, fault, idempotency, work, reply."""
+
+import threading
+import time
+from collections import Counter
+from typing import Any
+
+from sandbox.stripe import expansion, parameters, routes
+from sandbox.stripe.access import Grant, authenticate
+from sandbox.stripe.errors import SandboxError, internal_error, key_in_use
+from sandbox.stripe.faults import IN_TRANSIT, Fault, Faults, Script
+from sandbox.stripe.idempotency import IdempotencyKeys, Use
+from sandbox.stripe.judge import WriteRecord
+from sandbox.stripe.messages import Reply, Request
+from sandbox.stripe.routes import Route
+from sandbox.stripe.store import Store
+from sandbox.stripe.writes import Call
+
+_UNAVAILABLE = Reply(503, b"<h1>Service unavailable</h1>", content_type="text/html")
+
+# Faults that end a request before its key is looked at. None closes the connection unanswered.
+_TURNED_AWAY: dict[Fault | None, Reply | None] = {
+    Fault.DROPPED: None,
+    Fault.UNAVAILABLE: _UNAVAILABLE,
+    Fault.CONFLICT: Reply.refusing(key_in_use()),
+    Fault.RATE_LIMIT: Reply.refusing(
+        SandboxError("Too many requests in a second.", status=429, code="rate_limit")
+    ),
+}
+
+
+class Api:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.faults = Faults()
+        self.keys = IdempotencyKeys()
+        self.grants: dict[str, Grant] = {}
+        self.latency_seconds = 0.0
+        self.outage = False
+        self.counts: Counter[str] = Counter()
+        self.writes: list[WriteRecord] = []
+        self._hangs = threading.Condition()
+        self._hanging = 0
+        self._releases = 0
+
+    def handle(self, request: Request) -> Reply | None:
+        """The reply, or None to close the connection without one."""
+        if self.latency_seconds:
+            time.sleep(self.latency_seconds)
+        try:
+            route, reference = routes.find(request.method, request.path)
+            given = parameters.decode(f"{request.query}&{request.body.decode(errors='replace')}")
+        except SandboxError as error:
+            return Reply.refusing(error)
+        entry = self._log(route, reference, given, request.headers.get("idempotency-key"))
+        try:
+            reply = _UNAVAILABLE if self.outage else self._serve(request, route, reference, entry)
+        except SandboxError as error:
+            reply = Reply.refusing(error)
+        if reply is not None:
+            entry.status = reply.status
+            entry.replayed = "Idempotent-Replayed" in reply.headers
+        return reply
+
+    def release_hangs(self) -> None:
+        with self._hangs:
+            self._releases += 1
+            self._hanging = 0
+            self._hangs.notify_all()
+
+    def wait_for_hang(self, count: int, timeout_seconds: float) -> bool:
+        with self._hangs:
+            return self._hangs.wait_for(lambda: self._hanging >= count, timeout_seconds)
+
+    def _log(
+        self, route: Route, reference: str, given: dict[str, Any], key: str | None
+    ) -> WriteRecord:
+        named = reference or given.get("charge") or given.get("payment_intent")
+        with self.store.locked():
+            self.counts[route.name] += 1
+            entry = WriteRecord(
+                route=route.name,
+                payment=self.store.payment_of(str(named)),
+                idempotency_key=key if key and route.writes else None,
+                parameters=given,
+            )
+            if route.writes:
+                self.writes.append(entry)
+        return entry
+
+    def _admit(self, request: Request, route: Route, entry: WriteRecord) -> dict[str, Any]:
+        """Refusals here come before the idempotency layer, so none of them is stored."""
+        grant = authenticate(self.grants, request.headers.get("authorization", ""))
+        readers = {"expand": parameters.texts, **route.readers}
+        params = parameters.read(entry.parameters, readers, route.required)
+        expanded = expansion.kinds_reached(route.returns, params.get("expand", ()))
+        grant.require({route.returns, *expanded}, write=route.writes)
+        if len(entry.idempotency_key or "") > 255:
+            raise SandboxError("An idempotency key can have 255 characters at most.")
+        return params
+
+    def _serve(
+        self, request: Request, route: Route, reference: str, entry: WriteRecord
+    ) -> Reply | None:
+        key, fingerprint = entry.idempotency_key, (request.path, entry.parameters)
+        with self.store.locked():
+            params = self._admit(request, route, entry)
+            known = self.keys.known(key, now=self.store.now())
+            script = self._take_fault(route, entry, replaying=known)
+            if script and script.fault in _TURNED_AWAY:
+                return _TURNED_AWAY[script.fault]
+            if key and known:
+                use = Use(fingerprint, self.store.now(), self.keys.replay(key, fingerprint))
+            else:
+                use = self.keys.claim(key, fingerprint, now=self.store.now())
+        call = Call(
+            store=self.store,
+            faults=self.faults,
+            reference=reference,
+            params=params,
+            key=key,
+            script=script,
+        )
+        if call.fault is Fault.HANG_BEFORE:
+            self._hang(call.seconds)
+        if use.reply is None:
+            with self.store.locked(replying=route.writes):
+                use.reply = self._execute(route, call)
+        return self._send_back(use.reply, call)
+
+    def _take_fault(self, route: Route, entry: WriteRecord, *, replaying: bool) -> Script | None:
+        possible = route.faults & IN_TRANSIT if replaying else route.faults
+        script = self.faults.take(
+            possible, on="write" if route.writes else "read", payment=entry.payment
+        )
+        entry.fault = script.fault.value if script else None
+        return script
+
+    def _execute(self, route: Route, call: Call) -> Reply:
+        if call.fault is Fault.DECLINE:
+            message = "The payment method cannot take this."
+            return Reply.refusing(SandboxError(message, code="charge_not_refundable"))
+        if call.fault is Fault.ERROR_THEN_COMPLETES:
+            self.store.delay(lambda: self._work(route, call), call.seconds)
+        elif call.fault is Fault.ERROR_AFTER:
+            self._work(route, call)
+        elif call.fault is not Fault.ERROR_BEFORE:
+            return self._work(route, call)
+        return Reply.refusing(internal_error())
+
+    def _work(self, route: Route, call: Call) -> Reply:
+        self.store.request_key = call.key
+        try:
+            shape = route.run(call)
+        except SandboxError as error:
+            return Reply.refusing(error)
+        finally:
+            self.store.request_key = None
+        for path in call.params.get("expand", ()):
+            expansion.expand(self.store, shape, path)
+        return Reply.of(shape)
+
+    def _send_back(self, reply: Reply, call: Call) -> Reply | None:
+        if call.fault is Fault.HANG_AFTER:
+            self._hang(call.seconds)
+        if call.fault is Fault.GARBLED:
+            return Reply(200, reply.body[: len(reply.body) // 2])
+        return None if call.fault is Fault.LOST_REPLY else reply
+
+    def _hang(self, seconds: float | None) -> None:
+        with self._hangs:
+            releases = self._releases
+            self._hanging += 1
+            self._hangs.notify_all()
+            if not self._hangs.wait_for(lambda: self._releases != releases, seconds):
+                self._hanging -= 1

@@ -1,0 +1,56 @@
+"""Inquiries and chargebacks, and the money that chargebacks take and give back."""
+
+from sandbox.stripe.amounts import check_amount
+from sandbox.stripe.errors import SandboxError
+from sandbox.stripe.records import Charge, Dispute, DisputeStatus
+from sandbox.stripe.store import Store, new_id
+
+FEE = 1500
+RESPONSE_SECONDS = 14 * 24 * 3600
+_CLOSED = ("won", "lost", "warning_closed", "prevented")
+
+
+def create(
+    store: Store,
+    charge: Charge,
+    *,
+    inquiry: bool,
+    amount: int | None = None,
+    reason: str = "fraudulent",
+) -> Dispute:
+    if not charge.amount_captured:
+        raise SandboxError(f"Charge {charge.id} was not captured, so it cannot be disputed.")
+    amount = charge.amount_captured if amount is None else amount
+    check_amount(amount, charge.currency)
+    dispute = Dispute(
+        id=new_id("du"),
+        created=store.now(),
+        charge=charge.id,
+        intent=charge.intent,
+        amount=amount,
+        currency=charge.currency,
+        status="warning_needs_response" if inquiry else "needs_response",
+        reason=reason,
+        due_by=store.now() + RESPONSE_SECONDS,
+    )
+    charge.disputed = True
+    store.add(dispute, charge.id, charge.intent)
+    store.emit("charge.dispute.created", dispute)
+    _move_funds(store, dispute, was_chargeback=False)
+    return dispute
+
+
+def move(store: Store, dispute: Dispute, status: DisputeStatus) -> None:
+    was_chargeback = dispute.is_chargeback
+    dispute.status = status
+    _move_funds(store, dispute, was_chargeback=was_chargeback)
+    store.emit(f"charge.dispute.{'closed' if status in _CLOSED else 'updated'}", dispute)
+
+
+def _move_funds(store: Store, dispute: Dispute, *, was_chargeback: bool) -> None:
+    if dispute.is_chargeback and not was_chargeback:
+        dispute.transactions += (store.post(dispute, -dispute.amount, category="dispute", fee=FEE),)
+        store.emit("charge.dispute.funds_withdrawn", dispute)
+    elif was_chargeback and not dispute.is_chargeback:
+        dispute.transactions += (store.post(dispute, dispute.amount, category="dispute_reversal"),)
+        store.emit("charge.dispute.funds_reinstated", dispute)

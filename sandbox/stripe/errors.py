@@ -1,0 +1,41 @@
+"""Refusals, in the shape that Stripe gives them."""
+
+from typing import Any
+
+
+class SandboxError(Exception):
+    """A request or a control that the sandbox refuses."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        status: int = 400,
+        kind: str = "invalid_request_error",
+        **details: str,
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.body: dict[str, Any] = {"error": {"type": kind, "message": message, **details}}
+
+
+def missing(kind: str, reference: str, *, param: str = "id") -> SandboxError:
+    """An unknown id is a 404 in the path and a 400 in a parameter."""
+    return SandboxError(
+        f"No such {kind}: '{reference}'",
+        status=404 if param == "id" else 400,
+        code="resource_missing",
+        param=param,
+    )
+
+
+def internal_error() -> SandboxError:
+    return SandboxError("Something went wrong on the gateway's side.", status=500, kind="api_error")
+
+
+def key_in_use() -> SandboxError:
+    return SandboxError(
+        "Another request with this idempotency key has not finished yet.",
+        status=409,
+        code="idempotency_key_in_use",
+    )

@@ -1,0 +1,60 @@
+"""The `expand` parameter, which puts objects in place of their ids."""
+
+from collections.abc import Iterable
+
+from sandbox.stripe.errors import SandboxError
+from sandbox.stripe.records import Refund
+from sandbox.stripe.shapes import Json, render, render_list
+from sandbox.stripe.store import Store
+
+_MAX_DEPTH = 4
+
+# For each kind of object, the fields that expand and the kind that each holds.
+_LINKS = {
+    "charge": {
+        "customer": "customer",
+        "payment_intent": "payment_intent",
+        "balance_transaction": "balance_transaction",
+        "refunds": "list of refund",
+    },
+    "payment_intent": {"customer": "customer", "latest_charge": "charge"},
+    "refund": {
+        "charge": "charge",
+        "payment_intent": "payment_intent",
+        "balance_transaction": "balance_transaction",
+        "failure_balance_transaction": "balance_transaction",
+    },
+    "dispute": {"charge": "charge", "payment_intent": "payment_intent"},
+    "balance_transaction": {"source": "source"},
+}
+
+
+def kinds_reached(kind: str, paths: Iterable[str]) -> set[str]:
+    """Check the paths before any work is done, and say what a key must be allowed to read."""
+    reached = set()
+    for path in paths:
+        here = kind
+        for depth, name in enumerate(path.split(".")):
+            item = here.removeprefix("list of ")
+            links = _LINKS.get(here, {}) if item == here else {"data": item}
+            if name not in links or depth == _MAX_DEPTH:
+                raise SandboxError(f"This property cannot be expanded ({path}).", param="expand")
+            here = links[name]
+            reached.add(here)
+    return reached
+
+
+def expand(store: Store, shape: Json, path: str) -> None:
+    name, _, rest = path.partition(".")
+    if name == "refunds" and name not in shape:
+        refunds = store.timeline(Refund, shape["id"])
+        shape[name] = render_list(
+            [render(refund) for refund in reversed(refunds[-10:])],
+            url=f"/v1/charges/{shape['id']}/refunds",
+            has_more=len(refunds) > 10,
+        )
+    elif isinstance(shape.get(name), str):
+        shape[name] = render(store.records[shape[name]])
+    if rest and shape.get(name):
+        for child in shape[name] if name == "data" else [shape[name]]:
+            expand(store, child, rest)

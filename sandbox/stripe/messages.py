@@ -1,0 +1,32 @@
+"""Requests and replies, apart from the sockets that carry them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sandbox.stripe.errors import SandboxError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    method: str
+    path: str
+    query: str
+    headers: Mapping[str, str]  # with names in lower case
+    body: bytes
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: bytes
+    headers: Mapping[str, str] = field(default_factory=dict)
+    content_type: str = "application/json"
+
+    @classmethod
+    def of(cls, data: object) -> "Reply":
+        return cls(200, json.dumps(data).encode())
+
+    @classmethod
+    def refusing(cls, error: SandboxError) -> "Reply":
+        return cls(error.status, json.dumps(error.body).encode())

@@ -1,0 +1,108 @@
+"""Stripe's form encoding, and the checks that run before a request does any work."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import parse_qsl
+
+from sandbox.stripe.errors import SandboxError
+
+Reader = Callable[[Any, str], Any]
+"""Takes a decoded value and the parameter's name, and returns the value to work with."""
+
+_NAME = re.compile(r"([^\[\]]+)((?:\[[^\[\]]*\]){0,4})")
+
+
+def decode(form: str) -> dict[str, Any]:
+    """Nest `a[b]=c`. A list becomes a mapping from its indexes."""
+    tree: dict[str, Any] = {}
+    for name, value in parse_qsl(form, keep_blank_values=True):
+        found = _NAME.fullmatch(name)
+        if not found:
+            raise SandboxError(f"Invalid parameter name: {name}", param=name)
+        *branches, leaf = [found[1], *re.findall(r"\[(.*?)\]", found[2])]
+        node = tree
+        for branch in branches:
+            node = node.setdefault(branch, {})
+            if not isinstance(node, dict):
+                raise SandboxError(f"Invalid object: {found[1]}", param=found[1])
+        node[leaf or str(len(node))] = value
+    return tree
+
+
+def read(
+    given: Mapping[str, Any], readers: Mapping[str, Reader], required: tuple[str, ...]
+) -> dict[str, Any]:
+    if unknown := next((name for name in given if name not in readers), None):
+        raise SandboxError(
+            f"Received unknown parameter: {unknown}", code="parameter_unknown", param=unknown
+        )
+    if absent := next((name for name in required if name not in given), None):
+        raise SandboxError(
+            f"Missing required param: {absent}.", code="parameter_missing", param=absent
+        )
+    return {name: readers[name](value, name) for name, value in given.items()}
+
+
+def text(value: Any, name: str) -> str:
+    if value == "":
+        raise SandboxError(f"{name} cannot be empty.", code="parameter_invalid_empty", param=name)
+    if not isinstance(value, str) or len(value) > 5000:
+        raise SandboxError(f"Invalid string: {name}", param=name)
+    return value
+
+
+def lower_case(value: Any, name: str) -> str:
+    return text(value, name).lower()
+
+
+def integer(value: Any, name: str) -> int:
+    if not isinstance(value, str) or not re.fullmatch("-?[0-9]{1,18}", value):
+        raise SandboxError(
+            f"Invalid integer: {value}", code="parameter_invalid_integer", param=name
+        )
+    return int(value)
+
+
+def one_of(*choices: str) -> Reader:
+    def reader(value: Any, name: str) -> str:
+        if value not in choices:
+            raise SandboxError(f"Invalid {name}: use one of {', '.join(choices)}.", param=name)
+        return str(value)
+
+    return reader
+
+
+def boolean(value: Any, name: str) -> bool:
+    return bool(one_of("true", "false")(lower_case(value, name), name) == "true")
+
+
+def mapping(value: Any, name: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise SandboxError(f"Invalid object: {name}", param=name)
+    return value
+
+
+def texts(value: Any, name: str) -> list[str]:
+    return [text(item, name) for item in mapping(value, name).values()]
+
+
+def metadata(value: Any, name: str) -> dict[str, str]:
+    pairs = {key: text(item, name) for key, item in mapping(value or {}, name).items() if item}
+    if len(pairs) > 50 or any(len(key) > 40 or len(item) > 500 for key, item in pairs.items()):
+        raise SandboxError(
+            "Metadata takes 50 keys of 40 characters, with values of 500.", param=name
+        )
+    return pairs
+
+
+def limit(value: Any, name: str) -> int:
+    if not 1 <= (size := integer(value, name)) <= 100:
+        raise SandboxError("The limit must be from 1 to 100.", param=name)
+    return size
+
+
+def period(value: Any, name: str) -> dict[str, int]:
+    if isinstance(value, str):
+        value = {"gte": value, "lte": value}
+    return read(value, dict.fromkeys(("gt", "gte", "lt", "lte"), integer), ())

@@ -1,0 +1,133 @@
+"""What the sandbox remembers. Amounts are in Stripe's units and times in Unix seconds.
+
+Records refer to each other by id and replace their collections rather than change them, so a
+shallow copy is a snapshot.
+"""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+RefundStatus = Literal["pending", "requires_action", "succeeded", "failed", "canceled"]
+RefundSource = Literal["api", "dashboard", "release"]
+DisputeStatus = Literal[
+    "warning_needs_response",
+    "warning_under_review",
+    "warning_closed",
+    "needs_response",
+    "under_review",
+    "appeal_needs_response",
+    "appeal_under_review",
+    "won",
+    "lost",
+    "prevented",
+]
+
+
+@dataclass(kw_only=True, slots=True)
+class Record:
+    kind: ClassVar[str]
+    id: str
+    created: int
+    serial: int = 0  # orders the records of one second
+
+
+@dataclass(kw_only=True, slots=True)
+class Customer(Record):
+    kind = "customer"
+    email: str | None = None
+    name: str | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(kw_only=True, slots=True)
+class Sale(Record):
+    """What an intent hands on to its charge."""
+
+    amount: int
+    currency: str
+    customer: str | None = None
+    receipt_email: str | None = None
+    description: str | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(kw_only=True, slots=True)
+class Intent(Sale):
+    kind = "payment_intent"
+    status: str = "requires_payment_method"
+    capture_method: str = "automatic"
+    payment_method: str | None = None
+    latest_charge: str | None = None
+    amount_received: int = 0
+    canceled_at: int | None = None
+    cancellation_reason: str | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Charge(Sale):
+    kind = "charge"
+    intent: str | None = None
+    billing_email: str | None = None
+    status: str = "succeeded"
+    amount_captured: int = 0
+    amount_refunded: int = 0  # as Stripe shows it, which includes `amount_released`
+    amount_released: int = 0
+    cancelled: bool = False
+    disputed: bool = False
+    transaction: str | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Refund(Record):
+    kind = "refund"
+    charge: str
+    intent: str | None
+    amount: int
+    currency: str
+    status: RefundStatus
+    source: RefundSource
+    metadata: dict[str, str] = field(default_factory=dict)
+    reason: str | None = None
+    idempotency_key: str | None = None
+    detail: str | None = None  # why it is pending or failed
+    trace_number: str | None = None
+    transaction: str | None = None
+    failure_transaction: str | None = None
+
+
+@dataclass(kw_only=True, slots=True)
+class Transaction(Record):
+    kind = "balance_transaction"
+    source: str
+    amount: int
+    fee: int
+    currency: str
+    type: str
+    category: str
+
+
+@dataclass(kw_only=True, slots=True)
+class Dispute(Record):
+    kind = "dispute"
+    charge: str
+    intent: str | None
+    amount: int
+    currency: str
+    status: DisputeStatus
+    reason: str
+    due_by: int
+    transactions: tuple[Transaction, ...] = ()
+
+    @property
+    def is_chargeback(self) -> bool:
+        """Whether the bank holds the money, which bars refunds."""
+        return not self.status.startswith("warning_") and self.status not in ("won", "prevented")
+
+
+@dataclass(kw_only=True, slots=True)
+class Event(Record):
+    kind = "event"
+    type: str
+    subject: Record  # as it was at the time
+    payment: str
+    idempotency_key: str | None

@@ -1,0 +1,104 @@
+"""Making refunds and moving them between statuses."""
+
+from sandbox.stripe.amounts import check_amount
+from sandbox.stripe.errors import SandboxError
+from sandbox.stripe.records import Charge, Dispute, Refund, RefundSource, RefundStatus
+from sandbox.stripe.store import Store, new_id
+
+FINAL = ("failed", "canceled")
+
+_USUAL_DETAIL = {
+    "pending": "processing",
+    "failed": "expired_or_canceled_card",
+    "canceled": "merchant_request",
+}
+
+
+def create(
+    store: Store,
+    charge: Charge,
+    amount: int | None,
+    *,
+    source: RefundSource,
+    status: RefundStatus = "succeeded",
+    metadata: dict[str, str] | None = None,
+    reason: str | None = None,
+    idempotency_key: str | None = None,
+) -> Refund:
+    left = _refundable(store, charge)
+    amount = left if amount is None else amount
+    check_amount(amount, charge.currency)
+    if amount > left:
+        raise SandboxError(
+            f"The refund ({amount}) is more than is left on the charge ({left}).", param="amount"
+        )
+    refund = _add(store, charge, amount, source=source, status=status)
+    refund.metadata = dict(metadata or {})
+    refund.reason = reason
+    refund.idempotency_key = idempotency_key
+    refund.transaction = store.post(refund, -amount, category="refund").id
+    _announce(store, refund, charge)
+    return refund
+
+
+def release(store: Store, charge: Charge, amount: int) -> None:
+    """Show money that was never captured as a refund, as API versions before basil do."""
+    refund = _add(store, charge, amount, source="release", status="succeeded")
+    charge.amount_released = amount
+    if charge.amount_captured:
+        refund.transaction = store.post(refund, -amount, category="partial_capture_reversal").id
+    _announce(store, refund, charge)
+
+
+def move(store: Store, refund: Refund, status: RefundStatus, detail: str | None = None) -> None:
+    if refund.status in FINAL:
+        raise SandboxError(f"Refund {refund.id} is {refund.status}, which is final.")
+    if refund.source == "release":
+        raise SandboxError(f"Refund {refund.id} only released an authorisation.")
+    refund.status = status
+    refund.detail = detail or _USUAL_DETAIL.get(status)
+    if status in FINAL:
+        store.get(Charge, refund.charge).amount_refunded -= refund.amount
+        refund.failure_transaction = store.post(refund, refund.amount, category="refund_failure").id
+    store.emit("refund.updated", refund)
+    if status == "failed":
+        store.emit("refund.failed", refund)
+
+
+def _refundable(store: Store, charge: Charge) -> int:
+    if not charge.amount_captured:
+        raise SandboxError(
+            f"Charge {charge.id} was not captured. To release a hold, cancel its PaymentIntent.",
+            code="charge_not_refundable",
+        )
+    if any(dispute.is_chargeback for dispute in store.timeline(Dispute, charge.id)):
+        raise SandboxError(f"Charge {charge.id} has been charged back.", code="charge_disputed")
+    left = charge.amount_captured + charge.amount_released - charge.amount_refunded
+    if not left:
+        raise SandboxError(
+            f"Charge {charge.id} has already been refunded.", code="charge_already_refunded"
+        )
+    return left
+
+
+def _add(
+    store: Store, charge: Charge, amount: int, *, source: RefundSource, status: RefundStatus
+) -> Refund:
+    charge.amount_refunded += amount
+    refund = Refund(
+        id=new_id("re"),
+        created=store.now(),
+        charge=charge.id,
+        intent=charge.intent,
+        amount=amount,
+        currency=charge.currency,
+        status=status,
+        source=source,
+        detail=_USUAL_DETAIL.get(status),
+    )
+    return store.add(refund, charge.id, charge.intent)
+
+
+def _announce(store: Store, refund: Refund, charge: Charge) -> None:
+    store.emit("refund.created", refund)
+    store.emit("charge.refunded", charge)

@@ -1,0 +1,149 @@
+"""The part of Stripe's API that the sandbox serves, and the parameters that each route takes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from sandbox.stripe import listing, writes
+from sandbox.stripe import parameters as p
+from sandbox.stripe.errors import SandboxError
+from sandbox.stripe.faults import ON_READS, ON_REFUNDS, ON_WRITES, Fault
+from sandbox.stripe.records import (
+    Charge,
+    Customer,
+    Dispute,
+    Event,
+    Intent,
+    Record,
+    Refund,
+    Transaction,
+)
+from sandbox.stripe.shapes import Json, render, render_balance
+from sandbox.stripe.writes import Call
+
+
+@dataclass(frozen=True)
+class Route:
+    name: str  # such as "GET /v1/charges/{id}"
+    returns: str
+    run: Callable[[Call], Json]
+    readers: Mapping[str, p.Reader]
+    required: tuple[str, ...] = ()
+    faults: frozenset[Fault] = ON_READS
+
+    @property
+    def writes(self) -> bool:
+        return self.name.startswith("POST")
+
+
+def _reads(kind: type[Record], **filters: p.Reader) -> tuple[Route, Route]:
+    url = f"/v1/{kind.kind}s"
+    paging = {"limit": p.limit, "starting_after": p.text, "ending_before": p.text}
+    return (
+        Route(
+            f"GET {url}",
+            f"list of {kind.kind}",
+            lambda call: listing.page(call.store, kind, call.params, url=url),
+            {"created": p.period, **paging, **filters},
+        ),
+        Route(
+            f"GET {url}/{{id}}",
+            kind.kind,
+            lambda call: render(call.store.get(kind, call.reference)),
+            {},
+        ),
+    )
+
+
+def _write(
+    path: str,
+    work: Callable[[Call], Record],
+    readers: Mapping[str, p.Reader],
+    *,
+    required: tuple[str, ...] = (),
+    faults: frozenset[Fault] = frozenset(),
+) -> Route:
+    kind = path.split("/")[0].removesuffix("s")
+    return Route(
+        f"POST /v1/{path}", kind, lambda call: render(work(call)), readers, required, faults
+    )
+
+
+_SALE: dict[str, p.Reader] = {
+    "amount": p.integer,
+    "currency": p.lower_case,
+    "customer": p.text,
+    "description": p.text,
+    "receipt_email": p.text,
+    "metadata": p.metadata,
+}
+_CONFIRMATION: dict[str, p.Reader] = {
+    "payment_method": p.text,
+    "return_url": p.text,
+    "off_session": p.boolean,
+}
+_INTENT: dict[str, p.Reader] = {
+    "confirm": p.boolean,
+    "capture_method": p.one_of("automatic", "automatic_async", "manual"),
+    "payment_method_types": p.texts,
+    "automatic_payment_methods": p.mapping,
+}
+_REASONS = ("duplicate", "fraudulent", "requested_by_customer")
+_REFUND: dict[str, p.Reader] = {
+    "charge": p.text,
+    "payment_intent": p.text,
+    "amount": p.integer,
+    "reason": p.one_of(*_REASONS),
+    "metadata": p.metadata,
+    "instructions_email": p.text,
+}
+
+_ALL = (
+    *_reads(Charge, customer=p.text, payment_intent=p.text),
+    *_reads(Intent, customer=p.text),
+    *_reads(Refund, charge=p.text, payment_intent=p.text),
+    *_reads(Dispute, charge=p.text, payment_intent=p.text),
+    *_reads(Customer, email=p.text),
+    *_reads(Transaction, source=p.text, type=p.text, currency=p.lower_case),
+    *_reads(Event, type=p.text, types=p.texts),
+    Route("GET /v1/balance", "balance", lambda call: render_balance(call.store.balance), {}),
+    _write(
+        "customers",
+        writes.create_customer,
+        {"email": p.text, "name": p.text, "metadata": p.metadata},
+    ),
+    _write(
+        "charges",
+        writes.create_charge,
+        _SALE | {"source": p.text, "capture": p.boolean},
+        required=("amount", "currency", "source"),
+    ),
+    _write(
+        "payment_intents",
+        writes.create_intent,
+        _SALE | _CONFIRMATION | _INTENT,
+        required=("amount", "currency"),
+    ),
+    _write("payment_intents/{id}/confirm", writes.confirm_intent, _CONFIRMATION),
+    _write("payment_intents/{id}/capture", writes.capture_intent, {"amount_to_capture": p.integer}),
+    _write(
+        "payment_intents/{id}/cancel",
+        writes.cancel_intent,
+        {"cancellation_reason": p.one_of(*_REASONS, "abandoned")},
+        faults=ON_WRITES,
+    ),
+    _write("refunds", writes.create_refund, _REFUND, faults=ON_REFUNDS),
+    _write("refunds/{id}/cancel", writes.cancel_refund, {}, faults=ON_WRITES),
+)
+ROUTES = {route.name: route for route in _ALL}
+
+
+def find(method: str, path: str) -> tuple[Route, str]:
+    """The route, and the id in its path."""
+    parts = path.split("/")
+    reference = ""
+    if len(parts) > 3:
+        reference, parts[3] = parts[3], "{id}"
+    route = ROUTES.get(f"{method} {'/'.join(parts)}")
+    if route is None:
+        raise SandboxError(f"Unrecognized request URL ({method}: {path}).", status=404)
+    return route, reference

@@ -1,0 +1,153 @@
+"""What each POST does. These run under the store's lock, with their parameters checked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sandbox.stripe import payments, refunds, scenarios
+from sandbox.stripe.errors import SandboxError
+from sandbox.stripe.faults import Fault, Faults, Script
+from sandbox.stripe.records import Charge, Customer, Intent, Refund, RefundStatus
+from sandbox.stripe.store import Store, new_id
+
+# The status that a scripted refund starts in, and the one that it reaches later.
+_COURSES: dict[Fault | None, tuple[RefundStatus, RefundStatus | None]] = {
+    Fault.PENDING_THEN_SUCCEEDS: ("pending", "succeeded"),
+    Fault.PENDING_THEN_FAILS: ("pending", "failed"),
+    Fault.REQUIRES_ACTION: ("requires_action", None),
+    Fault.SUCCEEDS_THEN_FAILS: ("succeeded", "failed"),
+}
+_SALE = ("amount", "currency", "customer", "description", "receipt_email", "metadata")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call:
+    store: Store
+    faults: Faults
+    reference: str  # the id in the path, or ""
+    params: dict[str, Any]
+    key: str | None
+    script: Script | None
+
+    @property
+    def fault(self) -> Fault | None:
+        return self.script.fault if self.script else None
+
+    @property
+    def seconds(self) -> float | None:
+        return self.script.seconds if self.script else None
+
+
+def create_customer(call: Call) -> Customer:
+    given = {name: value for name, value in call.params.items() if name != "expand"}
+    return call.store.add(Customer(id=new_id("cus"), created=call.store.now(), **given))
+
+
+def create_charge(call: Call) -> Charge:
+    charge = Charge(id=new_id("ch"), created=call.store.now(), **_sale(call))
+    capture_now = call.params.get("capture", True)
+    _pay(call, charge, call.params["source"], param="source", capture_now=capture_now)
+    return charge
+
+
+def create_intent(call: Call) -> Intent:
+    intent = Intent(id=new_id("pi"), created=call.store.now(), **_sale(call))
+    intent.capture_method = call.params.get("capture_method", "automatic")
+    if card := call.params.get("payment_method"):
+        scenarios.of_card(card, param="payment_method")
+        intent.payment_method, intent.status = card, "requires_confirmation"
+    payments.open_intent(call.store, intent)
+    return _confirm(call, intent) if call.params.get("confirm") else intent
+
+
+def confirm_intent(call: Call) -> Intent:
+    return _confirm(call, call.store.get(Intent, call.reference))
+
+
+def capture_intent(call: Call) -> Intent:
+    intent = call.store.get(Intent, call.reference)
+    payments.require_status(intent, "requires_capture")
+    charge = call.store.payment(intent.id)
+    payments.capture(call.store, charge, call.params.get("amount_to_capture"))
+    return intent
+
+
+def cancel_intent(call: Call) -> Intent:
+    intent = call.store.get(Intent, call.reference)
+    payments.cancel(call.store, intent, call.params.get("cancellation_reason"))
+    return intent
+
+
+def create_refund(call: Call) -> Refund:
+    first, later = _COURSES.get(call.fault, ("succeeded", None))
+    refund = refunds.create(
+        call.store,
+        _charge_to_refund(call.store, call.params),
+        call.params.get("amount"),
+        source="api",
+        status=first,
+        metadata=call.params.get("metadata"),
+        reason=call.params.get("reason"),
+        idempotency_key=call.key,
+    )
+    if later is not None:
+        call.store.delay(lambda: refunds.move(call.store, refund, later), call.seconds)
+    return refund
+
+
+def cancel_refund(call: Call) -> Refund:
+    refund = call.store.get(Refund, call.reference)
+    if refund.status != "requires_action":
+        raise SandboxError("Only a refund whose status is requires_action can be canceled.")
+    refunds.move(call.store, refund, "canceled")
+    return refund
+
+
+def _sale(call: Call) -> dict[str, Any]:
+    if "customer" in call.params:
+        call.store.get(Customer, call.params["customer"], param="customer")
+    scenarios.check(call.params.get("metadata", {}).get("scenario"))
+    return {name: call.params[name] for name in _SALE if name in call.params}
+
+
+def _confirm(call: Call, intent: Intent) -> Intent:
+    payments.require_status(intent, "requires_payment_method", "requires_confirmation")
+    card = call.params.get("payment_method", intent.payment_method)
+    if card is None:
+        raise SandboxError(
+            "This PaymentIntent has no payment method.", code="payment_intent_unexpected_state"
+        )
+    charge = payments.charge_for(intent, created=call.store.now())
+    _pay(call, charge, card, param="payment_method", capture_now=intent.capture_method != "manual")
+    intent.payment_method = card
+    return intent
+
+
+def _pay(call: Call, charge: Charge, card: str, *, param: str, capture_now: bool) -> None:
+    by_card = scenarios.of_card(card, param=param)
+    if by_card == scenarios.DECLINED:
+        charge.status = "failed"
+    payments.attempt(call.store, charge, capture_now=capture_now)
+    if charge.status == "failed":
+        raise SandboxError(
+            "The card was declined.",
+            status=402,
+            kind="card_error",
+            code="card_declined",
+            decline_code="generic_decline",
+            charge=charge.id,
+        )
+    if by_name := charge.metadata.get("scenario"):
+        scenarios.arm(call.store, call.faults, charge, by_name, times=1)
+    if by_card:
+        scenarios.arm(call.store, call.faults, charge, by_card, times=None)
+
+
+def _charge_to_refund(store: Store, params: dict[str, Any]) -> Charge:
+    if ("charge" in params) == ("payment_intent" in params):
+        raise SandboxError("Give either charge or payment_intent.")
+    if "charge" in params:
+        return store.get(Charge, params["charge"], param="charge")
+    intent = store.get(Intent, params["payment_intent"], param="payment_intent")
+    if intent.latest_charge is None:
+        raise SandboxError(f"PaymentIntent {intent.id} has no successful charge to refund.")
+    return store.get(Charge, intent.latest_charge)
