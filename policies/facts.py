@@ -99,6 +99,14 @@ class Ask:
     duplicate_of: str | None = None  # the payment that stays
     cancel_at: datetime | None = None
 
+    @property
+    def names_items(self) -> bool:
+        return bool(self.lines) or self.shipping
+
+    @property
+    def is_bare_amount(self) -> bool:
+        return self.amount_minor is not None and not self.names_items
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Portion:
@@ -108,6 +116,7 @@ class Portion:
     units: int = 0
     net_minor: int = 0
     taxes_minor: tuple[int, ...] = ()  # in the order of the line's taxes
+    taken_back_minor: int = 0  # discount lost on the units kept, which are now worth that much more
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -115,6 +124,8 @@ class Usage:
     """What one refund uses up of its order."""
 
     portions: tuple[Portion, ...] = ()
+    overpayment_minor: int = 0  # paid above the order's total, and given back
+    outside: bool = False  # made elsewhere, so its units are among those `returned_elsewhere`
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

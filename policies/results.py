@@ -23,6 +23,10 @@ class Check:
     def passed(self) -> bool:
         return self.effect == "pass"
 
+    @classmethod
+    def hold_unless(cls, passed: bool, name: str, detail: str) -> "Check":
+        return cls(name, "pass" if passed else "hold", detail)
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Step:
@@ -79,3 +83,4 @@ class Assessment:
     basis: tuple[str, ...]  # the rules that applied, in plain words
     wait_for: Literal["received", "shipped"] | None = None  # what has yet to happen to the goods
     due_at: datetime | None = None  # the legal deadline
+    cancel_subscription: bool = False  # whether the subscription ends with this refund

@@ -1,0 +1,170 @@
+"""What was paid for each line and for the shipping, and what remains of it.
+
+A `Value` is the net amount followed by each tax, as charged. Taking from it never leaves a
+negative figure, and taking all of it leaves nothing, so refunds always sum to what was paid.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from operator import sub
+from typing import NamedTuple
+
+from core.money import allocate, share
+from policies.facts import Line, Portion, Sale, Tax, Usage
+
+Value = Sequence[int]
+
+
+class Balance(NamedTuple):
+    line: Line | None  # None is the shipping
+    taxes: tuple[Tax, ...]
+    paid_minor: int
+    left: Value
+    units: int = 0  # that can still come back
+    discount_taken_back: bool = False
+
+    @property
+    def key(self) -> str | None:
+        return self.line.id if self.line else None
+
+    def cost_minor(self, units: int) -> int:
+        """What the next units cost at the sale: the rounded running total, less the last one."""
+        if not (self.line and units):
+            return 0
+        bought = self.line.quantity
+        gone = bought - self.units
+        before = share(self.paid_minor, gone, of=bought)
+        return share(self.paid_minor, gone + units, of=bought) - before
+
+    def worth(self, units: int) -> Value:
+        """The next units' part of what remains. The last ones take all of it."""
+        if units == self.units:
+            return self.left
+        left_minor = sum(self.left)
+        if left_minor == self.cost_minor(self.units):
+            return split(self.cost_minor(units), self.left)
+        return split(share(left_minor, units, of=self.units), self.left)
+
+    def less(self, value: Value, units: int = 0) -> "Balance":
+        return self._replace(left=list(map(sub, self.left, value)), units=self.units - units)
+
+    def portion(self, value: Value, units: int = 0) -> Portion:
+        return Portion(line=self.key, units=units, net_minor=value[0], taxes_minor=tuple(value[1:]))
+
+
+Balances = dict[str | None, Balance]
+"""By line id, with the shipping last, under None."""
+
+
+def split(minor: int, like: Value) -> Value:
+    """An amount as net and taxes, in the proportions of another value."""
+    if not any(like[1:]):
+        return [minor, *like[1:]]
+    return allocate(minor, like)
+
+
+def price_minor(line: Line) -> int:
+    """The line's price after its own discount."""
+    return max(line.quantity * line.unit_price_minor - line.discount_minor, 0)
+
+
+def order_discount_shares(sale: Sale) -> list[int]:
+    prices = [price_minor(line) for line in sale.lines]
+    return allocate(min(sale.discount_minor, sum(prices)), prices)
+
+
+def open_balances(sale: Sale, used: Iterable[Usage]) -> Balances:
+    """What remains after `used`. Only its sums matter, so its order does not."""
+    portions: dict[str | None, list[Portion]] = defaultdict(list)
+    explained: dict[str | None, int] = defaultdict(int)
+    for usage in used:
+        for portion in usage.portions:
+            portions[portion.line].append(portion)
+            explained[portion.line] += portion.units if usage.outside else 0
+
+    balances: Balances = {}
+    overdrawn_minor = 0
+    for balance in _as_charged(sale):
+        key = balance.key
+        elsewhere = balance.line.returned_elsewhere if balance.line else 0
+        elsewhere = min(max(elsewhere - explained.get(key, 0), 0), balance.units)
+        if key in portions or elsewhere:
+            balance, over_minor = _use(balance, portions[key], elsewhere=elsewhere)
+            overdrawn_minor += over_minor
+        balances[key] = balance
+    return lowered(balances, overdrawn_minor)
+
+
+def left_minor(balances: Balances) -> int:
+    return sum(sum(balance.left) for balance in balances.values())
+
+
+def lowered(balances: Balances, minor: int) -> Balances:
+    """The balances after a concession, or emptied if it is more than they hold."""
+    if not minor:
+        return balances
+    shares = spread(min(minor, left_minor(balances)), balances)
+    return balances | {balance.key: balance.less(value) for balance, value in shares}
+
+
+def spread(minor: int, balances: Balances) -> Iterator[tuple[Balance, Value]]:
+    """Divide a concession, which must fit, pro rata by what remains.
+
+    Each rate carries its fraction of a cent on to the next line. Otherwise a small amount over
+    many lines would round every line's tax to nothing.
+    """
+    weights = [sum(balance.left) for balance in balances.values()]
+    total = sum(weights)
+    carried: dict[tuple[str, str], int] = defaultdict(int)
+    for balance, gross in zip(balances.values(), allocate(minor, weights), strict=True):
+        rest, room, taxes = gross, sum(balance.left), []
+        for tax, tax_left in zip(balance.taxes, balance.left[1:], strict=True):
+            room -= tax_left
+            rate = tax.rate, tax.country
+            carried[rate] += minor * tax_left
+            due = share(max(carried[rate], 0), 1, of=total or 1)
+            taken = max(min(due, tax_left, rest), rest - room)
+            carried[rate] -= taken * total
+            rest -= taken
+            taxes.append(taken)
+        if gross:
+            yield balance, [rest, *taxes]
+
+
+def _as_charged(sale: Sale) -> Iterator[Balance]:
+    for line, discount_minor in zip(sale.lines, order_discount_shares(sale), strict=True):
+        value = _value(price_minor(line) - discount_minor, line.taxes, sale.tax_included)
+        yield Balance(line, line.taxes, sum(value), value, line.quantity)
+    value = _value(sale.shipping.amount_minor, sale.shipping.taxes, sale.tax_included)
+    yield Balance(None, sale.shipping.taxes, sum(value), value)
+
+
+def _value(minor: int, taxes: tuple[Tax, ...], tax_included: bool) -> Value:
+    amounts = [tax.amount_minor for tax in taxes]
+    if not tax_included:
+        return [minor, *amounts]
+    if sum(amounts) > minor:
+        return [0, *allocate(minor, amounts)]
+    return [minor - sum(amounts), *amounts]
+
+
+def _use(balance: Balance, portions: list[Portion], *, elsewhere: int) -> tuple[Balance, int]:
+    """The balance that is left, and by how much the portions overdraw it.
+
+    They can when the order was rewritten, or when a refund that they built on was withdrawn.
+    """
+    left = list(balance.left)
+    gross, units = balance.paid_minor, balance.units - elsewhere
+    for portion in portions:
+        units -= portion.units
+        gross += portion.taken_back_minor - portion.net_minor - sum(portion.taxes_minor)
+        left[0] += portion.taken_back_minor - portion.net_minor
+        for index, tax_minor in enumerate(portion.taxes_minor[: len(balance.taxes)], 1):
+            left[index] -= tax_minor
+    remains = max(gross - balance.cost_minor(elsewhere), 0)
+    after = balance._replace(
+        left=split(remains, [max(minor, 0) for minor in left]),
+        units=max(units, 0),
+        discount_taken_back=any(portion.taken_back_minor for portion in portions),
+    )
+    return after, max(-gross, 0)

@@ -1,0 +1,69 @@
+"""Dividing a refund between payments, and its parts between the legs."""
+
+from core.money import allocate
+from policies.document import Split
+from policies.facts import Destination, Facts, Tender
+from policies.results import LegKind, Part, PlannedLeg
+from policies.worksheet import Worksheet
+
+
+def room_by_tender(facts: Facts, currency: str, named: str | None) -> list[int]:
+    """What each tender can give to this refund."""
+    return [
+        max(tender.available_minor, 0)
+        if tender.currency == currency and named in (None, tender.reference)
+        else 0
+        for tender in facts.tenders
+    ]
+
+
+def divide(minor: int, room: list[int], tenders: tuple[Tender, ...], split: Split) -> list[int]:
+    """Shares of an amount that fits. An authorisation is left alone if captures can bear it."""
+    captured = [0 if t.uncaptured else left for t, left in zip(tenders, room, strict=True)]
+    if minor <= sum(captured):
+        room = captured
+    if split in ("hold", "pro_rata"):
+        return allocate(minor, room)
+    goes_first = split == "manual_first"
+    first = [r if t.manual == goes_first else 0 for t, r in zip(tenders, room, strict=True)]
+    then = [left - taken for left, taken in zip(room, first, strict=True)]
+    first_minor = min(minor, sum(first))
+    both = zip(allocate(first_minor, first), allocate(minor - first_minor, then), strict=True)
+    return [early + late for early, late in both]
+
+
+def plan_legs(
+    sheet: Worksheet, shares: list[int], facts: Facts, *, bonus_minor: int
+) -> tuple[PlannedLeg, ...]:
+    """Each leg's parts sum to its amount and bonus, and each part is kept whole over the legs."""
+    if not any(shares):
+        return ()
+    left = {key: minor for key, minor in sheet.parts.items() if minor > 0}
+    fees = allocate(-sheet.parts["kept_fee", "", ""], shares)
+    bonuses = allocate(bonus_minor, shares)
+    legs = []
+    for index, (minor, fee, bonus) in enumerate(zip(shares, fees, bonuses, strict=True)):
+        if not minor:
+            continue
+        taken = dict(zip(left, allocate(minor + fee, list(left.values())), strict=True))
+        left = {key: left[key] - taken[key] for key in left}
+        taken["kept_fee", "", ""] = -fee
+        taken["credit_bonus", "", ""] = bonus
+        kind = _kind(facts.tenders[index], facts.ask.destination)
+        parts = tuple(
+            Part(kind=part, amount_minor=part_minor, rate=rate, country=country)
+            for (part, rate, country), part_minor in taken.items()
+            if part_minor and kind != "cancellation"
+        )
+        legs.append(
+            PlannedLeg(tender=index, kind=kind, amount_minor=minor, bonus_minor=bonus, parts=parts)
+        )
+    return tuple(legs)
+
+
+def _kind(tender: Tender, destination: Destination) -> LegKind:
+    if tender.uncaptured:
+        return "cancellation"
+    if destination == "store_credit":
+        return "store_credit"
+    return "manual" if tender.manual else "refund"

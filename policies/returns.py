@@ -1,0 +1,139 @@
+"""The price of a return: goods and their tax, unused time, shipping, and what is kept."""
+
+from collections.abc import Sequence
+
+from core.money import share
+from policies.balances import Balance, Balances, Value, split
+from policies.document import Promotion, Reason
+from policies.facts import AskedLine, Facts, Line, ReceivedLine, Sale
+from policies.fees import keep_fees
+from policies.promotions import take_back_discounts
+from policies.proration import elapsed
+from policies.results import Check
+from policies.wording import describe_shipping
+from policies.worksheet import Returned, Worksheet
+
+
+def price_return(
+    goods: Sequence[AskedLine | ReceivedLine],
+    balances: Balances,
+    *,
+    sale: Sale,
+    facts: Facts,
+    reason: Reason,
+    promotions: tuple[Promotion, ...],
+) -> Worksheet:
+    sheet = Worksheet(sale.currency)
+    key = f"reasons.{facts.ask.reason}"
+    after = dict(balances)
+    cost_minor = _add_goods(sheet, goods, after, sale, facts, reason)
+    if sheet.returned or facts.ask.shipping or (not facts.ask.lines and facts.received is None):
+        _add_shipping(sheet, after, reason, key, asked=facts.ask.shipping)
+    free = sheet.returned and not cost_minor
+    if not sheet.amount_minor and not free:
+        sheet.obstacle = "Nothing remains to refund of what was asked for."
+        if not facts.ask.names_items and (shipping_minor := sum(after[None].left)):
+            sheet.obstacle += f" The shipping, {sheet.money(shipping_minor)}, must be asked for."
+    if reason.discounts == "take_back":
+        take_back_discounts(sheet, promotions, sale, after)
+    keep_fees(sheet, reason, key)
+    return sheet
+
+
+def _add_goods(
+    sheet: Worksheet,
+    goods: Sequence[AskedLine | ReceivedLine],
+    balances: Balances,
+    sale: Sale,
+    facts: Facts,
+    reason: Reason,
+) -> int:
+    """Show each line at what it cost, then what changes that. Returns the cost of them all."""
+    cost_minor = tax_minor = worth_minor = 0
+    used_time: dict[str, int] = {}
+    for item in goods:
+        balance = balances.get(item.line)
+        if not (balance and balance.line):
+            continue
+        # Asking for more is refused by `units_available`; the other checks still need a figure.
+        line, units = balance.line, min(max(item.quantity, 0), balance.units)
+        value = balance.worth(units)
+        balances[line.id] = balance.less(value, units)
+        sheet.portions.append(balance.portion(value, units))
+
+        cost = _cost(balance, units, value)
+        on_top_minor = 0 if sale.tax_included else sum(cost[1:])
+        if units:
+            sheet.show(_label(line, units, sale), sum(cost) - on_top_minor, "price_paid")
+        cost_minor += sum(cost)
+        tax_minor += on_top_minor
+        worth_minor += sum(value)
+
+        if reason.prorate and line.period:
+            used, total, unit = elapsed(line.period, reason, facts)
+            unused_minor = share(sum(value), total - used, of=total)
+            label = f"Time used, {used:,} of {total:,} {unit}"
+            used_time[label] = used_time.get(label, 0) + sum(value) - unused_minor
+            value = split(unused_minor, value)
+        sheet.book("goods", balance, value)
+        if units:
+            deduction_minor = item.deduction_minor if isinstance(item, ReceivedLine) else 0
+            sheet.returned.append(Returned(line, units, item.condition, deduction_minor, value))
+
+    _show_changes(sheet, tax_minor=tax_minor, change_minor=worth_minor - cost_minor)
+    for label, minor in used_time.items():
+        sheet.show(label, -minor, f"reasons.{facts.ask.reason}.prorate")
+    return cost_minor
+
+
+def _cost(balance: Balance, units: int, worth: Value) -> Value:
+    minor = balance.cost_minor(units)
+    if minor == sum(worth):
+        return worth
+    taxes = [tax.amount_minor for tax in balance.taxes]
+    return split(minor, [max(balance.paid_minor - sum(taxes), 0), *taxes])
+
+
+def _label(line: Line, units: int, sale: Sale) -> str:
+    label = f"{units:,} x {line.title or f'line {line.id}'}"
+    if line.discount_minor or sale.discount_minor:
+        label += ", after discounts"
+    return f"{label}, with tax" if sale.tax_included and line.taxes else label
+
+
+def _show_changes(sheet: Worksheet, *, tax_minor: int, change_minor: int) -> None:
+    if tax_minor:
+        sheet.show("Tax charged on these goods", tax_minor, "tax_as_charged")
+    if change_minor < 0:
+        sheet.show("Already refunded, or never paid", change_minor, "what_remains")
+    elif change_minor:
+        sheet.show("Left over from earlier refunds", change_minor, "what_remains")
+
+
+def _add_shipping(
+    sheet: Worksheet, after: Balances, reason: Reason, key: str, *, asked: bool
+) -> None:
+    """Shipping that is asked for is priced even against the rule, and then holds the case."""
+    shipping = after[None]
+    left_minor = minor = sum(shipping.left)
+    allowed = reason.shipping == "always" or (
+        reason.shipping == "when_all_returned" and not any(b.units for b in after.values())
+    )
+    label, rule = "Shipping", f"{key}.shipping"
+    if allowed and left_minor and reason.shipping_max:
+        most = sheet.look_up(reason.shipping_max, f"{key}.shipping_max")
+        if most is not None and most < shipping.paid_minor:
+            room_minor = most - (shipping.paid_minor - left_minor)
+            allowed = room_minor > 0
+            if allowed:
+                label, rule = f"Shipping, up to {sheet.money(most)}", f"{key}.shipping_max"
+                minor = room_minor
+    if asked:
+        detail = describe_shipping(reason) if left_minor else "Nothing remains of the shipping."
+        sheet.shipping = Check.hold_unless(allowed or not left_minor, "shipping", detail)
+    if minor and (allowed or asked):
+        value = split(minor, shipping.left)
+        label += ", with tax" if any(value[1:]) else ""
+        sheet.show(label, minor, rule if allowed else "as_requested")
+        sheet.book("shipping", shipping, value)
+        sheet.portions.append(shipping.portion(value))

@@ -1,0 +1,158 @@
+"""What can be said of an order without a policy."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from core.errors import Invalid
+from core.money import MAX_MINOR, Money
+from policies.balances import (
+    Balances,
+    left_minor,
+    open_balances,
+    order_discount_shares,
+    price_minor,
+    split,
+    spread,
+)
+from policies.facts import AskedLine, Line, Portion, Sale, Tax, Tender, Usage
+
+
+def validate_sale(sale: Sale) -> None:
+    """Refuse an order whose figures contradict each other."""
+    seen: set[str] = set()
+    for index, line in enumerate(sale.lines):
+        if line.id in seen:
+            raise Invalid("Another line has this id.", field=f"lines[{index}].id")
+        seen.add(line.id)
+        _validate_line(line, f"lines[{index}]", sale.currency)
+
+    goods = Money(sum(map(price_minor, sale.lines)), sale.currency)
+    if sale.discount_minor > goods.minor:
+        raise Invalid(f"The discount is more than the lines' {goods}.", field="discount")
+    if sale.tax_included:
+        for index, discount_minor in enumerate(order_discount_shares(sale)):
+            line = sale.lines[index]
+            price = Money(price_minor(line) - discount_minor, sale.currency)
+            _validate_included_tax(line.taxes, price, f"lines[{index}].tax")
+        shipping = Money(sale.shipping.amount_minor, sale.currency)
+        _validate_included_tax(sale.shipping.taxes, shipping, "shipping.tax")
+    if total_minor(sale) > MAX_MINOR:
+        raise Invalid(
+            f"An order cannot total over {Money(MAX_MINOR, sale.currency)}.", field="lines"
+        )
+
+
+def _validate_line(line: Line, field: str, currency: str) -> None:
+    price = Money(line.quantity * line.unit_price_minor, currency)
+    if line.quantity < 1:
+        raise Invalid("A line needs at least one unit.", field=f"{field}.quantity")
+    if price.minor > MAX_MINOR:
+        message = f"A line cannot total over {Money(MAX_MINOR, currency)}."
+        raise Invalid(message, field=f"{field}.unit_price")
+    if line.discount_minor > price.minor:
+        raise Invalid(f"The discount is more than the line's {price}.", field=f"{field}.discount")
+    if not 0 <= line.returned_elsewhere <= line.quantity:
+        message = f"Use a number from 0 to the line's quantity, {line.quantity:,}."
+        raise Invalid(message, field=f"{field}.returned_elsewhere")
+    if line.period and line.period.end <= line.period.start:
+        raise Invalid("A period must end after it starts.", field=f"{field}.period")
+
+
+def _validate_included_tax(taxes: tuple[Tax, ...], price: Money, field: str) -> None:
+    if sum(tax.amount_minor for tax in taxes) > price.minor:
+        message = (
+            f"The included tax is more than the {price} charged. Give the tax after discounts."
+        )
+        raise Invalid(message, field=field)
+
+
+def total_minor(sale: Sale) -> int:
+    """What the customer was charged, with tax and shipping."""
+    total = max(sum(map(price_minor, sale.lines)) - sale.discount_minor, 0)
+    total += sale.shipping.amount_minor
+    if not sale.tax_included:
+        total += sum(tax.amount_minor for line in sale.lines for tax in line.taxes)
+        total += sum(tax.amount_minor for tax in sale.shipping.taxes)
+    return total
+
+
+def paid_toward_minor(sale: Sale, tenders: Iterable[Tender], used: Iterable[Usage]) -> int:
+    """What was paid in the order's currency, without duplicates and overpayments given back."""
+    paid = sum(t.paid_minor - t.duplicate_minor for t in tenders if t.currency == sale.currency)
+    return paid - sum(usage.overpayment_minor for usage in used)
+
+
+def units_left(sale: Sale, used: Iterable[Usage]) -> dict[str, int]:
+    balances = open_balances(sale, used)
+    return {line.id: balances[line.id].units for line in sale.lines}
+
+
+def units_by_line(lines: Iterable[AskedLine]) -> Counter[str]:
+    units: Counter[str] = Counter()
+    for asked in lines:
+        units[asked.line] += asked.quantity
+    return units
+
+
+def explain(
+    sale: Sale,
+    used: Sequence[Usage],
+    *,
+    amount_minor: int,
+    lines: tuple[AskedLine, ...],
+    shipping: bool,
+    tenders: Iterable[Tender] = (),
+) -> Usage:
+    """What an outside refund used up, on a person's word.
+
+    Units are used up whole: if less was refunded, the difference was kept as a fee. Money beyond
+    them goes to the shipping if that is named, then to what `tenders` overpaid, and the rest is a
+    concession.
+    """
+    portions = _explain_units(sale, used, lines)
+    rest = max(amount_minor - sum(p.net_minor + sum(p.taxes_minor) for p in portions), 0)
+    balances = open_balances(sale, [*used, Usage(portions=tuple(portions), outside=True)])
+    if shipping:
+        portions.append(_explain_shipping(balances, rest))
+        rest -= portions[-1].net_minor + sum(portions[-1].taxes_minor)
+    overpaid = min(max(paid_toward_minor(sale, tenders, used) - total_minor(sale), 0), rest)
+    rest -= overpaid
+    if rest > left_minor(balances):
+        over = Money(rest - left_minor(balances), sale.currency)
+        raise Invalid(f"The refund is {over} more than remains of the order.", field="amount")
+    portions += [balance.portion(value) for balance, value in spread(rest, balances)]
+    return Usage(portions=tuple(portions), overpayment_minor=overpaid, outside=True)
+
+
+def _explain_units(
+    sale: Sale, used: Sequence[Usage], lines: tuple[AskedLine, ...]
+) -> list[Portion]:
+    """Price units as if the order did not yet count them as returned elsewhere."""
+    named = units_by_line(lines)
+    before = tuple(
+        replace(line, returned_elsewhere=max(line.returned_elsewhere - named[line.id], 0))
+        for line in sale.lines
+    )
+    balances = open_balances(replace(sale, lines=before), used)
+    portions = []
+    for line, units in named.items():
+        if line not in balances:
+            raise Invalid(f"The order has no line {line}.", field="lines")
+        balance = balances[line]
+        if not 0 < units <= balance.units:
+            message = f"Line {line} has {balance.units:,} left to return, not {units:,}."
+            raise Invalid(message, field="lines")
+        portions.append(balance.portion(balance.worth(units), units))
+    return portions
+
+
+def _explain_shipping(balances: Balances, minor: int) -> Portion:
+    shipping = balances[None]
+    if not any(shipping.left):
+        raise Invalid("Nothing remains of the shipping.", field="shipping")
+    if not minor:
+        raise Invalid("The units take all of the refund, leaving none for it.", field="shipping")
+    value = split(min(minor, sum(shipping.left)), shipping.left)
+    balances[None] = shipping.less(value)
+    return shipping.portion(value)

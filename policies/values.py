@@ -1,0 +1,124 @@
+"""The kinds of value that a policy holds: how each is written, read and described in the schema."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field, PlainValidator, StringConstraints, WithJsonSchema
+
+from core.errors import Invalid
+from core.money import Money, share
+
+_PERCENT = r"([0-9]{1,3}(?:\.[0-9]{1,4})?) ?%"
+_DURATION = r"([0-9]{1,8})([smhd])"
+_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_MONEY_SCHEMA = {"type": "string", "pattern": r"^[0-9]+(\.[0-9]+)? +[A-Za-z]{3}$"}
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_MILLION = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Percent:
+    millionths: int
+
+    def of(self, minor: int) -> int:
+        return share(minor, self.millionths, of=_MILLION)
+
+    def is_exceeded_by(self, part: int, *, of: int) -> bool:
+        return part * _MILLION > self.millionths * of
+
+    def __str__(self) -> str:
+        whole, fraction = divmod(self.millionths, 10_000)
+        return f"{whole}.{fraction:04}".rstrip("0").rstrip(".") + "%"
+
+
+@dataclass(frozen=True, slots=True)
+class Amounts:
+    """One figure in each currency that the merchant lists. Nothing is converted."""
+
+    listed: tuple[Money, ...]
+
+    def minor(self, currency: str) -> int | None:
+        for money in self.listed:
+            if money.currency == currency:
+                return money.minor
+        return None
+
+    def __str__(self) -> str:
+        return " or ".join(map(str, self.listed))
+
+
+def read_percent(value: object) -> Percent:
+    found = re.fullmatch(_PERCENT, value) if isinstance(value, str) else None
+    if not found or Decimal(found[1]) > 100:
+        raise ValueError("Write a percentage from 0% to 100% with its sign, such as 15%.")
+    return Percent(int(Decimal(found[1]) * 10_000))
+
+
+def _read_money(value: object) -> Money:
+    if isinstance(value, int | Decimal) and not isinstance(value, bool):
+        raise ValueError(
+            f'A number is not an amount. Write it with its currency, such as "{value} USD".'
+        )
+    try:
+        return Money.parse(value if isinstance(value, str) else "")
+    except Invalid as error:
+        raise ValueError(error.message) from None
+
+
+def _read_amounts(value: object) -> Amounts:
+    listed = tuple(map(_read_money, value if isinstance(value, list) else [value]))
+    if not listed:
+        raise ValueError('List at least one amount, such as ["25.00 USD"].')
+    if len({money.currency for money in listed}) < len(listed):
+        raise ValueError("A currency is listed twice. Keep one amount for each.")
+    return Amounts(listed)
+
+
+def _read_duration(value: object) -> timedelta:
+    found = re.fullmatch(_DURATION, value) if isinstance(value, str) else None
+    if not found:
+        raise ValueError("Write a whole number and s, m, h or d, such as 48h.")
+    duration = timedelta(seconds=int(found[1]) * _SECONDS[found[2]])
+    if not timedelta(0) < duration <= timedelta(days=365):
+        raise ValueError("Use a time from 1s to 365d.")
+    return duration
+
+
+def _read_date(value: object) -> date:
+    if not isinstance(value, str) or not re.fullmatch(_DATE, value):
+        raise ValueError("Write a date as year-month-day, such as 2026-01-31.")
+    try:
+        return date.fromisoformat(value)
+    except ValueError:
+        raise ValueError(f"There is no day {value}. Write it as year-month-day.") from None
+
+
+PercentValue = Annotated[
+    Percent,
+    PlainValidator(read_percent),
+    WithJsonSchema({"type": "string", "pattern": f"^{_PERCENT}$"}),
+]
+AmountsValue = Annotated[
+    Amounts,
+    PlainValidator(_read_amounts),
+    WithJsonSchema(
+        {"anyOf": [_MONEY_SCHEMA, {"type": "array", "items": _MONEY_SCHEMA, "minItems": 1}]}
+    ),
+]
+Duration = Annotated[
+    timedelta,
+    PlainValidator(_read_duration),
+    WithJsonSchema({"type": "string", "pattern": f"^{_DURATION}$"}),
+]
+Day = Annotated[
+    date, PlainValidator(_read_date), WithJsonSchema({"type": "string", "format": "date"})
+]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64)]
+Names = Annotated[tuple[Name, ...], Field(min_length=1)]
+Flag = Annotated[bool, Field(strict=True)]
+Days = Annotated[int, Field(strict=True, ge=0, le=36_500)]
+Hours = Annotated[int, Field(strict=True, ge=1, le=8_760)]
+Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]

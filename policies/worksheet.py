@@ -1,0 +1,71 @@
+"""A calculation in progress: its steps, what its money is for, and what it uses up."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from core.money import Money
+from policies.balances import Balance, Value
+from policies.facts import Line, Portion
+from policies.results import Check, PartKind, Step
+from policies.values import Amounts
+
+
+class Returned(NamedTuple):
+    """Units of one line in one condition, and what they are refunded before fees."""
+
+    line: Line
+    units: int
+    condition: str
+    deduction_minor: int
+    value: Value
+
+
+@dataclass(slots=True)
+class Worksheet:
+    """The steps and the parts each sum to the amount."""
+
+    currency: str
+    steps: list[Step] = field(default_factory=list)
+    parts: dict[tuple[PartKind, str, str], int] = field(default_factory=lambda: defaultdict(int))
+    portions: list[Portion] = field(default_factory=list)
+    returned: list[Returned] = field(default_factory=list)
+    overpayment_minor: int = 0
+    obstacle: str = ""  # why the order cannot bear this refund, whatever its payments hold
+    shipping: Check | None = None
+    unlisted: list[str] = field(default_factory=list)  # keys with no amount in this currency
+
+    @property
+    def amount_minor(self) -> int:
+        return sum(self.parts.values())
+
+    def money(self, minor: int) -> Money:
+        return Money(minor, self.currency)
+
+    def show(self, label: str, minor: int, rule: str) -> None:
+        self.steps.append(Step(label=label, amount_minor=minor, rule=rule))
+
+    def book(self, kind: PartKind, balance: Balance, value: Value) -> None:
+        self.parts[kind, "", ""] += value[0]
+        for tax, minor in zip(balance.taxes, value[1:], strict=True):
+            self.parts["tax", tax.rate, tax.country] += minor
+
+    def add(self, kind: PartKind, label: str, minor: int, rule: str) -> None:
+        """Show and book an amount that carries no tax."""
+        if minor:
+            self.show(label, minor, rule)
+            self.parts[kind, "", ""] += minor
+
+    def keep(self, label: str, minor: int, rule: str, *, out_of: int) -> None:
+        """Keep a fee, but no more than what it is charged on, nor than is still due."""
+        kept = min(minor, out_of, self.amount_minor)
+        if kept < minor:
+            label += f" (limited to {self.money(kept)})"
+        self.add("kept_fee", label, -kept, rule)
+
+    def look_up(self, amounts: Amounts, key: str) -> int | None:
+        """The policy's figure in this currency. A missing one is noted, and holds the case."""
+        minor = amounts.minor(self.currency)
+        if minor is None and key not in self.unlisted:
+            self.unlisted.append(key)
+        return minor
