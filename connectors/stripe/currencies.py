@@ -12,7 +12,8 @@ _PLACES = dict.fromkeys(_NO_DECIMALS, 0) | dict.fromkeys(_THREE_DECIMALS, 3)
 
 
 def to_stripe(minor: int, currency: str) -> int:
-    amount, rest = divmod(minor * 10 ** _places(currency), 10 ** DECIMALS[currency])
+    places = _places(currency)
+    amount, rest = _rescale(minor, have=DECIMALS[currency], want=places)
     if rest or (currency in _THREE_DECIMALS and amount % 10):
         raise Unsupported(f"{Money(minor, currency)} is finer than Stripe can pay.")
     return amount
@@ -20,10 +21,15 @@ def to_stripe(minor: int, currency: str) -> int:
 
 def from_stripe(amount: int, currency: str) -> int:
     places = _places(currency)
-    minor, rest = divmod(amount * 10 ** DECIMALS[currency], 10**places)
+    minor, rest = _rescale(amount, have=places, want=DECIMALS[currency])
     if rest or minor > MAX_MINOR:
         raise Unsupported(f"Stripe's amount {amount} is not an amount of {currency}.")
     return minor
+
+
+def _rescale(amount: int, *, have: int, want: int) -> tuple[int, int]:
+    """The amount with another number of decimal places, and what did not fit."""
+    return divmod(amount * int(10**want), int(10**have))
 
 
 def _places(currency: str) -> int:

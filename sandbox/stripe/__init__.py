@@ -1,10 +1,9 @@
 """A stateful, in-memory server that the real Stripe SDK can talk to."""
 
-from sandbox.stripe.controls import API_KEY, WEBHOOK_SECRET
 from sandbox.stripe.errors import SandboxError
 from sandbox.stripe.faults import Fault
 from sandbox.stripe.judge import PaymentRecord, RefundRecord, WriteRecord
-from sandbox.stripe.server import StripeSandbox
+from sandbox.stripe.server import API_KEY, WEBHOOK_SECRET, StripeSandbox
 from sandbox.stripe.webhooks import SignedEvent
 
 __all__ = [

@@ -4,7 +4,7 @@ import heapq
 import itertools
 import secrets
 import threading
-from bisect import insort
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -78,7 +78,8 @@ class Store:
         record.serial = next(self._serials)
         self.records[record.id] = record
         for owner in ("", *filter(None, owners)):
-            insort(self._timelines.setdefault((record.kind, owner), []), record, key=position)
+            timeline = self._timelines.setdefault((record.kind, owner), [])
+            timeline.insert(bisect(timeline, position(record), key=position), record)
         return record
 
     def timeline(self, kind: type[R], owner: str = "") -> Sequence[R]:

@@ -1,0 +1,121 @@
+"""What customers, banks and people at the dashboard do."""
+
+from datetime import datetime
+from typing import Literal
+
+from sandbox.stripe import disputes, payments, refunds, scenarios
+from sandbox.stripe.controls.parts import Parts, require_choice
+from sandbox.stripe.fixtures import NewPayment, make_payment
+from sandbox.stripe.judge import (
+    PaymentRecord,
+    RefundRecord,
+    payment_record,
+    refund_record,
+)
+from sandbox.stripe.records import (
+    Dispute,
+    DisputeStatus,
+    Intent,
+    Refund,
+    RefundStatus,
+)
+
+
+class MoneyControls(Parts):
+    def create_payment(
+        self,
+        amount: int,
+        currency: str = "usd",
+        *,
+        id: str | None = None,
+        email: str | None = None,
+        customer: str | None = None,
+        customer_email: str | None = None,
+        description: str | None = None,
+        created: datetime | None = None,
+        captured: int | None = None,
+        release_as_refund: bool = False,
+        status: Literal["succeeded", "pending", "failed"] = "succeeded",
+        intent: bool = True,
+        scenario: str | None = None,
+    ) -> PaymentRecord:
+        """`captured=0` only authorises. An `id` that starts with `pi_` names the intent."""
+        scenarios.check(scenario)
+        with self._store.locked():
+            new = NewPayment(
+                amount=amount,
+                currency=currency.lower(),
+                id=id,
+                email=email,
+                customer=customer,
+                customer_email=customer_email,
+                description=description,
+                created=int(created.timestamp()) if created else self._store.now(),
+                captured=amount if captured is None else captured,
+                release_as_refund=release_as_refund,
+                status=status,
+                intent=intent,
+            )
+            charge = make_payment(self._store, new)
+            if scenario:
+                scenarios.arm(self._store, self._api.faults, charge, scenario, times=1)
+            return payment_record(self._store, charge)
+
+    def capture_payment(
+        self, payment: str, amount: int | None = None, *, release_as_refund: bool = False
+    ) -> PaymentRecord:
+        """Capture an authorisation, or let a pending payment arrive."""
+        with self._store.locked():
+            charge = self._store.payment(payment)
+            payments.capture(self._store, charge, amount, release_as_refund=release_as_refund)
+            return payment_record(self._store, charge)
+
+    def cancel_payment(self, payment: str, *, release_as_refund: bool = False) -> PaymentRecord:
+        with self._store.locked():
+            charge = self._store.payment(payment)
+            intent = self._store.get(Intent, charge.intent or payment)
+            payments.cancel(self._store, intent, "abandoned", release_as_refund=release_as_refund)
+            return payment_record(self._store, charge)
+
+    def dashboard_refund(
+        self, payment: str, amount: int | None = None, *, metadata: dict[str, str] | None = None
+    ) -> RefundRecord:
+        with self._store.locked():
+            charge = self._store.payment(payment)
+            return refund_record(
+                refunds.create(self._store, charge, amount, source="dashboard", metadata=metadata)
+            )
+
+    def set_refund_status(
+        self,
+        refund: str,
+        status: RefundStatus,
+        *,
+        reason: str | None = None,
+        trace_number: str | None = None,
+    ) -> RefundRecord:
+        require_choice(status, RefundStatus)
+        with self._store.locked():
+            record = self._store.get(Refund, refund)
+            record.trace_number = trace_number or record.trace_number
+            refunds.move(self._store, record, status, reason)
+            return refund_record(record)
+
+    def open_dispute(
+        self,
+        payment: str,
+        amount: int | None = None,
+        *,
+        inquiry: bool = False,
+        reason: str = "fraudulent",
+    ) -> str:
+        with self._store.locked():
+            charge = self._store.payment(payment)
+            return disputes.create(
+                self._store, charge, inquiry=inquiry, amount=amount, reason=reason
+            ).id
+
+    def set_dispute_status(self, dispute: str, status: DisputeStatus) -> None:
+        require_choice(status, DisputeStatus)
+        with self._store.locked():
+            disputes.move(self._store, self._store.get(Dispute, dispute), status)
