@@ -1,0 +1,58 @@
+"""The controls over HTTP."""
+
+import pytest
+import stripe
+
+from tests.sandbox.clients import refund
+
+
+@pytest.fixture
+def control(account, http):
+    return lambda name, **body: http.post(f"{account.url}/sandbox/{name}", json=body)
+
+
+def test_a_rehearsal_from_another_process(account, sdk, http, control):
+    made = control("create_payment", amount=500, id="ch_1", created="2026-01-01T00:00:00Z")
+    assert made.json()["captured"] == 500
+    assert sdk.charges.retrieve("ch_1").created == 1767225600
+
+    control("add_fault", fault="lost_reply", payment="ch_1")
+    with pytest.raises(stripe.APIConnectionError):
+        refund(sdk, account.payment("ch_1"), 100, "k")
+
+    record = http.get(f"{account.url}/sandbox/payment", params={"payment": "ch_1"}).json()
+    assert (record["refunded"], record["refunds"][0]["idempotency_key"]) == (100, "k")
+    assert [(w["fault"], w["status"]) for w in control("writes").json()] == [("lost_reply", None)]
+    event = control("events").json()[-1]
+    signature = event["headers"]["stripe-signature"]
+    assert stripe.WebhookSignature.verify_header(event["body"], signature, account.webhook_secret)
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "status", "word"),
+    [
+        ("create_payment", {}, 400, "amount"),
+        ("create_payment", {"amount": 1.5}, 400, "amount"),
+        ("create_payment", {"amount": 5, "colour": "red"}, 400, "colour"),
+        ("create_payment", {"amount": 5, "captured": 6}, 400, "captured"),
+        ("create_payment", {"amount": 5, "currency": "euro"}, 400, "currency"),
+        ("add_fault", {"fault": "meteor"}, 400, "lost_reply"),
+        ("set_latency", {"seconds": -1}, 400, "duration"),
+        ("set_webhook_url", {"url": "hooks"}, 400, "URL"),
+        ("dashboard_refund", {"payment": "ch_none"}, 404, "ch_none"),
+        ("stop", {}, 404, "no control"),
+        ("__init__", {}, 404, "no control"),
+    ],
+)
+def test_a_bad_control_is_explained(account, control, name, body, status, word):
+    reply = control(name, **body)
+    assert reply.status_code == status
+    assert word in reply.json()["error"]["message"]
+    assert account.payments() == []
+
+
+def test_a_web_page_cannot_work_the_controls(account, http):
+    url = f"{account.url}/sandbox/create_payment"
+    from_page = http.post(url, json={"amount": 5}, headers={"Origin": "https://example.com"})
+    assert (from_page.status_code, http.get(f"{url}?amount=5").status_code) == (403, 405)
+    assert "create_payment" in http.get(f"{account.url}/sandbox").json()["controls"]
