@@ -228,4 +228,4 @@ class Gateway(ABC):
 
     @abstractmethod
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event:
-        """Check the signature on the raw bytes, or raise `BadWebhook`. Header names are lower case."""
+        """Check the raw bytes' signature, or raise `BadWebhook`. Header names are lower case."""

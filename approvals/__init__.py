@@ -1,0 +1,1 @@
+"""Who may authorise what: people, clients and their bounds, decisions and approvals."""

@@ -1,0 +1,94 @@
+from datetime import datetime
+
+from django.db import models
+
+from core.models import Actor, MerchantRow
+
+
+class Permit(models.TextChoices):
+    """What users call a client's scopes. In the code, a scope is an order with its payments."""
+
+    ORDERS_WRITE = "orders:write"
+    RETURNS_WRITE = "returns:write"
+    IDENTITY_ASSERT = "identity:assert"
+    REPORTS_READ = "reports:read"
+
+
+class Client(MerchantRow):
+    """An agent or integration."""
+
+    QUOTES, REQUESTS, MESSAGES, ISSUES = 1, 2, 3, 4  # what each depth adds
+
+    actor = models.OneToOneField(Actor, models.PROTECT, primary_key=True, related_name="client")
+    depth = models.PositiveSmallIntegerField()
+    scopes = models.JSONField(default=list)
+    credential_revoked_at = models.DateTimeField(null=True)
+    capability_revoked_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(depth__range=(1, 4)), name="client_depth")
+        ]
+
+
+class ApiKey(MerchantRow):
+    """Only a hash is kept. Keys are long and random, so a fast hash is enough."""
+
+    client = models.ForeignKey(Client, models.PROTECT, related_name="keys")
+    hash = models.CharField(max_length=64, unique=True)
+    hint = models.CharField(max_length=4)  # its last characters, to tell keys apart
+    created_at = models.DateTimeField()
+    ends_at = models.DateTimeField(null=True)
+
+
+class Certificate(MerchantRow):
+    """Someone's word, for a limited time, that a client can be trusted to a depth."""
+
+    client = models.ForeignKey(Client, models.PROTECT, related_name="certificates")
+    depth = models.PositiveSmallIntegerField()
+    attestation = models.TextField()
+    granted_by = models.ForeignKey(Actor, models.PROTECT, related_name="+")
+    granted_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True)
+
+    fixed_fields = ("client", "depth", "attestation", "granted_by", "granted_at", "expires_at")
+
+    def lets_issue(self, now: datetime) -> bool:
+        return self.depth == Client.ISSUES and self.revoked_at is None and now < self.expires_at
+
+
+class Limit(MerchantRow):
+    """A bound on a person or a client, in one currency."""
+
+    class Kind(models.TextChoices):
+        PER_REFUND = "per_refund"
+        PER_DAY = "per_day"
+
+    actor = models.ForeignKey(Actor, models.PROTECT, related_name="limits", db_index=False)
+    kind = models.CharField(max_length=16, choices=Kind)
+    currency = models.CharField(max_length=3)
+    amount_minor = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["actor", "kind", "currency"], name="limit_once")
+        ]
+
+
+class DailyTotal(MerchantRow):
+    """What was issued on an actor's authority during one of the merchant's days."""
+
+    actor = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)
+    day = models.DateField()
+    currency = models.CharField(max_length=3)
+    issued_minor = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["actor", "day", "currency"], name="daily_total_once"),
+            models.CheckConstraint(
+                condition=models.Q(issued_minor__gte=0), name="daily_total_not_negative"
+            ),
+        ]

@@ -1,0 +1,89 @@
+from django.db import models
+
+from approvals.models.authority import Certificate
+from core.guards import Guard
+from core.models import Actor, MerchantRow
+from refunds.models import Case, Note, Proposal
+
+
+class Decision(MerchantRow):
+    """One person's vote on one version, with the authority that they held at that moment."""
+
+    class Vote(models.TextChoices):
+        APPROVE = "approve"
+        REJECT = "reject"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="decisions")
+    proposal = models.ForeignKey(Proposal, models.PROTECT, related_name="decisions", db_index=False)
+    digest = models.CharField(max_length=64)
+    person = models.ForeignKey(Actor, models.PROTECT, related_name="+")
+    vote = models.CharField(max_length=8, choices=Vote)
+    roles = models.JSONField()
+    limit_minor = models.BigIntegerField(null=True)  # null: unlimited
+    exposure_minor = models.BigIntegerField()  # this refund and our others on the order
+    own_request = models.BooleanField()
+    note = models.OneToOneField(Note, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField()
+
+    append_only = True
+    guards = (
+        Guard(
+            "approvals_decision",
+            "INSERT",
+            "NEW.digest <> (SELECT digest FROM refunds_proposal WHERE id = NEW.proposal_id)",
+            "a decision must name the digest of its proposal",
+        ),
+    )
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["proposal", "person", "vote"], name="decision_once")
+        ]
+
+
+class Approval(MerchantRow):
+    """The authority to pay one proposal."""
+
+    class Source(models.TextChoices):
+        PEOPLE = "people"  # its quorum was met
+        CLIENT = "client"  # a certified client was inside its bounds
+        RECOVERED = "recovered"  # it was paid already, and a restore lost the record of that
+
+    proposal = models.OneToOneField(Proposal, models.PROTECT, related_name="approval")
+    source = models.CharField(max_length=16, choices=Source)
+    certificate = models.ForeignKey(
+        Certificate, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    bounds = models.JSONField(null=True)  # the client's limits, and what was counted against them
+    day = models.DateField()  # the merchant's
+    expires_at = models.DateTimeField()  # nothing is sent from then on
+    created_at = models.DateTimeField()
+
+    append_only = True
+    guards = (
+        Guard(
+            "approvals_approval",
+            "INSERT",
+            "NEW.source <> 'client' AND NOT EXISTS (SELECT 1 FROM approvals_decision"
+            " WHERE proposal_id = NEW.proposal_id AND vote = 'approve')",
+            "an approval by people needs a decision",
+        ),
+        Guard(
+            "refunds_leg",
+            "UPDATE",
+            "NEW.state NOT IN ('waiting', 'void') AND NOT EXISTS ("
+            "SELECT 1 FROM approvals_approval WHERE proposal_id = NEW.proposal_id)",
+            "a leg needs an approval",
+        ),
+        Guard("refunds_leg", "INSERT", "NEW.state <> 'waiting'", "a leg starts as waiting"),
+    )
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(source="client")
+                | models.Q(certificate__isnull=False, bounds__isnull=False),
+                name="approval_names_certificate",
+            )
+        ]

@@ -1,0 +1,16 @@
+from core.models.audit import AuditEvent, AuditHead, AuditSeal
+from core.models.connection import Connection
+from core.models.merchant import Merchant, MerchantRow, Role
+from core.models.people import Actor, User
+
+__all__ = [
+    "Actor",
+    "AuditEvent",
+    "AuditHead",
+    "AuditSeal",
+    "Connection",
+    "Merchant",
+    "MerchantRow",
+    "Role",
+    "User",
+]

@@ -1,0 +1,50 @@
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from core.errors import Unavailable
+from core.models.merchant import MerchantRow
+
+
+def _cipher() -> MultiFernet:
+    """The first key encrypts and any key decrypts, so keys can be rotated."""
+    return MultiFernet([Fernet(key) for key in settings.ENCRYPTION_KEYS])
+
+
+class Connection(MerchantRow):
+    """An outside system that a merchant has connected, with its settings encrypted."""
+
+    MANUAL = "manual"
+    """The name and kind of the built-in connection, for rails where a person sends the money."""
+
+    name = models.SlugField(db_index=False)
+    kind = models.CharField(max_length=50)
+    account = models.CharField(max_length=200)  # the space within which its ids are unique
+    live = models.BooleanField(default=True)
+    encrypted_settings = models.TextField()
+    paused_at = models.DateTimeField(null=True)
+    pause_code = models.CharField(max_length=32, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["merchant", "name"], name="connection_name")]
+
+    @property
+    def is_manual(self) -> bool:
+        return self.kind == self.MANUAL
+
+    def encrypt(self, values: Mapping[str, Any]) -> None:
+        self.encrypted_settings = _cipher().encrypt(json.dumps(values).encode()).decode()
+
+    def decrypt(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(_cipher().decrypt(self.encrypted_settings)))
+        except InvalidToken:
+            raise Unavailable(
+                f"The settings of the connection {self.name} were encrypted under another key."
+            ) from None

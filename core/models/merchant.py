@@ -1,0 +1,60 @@
+from datetime import date, datetime
+from typing import ClassVar, Self
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.utils import timezone
+
+
+class Role(models.TextChoices):
+    SUPPORT = "support"
+    REVIEWER = "reviewer"
+    FINANCE = "finance"
+    AUDITOR = "auditor"
+    ADMIN = "admin"
+
+
+class Merchant(models.Model):
+    """A tenant. People's roles are django-guardian permissions on this row."""
+
+    slug = models.SlugField(unique=True)
+    currency = models.CharField(max_length=3)
+    created_at = models.DateTimeField(default=timezone.now)
+    timezone = models.CharField(max_length=64)
+    halted_at = models.DateTimeField(null=True)
+    restored_at = models.DateTimeField(null=True)  # approvals from before it send nothing
+
+    class Meta:
+        default_permissions = ()
+        permissions = [(f"act_as_{role}", f"Can act as {role}") for role in Role.values]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+
+class MerchantRow(models.Model):
+    """A row that belongs to one tenant.
+
+    There is no `objects`: a query starts from `of(merchant)` or from another row, and work
+    that crosses tenants has to say `all_merchants`.
+    """
+
+    merchant = models.ForeignKey(Merchant, models.PROTECT, related_name="+", db_index=False)
+
+    all_merchants: ClassVar[models.Manager[Self]] = models.Manager()
+
+    append_only: ClassVar[bool] = False
+    """Whether triggers refuse every update and delete."""
+    fixed_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields that triggers keep from changing. Such a row cannot be deleted either."""
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def of(cls, merchant: Merchant) -> models.QuerySet[Self]:
+        return cls.all_merchants.filter(merchant=merchant)

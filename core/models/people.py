@@ -1,0 +1,44 @@
+from typing import ClassVar, Self
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.utils import timezone
+
+from core.models.merchant import MerchantRow
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """A login. It is one `Actor` at each merchant where it works."""
+
+    email = models.EmailField(unique=True)  # lower case
+    is_active = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+
+class Actor(MerchantRow):
+    """Whoever asks, decides or changes something, so that lower layers can name them."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        CLIENT = "client"
+        SYSTEM = "system"
+
+    kind = models.CharField(max_length=8, choices=Kind)
+    name = models.CharField(max_length=254)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="actors")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["merchant", "kind", "name"], name="actor_name"),
+            models.UniqueConstraint(fields=["merchant", "user"], name="actor_once_per_user"),
+            models.CheckConstraint(
+                condition=models.Q(kind="person", user__isnull=False)
+                | (~models.Q(kind="person") & models.Q(user__isnull=True)),
+                name="actor_person_has_user",
+            ),
+        ]

@@ -1,0 +1,37 @@
+"""Rate limits: shared through Redis when there is one, else kept by each process."""
+
+import logging
+import time
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from limits import RateLimitItem
+from limits.errors import StorageError
+from limits.storage import MemoryStorage, RedisStorage
+from limits.strategies import MovingWindowRateLimiter
+
+logger = logging.getLogger(__name__)
+
+
+@cache
+def _limiter(redis_url: str) -> MovingWindowRateLimiter:
+    if not redis_url:
+        return MovingWindowRateLimiter(MemoryStorage())
+    options: dict[str, Any] = {"socket_timeout": 1, "socket_connect_timeout": 1}
+    return MovingWindowRateLimiter(RedisStorage(redis_url, wrap_exceptions=True, **options))
+
+
+def seconds_to_wait(rate: RateLimitItem, key: str) -> float:
+    """Take a turn and return zero, or say how long it is until one is free.
+
+    No promise rests on a rate limit, so while Redis is down every call gets a turn.
+    """
+    limiter = _limiter(settings.REDIS_URL)
+    try:
+        if limiter.hit(rate, key):
+            return 0
+        return max(limiter.get_window_stats(rate, key).reset_time - time.time(), 0.01)
+    except StorageError:
+        logger.warning("Redis did not answer, so a rate limit was not applied.")
+        return 0

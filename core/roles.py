@@ -1,0 +1,43 @@
+"""Who holds which role at a merchant."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+from guardian.shortcuts import assign_perm, get_user_perms, get_users_with_perms, remove_perm
+
+from core.errors import Forbidden
+from core.models import Actor, Merchant, Role, User
+
+_PREFIX = "act_as_"
+
+
+def roles_of(actor: Actor) -> frozenset[str]:
+    """Only what was granted: being a Django superuser gives no say over money."""
+    if actor.user is None or not actor.user.is_active:
+        return frozenset()
+    granted = get_user_perms(actor.user, actor.merchant)
+    return frozenset(str(name).removeprefix(_PREFIX) for name in granted)
+
+
+def require_role(actor: Actor, *roles: str) -> None:
+    if roles_of(actor).isdisjoint(roles):
+        raise Forbidden(f"This needs the role {' or '.join(roles)}.", code="role_required")
+
+
+def set_roles(user: User, merchant: Merchant, roles: Iterable[str]) -> None:
+    wanted = set(roles)
+    for role in Role.values:
+        change = assign_perm if role in wanted else remove_perm
+        change(_PREFIX + role, user, merchant)
+
+
+def holders(merchant: Merchant, role: str) -> QuerySet[User]:
+    users = get_users_with_perms(
+        merchant, only_with_perms_in=[_PREFIX + role], with_group_users=False
+    )
+    return User.objects.filter(pk__in=users, is_active=True)
+
+
+def staffed(merchant: Merchant, role: str) -> str:
+    """The role itself if anyone holds it, else the admins."""
+    return role if holders(merchant, role).exists() else Role.ADMIN.value

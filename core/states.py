@@ -1,0 +1,35 @@
+"""A state column that only django-fsm transitions can change."""
+
+from typing import Any
+
+from django.db import models
+from django_fsm import ConcurrentTransitionMixin, FSMField, FSMFieldDescriptor
+
+
+class _Guard(FSMFieldDescriptor):
+    """Guards one instance. The library's own guard is lifted for the whole class on a refresh."""
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        if instance.__dict__.get(self.field.name, value) != value and not instance._reloading:
+            raise AttributeError("A state changes only through a transition.")
+        super().__set__(instance, value)
+
+
+class StateField(FSMField):
+    descriptor_class = _Guard
+
+
+class Stateful(ConcurrentTransitionMixin, models.Model):
+    """Refuses to assign a state, or to save over one that has changed meanwhile."""
+
+    _reloading = False
+
+    class Meta:
+        abstract = True
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        self._reloading = True
+        try:
+            super().refresh_from_db(*args, **kwargs)
+        finally:
+            self._reloading = False

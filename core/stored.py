@@ -1,0 +1,21 @@
+"""Frozen dataclasses to and from the JSON columns that keep them."""
+
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from pydantic import TypeAdapter
+
+T = TypeVar("T")
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def dump(value: object) -> Any:
+    return _adapter(cast(Any, type(value))).dump_python(value, mode="json")
+
+
+def load(kind: type[T], data: object) -> T:
+    return cast(T, _adapter(cast(Any, kind)).validate_python(data))

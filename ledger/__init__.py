@@ -1,0 +1,1 @@
+"""The double-entry journal. It knows what it books only by opaque references."""

@@ -1,0 +1,23 @@
+from django.db import models
+
+from core.models import Actor, MerchantRow
+
+
+class PolicyVersion(MerchantRow):
+    """A policy exactly as it was published. The other columns serve to choose a version."""
+
+    name = models.CharField(max_length=200)
+    version = models.PositiveIntegerField()
+    effective_from = models.DateField()
+    account_type = models.CharField(max_length=200, blank=True)
+    contract = models.CharField(max_length=200, blank=True)
+    source = models.TextField()
+    published_by = models.ForeignKey(Actor, models.PROTECT, related_name="+")
+    published_at = models.DateTimeField()
+
+    append_only = True
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["merchant", "name", "version"], name="policy_version")
+        ]

@@ -1,0 +1,57 @@
+"""Publishing policy versions, and choosing the one that governs a purchase."""
+
+from datetime import datetime
+from functools import lru_cache
+
+from core.digests import digest
+from core.models import Actor, Merchant
+from core.steps import begin
+from policies.document import Policy
+from policies.models import PolicyVersion
+from policies.reading import read_policy
+
+_read = lru_cache(maxsize=256)(read_policy)
+
+
+def rules_of(version: PolicyVersion | None) -> Policy | None:
+    return _read(version.source) if version else None
+
+
+def publish(source: str, *, by: Actor) -> PolicyVersion:
+    policy = read_policy(source)
+    with begin(by.merchant, by) as step:
+        Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)
+        version = PolicyVersion.all_merchants.create(
+            merchant=by.merchant,
+            name=policy.name,
+            version=PolicyVersion.of(by.merchant).filter(name=policy.name).count() + 1,
+            effective_from=policy.effective_from,
+            account_type=policy.account_type,
+            contract=policy.contract,
+            source=source,
+            published_by=by,
+            published_at=step.now,
+        )
+        step.record(
+            "policies", "published", name=policy.name, version=version.version, text=digest(source)
+        )
+    return version
+
+
+def in_force(
+    merchant: Merchant, *, purchased_at: datetime, account_type: str, contract: str
+) -> PolicyVersion | None:
+    """A contract's version outranks an account type's, which outranks a general one.
+
+    Among equals, the latest `effective_from` on or before the purchase wins, then the newest.
+    """
+    return (
+        PolicyVersion.of(merchant)
+        .filter(
+            effective_from__lte=merchant.day_of(purchased_at),
+            account_type__in=["", account_type],
+            contract__in=["", contract],
+        )
+        .order_by("-contract", "-account_type", "-effective_from", "-pk")
+        .first()
+    )

@@ -1,0 +1,1 @@
+"""Orders, payments, cases, proposals and legs: their states, and the reserved balance."""

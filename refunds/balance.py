@@ -1,0 +1,67 @@
+"""A payment's balance. It is derived from its refunds, legs and disputes, under its lock."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db.models import F
+
+from connectors.gateway import PaymentStatus
+from core.errors import Conflict
+from core.money import Money
+from refunds.models import Dispute, GatewayRefund, Leg, LegKind, LegState, Payment
+from refunds.scope import Scope
+
+
+class Balance(NamedTuple):
+    refunded_minor: int
+    reserved_minor: int
+    disputed_minor: int
+
+    @classmethod
+    def stored_on(cls, payment: Payment) -> "Balance":
+        return cls(payment.refunded_minor, payment.reserved_minor, payment.disputed_minor)
+
+
+def derive(
+    refunds: Iterable[GatewayRefund], legs: Iterable[Leg], disputes: Iterable[Dispute]
+) -> Balance:
+    """Each leg counts once: through its gateway refund while that lives, else by itself."""
+    live = [refund for refund in refunds if refund.live]
+    shown = {refund.leg_id for refund in live}
+    refunded = sum(refund.amount_minor for refund in live)
+    reserved = 0
+    for leg in legs:
+        if leg.state not in Leg.HOLDING or leg.pk in shown:
+            continue
+        if leg.state != LegState.VERIFIED or leg.kind == LegKind.REFUND:
+            reserved += leg.amount_minor
+        elif leg.kind != LegKind.CANCELLATION:  # nothing was captured, so nothing is refunded
+            refunded += leg.amount_minor
+    return Balance(refunded, reserved, sum(d.amount_minor for d in disputes if d.takes_money))
+
+
+def rebalance(scope: Scope) -> None:
+    """Store what the rows now add up to, even when the gateway's facts overdraw a payment."""
+    for payment in scope.payments.values():
+        legs = [leg for leg in scope.legs if leg.payment_id == payment.pk]
+        balance = derive(scope.refunds_on(payment), legs, scope.disputes_on(payment))
+        if balance != Balance.stored_on(payment):
+            payment.refunded_minor, payment.reserved_minor, payment.disputed_minor = balance
+            payment.save(update_fields=Balance._fields)
+
+
+def reserve(payment: Payment, leg: Leg) -> None:
+    """Set a leg's amount aside. The database decides whether it fits, as the checks did before."""
+    row = Payment.all_merchants.filter(pk=payment.pk, currency=leg.currency)
+    taken = F("refunded_minor") + F("reserved_minor") + F("disputed_minor") + leg.amount_minor
+    if leg.kind == LegKind.CANCELLATION:
+        row = row.filter(status=PaymentStatus.AUTHORISED, authorised_minor=taken)
+    else:
+        row = row.filter(captured_minor__gte=taken)
+    if not row.update(reserved_minor=F("reserved_minor") + leg.amount_minor):
+        left = Money(payment.available_minor, payment.currency)
+        raise Conflict(
+            f"{leg.amount} does not fit: {payment.reference} has {left} left.",
+            code="within_capture",
+        )
+    payment.reserved_minor += leg.amount_minor

@@ -1,0 +1,159 @@
+"""Gathering what the calculator needs from a locked scope."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from django.db.models import Q
+
+from connectors.gateway import DisputeStatus
+from core import stored
+from core.models import Actor
+from policies.facts import Facts, History, PastCase, Tender, Usage
+from refunds.models import Case, CaseState, Dispute, Order, Payment, Receipt
+from refunds.scope import Scope
+
+HISTORY_SPAN = timedelta(days=365)
+HISTORY_CASES = 500
+
+
+def gather(scope: Scope, case: Case, *, with_history: bool) -> Facts:
+    named = _resolve(scope, case.payment_id)
+    original = _resolve(scope, case.duplicate_of_id)
+    ask = case.ask
+    receipts = _receipts(scope, case)
+    arrived = [r for r in receipts if r.status == Receipt.Status.RECEIVED]
+    return Facts(
+        ask=replace(
+            ask,
+            payment=named.reference if named else None,
+            duplicate_of=original.reference if original else ask.duplicate_of,
+        ),
+        timezone=case.merchant.timezone,
+        sale=scope.sale,
+        tenders=tenders_of(scope, but=case.pk),
+        original=_tender(scope, original, case.pk) if original and original.read_at else None,
+        same_payer=bool(original and any(_same_payer(p, original) for p in scope.paying)),
+        used=used_up(scope, but=case.pk),
+        refunded_by_us_minor=sum(leg.amount_minor for leg in scope.holding(but=case.pk)),
+        received=tuple(line for r in arrived for line in r.lines) if arrived else None,
+        return_shipped=bool(receipts),
+        history=_history(scope, case) if with_history else History(),
+        requester=case.requester.name if case.requester.kind == Actor.Kind.CLIENT else "",
+    )
+
+
+def tenders_of(scope: Scope, *, but: str | None = None) -> tuple[Tender, ...]:
+    return tuple(_tender(scope, payment, but) for payment in scope.paying)
+
+
+def used_up(scope: Scope, *, but: str | None = None) -> tuple[Usage, ...]:
+    if scope.order is None:
+        return ()
+    ours = [c.usage for c in scope.cases if c.order_id == scope.order.pk and c.pk != but]
+    theirs = [refund.usage for refund in scope.refunds if refund.live]
+    return tuple(stored.load(Usage, usage) for usage in ours + theirs if usage is not None)
+
+
+def _resolve(scope: Scope, payment_id: int | None) -> Payment | None:
+    if payment_id is None:
+        return None
+    payment = scope.payments[payment_id]
+    return scope.payments.get(payment.same_as_id or payment_id, payment)
+
+
+def _tender(scope: Scope, payment: Payment, but: str | None) -> Tender:
+    own = {c.pk for c in scope.cases if c.order_id == (scope.order.pk if scope.order else None)}
+    legs = [
+        leg
+        for leg in scope.legs
+        if leg.payment_id == payment.pk and leg.state in leg.HOLDING and leg.case_id != but
+    ]
+    outside = [r for r in scope.refunds_on(payment) if r.live and r.bypassed_approval]
+    # A refund from before the payment had this order says nothing of the order's lines either.
+    unplaced = [leg.amount_minor for leg in legs if leg.case_id not in own and not leg.duplicate]
+    unplaced += [
+        r.amount_minor
+        for r in outside
+        if r.unexplained or (scope.order and r.usage is None and not r.duplicate)
+    ]
+    return Tender(
+        reference=payment.reference,
+        currency=payment.currency,
+        paid_minor=payment.paid_minor,
+        available_minor=payment.available_minor,
+        created_at=payment.paid_at,
+        uncaptured=payment.uncaptured,
+        manual=payment.connection.is_manual,
+        unexplained_minor=sum(unplaced),
+        duplicate_minor=sum(leg.amount_minor for leg in legs if leg.duplicate)
+        + sum(refund.amount_minor for refund in outside if refund.duplicate),
+    )
+
+
+def _same_payer(one: Payment, other: Payment) -> bool:
+    return any(
+        mine and mine == theirs
+        for mine, theirs in (
+            (one.order_id, other.order_id),
+            (one.customer, other.customer),
+            (one.email, other.email),
+        )
+    )
+
+
+def _receipts(scope: Scope, case: Case) -> list[Receipt]:
+    if scope.order is None or case._state.adding:
+        return []
+    return list(case.receipts.order_by("pk"))
+
+
+def _history(scope: Scope, case: Case) -> History:
+    """As it stood when the case was made, so that later cases do not make it stale."""
+    holder: Order | Payment = scope.order or scope.paying[0]
+    theirs = Q(pk__in=[])
+    if holder.customer:
+        theirs |= Q(customer=holder.customer)
+    if holder.email:
+        theirs |= Q(email=holder.email)
+    span = (case.created_at - HISTORY_SPAN, case.created_at)
+    orders = Order.of(case.merchant).filter(theirs)
+    payments = Payment.of(case.merchant).filter(theirs)
+    live = [*Case.OPEN, CaseState.VERIFIED, CaseState.FAILED]
+    past = list(
+        Case.of(case.merchant)
+        .filter(Q(order__in=orders) | Q(payment__in=payments))
+        .filter(created_at__range=span, state__in=live, proposal__isnull=False)
+        .exclude(pk=case.pk)
+        .order_by("-pk")
+        .values(
+            "order",
+            "payment",
+            "created_at",
+            "asked",
+            "proposal__amount_minor",
+            "proposal__currency",
+        )[:HISTORY_CASES]
+    )
+    here = ("order", case.order_id) if case.order_id else ("payment", case.payment_id)
+    sales = [("order", c["order"]) if c["order"] else ("payment", c["payment"]) for c in past]
+    chargebacks = Dispute.of(case.merchant).filter(
+        Q(payment__order__in=orders) | Q(payment__in=payments),
+        created_at__range=span,
+        status__in=[DisputeStatus.OPEN, DisputeStatus.WON, DisputeStatus.LOST],
+    )
+    return History(
+        cases=tuple(
+            PastCase(
+                requested_at=row["created_at"],
+                reason=row["asked"]["reason"],
+                amount_minor=row["proposal__amount_minor"],
+                currency=row["proposal__currency"],
+                same_order=sale == here,
+            )
+            for row, sale in zip(past, sales, strict=True)
+        ),
+        orders=orders.filter(placed_at__range=span).count()
+        + payments.filter(order=None, paid_at__range=span).count(),
+        refunded_orders=len(set(sales) - {here}),
+        chargebacks=chargebacks.count(),
+    )

@@ -1,0 +1,62 @@
+"""The facts under a proposal that we do not cause ourselves. When they change, it is stale."""
+
+from collections.abc import Collection
+from typing import Any
+
+from core.money import Money
+from refunds.models import Payment
+from refunds.scope import Scope
+
+Footing = dict[str, Any]
+
+
+def footing_of(scope: Scope) -> Footing:
+    return {
+        "order": scope.order.revision if scope.order else None,
+        "payments": {str(payment.pk): _of_payment(scope, payment) for payment in scope.paying},
+    }
+
+
+def _of_payment(scope: Scope, payment: Payment) -> dict[str, Any]:
+    return {
+        "paid": [payment.paid_minor, payment.currency, payment.uncaptured],
+        "outside": {
+            refund.reference: refund.amount_minor
+            for refund in scope.refunds_on(payment)
+            if refund.live and refund.bypassed_approval
+        },
+        "disputes": {d.reference: str(d.status) for d in scope.disputes_on(payment)},
+    }
+
+
+def changes_since(before: Footing, scope: Scope, *, ignore: Collection[int] = ()) -> list[str]:
+    """What differs now, in plain words; nothing when the proposal still stands."""
+    now = footing_of(scope)
+    changes = []
+    if before["order"] != now["order"]:
+        changes.append("The order was changed.")
+    elif before["payments"].keys() != now["payments"].keys():
+        changes.append("The gateway knows the payment under another id.")
+    for payment in scope.paying:
+        old, new = before["payments"].get(str(payment.pk)), now["payments"][str(payment.pk)]
+        if old and payment.pk not in ignore:
+            changes += _payment_changes(payment, old, new)
+    return changes
+
+
+def _payment_changes(payment: Payment, old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    changes = []
+    if old["paid"] != new["paid"]:
+        how = "authorised" if payment.uncaptured else "captured"
+        paid = Money(payment.paid_minor, payment.currency)
+        changes.append(f"The gateway now shows {paid} {how} on {payment.reference}.")
+    for reference, minor in new["outside"].items():
+        if old["outside"].get(reference) != minor:
+            amount = Money(minor, payment.currency)
+            changes.append(f"{amount} was refunded outside Refunddesk ({reference}).")
+    for reference in sorted(old["outside"].keys() - new["outside"].keys()):
+        changes.append(f"The refund {reference} no longer counts as an outside refund.")
+    for reference, status in new["disputes"].items():
+        if old["disputes"].get(reference) != status:
+            changes.append(f"The dispute {reference} now has the status {status}.")
+    return changes

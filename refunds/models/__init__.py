@@ -1,0 +1,23 @@
+from refunds.models.case import Assessment, Case, CaseState, Note, Statement, Verdict
+from refunds.models.order import Order, OrderPayment, Receipt
+from refunds.models.payment import Dispute, GatewayRefund, Payment
+from refunds.models.proposal import Leg, LegKind, LegState, Proposal
+
+__all__ = [
+    "Assessment",
+    "Case",
+    "CaseState",
+    "Dispute",
+    "GatewayRefund",
+    "Leg",
+    "LegKind",
+    "LegState",
+    "Note",
+    "Order",
+    "OrderPayment",
+    "Payment",
+    "Proposal",
+    "Receipt",
+    "Statement",
+    "Verdict",
+]

@@ -1,0 +1,187 @@
+from django.db import models
+from django_fsm import transition
+
+from core import stored
+from core.ids import NewId
+from core.models import Actor, MerchantRow
+from core.states import StateField, Stateful
+from policies.facts import Ask
+from policies.models import PolicyVersion
+from policies.results import Check
+from refunds.models.order import Order
+from refunds.models.payment import Payment
+
+
+class Verdict(models.TextChoices):
+    ISSUED = "issued"
+    HELD = "held"
+    REFUSED = "refused"
+
+
+class CaseState(models.TextChoices):
+    RECEIVED = "received"
+    IDENTITY_CHECKED = "identity_checked"
+    POLICY_ASSESSED = "policy_assessed"
+    PROPOSED = "proposed"
+    APPROVED = "approved"
+    SUBMITTED = "submitted"
+    VERIFIED = "verified"
+    WAITING = "waiting"
+    REFUSED = "refused"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    WITHDRAWN = "withdrawn"
+    FAILED = "failed"
+
+
+S = CaseState
+_UNDECIDED = [S.PROPOSED, S.WAITING]
+# A submitted case goes back only when the gateway turned the call away without acting on it.
+_UNPAID = [*_UNDECIDED, S.APPROVED, S.SUBMITTED]
+
+
+class Case(Stateful, MerchantRow):
+    """One request for a refund, and where it stands."""
+
+    DONE = frozenset({S.VERIFIED, S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN, S.FAILED})
+    UNDECIDED = frozenset(_UNDECIDED)
+    OPEN = frozenset(_UNPAID)
+
+    id = models.CharField(primary_key=True, max_length=32, default=NewId("rf"))
+    requester = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)
+    key = models.CharField(max_length=255)
+    request_digest = models.CharField(max_length=64)
+    order = models.ForeignKey(Order, models.PROTECT, null=True, related_name="cases")
+    payment = models.ForeignKey(Payment, models.PROTECT, null=True, related_name="cases")
+    duplicate_of = models.ForeignKey(Payment, models.PROTECT, null=True, related_name="+")
+    asked = models.JSONField()
+    verified_by = models.CharField(max_length=32, blank=True)  # only when it counts
+    ticket = models.JSONField(null=True)
+    verdict = models.CharField(max_length=8, choices=Verdict)
+    code = models.CharField(max_length=64)
+    created_at = models.DateTimeField()
+
+    state = StateField(max_length=16, choices=CaseState.choices, default=S.RECEIVED.value)
+    changed_at = models.DateTimeField()
+    waiting_for = models.CharField(max_length=16, blank=True)  # gateway, received or shipped
+    assessment = models.OneToOneField("Assessment", models.PROTECT, null=True, related_name="+")
+    proposal = models.OneToOneField("Proposal", models.PROTECT, null=True, related_name="+")
+    owner = models.ForeignKey(Actor, models.PROTECT, null=True, related_name="+")
+    owner_role = models.CharField(max_length=16, blank=True)
+    expires_at = models.DateTimeField(null=True)  # only while something is unsent
+    due_at = models.DateTimeField(null=True)  # the legal deadline
+
+    # Set at approval and cleared on release: what is owed, and what it uses up of the order.
+    owed_minor = models.BigIntegerField(null=True)
+    usage = models.JSONField(null=True)
+
+    fixed_fields = (
+        *("merchant", "requester", "key", "order", "payment", "duplicate_of"),
+        *("asked", "verdict", "code", "created_at"),
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["requester", "key"], name="case_once_per_key"),
+            models.CheckConstraint(
+                condition=models.Q(order__isnull=False) | models.Q(payment__isnull=False),
+                name="case_has_order_or_payment",
+            ),
+            models.CheckConstraint(condition=models.Q(state__in=S.values), name="case_state"),
+        ]
+        indexes = [
+            models.Index(fields=["merchant", "id"], name="case_by_merchant"),
+            models.Index(fields=["merchant", "state", "id"], name="case_by_state"),
+            models.Index(fields=["requester", "id"], name="case_by_requester"),
+            models.Index(
+                fields=["expires_at"],
+                condition=models.Q(expires_at__isnull=False),
+                name="case_by_expiry",
+            ),
+        ]
+
+    @property
+    def ask(self) -> Ask:
+        return stored.load(Ask, self.asked)
+
+    @property
+    def done(self) -> bool:
+        return self.state in self.DONE
+
+    @property
+    def owner_name(self) -> str | None:
+        return self.owner.name if self.owner else self.owner_role or None
+
+    @transition(state, source=S.RECEIVED, target=S.IDENTITY_CHECKED)
+    def check_identity(self) -> None: ...
+
+    @transition(state, source=S.IDENTITY_CHECKED, target=S.POLICY_ASSESSED)
+    def assess_policy(self) -> None: ...
+
+    @transition(state, source=[S.POLICY_ASSESSED, *_UNPAID, S.FAILED], target=S.PROPOSED)
+    def propose(self) -> None: ...
+
+    @transition(state, source=[S.IDENTITY_CHECKED, S.POLICY_ASSESSED, *_UNPAID], target=S.WAITING)
+    def wait(self) -> None: ...
+
+    @transition(state, source=S.PROPOSED, target=S.APPROVED)
+    def approve(self) -> None: ...
+
+    @transition(state, source=[S.PROPOSED, S.APPROVED, S.VERIFIED, S.FAILED], target=S.SUBMITTED)
+    def submit(self) -> None: ...
+
+    @transition(state, source=S.SUBMITTED, target=S.VERIFIED)
+    def verify(self) -> None: ...
+
+    @transition(state, source=[S.IDENTITY_CHECKED, S.POLICY_ASSESSED, *_UNPAID], target=S.REFUSED)
+    def refuse(self) -> None: ...
+
+    @transition(state, source=_UNDECIDED, target=S.REJECTED)
+    def reject(self) -> None: ...
+
+    @transition(state, source=_UNPAID, target=S.EXPIRED)
+    def expire(self) -> None: ...
+
+    @transition(state, source=_UNPAID, target=S.WITHDRAWN)
+    def withdraw(self) -> None: ...
+
+    @transition(state, source=[S.PROPOSED, S.APPROVED, S.SUBMITTED, S.VERIFIED], target=S.FAILED)
+    def fail(self) -> None: ...
+
+
+class Assessment(MerchantRow):
+    """One run of all the checks on a case, with the facts as they then stood."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=NewId("as"))
+    case = models.ForeignKey(Case, models.PROTECT, related_name="assessments")
+    policy = models.ForeignKey(PolicyVersion, models.PROTECT, null=True, related_name="+")
+    facts = models.JSONField(null=True)  # null when the policy was never reached
+    results = models.JSONField()
+    changes = models.JSONField(default=list)  # why it was run again, in plain words
+    created_at = models.DateTimeField()
+
+    append_only = True
+
+    @property
+    def checks(self) -> list[Check]:
+        return [Check(**result) for result in self.results]
+
+
+class Statement(MerchantRow):
+    """What the requester said about the customer. It is erasable: no digest or chain covers it."""
+
+    case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="statement")
+    customer = models.CharField(max_length=200, blank=True)
+    email = models.CharField(max_length=254, blank=True)
+    customer_statement = models.TextField(blank=True)
+    agent_summary = models.TextField(blank=True)
+    metadata = models.TextField(default="{}")  # JSON as text, so that it is echoed as it came
+
+
+class Note(MerchantRow):
+    """A person's free text on a case. It is erasable too."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="notes")
+    author = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)
+    text = models.TextField()
+    created_at = models.DateTimeField()

@@ -1,0 +1,78 @@
+from django.db import models
+
+from core import stored
+from core.models import Actor, MerchantRow
+from policies.facts import ReceivedLine, Sale
+
+
+class Order(MerchantRow):
+    """A sale as the shop reported it.
+
+    Its lines are one JSON value, since they are always read and written together. The customer's
+    details stand apart from that value, so that they can be erased.
+    """
+
+    reference = models.CharField(max_length=200)
+    currency = models.CharField(max_length=3)
+    placed_at = models.DateTimeField()
+    description = models.CharField(max_length=200, blank=True)
+    contents = models.JSONField()
+    customer = models.CharField(max_length=200, blank=True)
+    email = models.CharField(max_length=254, blank=True)  # lower case
+    locale = models.CharField(max_length=64, blank=True)
+    revision = models.PositiveIntegerField(default=1)  # counts changes that a refund rests on
+    rewritten = models.JSONField(default=list)  # the facts replaced since its first case
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["merchant", "reference"], name="order_reference")
+        ]
+        indexes = [
+            models.Index(fields=["merchant", "placed_at"], name="order_by_date"),
+            models.Index(fields=["merchant", "email"], name="order_by_email"),
+            models.Index(fields=["merchant", "customer"], name="order_by_customer"),
+        ]
+
+    @property
+    def sale(self) -> Sale:
+        return stored.load(Sale, self.contents)
+
+    @property
+    def audit_subject(self) -> str:
+        return f"order:{self.pk}"
+
+
+class OrderPayment(MerchantRow):
+    """An order's word that a payment paid for it."""
+
+    order = models.ForeignKey(Order, models.PROTECT, related_name="links", db_index=False)
+    payment = models.ForeignKey("refunds.Payment", models.PROTECT, related_name="links")
+    stated_minor = models.BigIntegerField()
+    current = models.BooleanField(default=True)  # a dropped one stays, since legs may name it
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["order", "payment"], name="order_payment")]
+
+
+class Receipt(MerchantRow):
+    """Word that goods of an order came back, or are on their way."""
+
+    class Status(models.TextChoices):
+        SHIPPED = "shipped"
+        RECEIVED = "received"
+
+    order = models.ForeignKey(Order, models.PROTECT, related_name="receipts")
+    case = models.ForeignKey("refunds.Case", models.PROTECT, null=True, related_name="receipts")
+    key = models.CharField(max_length=255)  # so that a repeat records nothing
+    status = models.CharField(max_length=8, choices=Status)
+    contents = models.JSONField()
+    recorded_by = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)
+    recorded_at = models.DateTimeField()
+
+    fixed_fields = ("order", "key", "status", "contents", "recorded_by", "recorded_at")
+
+    @property
+    def lines(self) -> tuple[ReceivedLine, ...]:
+        return tuple(stored.load(ReceivedLine, line) for line in self.contents)

@@ -1,0 +1,165 @@
+from django.db import models
+
+from connectors.gateway import DisputeStatus, PaymentStatus, RefundStatus
+from core.models import Actor, Connection, MerchantRow
+from core.money import Money
+from ledger.models import Entry
+from refunds.models.order import Order
+
+
+class Payment(MerchantRow):
+    """Our mirror of one payment. Until a gateway confirms it, it holds what its order stated."""
+
+    connection = models.ForeignKey(Connection, models.PROTECT, related_name="+")  # its executor
+    account = models.CharField(max_length=200)
+    reference = models.CharField(max_length=200)
+    parent = models.CharField(max_length=200, blank=True)
+    same_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    """Set when a read shows that this row and another name one payment by different ids."""
+    order = models.ForeignKey(Order, models.PROTECT, null=True, related_name="payments")
+    status = models.CharField(max_length=16, default=PaymentStatus.CAPTURED.value)
+    currency = models.CharField(max_length=3, blank=True)
+    authorised_minor = models.BigIntegerField(default=0)
+    captured_minor = models.BigIntegerField(default=0)
+    refunded_minor = models.BigIntegerField(default=0)
+    reserved_minor = models.BigIntegerField(default=0)
+    disputed_minor = models.BigIntegerField(default=0)
+    customer = models.CharField(max_length=200, blank=True)
+    email = models.CharField(max_length=254, blank=True)  # lower case
+    description = models.CharField(max_length=200, blank=True)
+    paid_at = models.DateTimeField()
+    read_at = models.DateTimeField(null=True)  # when the newest read began
+    not_found = models.BooleanField(default=False)  # the gateway says there is no such payment
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["merchant", "reference", "account"], name="payment_reference"
+            ),
+            models.CheckConstraint(
+                condition=models.Q(
+                    captured_minor__gte=0,
+                    refunded_minor__gte=0,
+                    reserved_minor__gte=0,
+                    disputed_minor__gte=0,
+                ),
+                name="payment_not_negative",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["merchant", "parent"], name="payment_by_parent"),
+            models.Index(fields=["merchant", "email"], name="payment_by_email"),
+            models.Index(fields=["merchant", "customer"], name="payment_by_customer"),
+            models.Index(fields=["merchant", "paid_at"], name="payment_by_date"),
+        ]
+
+    @property
+    def uncaptured(self) -> bool:
+        return self.status == PaymentStatus.AUTHORISED
+
+    @property
+    def paid_minor(self) -> int:
+        return self.authorised_minor if self.uncaptured else self.captured_minor
+
+    @property
+    def refundable_minor(self) -> int:
+        taken = self.refunded_minor + self.reserved_minor + self.disputed_minor
+        return max(self.captured_minor - taken, 0)
+
+    @property
+    def available_minor(self) -> int:
+        """What a new leg may take: for an authorisation, by cancelling it."""
+        if self.uncaptured:
+            return max(self.authorised_minor - self.reserved_minor, 0)
+        return self.refundable_minor
+
+    @property
+    def audit_subject(self) -> str:
+        return f"payment:{self.pk}"
+
+
+class GatewayRefund(MerchantRow):
+    """A refund as the gateway shows it, ours or not."""
+
+    payment = models.ForeignKey(Payment, models.PROTECT, related_name="refunds", db_index=False)
+    reference = models.CharField(max_length=200)
+    amount_minor = models.BigIntegerField()
+    currency = models.CharField(max_length=3)
+    status = models.CharField(max_length=16)
+    detail = models.CharField(max_length=200, blank=True)
+    marker = models.CharField(max_length=200, blank=True)
+    trace_number = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField()
+    confirmed = models.BooleanField()  # seen in a read, and not only in the reply to our call
+    leg = models.OneToOneField("refunds.Leg", models.PROTECT, null=True, related_name="refund")
+
+    # Only for one that bypassed approval: its booking, and what a person said it was for.
+    entry = models.OneToOneField(Entry, models.PROTECT, null=True, related_name="+")
+    explained_by = models.ForeignKey(
+        Actor, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    usage = models.JSONField(null=True)
+    duplicate = models.BooleanField(default=False)
+
+    fixed_fields = ("payment", "reference", "created_at")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["payment", "reference"], name="refund_reference")
+        ]
+        indexes = [models.Index(fields=["merchant", "reference"], name="refund_by_reference")]
+
+    @property
+    def amount(self) -> Money:
+        return Money(self.amount_minor, self.currency)
+
+    @property
+    def live(self) -> bool:
+        return self.status != RefundStatus.FAILED
+
+    @property
+    def bypassed_approval(self) -> bool:
+        return self.leg_id is None
+
+    @property
+    def unexplained(self) -> bool:
+        return self.live and self.bypassed_approval and self.explained_by_id is None
+
+    @property
+    def stray(self) -> bool:
+        """It carries our marker, yet we hold no approval for it: our records may have a gap."""
+        return self.unexplained and bool(self.marker)
+
+
+class Dispute(MerchantRow):
+    """A chargeback or an inquiry as the gateway shows it."""
+
+    payment = models.ForeignKey(Payment, models.PROTECT, related_name="disputes", db_index=False)
+    reference = models.CharField(max_length=200)
+    amount_minor = models.BigIntegerField()
+    currency = models.CharField(max_length=3)
+    status = models.CharField(max_length=16)
+    gateway_status = models.CharField(max_length=200)
+    reason = models.CharField(max_length=200, blank=True)
+    due_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField()
+
+    fixed_fields = ("payment", "reference", "created_at")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["payment", "reference"], name="dispute_reference")
+        ]
+        indexes = [models.Index(fields=["merchant", "reference"], name="dispute_by_reference")]
+
+    @property
+    def amount(self) -> Money:
+        return Money(self.amount_minor, self.currency)
+
+    @property
+    def takes_money(self) -> bool:
+        return self.status in (DisputeStatus.OPEN, DisputeStatus.LOST)
+
+    @property
+    def unsettled(self) -> bool:
+        return self.status in (DisputeStatus.OPEN, DisputeStatus.INQUIRY)

@@ -1,0 +1,171 @@
+import uuid
+from collections.abc import Iterable
+
+from django.db import models
+from django_fsm import transition
+
+from core import stored
+from core.digests import digest, instant
+from core.ids import NewId
+from core.models import MerchantRow
+from core.money import Money
+from core.states import StateField, Stateful
+from ledger.models import Entry
+from policies.results import Seat, Step
+from refunds.models.case import Assessment, Case
+from refunds.models.payment import Payment
+
+
+class Proposal(MerchantRow):
+    """Exactly what would be paid, and why. It never changes: any change is a new version."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=NewId("pr"))
+    case = models.ForeignKey(Case, models.PROTECT, related_name="proposals", db_index=False)
+    version = models.PositiveIntegerField()
+    assessment = models.ForeignKey(Assessment, models.PROTECT, related_name="+", db_index=False)
+    amount_minor = models.BigIntegerField()
+    currency = models.CharField(max_length=3)
+    full = models.BooleanField()
+    remainder = models.BooleanField(default=False)  # it pays what an approved version left unpaid
+    lines = models.JSONField()  # units by line id
+    working = models.JSONField()
+    rules = models.JSONField()  # the policy's rules that applied, in plain words
+    footing = models.JSONField()  # the facts whose change makes it stale
+    quorum = models.JSONField()
+    self_approval = models.BooleanField()
+    expires_at = models.DateTimeField(null=True)  # none while the goods are awaited
+    digest = models.CharField(max_length=64)
+    created_at = models.DateTimeField()
+
+    append_only = True
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["case", "version"], name="proposal_version"),
+            models.CheckConstraint(
+                condition=models.Q(amount_minor__gte=0), name="proposal_not_negative"
+            ),
+        ]
+
+    @property
+    def amount(self) -> Money:
+        return Money(self.amount_minor, self.currency)
+
+    @property
+    def steps(self) -> list[Step]:
+        return [stored.load(Step, step) for step in self.working]
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [Seat(**seat) for seat in self.quorum]
+
+    def digest_with(self, legs: Iterable["Leg"]) -> str:
+        return digest(
+            {
+                "case": self.case_id,
+                "version": self.version,
+                "policy": self.assessment.policy_id,
+                "amount": [self.amount_minor, self.currency],
+                "lines": self.lines,
+                "working": self.working,
+                "footing": self.footing,
+                "quorum": [self.quorum, self.self_approval],
+                "expires_at": self.expires_at and instant(self.expires_at),
+                "legs": sorted([leg.pk, *leg.terms] for leg in legs),
+            }
+        )
+
+
+class LegKind(models.TextChoices):
+    REFUND = "refund"
+    CANCELLATION = "cancellation"
+    STORE_CREDIT = "store_credit"
+    MANUAL = "manual"
+
+
+class LegState(models.TextChoices):
+    WAITING = "waiting"  # drafted; it reserves nothing
+    APPROVED = "approved"  # reserved, and certainly not sent
+    SENDING = "sending"  # a call is under way, inside its lease
+    UNKNOWN = "unknown"  # in doubt: the money may have moved
+    SUBMITTED = "submitted"  # accepted, and not yet seen to succeed
+    VERIFIED = "verified"
+    FAILED = "failed"  # still owed, so still reserved
+    VOID = "void"
+
+
+L = LegState
+
+
+class Leg(Stateful, MerchantRow):
+    """The part of a proposal that repays one payment. Its id is our marker at the gateway."""
+
+    HOLDING = frozenset({L.APPROVED, L.SENDING, L.UNKNOWN, L.SUBMITTED, L.VERIFIED, L.FAILED})
+    """States in which it counts against its payment."""
+    TO_SEND = frozenset({L.APPROVED, L.SENDING, L.UNKNOWN})
+    IN_FLIGHT = TO_SEND | {L.SUBMITTED}
+
+    id = models.CharField(primary_key=True, max_length=32, default=NewId("leg"))
+    case = models.ForeignKey(Case, models.PROTECT, related_name="legs")
+    proposal = models.ForeignKey(Proposal, models.PROTECT, related_name="legs", db_index=False)
+    payment = models.ForeignKey(Payment, models.PROTECT, related_name="legs")
+    kind = models.CharField(max_length=16, choices=LegKind)
+    amount_minor = models.BigIntegerField()
+    bonus_minor = models.BigIntegerField(default=0)
+    currency = models.CharField(max_length=3)
+    duplicate = models.BooleanField(default=False)  # it repays a duplicate payment
+    key = models.UUIDField(default=uuid.uuid4)
+
+    state = StateField(max_length=16, choices=LegState.choices, default=L.WAITING.value)
+    changed_at = models.DateTimeField()
+    automatic = models.BooleanField(default=False)  # issued with no person
+    parts = models.JSONField(default=list)  # what it is for, fixed at approval for the journal
+    gateway_reference = models.CharField(max_length=200, blank=True)
+    failure = models.CharField(max_length=300, blank=True)
+    entry = models.OneToOneField(Entry, models.PROTECT, null=True, related_name="+")
+
+    fixed_fields = (
+        *("case", "proposal", "payment", "kind"),
+        *("amount_minor", "bonus_minor", "currency", "duplicate", "key"),
+    )
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["proposal", "payment"], name="leg_per_payment"),
+            models.CheckConstraint(condition=models.Q(amount_minor__gt=0), name="leg_positive"),
+            models.CheckConstraint(condition=models.Q(state__in=L.values), name="leg_state"),
+        ]
+
+    @property
+    def amount(self) -> Money:
+        return Money(self.amount_minor, self.currency)
+
+    @property
+    def terms(self) -> tuple[int, str, int, int]:
+        return self.payment_id, str(self.kind), self.amount_minor, self.bonus_minor
+
+    @transition(state, source=L.WAITING, target=L.APPROVED)
+    def approve(self) -> None: ...
+
+    @transition(state, source=[L.APPROVED, L.UNKNOWN], target=L.SENDING)
+    def send(self) -> None: ...
+
+    @transition(state, source=L.SENDING, target=L.APPROVED)
+    def defer(self) -> None: ...
+
+    @transition(state, source=L.SENDING, target=L.UNKNOWN)
+    def doubt(self) -> None: ...
+
+    @transition(state, source=[*TO_SEND, L.VERIFIED, L.FAILED], target=L.SUBMITTED)
+    def submit(self) -> None:
+        self.failure = ""
+
+    @transition(state, source=L.SUBMITTED, target=L.VERIFIED)
+    def verify(self) -> None: ...
+
+    @transition(state, source=[*IN_FLIGHT, L.VERIFIED], target=L.FAILED)
+    def fail(self) -> None: ...
+
+    @transition(state, source=[L.WAITING, L.APPROVED, L.FAILED], target=L.VOID)
+    def void(self) -> None: ...
