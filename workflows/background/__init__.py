@@ -1,0 +1,1 @@
+"""Running the outbox, by Celery or by threads."""

@@ -1,0 +1,141 @@
+"""A case opened under its locks. Every change of state goes through here, and is recorded."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from approvals.models import Approval
+from core.models import Actor
+from core.steps import Step, begin
+from refunds import balance, locks
+from refunds.models import Case, CaseState, Leg, LegState, Note, Payment, Proposal
+from refunds.scope import Scope
+from workflows import follow_ups
+from workflows.models import FollowUp
+
+Kind = FollowUp.Kind
+
+_LEG_FOLLOW_UPS = {
+    Kind.UNKNOWN_OUTCOME: {LegState.SENDING, LegState.UNKNOWN},
+    Kind.PENDING_TOO_LONG: {LegState.SUBMITTED},
+    Kind.ACTION_REQUIRED: {LegState.SUBMITTED},
+    Kind.MANUAL_PAYOUT: {LegState.SUBMITTED},
+    Kind.REFUND_FAILED: {LegState.FAILED},
+    Kind.CANCEL_SUBSCRIPTION: Leg.HOLDING,
+}
+"""Each stays open only while some leg is in one of these states."""
+
+
+@dataclass
+class CaseFile:
+    step: Step
+    scope: Scope
+    case: Case
+    _unsettled: bool = False
+
+    def legs(self, *states: str) -> list[Leg]:
+        return [
+            leg for leg in self.scope.legs if leg.case_id == self.case.pk and leg.state in states
+        ]
+
+    def leg(self, leg_id: str) -> Leg:
+        return next(leg for leg in self.legs(*LegState.values) if leg.pk == leg_id)
+
+    def payment_of(self, leg: Leg) -> Payment:
+        return self.scope.payments[leg.payment_id]
+
+    def approval_of(self, leg: Leg) -> Approval:
+        return Approval.all_merchants.select_related("proposal").get(proposal=leg.proposal_id)
+
+    @property
+    def proposal(self) -> Proposal:
+        if self.case.proposal is None:
+            raise ValueError(f"{self.case.pk} has no proposal.")
+        return self.case.proposal
+
+    @property
+    def under_way(self) -> bool:
+        """Whether money has moved, may have moved, or was promised and failed to."""
+        sent = self.legs(*Leg.HOLDING - {LegState.APPROVED})
+        return bool(sent or (self.case.proposal and self.case.proposal.remainder))
+
+    def record(self, kind: str, /, **data: object) -> None:
+        self.step.record(self.case.pk, kind, **data)
+
+    def add_note(self, text: str) -> Note | None:
+        if not text.strip() or self.step.actor is None:
+            return None
+        return self.case.notes.create(
+            merchant=self.step.merchant, author=self.step.actor, text=text, created_at=self.step.now
+        )
+
+    def move(self, transition: Callable[[], None], **data: object) -> None:
+        transition()
+        self.case.changed_at = self.step.now
+        self.record(str(self.case.state), **data)
+        self._unsettled = True
+
+    def move_leg(self, leg: Leg, transition: Callable[[], None], **data: object) -> None:
+        transition()
+        leg.changed_at = self.step.now
+        leg.save()
+        self.record(f"leg_{leg.state}", leg=leg.pk, **data)
+        self._unsettled = True
+
+    def settle(self, *, new: bool = False) -> None:
+        """Bring the case, its follow-ups and the balances into line with its legs, and save."""
+        if not self._unsettled:
+            return
+        if self.case.owed_minor is not None and not self.legs(LegState.WAITING):
+            self._follow_legs()
+        if self.case.state not in Case.UNDECIDED:
+            unsent = self.legs(LegState.APPROVED)
+            self.case.expires_at = self.approval_of(unsent[0]).expires_at if unsent else None
+            self.case.owner, self.case.owner_role, self.case.waiting_for = None, "", ""
+        self.case.save()
+        balance.rebalance(self.scope)
+        if not new:
+            self._tend_follow_ups()
+        self._unsettled = False
+
+    def _follow_legs(self) -> None:
+        case = self.case
+        paid_minor = sum(leg.amount_minor for leg in self.legs(LegState.VERIFIED))
+        if in_flight := self.legs(*Leg.IN_FLIGHT):
+            started = any(leg.state != LegState.APPROVED for leg in in_flight)
+            if started and case.state != CaseState.SUBMITTED:
+                self.move(case.submit)
+        elif paid_minor != case.owed_minor:
+            if case.state != CaseState.FAILED:
+                self.move(case.fail)
+        elif case.state != CaseState.VERIFIED:
+            if case.state != CaseState.SUBMITTED:
+                self.move(case.submit)
+            self.move(case.verify)
+
+    def _tend_follow_ups(self) -> None:
+        over = [kind for kind, states in _LEG_FOLLOW_UPS.items() if not self.legs(*states)]
+        if self.case.done and not self.legs(LegState.FAILED):
+            over.append(Kind.LEGAL_DEADLINE)
+        follow_ups.close(self.step, self.case.pk, over)
+        if failed := self.legs(LegState.FAILED):
+            detail = " ".join(f"{leg.amount} is still owed. {leg.failure}" for leg in failed)
+            follow_ups.raise_for(self.step, self.case, Kind.REFUND_FAILED, detail)
+
+
+@contextmanager
+def open_case(case: Case, *, by: Actor | None = None) -> Iterator[CaseFile]:
+    """Lock the case's order and payments, and read it afresh. `case` itself is left as it was."""
+    with begin(case.merchant, by) as step:
+        scope = locks.lock_scope(
+            order_id=case.order_id, payment_id=case.payment_id, also=case.duplicate_of_id
+        )
+        fresh = Case.all_merchants.select_related(
+            "merchant", "requester__merchant", "proposal", "assessment__policy"
+        ).get(pk=case.pk)
+        step.merchant, step.now = fresh.merchant, timezone.now()  # as of holding the locks
+        file = CaseFile(step, scope, fresh)
+        yield file
+        file.settle()

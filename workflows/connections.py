@@ -1,0 +1,137 @@
+"""Connections to gateways: storing them, calling them at a shared pace, and pausing them."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from limits import RateLimitItemPerSecond
+
+from connectors.gateway import BadKey, Gateway, GatewayError, NotPermitted, Throttled
+from connectors.kinds import GATEWAYS
+from core import rates
+from core.errors import Invalid
+from core.models import Actor, Connection, Merchant
+from core.steps import Step, begin
+from refunds.models import Leg, Payment
+from workflows import follow_ups, outbox
+from workflows.merchants import require_slug
+from workflows.models import FollowUp, Job
+
+LONGEST_WAIT_SECONDS = 5
+BAD_KEY, NOT_PERMITTED = "bad_key", "not_permitted"
+
+_gateways: dict[int, tuple[str, Gateway]] = {}
+
+
+class Paused(GatewayError):
+    pass
+
+
+def _build(kind: str, values: Mapping[str, Any], pace: Callable[[int], None]) -> Gateway:
+    return GATEWAYS[kind](
+        values, timeout_seconds=settings.GATEWAY_TIMEOUT.total_seconds(), pace=pace
+    )
+
+
+def gateway_of(connection: Connection) -> Gateway:
+    """One per process and connection, so that HTTP connections are reused."""
+    built_from, gateway = _gateways.get(connection.pk, ("", None))
+    if gateway is None or built_from != connection.encrypted_settings:
+        gateway = _build(connection.kind, connection.decrypt(), partial(take_turn, connection.pk))
+        _gateways[connection.pk] = (connection.encrypted_settings, gateway)
+    return gateway
+
+
+def take_turn(connection_id: int, per_second: int) -> None:
+    rate = RateLimitItemPerSecond(per_second)
+    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+    while wait := rates.seconds_to_wait(rate, f"gateway:{connection_id}"):
+        if time.monotonic() + wait > deadline:
+            raise Throttled("The connection's rate limit is used up.")
+        time.sleep(wait)
+
+
+@contextmanager
+def calling(connection: Connection) -> Iterator[Gateway]:
+    """Read from a gateway. A key that it turns down pauses the connection."""
+    if connection.paused_at:
+        raise Paused(f"The connection {connection.name} is paused.")
+    try:
+        yield gateway_of(connection)
+    except BadKey as error:
+        pause(connection, error)
+        raise Paused(str(error)) from None
+
+
+def gateway_connections(merchant: Merchant) -> list[Connection]:
+    rows = Connection.of(merchant).filter(kind__in=GATEWAYS).select_related("merchant")
+    return list(rows.order_by("name"))
+
+
+def connect(kind: str, values: Mapping[str, Any], *, name: str, by: Actor) -> Connection:
+    """Test the key, then store the connection or replace its settings."""
+    if kind not in GATEWAYS:
+        raise Invalid(f'"{kind}" is not a kind of connection. Use {", ".join(GATEWAYS)}.')
+    require_slug(name, field="name")
+    try:
+        account = _build(kind, values, lambda per_second: None).check()
+    except GatewayError as error:
+        raise Invalid(
+            f"The test of the connection failed, so nothing was stored. {error}"
+        ) from None
+    with begin(by.merchant, by) as step:
+        found = Connection.of(by.merchant).select_for_update(no_key=True).filter(name=name).first()
+        connection = found or Connection(merchant=by.merchant, name=name, kind=kind)
+        if connection.kind != kind:
+            raise Invalid(f'"{name}" is already a {connection.kind} connection.', field="name")
+        moved = found and found.account != account.name
+        if moved and Payment.of(by.merchant).filter(connection=found).exists():
+            raise Invalid(
+                f'"{name}" holds payments of {connection.account}, and this key is for'
+                f" {account.name}. Connect it under another --name."
+            )
+        connection.account, connection.live = account.name, account.live
+        connection.encrypt(values)
+        connection.save()
+        step.record("operations", "connected", name=name, kind=kind, account=account.name)
+        _unpause(step, connection)
+    return connection
+
+
+def pause(connection: Connection, error: BadKey) -> None:
+    code = NOT_PERMITTED if isinstance(error, NotPermitted) else BAD_KEY
+    with begin(connection.merchant) as step:
+        # Not if the key has been replaced since the call was made.
+        same_key = Connection.all_merchants.filter(
+            pk=connection.pk, encrypted_settings=connection.encrypted_settings, paused_at=None
+        )
+        if not same_key.update(paused_at=step.now, pause_code=code):
+            return
+        step.record("operations", "connection_paused", name=connection.name, code=code)
+        detail = (
+            f"{error} Nothing is sent through {connection.name} until it has a working key."
+            f" Run: refunddesk connect {connection.kind} --name {connection.name}"
+        )
+        if new := follow_ups.raise_for(step, connection, FollowUp.Kind.CONNECTION_PAUSED, detail):
+            outbox.enqueue(step.merchant, Job.Kind.NOTIFY, new.pk)
+
+
+def test_again(connection: Connection, *, by: Actor | None) -> None:
+    """Unpause if the stored key works now; otherwise raise its `GatewayError`."""
+    gateway_of(connection).check()
+    with begin(connection.merchant, by) as step:
+        _unpause(step, connection)
+
+
+def _unpause(step: Step, connection: Connection) -> None:
+    paused = Connection.all_merchants.filter(pk=connection.pk, paused_at__isnull=False)
+    if paused.update(paused_at=None, pause_code=""):
+        step.record("operations", "connection_resumed", name=connection.name)
+        follow_ups.close(step, connection.name, [FollowUp.Kind.CONNECTION_PAUSED])
+    connection.paused_at = None
+    unsent = Leg.of(step.merchant).filter(payment__connection=connection, state__in=Leg.TO_SEND)
+    outbox.enqueue(step.merchant, Job.Kind.SYNC, str(connection.pk))
+    outbox.enqueue(step.merchant, Job.Kind.SEND, *unsent.values_list("pk", flat=True))

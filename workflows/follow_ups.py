@@ -1,0 +1,109 @@
+"""Opening and closing follow-ups. Call these under the lock of whatever they are about."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+
+from core.errors import Conflict, Invalid
+from core.models import Actor, Connection, Merchant, Role
+from core.roles import require_role, staffed
+from core.steps import Step, begin
+from refunds.models import Case, Payment
+from workflows.models import FollowUp
+
+Kind = FollowUp.Kind
+
+TIME_ALLOWED = timedelta(hours=24)
+
+_OWNERS = {
+    Kind.EXPIRED: Role.REVIEWER,
+    Kind.NO_LONGER_PAYABLE: Role.REVIEWER,
+    Kind.LEGAL_DEADLINE: Role.ADMIN,
+    Kind.CANCEL_SUBSCRIPTION: Role.SUPPORT,
+    Kind.CONNECTION_PAUSED: Role.ADMIN,
+    Kind.STALLED: Role.ADMIN,
+}
+
+CLOSED_BY_NOTE = frozenset(
+    {Kind.EXPIRED, Kind.NO_LONGER_PAYABLE, Kind.CANCEL_SUBSCRIPTION, Kind.OVERDRAWN}
+)
+"""Any other kind closes only when its cause is gone."""
+
+
+def still_open(merchant: Merchant) -> QuerySet[FollowUp]:
+    return FollowUp.of(merchant).filter(resolved_at=None)
+
+
+def raise_for(
+    step: Step,
+    about: Case | Payment | Connection | None,
+    kind: FollowUp.Kind,
+    detail: str,
+    *,
+    subject: str | None = None,
+    due_at: datetime | None = None,
+) -> FollowUp | None:
+    """Open one, or bring the words of an open one up to date. Returns it only if it is new."""
+    subject = subject or _subject_of(about)
+    if still_open(step.merchant).filter(subject=subject, kind=kind).update(detail=detail):
+        return None
+    follow_up = FollowUp.all_merchants.create(
+        merchant=step.merchant,
+        kind=kind,
+        subject=subject,
+        case=about if isinstance(about, Case) else None,
+        payment=about if isinstance(about, Payment) else None,
+        connection=about if isinstance(about, Connection) else None,
+        detail=detail,
+        owner_role=staffed(step.merchant, _OWNERS.get(kind, Role.FINANCE).value),
+        created_at=step.now,
+        due_at=due_at or step.now + TIME_ALLOWED,
+    )
+    _record(step, follow_up, "follow_up_opened")
+    return follow_up
+
+
+def close(step: Step, subject: str, kinds: Iterable[str], *, resolution: str = "") -> None:
+    for follow_up in still_open(step.merchant).filter(subject=subject, kind__in=kinds):
+        _resolve(step, follow_up, resolution)
+
+
+def require_handler(person: Actor, follow_up: FollowUp) -> None:
+    require_role(person, *dict.fromkeys([follow_up.owner_role, Role.FINANCE, Role.ADMIN]))
+    if follow_up.resolved_at:
+        raise Conflict("This follow-up is already closed.", code="closed")
+
+
+def close_with_note(follow_up: FollowUp, *, note: str, by: Actor) -> None:
+    require_handler(by, follow_up)
+    if follow_up.kind not in CLOSED_BY_NOTE:
+        raise Conflict("This follow-up closes when its cause is dealt with.", code="cause_remains")
+    if not note.strip():
+        raise Invalid("Say what was done.", field="note")
+    with begin(by.merchant, by) as step:
+        _resolve(step, follow_up, note)
+
+
+def _resolve(step: Step, follow_up: FollowUp, resolution: str) -> None:
+    still = still_open(step.merchant).filter(pk=follow_up.pk)
+    if still.update(resolved_at=step.now, resolved_by=step.actor, resolution=resolution):
+        _record(step, follow_up, "follow_up_closed")
+
+
+def _subject_of(about: Case | Payment | Connection | None) -> str:
+    match about:
+        case Case():
+            return about.pk
+        case Payment():
+            return about.reference
+        case Connection():
+            return about.name
+    raise ValueError("A follow-up needs a subject.")
+
+
+def _record(step: Step, follow_up: FollowUp, event: str) -> None:
+    chain = follow_up.case_id or (
+        f"payment:{follow_up.payment_id}" if follow_up.payment_id else "operations"
+    )
+    step.record(chain, event, id=follow_up.pk, kind=follow_up.kind, owner=follow_up.owner_role)

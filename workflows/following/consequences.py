@@ -1,0 +1,113 @@
+"""What follows from a change in the mirror: links, bookings, follow-ups and cases to revisit."""
+
+from connectors.gateway import DisputeStatus, RefundStatus
+from core.money import Money
+from core.steps import Step
+from refunds.models import Case, Dispute, GatewayRefund, Leg, LegKind, LegState, Payment
+from refunds.scope import Scope
+from workflows import follow_ups, outbox
+from workflows.following import booking
+from workflows.models import FollowUp, Job
+
+Kind = FollowUp.Kind
+
+
+def claimant_leg(scope: Scope, refund: GatewayRefund) -> Leg | None:
+    """The approved leg that a refund with our marker pays.
+
+    That is the leg it names. But if a person gave that leg up as never sent and it went through
+    after all, it pays the leg that replaced it, provided that one has not gone out too.
+    """
+    named = next((leg for leg in scope.legs if leg.pk == refund.marker), None)
+    if named is None or named.payment_id != refund.payment_id:
+        return None
+    candidates = [named] if named.state in Leg.HOLDING else []
+    if named.state == LegState.VOID and refund.live:
+        candidates = [
+            leg
+            for leg in scope.legs
+            if (leg.case_id, leg.payment_id) == (named.case_id, named.payment_id)
+            and leg.state in (LegState.APPROVED, LegState.FAILED)
+        ]
+    fitting = (
+        leg
+        for leg in candidates
+        if leg.kind == LegKind.REFUND and leg.amount == refund.amount and not scope.refund_of(leg)
+    )
+    return next(fitting, None)
+
+
+def link(step: Step, refund: GatewayRefund, leg: Leg) -> None:
+    booking.unbook(step, refund)  # the leg books it from now on
+    refund.leg = leg
+    refund.save()
+
+
+def book_if_outside(step: Step, refund: GatewayRefund, payment: Payment) -> None:
+    if not refund.bypassed_approval:
+        return
+    if refund.status == RefundStatus.SUCCEEDED and refund.entry_id is None:
+        refund.entry = booking.book_outside(step, refund, payment)
+        refund.save(update_fields=["entry"])
+    elif not refund.live and refund.entry_id:
+        booking.unbook(step, refund)
+        refund.save(update_fields=["entry"])
+
+
+def flag_refunds(step: Step, scope: Scope, payment: Payment) -> None:
+    """Refunds from before the connection was made are history: marked, but nobody's task."""
+    connected_at = payment.connection.created_at.replace(microsecond=0)
+    unexplained = [refund for refund in scope.refunds_on(payment) if refund.unexplained]
+    groups = {
+        Kind.STRAY_REFUND: (
+            [refund for refund in unexplained if refund.marker],
+            "has our marker, but we hold no approval for it, as after a restore from a backup."
+            " Every case on this payment is held until someone says what it was for.",
+        ),
+        Kind.OUTSIDE_REFUND: (
+            [r for r in unexplained if not r.marker and r.created_at >= connected_at],
+            "was made outside Refunddesk, with no approval. Say what it was for.",
+        ),
+    }
+    for kind, (refunds, words) in groups.items():
+        if refunds:
+            detail = " ".join(f"{r.amount} ({r.reference}) {words}" for r in refunds[:5])
+            follow_ups.raise_for(step, payment, kind, detail)
+        else:
+            follow_ups.close(step, payment.reference, [kind])
+
+
+def flag_dispute(step: Step, scope: Scope, payment: Payment, dispute: Dispute) -> None:
+    if not dispute.unsettled:
+        follow_ups.close(step, dispute.reference, [Kind.DISPUTE])
+        return
+    what = "An inquiry" if dispute.status == DisputeStatus.INQUIRY else "A chargeback"
+    detail = (
+        f"{what} over {dispute.amount} is open on {payment.reference}. Answer it at the gateway."
+    )
+    if paid := [refund for refund in scope.refunds_on(payment) if refund.live]:
+        evidence = ", ".join(f"{r.amount} ({r.trace_number or r.reference})" for r in paid)
+        detail += (
+            f" This may be a double loss: we already refunded {evidence}. Give that as evidence."
+        )
+    follow_ups.raise_for(
+        step, payment, Kind.DISPUTE, detail, subject=dispute.reference, due_at=dispute.due_at
+    )
+
+
+def flag_if_overdrawn(step: Step, payment: Payment) -> None:
+    """Store credit and manual payouts are unknown to a gateway, which lets them be repaid."""
+    if (over_minor := payment.refunded_minor - payment.captured_minor) > 0:
+        over = Money(over_minor, payment.currency)
+        detail = f"{over} more has gone back than was captured on {payment.reference}."
+        follow_ups.raise_for(step, payment, Kind.OVERDRAWN, detail)
+
+
+def prompt_cases(step: Step, scope: Scope, *, but: str | None = None) -> None:
+    """Have every case that these payments can still change brought up to date."""
+    with_legs = {leg.case_id for leg in scope.legs if leg.state != LegState.VOID}
+    on_orders = Case.all_merchants.filter(
+        order__links__payment__in=scope.payments, state__in=Case.OPEN
+    )
+    cases = with_legs | set(on_orders.values_list("pk", flat=True))
+    outbox.enqueue(step.merchant, Job.Kind.ADVANCE, *cases - {but})

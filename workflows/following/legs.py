@@ -1,0 +1,118 @@
+"""Moving a case's legs to match the mirror. Only what a read has shown can verify one."""
+
+from django.conf import settings
+
+from approvals.models import Attempt, Submission
+from connectors.gateway import PaymentStatus, RefundStatus
+from refunds.models import GatewayRefund, Leg, LegKind, LegState
+from workflows import follow_ups, outbox
+from workflows.casefile import CaseFile
+from workflows.following import booking
+from workflows.models import FollowUp, Job
+
+
+def follow_legs(file: CaseFile) -> None:
+    for leg in file.legs(*Leg.HOLDING):
+        if refund := file.scope.refund_of(leg):
+            _follow_refund(file, leg, refund)
+        elif _was_cancelled(file, leg):
+            accept_leg(file, leg, file.payment_of(leg).reference)
+            verify_leg(file, leg)
+        elif leg.state == LegState.SENDING:
+            _check_lease(file, leg)
+        if leg.state == LegState.SUBMITTED and leg.kind != LegKind.MANUAL:
+            _check_wait(file, leg, refund)
+
+
+def accept_leg(file: CaseFile, leg: Leg, reference: str) -> None:
+    """The gateway has it, whether its reply or a read told us so."""
+    if leg.state == LegState.SUBMITTED:
+        return
+    if leg.state != LegState.VERIFIED:
+        submission = submission_of(file, leg)
+        submission.attempts.filter(outcome=Attempt.Outcome.OPEN).update(
+            outcome=Attempt.Outcome.ACCEPTED, ended_at=file.step.now
+        )
+    leg.gateway_reference = reference
+    file.move_leg(leg, leg.submit, reference=reference)
+
+
+def verify_leg(file: CaseFile, leg: Leg) -> None:
+    leg.entry = leg.entry or booking.book_leg(file.step, leg, file.payment_of(leg))
+    file.move_leg(leg, leg.verify, entry=leg.entry_id)
+
+
+def fail_leg(file: CaseFile, leg: Leg, why: str) -> None:
+    booking.unbook(file.step, leg)
+    leg.failure = why[:300]
+    file.move_leg(leg, leg.fail)
+    leg.submissions.update(live=False)
+
+
+def submission_of(
+    file: CaseFile, leg: Leg, *, parameters: dict[str, object] | None = None
+) -> Submission:
+    """The leg's one submission. A failed leg that proves to have been paid gets it back."""
+    submission = leg.submissions.first()
+    if submission is None:
+        return leg.submissions.create(
+            merchant=file.case.merchant,
+            approval=file.approval_of(leg),
+            key=str(leg.key),
+            parameters=parameters or {},
+            created_at=file.step.now,
+        )
+    if not submission.live:
+        submission.live = True
+        submission.save(update_fields=["live"])
+    return submission
+
+
+def _follow_refund(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
+    if not refund.live:
+        if leg.state != LegState.FAILED:
+            if leg.state in Leg.TO_SEND:
+                accept_leg(file, leg, refund.reference)
+            cause = refund.detail.replace("_", " ") or "no reason given"
+            fail_leg(file, leg, f"The gateway reports that {refund.reference} failed: {cause}.")
+        return
+    paid = (
+        refund.confirmed and refund.status == RefundStatus.SUCCEEDED and refund.amount == leg.amount
+    )
+    if leg.state == LegState.SUBMITTED or not (paid and leg.state == LegState.VERIFIED):
+        was_followed = leg.state == LegState.SUBMITTED
+        accept_leg(file, leg, refund.reference)
+        if paid:
+            verify_leg(file, leg)
+        elif not was_followed:
+            outbox.enqueue(file.case.merchant, Job.Kind.FOLLOW, file.case.pk)
+
+
+def _was_cancelled(file: CaseFile, leg: Leg) -> bool:
+    return (
+        leg.kind == LegKind.CANCELLATION
+        and leg.state in (LegState.SENDING, LegState.UNKNOWN, LegState.SUBMITTED)
+        and file.payment_of(leg).status == PaymentStatus.CANCELLED
+    )
+
+
+def _check_lease(file: CaseFile, leg: Leg) -> None:
+    lapsed = Attempt.all_merchants.filter(
+        submission__leg=leg, outcome=Attempt.Outcome.OPEN, lease_until__lte=file.step.now
+    ).update(
+        outcome=Attempt.Outcome.UNKNOWN,
+        ended_at=file.step.now,
+        detail="The worker did not report back within its lease.",
+    )
+    if lapsed:
+        file.move_leg(leg, leg.doubt, cause="lease_lapsed")
+
+
+def _check_wait(file: CaseFile, leg: Leg, refund: GatewayRefund | None) -> None:
+    if refund and refund.status == RefundStatus.REQUIRES_ACTION:
+        detail = f"The gateway needs details from the customer before it can pay {leg.amount}."
+        follow_ups.raise_for(file.step, file.case, FollowUp.Kind.ACTION_REQUIRED, detail)
+    elif file.step.now - leg.changed_at >= settings.PENDING_LIMIT:
+        cause = f" The gateway says: {refund.detail}." if refund and refund.detail else ""
+        detail = f"{leg.amount} ({leg.gateway_reference}) is still pending.{cause}"
+        follow_ups.raise_for(file.step, file.case, FollowUp.Kind.PENDING_TOO_LONG, detail)

@@ -1,0 +1,202 @@
+"""Storing what a gateway showed. Reads merge by id, never delete, and never undo a later read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from datetime import datetime
+
+from django.db import IntegrityError
+
+from connectors.gateway import DisputeFacts, PaymentFacts, PaymentStatus, RefundFacts, RefundStatus
+from core.models import Connection
+from core.steps import Step, begin
+from refunds import balance, locks
+from refunds.models import Dispute, GatewayRefund, Payment
+from refunds.scope import Scope
+from workflows.following import consequences
+
+
+def store(
+    connection: Connection,
+    facts: PaymentFacts,
+    *,
+    began: datetime,
+    asked: str = "",
+    for_case: str | None = None,
+) -> Payment:
+    """Store a read that began at `began`. `for_case` names a case that the caller will advance."""
+    try:
+        return _store(connection, facts, began=began, asked=asked, for_case=for_case)
+    except IntegrityError:  # someone else inserted the payment first; it is there to lock now
+        return _store(connection, facts, began=began, asked=asked, for_case=for_case)
+
+
+def _store(
+    connection: Connection,
+    facts: PaymentFacts,
+    *,
+    began: datetime,
+    asked: str,
+    for_case: str | None,
+) -> Payment:
+    with begin(connection.merchant) as step:
+        payment = _lock_row(connection, facts, asked=asked)
+        scope = Scope(None, {payment.pk: payment}, [payment])
+        newest = payment.read_at is None or began >= payment.read_at
+        recorded = len(step.events)
+        if newest:
+            _update(step, payment, facts, began=began)
+        merge_refunds(step, scope, payment, facts.refunds, newest=newest, confirmed=True)
+        _merge_disputes(step, scope, payment, facts.disputes, newest=newest)
+        if len(step.events) > recorded:
+            balance.rebalance(scope)
+            consequences.flag_if_overdrawn(step, payment)
+            consequences.prompt_cases(step, scope, but=for_case)
+    return payment
+
+
+def _lock_row(connection: Connection, facts: PaymentFacts, *, asked: str) -> Payment:
+    """An order may have named the payment by its parent's id. That row becomes the payment."""
+    if facts.status == PaymentStatus.FAILED:  # a later try may yet succeed under the same parent
+        reference, parent = asked or facts.reference, ""
+    else:
+        reference, parent = facts.reference, facts.parent
+    named = Payment.of(connection.merchant).filter(
+        account=connection.account, reference__in={reference, parent} - {""}, same_as=None
+    )
+    rows = list(locks.lock_payments(list(named.values_list("pk", flat=True))).values())
+    rows = [row for row in rows if row.same_as_id is None]
+    rows.sort(key=lambda row: row.reference != reference)
+    if not rows:
+        return Payment.all_merchants.create(
+            merchant=connection.merchant,
+            connection=connection,
+            account=connection.account,
+            reference=reference,
+            parent=parent,
+            paid_at=facts.created_at,
+        )
+    payment, *aliases = rows
+    for alias in aliases:
+        payment.order_id = payment.order_id or alias.order_id
+        alias.same_as, alias.order = payment, None
+        alias.save(update_fields=["same_as", "order"])
+    if aliases or (payment.reference, payment.parent) != (reference, parent):
+        payment.reference, payment.parent = reference, parent
+        payment.save(update_fields=["reference", "parent", "order"])
+    return payment
+
+
+def _update(step: Step, payment: Payment, facts: PaymentFacts, *, began: datetime) -> None:
+    money = {
+        "status": facts.status.value,
+        "currency": facts.currency,
+        "authorised_minor": facts.authorised_minor,
+        "captured_minor": facts.captured_minor,
+    }
+    if _assign(payment, money) or payment.read_at is None:
+        step.record(payment.audit_subject, "payment_read", **money)
+    payment.customer, payment.email = _text(facts.customer), _text(facts.email.lower(), 254)
+    payment.description = _text(facts.description)
+    payment.paid_at, payment.read_at, payment.not_found = facts.created_at, began, False
+    payment.save()
+
+
+def merge_refunds(
+    step: Step,
+    scope: Scope,
+    payment: Payment,
+    shown: Iterable[RefundFacts],
+    *,
+    newest: bool,
+    confirmed: bool,
+) -> None:
+    """Unless it is the `newest` word, a refund is only ever added."""
+    known = {refund.reference: refund for refund in scope.refunds_on(payment)}
+    outside = False
+    for facts in sorted(shown, key=lambda facts: facts.created_at):
+        refund = known.get(facts.reference)
+        values = {
+            "amount_minor": facts.amount_minor,
+            "currency": facts.currency,
+            "status": facts.status.value,
+            "detail": _text(facts.detail),
+            "trace_number": _text(facts.trace_number),
+            "confirmed": confirmed,
+        }
+        changed = refund is None
+        if refund is None:
+            refund = known[facts.reference] = GatewayRefund(
+                merchant=step.merchant,
+                payment=payment,
+                reference=facts.reference,
+                created_at=facts.created_at,
+                **values,
+            )
+            scope.refunds.append(refund)
+        elif newest and (refund.live or facts.status == RefundStatus.FAILED):  # failure is final
+            changed = _assign(refund, values)
+        if facts.marker and not refund.marker:
+            refund.marker, changed = _text(facts.marker), True
+        if changed:
+            outside |= refund.pk is not None and refund.bypassed_approval
+            _store_refund(step, scope, payment, refund)
+            outside |= refund.bypassed_approval
+    if outside:
+        consequences.flag_refunds(step, scope, payment)
+
+
+def _store_refund(step: Step, scope: Scope, payment: Payment, refund: GatewayRefund) -> None:
+    unclaimed = refund.leg_id is None and refund.explained_by_id is None
+    if unclaimed and (leg := consequences.claimant_leg(scope, refund)):
+        consequences.link(step, refund, leg)
+    else:
+        refund.save()
+    consequences.book_if_outside(step, refund, payment)
+    step.record(
+        payment.audit_subject,
+        "refund_seen",
+        reference=refund.reference,
+        amount=str(refund.amount),
+        status=refund.status,
+        leg=refund.leg_id,
+    )
+
+
+def _merge_disputes(
+    step: Step, scope: Scope, payment: Payment, shown: Iterable[DisputeFacts], *, newest: bool
+) -> None:
+    for facts in shown:
+        dispute = next((d for d in scope.disputes if d.reference == facts.reference), None)
+        values = asdict(facts) | {
+            "payment": payment,
+            "status": facts.status.value,
+            "gateway_status": _text(facts.gateway_status),
+            "reason": _text(facts.reason),
+        }
+        if dispute is None:
+            dispute = Dispute(merchant=step.merchant, **values)
+            scope.disputes.append(dispute)
+        elif not (newest and _assign(dispute, values | {"created_at": dispute.created_at})):
+            continue
+        dispute.save()
+        step.record(
+            payment.audit_subject,
+            "dispute_seen",
+            reference=dispute.reference,
+            amount=str(dispute.amount),
+            status=dispute.status,
+        )
+        consequences.flag_dispute(step, scope, payment, dispute)
+
+
+def _assign(row: object, values: Mapping[str, object]) -> bool:
+    """Set attributes, and say whether any changed."""
+    changed = any(getattr(row, name) != value for name, value in values.items())
+    for name, value in values.items():
+        setattr(row, name, value)
+    return changed
+
+
+def _text(text: str, length: int = 200) -> str:
+    """A gateway's words must never be the reason that its facts cannot be stored."""
+    return text.replace("\x00", "")[:length]

@@ -1,0 +1,73 @@
+"""Reading payments from their gateways. Never call these inside a transaction."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+
+from django.db.models import Q
+from django.utils import timezone
+
+from connectors.gateway import GatewayError, NotFound, Unsupported
+from core.errors import Unavailable
+from core.models import Connection, Merchant
+from refunds.models import Case, OrderPayment, Payment
+from refunds.queries import payments_named
+from workflows.connections import calling, gateway_connections
+from workflows.following import mirror
+
+
+def read(connection: Connection, reference: str, *, for_case: str | None = None) -> Payment:
+    began = timezone.now()
+    with calling(connection) as gateway:
+        facts = gateway.read_payment(reference)
+    return mirror.store(connection, facts, began=began, asked=reference, for_case=for_case)
+
+
+def refresh(payment: Payment, *, for_case: str | None = None) -> bool:
+    """Read it again. Returns false if the gateway has no such payment that we can handle."""
+    try:
+        read(payment.connection, payment.reference, for_case=for_case)
+    except (NotFound, Unsupported):
+        Payment.all_merchants.filter(pk=payment.pk).update(not_found=True)
+        return False
+    return True
+
+
+def refresh_all(payments: Iterable[Payment], *, since: datetime | None = None) -> bool:
+    """Read those not read `since`, and say whether their gateways answered."""
+    try:
+        for payment in payments:
+            if not (since and payment.read_at and payment.read_at >= since):
+                refresh(payment)
+    except GatewayError:
+        return False
+    return True
+
+
+def payments_of(case: Case) -> list[Payment]:
+    """The case's payments that a gateway can be asked about."""
+    linked = OrderPayment.all_merchants.filter(order=case.order_id or 0).values("payment")
+    return list(
+        Payment.all_merchants.filter(Q(pk__in=linked) | Q(pk=case.payment_id or 0))
+        .exclude(connection__kind=Connection.MANUAL)
+        .select_related("connection__merchant")
+    )
+
+
+def require_fresh(case: Case) -> None:
+    """For a person's action that must not rest on old facts."""
+    try:
+        for payment in payments_of(case):
+            refresh(payment)
+    except GatewayError as error:
+        raise Unavailable(f"The gateway could not be read, so nothing was done. {error}") from None
+
+
+def look_up(merchant: Merchant, reference: str) -> None:
+    """Ask the gateways for a payment that none has confirmed yet. Their silence is no error."""
+    known = list(payments_named(merchant, reference).select_related("connection__merchant"))
+    refresh_all(p for p in known if p.read_at is None and not p.connection.is_manual)
+    for connection in [] if known else gateway_connections(merchant):
+        with suppress(GatewayError):
+            read(connection, reference)
+            return

@@ -1,0 +1,47 @@
+"""A webhook is checked, stored once and answered. All it ever does is prompt a read."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from connectors.gateway import BadWebhook, NotFound, Unsupported
+from core.errors import Invalid
+from core.models import Connection
+from core.steps import begin
+from refunds.queries import find_payment
+from workflows import outbox
+from workflows.connections import gateway_of
+from workflows.following import reading
+from workflows.models import Job, Webhook
+
+
+def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
+    try:
+        event = gateway_of(connection).read_webhook(body, headers)
+    except BadWebhook as error:
+        raise Invalid(str(error), code="bad_webhook") from None
+    if not event.payment:
+        return
+    with begin(connection.merchant) as step:
+        _, new = Webhook.all_merchants.get_or_create(
+            merchant=connection.merchant,
+            connection=connection,
+            reference=event.reference,
+            defaults={"kind": event.kind, "payment": event.payment, "received_at": step.now},
+        )
+        if new:
+            prompt_reads(connection, event.payment)
+
+
+def prompt_reads(connection: Connection, *references: str) -> None:
+    subjects = (f"{connection.pk}:{reference}" for reference in references)
+    outbox.enqueue(connection.merchant, Job.Kind.READ, *subjects)
+
+
+def read_prompted(job: Job) -> None:
+    connection_id, reference = job.subject.split(":", 1)
+    connection = Connection.all_merchants.select_related("merchant").get(pk=connection_id)
+    known = find_payment(connection, reference)
+    if known and known.read_at and known.read_at > job.due_at:
+        return  # a read that began after the prompt has seen all that this one would
+    with suppress(NotFound, Unsupported):
+        reading.read(connection, reference)

@@ -1,0 +1,1 @@
+"""Orders and requests coming in: identity, policy and bounds."""

@@ -1,0 +1,128 @@
+"""Running every check on a case, in a fixed order. Nothing here writes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from approvals.bounds import Bounds, bounds_for
+from core.money import Money
+from policies import versions
+from policies.assessing import assess
+from policies.facts import Facts
+from policies.models import PolicyVersion
+from policies.results import Assessment, Check, Plan
+from refunds.facts import gather
+from refunds.models import Case, Payment, Statement, Verdict
+from refunds.scope import Scope
+from workflows.intake import checks
+
+_AWAITED = {
+    "received": "The policy pays once the goods are back.",
+    "shipped": "The policy pays once the return is on its way.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    checks: Sequence[Check]
+    policy: PolicyVersion | None = None
+    facts: Facts | None = None
+    result: Assessment | None = None
+    bounds: Bounds | None = None
+    waiting_for: str = ""
+
+    @property
+    def deciding(self) -> Check | None:
+        """A refusal outranks a hold; among equals, the first decides."""
+        failed = [check for check in self.checks if not check.passed]
+        return next((c for c in failed if c.effect == "refuse"), failed[0] if failed else None)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.deciding is None:
+            return Verdict.ISSUED
+        return Verdict.REFUSED if self.deciding.effect == "refuse" else Verdict.HELD
+
+    @property
+    def code(self) -> str:
+        return self.deciding.name if self.deciding else "within_bounds"
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.result.plan if self.result and self.verdict != Verdict.REFUSED else None
+
+
+def payments_meant(scope: Scope, case: Case) -> list[Payment]:
+    named = scope.payments[case.payment_id] if case.payment_id else None
+    meant = [p for p in scope.paying if named and p.pk in (named.pk, named.same_as_id)]
+    return meant or scope.paying
+
+
+def assess_case(scope: Scope, case: Case, claimant: Statement, *, now: datetime) -> Draft:
+    identity = checks.check_identity(scope, case, claimant)
+    if identity.effect == "refuse":
+        return _unassessed([identity])
+    if scope.order is None and not scope.paying[0].currency:
+        return _without_payment(identity, scope.paying[0])
+
+    version = _policy_for(scope, case)
+    policy = versions.rules_of(version)
+    facts = gather(scope, case, with_history=bool(policy and policy.risk.model_fields_set))
+    result = assess(policy, facts)
+    currency = scope.order.currency if scope.order else scope.paying[0].currency
+    bounds = bounds_for(
+        case.requester,
+        Money(result.plan.amount_minor if result.plan else 0, currency),
+        on_order_minor=sum(x.amount_minor for x in scope.holding(but=case.pk) if x.automatic),
+        now=now,
+    )
+    payments = payments_meant(scope, case)
+    awaited = result.wait_for
+    return Draft(
+        checks=[
+            identity,
+            checks.check_disputes(scope, payments),
+            *checks.check_rejections(scope, case),
+            *checks.check_records(scope, payments),
+            *(check for check in result.checks if check.name != "approval_rule"),
+            *([Check("awaiting_goods", "hold", _AWAITED[awaited])] if awaited else []),
+            *bounds.checks,
+            *(check for check in result.checks if check.name == "approval_rule"),
+        ],
+        policy=version,
+        facts=facts,
+        result=result,
+        bounds=bounds,
+        waiting_for=awaited or "",
+    )
+
+
+def awaiting_gateway(identity: Check) -> Draft:
+    detail = "The gateway did not answer. The request is assessed once it does."
+    return _unassessed([identity, Check("payment_confirmed", "hold", detail)], "gateway")
+
+
+def _without_payment(identity: Check, payment: Payment) -> Draft:
+    if not payment.not_found:
+        return awaiting_gateway(identity)
+    detail = f"{payment.connection.name} does not know the payment {payment.reference}."
+    return _unassessed([identity, Check("payment_confirmed", "refuse", detail)])
+
+
+def _unassessed(first: list[Check], waiting_for: str = "") -> Draft:
+    """The five bounds are always listed, but here they say nothing of the payment."""
+    skipped = [Check(name, "hold", "Not checked.") for name in checks.BOUNDS]
+    return Draft(checks=[*first, *skipped], waiting_for=waiting_for)
+
+
+def _policy_for(scope: Scope, case: Case) -> PolicyVersion | None:
+    """Publishing never changes a case that was already assessed."""
+    if case.assessment and case.assessment.facts is not None:
+        return case.assessment.policy
+    sale = scope.sale
+    return versions.in_force(
+        case.merchant,
+        purchased_at=sale.placed_at if sale else scope.paying[0].paid_at,
+        account_type=sale.account_type if sale else "consumer",
+        contract=sale.contract if sale else "",
+    )

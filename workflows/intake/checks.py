@@ -1,0 +1,103 @@
+"""The checks that need our own records, as against the policy's."""
+
+from collections.abc import Iterator
+
+from connectors.gateway import DisputeStatus
+from policies.facts import Ask
+from policies.results import Check
+from policies.sales import units_by_line
+from refunds.models import Case, CaseState, Payment, Statement
+from refunds.scope import Scope
+
+BOUNDS = (
+    "no_open_dispute",
+    "original_instrument",
+    "within_capture",
+    "per_refund_limit",
+    "daily_limit",
+)
+
+_HOW = {
+    "signed_in": "signed in",
+    "helpdesk": "verified by the help desk",
+    "one_time_code": "verified by a one-time code",
+}
+
+
+def check_identity(scope: Scope, case: Case, claimant: Statement) -> Check:
+    holder = scope.order or scope.paying[0]
+    pairs = [(claimant.customer, holder.customer), (claimant.email, holder.email)]
+    matches = [claimed == known for claimed, known in pairs if claimed and known]
+    if not all(matches):
+        if scope.sale and scope.sale.account_type == "business":
+            detail = "The claimant is not the contact on this business account."
+            return Check("identity", "hold", detail)
+        return Check("identity", "refuse", "The claimant is not the customer who paid.")
+    if not matches:
+        named = claimant.customer or claimant.email
+        lack = "No record says who paid" if named else "The request names no claimant"
+        return Check("identity", "hold", f"{lack}, so the claimant cannot be matched.")
+    if not case.verified_by:
+        return Check("identity", "hold", "Nobody that we trust has verified the claimant.")
+    return Check("identity", "pass", f"The claimant is the customer, {_HOW[case.verified_by]}.")
+
+
+def check_disputes(scope: Scope, payments: list[Payment]) -> Check:
+    disputes = [dispute for payment in payments for dispute in scope.disputes_on(payment)]
+    for dispute in disputes:
+        if dispute.status == DisputeStatus.OPEN:
+            detail = f"A chargeback of {dispute.amount} is open ({dispute.reference})."
+            return Check("no_open_dispute", "refuse", detail)
+    for dispute in disputes:
+        if dispute.status == DisputeStatus.INQUIRY:
+            detail = f"The customer's bank has opened an inquiry ({dispute.reference})."
+            return Check("no_open_dispute", "hold", detail)
+    return Check("no_open_dispute", "pass", "No dispute is open.")
+
+
+def check_rejections(scope: Scope, case: Case) -> Iterator[Check]:
+    """Only rejections from before the request count, so that one of two twins can be rejected."""
+    rejected = [
+        other
+        for other in scope.cases
+        if other.state == CaseState.REJECTED and other.changed_at <= case.created_at
+    ]
+    asked = _gist(case.ask) if rejected else None
+    for other in rejected:
+        if _gist(other.ask) == asked and other.payment_id == case.payment_id:
+            yield Check("earlier_rejection", "refuse", f"This request was rejected in {other.pk}.")
+            return
+    if rejected:
+        detail = f"Another request here was rejected in {rejected[-1].pk}."
+        yield Check("earlier_rejection", "hold", detail)
+
+
+def _gist(ask: Ask) -> tuple[object, ...]:
+    amount_minor = ask.amount_minor if ask.is_bare_amount else None
+    return ask.reason, units_by_line(ask.lines), ask.shipping, amount_minor, ask.destination
+
+
+def check_records(scope: Scope, payments: list[Payment]) -> Iterator[Check]:
+    """Gaps and contradictions in what we know of the order and its payments."""
+    if doubts := [_doubt(payment) for payment in payments if payment.read_at is None]:
+        yield Check("payment_confirmed", "hold", " ".join(doubts))
+    order = scope.order
+    if order and (shared := [p for p in payments if p.order_id not in (None, order.pk)]):
+        yield Check("shared_payment", "hold", f"{shared[0].reference} also paid for another order.")
+    if order and order.rewritten:
+        detail = f"Since its first case, the order was rewritten: {', '.join(order.rewritten)}."
+        yield Check("order_rewritten", "hold", detail)
+    if strays := scope.strays:
+        detail = (
+            f"The gateway shows a refund of {strays[0].amount} with our marker"
+            f" ({strays[0].reference}) for which we hold no approval."
+        )
+        yield Check("stray_refund", "hold", detail)
+
+
+def _doubt(payment: Payment) -> str:
+    if payment.connection.is_manual:
+        return f"No gateway can confirm the payment {payment.reference}."
+    if payment.not_found:
+        return f"{payment.connection.name} does not know the payment {payment.reference}."
+    return f"{payment.connection.name} has not yet confirmed the payment {payment.reference}."

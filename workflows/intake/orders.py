@@ -1,0 +1,158 @@
+"""Creating and updating orders. No gateway is called: a payment is read when a refund needs it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.utils.text import Truncator
+
+from core import stored
+from core.documents import minor
+from core.errors import Invalid
+from core.models import Actor, Connection, Merchant
+from core.steps import Step, begin
+from policies.facts import Sale
+from refunds import locks
+from refunds.models import Case, Order, OrderPayment, Payment
+from refunds.queries import find_payment
+from workflows import outbox
+from workflows.intake.order_changes import Snapshot, require_lines_kept, rewritten
+from workflows.intake.order_document import OrderDocument
+from workflows.models import Job
+
+
+def connections_of(merchant: Merchant) -> list[Connection]:
+    return list(Connection.of(merchant).select_related("merchant").order_by("name"))
+
+
+def choose_connection(known: Sequence[Connection], name: str | None, *, field: str) -> Connection:
+    """The one named, or else the only gateway."""
+    fitting = [c for c in known if (c.name == name if name else not c.is_manual)]
+    if len(fitting) == 1:
+        return fitting[0]
+    problem = f'There is no connection called "{name}".' if name else "Name the connection."
+    names = ", ".join(connection.name for connection in known)
+    raise Invalid(
+        f"{problem} The connections are: {names}.", code="unknown_connection", field=field
+    )
+
+
+def stated_payments(
+    document: OrderDocument, known: Sequence[Connection]
+) -> list[tuple[Connection, str, int]]:
+    """Connection, reference and amount of each, in the one order in which rows are inserted."""
+    stated: dict[tuple[str, str], tuple[Connection, str, int]] = {}
+    for index, payment in enumerate(document.payments):
+        path = f"payments[{index}]"
+        connection = choose_connection(known, payment.connection, field=f"{path}.connection")
+        if (key := (connection.account, payment.reference)) in stated:
+            raise Invalid("This payment is listed twice.", field=f"{path}.reference")
+        amount_minor = minor(payment.amount, document.currency, field=f"{path}.amount")
+        stated[key] = (connection, payment.reference, amount_minor)
+    return [stated[key] for key in sorted(stated)]
+
+
+def columns(document: OrderDocument, sale: Sale, *, now: datetime) -> dict[str, object]:
+    titles = ", ".join(line.title or line.sku or line.id for line in sale.lines[:20])
+    return {
+        "currency": sale.currency,
+        "placed_at": sale.placed_at,
+        "description": Truncator(titles[:400]).chars(150)[:200],
+        "contents": stored.dump(sale),
+        "customer": document.customer.id or "",
+        "email": document.customer.email or "",
+        "locale": document.customer.locale or "",
+        "updated_at": now,
+    }
+
+
+def save_order(document: OrderDocument, *, by: Actor) -> tuple[Order, bool]:
+    """Returns the order, and whether it is new."""
+    sale = document.sale()
+    stated = stated_payments(document, connections_of(by.merchant))
+    with begin(by.merchant, by) as step:
+        values = columns(document, sale, now=step.now)
+        order, new = Order.all_merchants.get_or_create(
+            merchant=by.merchant,
+            reference=document.reference,
+            defaults=values | {"created_at": step.now},
+        )
+        order = order if new else locks.lock_order(order.pk)
+        amounts = _payment_rows(stated, sale)
+        after = Snapshot(sale, str(values["customer"]), str(values["email"]), amounts)
+        if new:
+            step.record(order.audit_subject, "order_created")
+        else:
+            _revise(step, order, after)
+            for name, value in values.items():
+                setattr(order, name, value)
+            order.save()
+        _link(order, amounts, new=new)
+    return order, new
+
+
+def _payment_rows(stated: list[tuple[Connection, str, int]], sale: Sale) -> dict[int, int]:
+    amounts: dict[int, int] = {}
+    for connection, reference, amount_minor in stated:
+        payment = find_payment(connection, reference)
+        if payment is None:
+            payment, _ = Payment.all_merchants.get_or_create(
+                merchant=connection.merchant,
+                account=connection.account,
+                reference=reference,
+                defaults={"connection": connection, "paid_at": sale.placed_at},
+            )
+        if payment.pk in amounts:
+            raise Invalid(f"{reference} is listed twice, under two ids.", field="payments")
+        amounts[payment.pk] = amount_minor
+    return amounts
+
+
+def _revise(step: Step, order: Order, after: Snapshot) -> None:
+    links = order.links.filter(current=True).values_list(
+        "payment", "payment__same_as", "stated_minor"
+    )
+    payments = {alias_of or pk: stated_minor for pk, alias_of, stated_minor in links}
+    before = Snapshot(order.sale, order.customer, order.email, payments)
+    if before.without_wording() == after.without_wording():
+        return
+    order.revision += 1
+    replaced: set[str] = set()
+    if cases := dict(order.cases.values_list("pk", "state")):
+        require_lines_kept(before.sale, after.sale)
+        replaced = rewritten(before, after)
+        order.rewritten = sorted({*order.rewritten, *replaced})
+        unsent = [pk for pk, state in cases.items() if state in Case.OPEN]
+        # Last, since a read of a payment asks for these jobs while it holds the payment's lock.
+        step.last_writes.append(lambda: outbox.enqueue(step.merchant, Job.Kind.ADVANCE, *unsent))
+    step.record(
+        order.audit_subject, "order_changed", revision=order.revision, rewritten=sorted(replaced)
+    )
+
+
+def _link(order: Order, amounts: dict[int, int], *, new: bool) -> None:
+    """Claim the payments that no other order has, and let go of those no longer named."""
+    dropped = (
+        [] if new else list(order.payments.exclude(pk__in=amounts).values_list("pk", flat=True))
+    )
+    for payment in locks.lock_payments([*amounts, *dropped]).values():
+        if payment.pk in dropped:
+            if payment.legs.exists():
+                continue
+            payment.order = None
+        elif payment.order_id in (None, order.pk):
+            payment.order = order
+            if payment.read_at is None:
+                payment.currency, payment.paid_at = order.currency, order.placed_at
+                payment.captured_minor = amounts[payment.pk]
+        payment.save(update_fields=["order", "currency", "paid_at", "captured_minor"])
+    if not new:
+        order.links.exclude(payment__in=amounts).update(current=False)
+    OrderPayment.all_merchants.bulk_create(
+        [
+            OrderPayment(merchant_id=order.merchant_id, order=order, payment_id=pk, stated_minor=n)
+            for pk, n in amounts.items()
+        ],
+        update_conflicts=True,
+        unique_fields=["order", "payment"],
+        update_fields=["stated_minor", "current"],
+    )

@@ -1,0 +1,92 @@
+"""A request for a refund, as integrations write it."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, JsonValue
+
+from core.digests import digest
+from core.documents import Amount, CurrencyCode, Document, Email, Name, Prose, Time, Word, minor
+from core.errors import Invalid
+from policies.facts import Ask, AskedLine, Destination
+from workflows.intake.order_document import MAX_LINES, MAX_QUANTITY
+
+MAX_METADATA_CHARACTERS = 10_000
+
+_DESTINATIONS: dict[str, Destination] = {"original": "original", "store_credit": "store_credit"}
+
+
+def _small(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False)) > MAX_METADATA_CHARACTERS:
+        raise ValueError(f"Keep it under {MAX_METADATA_CHARACTERS:,} characters of JSON.")
+    return metadata
+
+
+class RequestedLine(Document):
+    line: Name
+    quantity: Annotated[int, Field(ge=1, le=MAX_QUANTITY)]
+    condition: Word | None = None
+
+
+class Claimant(Document):
+    customer: Name | None = None
+    email: Email | None = None
+    verified_by: Literal["signed_in", "helpdesk", "one_time_code", "none"] = "none"
+
+
+class Ticket(Document):
+    connection: Word
+    id: Name
+
+
+class RequestDocument(Document):
+    """Give `lines` and/or `shipping`; or `amount` and `currency`; or none, for all that remains."""
+
+    order: Name | None = None
+    payment: Name | None = None
+    connection: Word | None = Field(None, description="Needed only with several gateways.")
+    reason: Word
+    lines: Annotated[list[RequestedLine], Field(min_length=1, max_length=MAX_LINES)] | None = None
+    shipping: bool = False
+    amount: Amount | None = None
+    currency: CurrencyCode | None = None
+    destination: Name = Field("original", description="`original` or `store_credit`.")
+    claimant: Claimant = Claimant()
+    customer_statement: Prose | None = None
+    agent_summary: Prose | None = None
+    requested_at: Time | None = None
+    cancel_at: Time | None = None
+    duplicate_of: Name | None = None
+    ticket: Ticket | None = None
+    metadata: Annotated[dict[str, JsonValue], AfterValidator(_small)] | None = None
+
+    def digest(self) -> str:
+        """Defaults are left out, so that a field added later does not change older digests."""
+        return digest(self.model_dump(mode="json", exclude_defaults=True))
+
+    def ask(self, *, order_currency: str | None, requested_at: datetime) -> Ask:
+        amount_minor, currency = None, self.currency
+        if self.amount is not None:
+            currency = currency or (order_currency if self.lines or self.shipping else None)
+            if currency is None:
+                raise Invalid("An amount needs its currency.", field="currency")
+            amount_minor = minor(self.amount, currency, field="amount")
+            if amount_minor == 0 and not self.lines:
+                raise Invalid("The amount must be above zero.", field="amount")
+        return Ask(
+            reason=self.reason,
+            requested_at=requested_at,
+            lines=tuple(
+                AskedLine(line=line.line, quantity=line.quantity, condition=line.condition or "")
+                for line in self.lines or ()
+            ),
+            shipping=self.shipping,
+            amount_minor=amount_minor,
+            currency=currency,
+            # Never the text itself, which could be a card or account number.
+            destination=_DESTINATIONS.get(self.destination, "other"),
+            payment=self.payment,
+            duplicate_of=self.duplicate_of,
+            cancel_at=self.cancel_at,
+        )

@@ -1,0 +1,114 @@
+"""Finding the order and payments that a request names, asking the gateway where we must."""
+
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from connectors.gateway import GatewayError, NotFound, Unsupported
+from core.errors import Invalid
+from core.models import Merchant
+from refunds.models import Order, Payment
+from refunds.queries import known_payments, payments_named
+from workflows.following import reading
+from workflows.intake.orders import choose_connection, connections_of
+from workflows.intake.request_document import RequestDocument
+
+
+@dataclass(frozen=True)
+class Target:
+    order: Order | None
+    payment: Payment | None
+    duplicate_of: Payment | None
+
+    def payments(self) -> list[Payment]:
+        """Those that a gateway can be asked about."""
+        ids = {payment.pk for payment in (self.payment, self.duplicate_of) if payment}
+        if self.order:
+            ids |= _paid_with(self.order)
+        rows = Payment.all_merchants.filter(pk__in=ids).select_related("connection__merchant")
+        return [payment for payment in rows if not payment.connection.is_manual]
+
+
+def find_target(merchant: Merchant, request: RequestDocument) -> Target:
+    order = _find_order(merchant, request.order) if request.order else None
+    original = None
+    if request.duplicate_of:
+        original = _find_payment(merchant, request, request.duplicate_of, "duplicate_of", order)
+    payment = None
+    if request.payment:
+        payment = _find_payment(merchant, request, request.payment, "payment", order)
+        paid_with = _paid_with(order) if order else set()
+        if payment.pk not in paid_with:
+            # A second charge for an order is often one that the shop never heard of.
+            if order and not (original and original.pk in paid_with):
+                message = (
+                    f'This payment is not one of the payments of the order "{order.reference}".'
+                )
+                raise Invalid(message, code="unknown_payment", field="payment")
+            order = payment.order
+    elif order is None:
+        raise Invalid("Name an order, a payment, or both.", field="order")
+    _require_lines(request, order)
+    return Target(order, payment, original)
+
+
+def _find_order(merchant: Merchant, reference: str) -> Order:
+    order = Order.of(merchant).filter(reference=reference).first()
+    if order is None:
+        raise Invalid(f'There is no order "{reference}".', code="unknown_order", field="order")
+    return order
+
+
+def _paid_with(order: Order) -> set[int]:
+    links = order.links.filter(current=True).values_list("payment", "payment__same_as")
+    return {alias_of or pk for pk, alias_of in links}
+
+
+def _find_payment(
+    merchant: Merchant, request: RequestDocument, reference: str, field: str, order: Order | None
+) -> Payment:
+    known = list(payments_named(merchant, reference))
+    if request.connection:
+        account = choose_connection(
+            connections_of(merchant), request.connection, field="connection"
+        )
+        known = [payment for payment in known if payment.account == account.account]
+    elif order and len(known) > 1:
+        known = [payment for payment in known if payment.pk in _paid_with(order)]
+    if known and len({payment.account for payment in known}) == 1:
+        payment = max(known, key=lambda p: (p.read_at is not None, p.paid_minor))
+        if payment.read_at or payment.connection.is_manual or payment.order_id:
+            return payment
+        connection = payment.connection
+    else:
+        connection = choose_connection(
+            connections_of(merchant), request.connection, field="connection"
+        )
+    try:
+        if connection.is_manual:
+            raise NotFound("A manual payment is known only through its order.")
+        return reading.read(connection, reference)
+    except (NotFound, Unsupported) as error:
+        message = f'The payment "{reference}" cannot be used. {error}'
+        raise Invalid(message, code="unknown_payment", field=field) from None
+    except GatewayError:
+        stand_in, _ = Payment.all_merchants.get_or_create(
+            merchant=merchant,
+            account=connection.account,
+            reference=reference,
+            defaults={"connection": connection, "paid_at": timezone.now()},
+        )
+        return known_payments(merchant).get(pk=stand_in.same_as_id or stand_in.pk)
+
+
+def _require_lines(request: RequestDocument, order: Order | None) -> None:
+    if order is None:
+        if request.lines or request.shipping:
+            message = "This payment has no order, so ask for an amount or for all that remains."
+            raise Invalid(message, field="lines" if request.lines else "shipping")
+        return
+    ids = {line["id"] for line in order.contents["lines"]}
+    for index, asked in enumerate(request.lines or ()):
+        if asked.line not in ids:
+            message = f'The order has no line "{asked.line}".'
+            raise Invalid(message, code="unknown_line", field=f"lines[{index}].line")

@@ -1,0 +1,125 @@
+"""The outbox: effects are rows, written with their cause. A lost wake-up costs only time."""
+
+import logging
+import random
+from datetime import datetime, timedelta
+from enum import StrEnum
+from functools import partial
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from core.models import Merchant
+from workflows.models import Job
+
+logger = logging.getLogger(__name__)
+
+_jitter = random.SystemRandom()
+
+
+class Lane(StrEnum):
+    """Each has workers of its own, so that slow work never delays sending."""
+
+    SENDING = "sending"
+    FOLLOWING = "following"
+    CHORES = "chores"
+
+
+KINDS = {
+    Lane.SENDING: [Job.Kind.SEND],
+    Lane.FOLLOWING: [Job.Kind.ADVANCE, Job.Kind.FOLLOW, Job.Kind.READ],
+    Lane.CHORES: [Job.Kind.SYNC, Job.Kind.NOTIFY, Job.Kind.DEADLINE],
+}
+LANE_OF = {str(kind): lane for lane, kinds in KINDS.items() for kind in kinds}
+WIDTH = {Lane.SENDING: 8, Lane.FOLLOWING: 6, Lane.CHORES: 2}
+"""How many jobs of a lane one machine runs at once."""
+TASKS = {
+    Lane.SENDING: "refunddesk.submit",
+    Lane.FOLLOWING: "refunddesk.follow",
+    Lane.CHORES: "refunddesk.do_chores",
+}
+
+
+def enqueue(merchant: Merchant, kind: str, *subjects: str, at: datetime | None = None) -> None:
+    if not subjects:
+        return
+    due_at = at or timezone.now()
+    Job.all_merchants.bulk_create(
+        [Job(merchant=merchant, kind=kind, subject=s, due_at=due_at) for s in sorted({*subjects})],
+        update_conflicts=True,
+        unique_fields=["kind", "subject"],
+        update_fields=["due_at", "request"],
+    )
+    if at is None:
+        lane = LANE_OF[kind]
+        for _ in range(min(len(subjects), WIDTH[lane])):
+            transaction.on_commit(partial(wake, lane))
+
+
+def wake(lane: Lane, *, after: timedelta | None = None) -> None:
+    """Tell a Celery worker that there is work. Without Redis, `serve` watches the table itself."""
+    if not settings.REDIS_URL:
+        return
+    countdown = after.total_seconds() if after else None
+    try:
+        current_app.send_task(
+            TASKS[lane], queue=lane.value, countdown=countdown, retry=False, ignore_result=True
+        )
+    except (OperationalError, RedisError):
+        logger.warning("Redis did not answer; the next sweep will find the work.")
+
+
+def due(now: datetime) -> QuerySet[Job]:
+    return Job.all_merchants.filter(Q(lease_until=None) | Q(lease_until__lte=now), due_at__lte=now)
+
+
+def claim(lane: Lane) -> Job | None:
+    """Lease the job that has waited longest. Every job is safe to run twice, even at once."""
+    now = timezone.now()
+    waiting = due(now).filter(kind__in=KINDS[lane]).order_by("due_at")
+    with transaction.atomic(durable=True):
+        job = waiting.select_for_update(skip_locked=True).first()
+        if job:
+            job.lease_until = now + 4 * settings.GATEWAY_TIMEOUT
+            job.runs += 1
+            job.save(update_fields=["lease_until", "runs"])
+    return job
+
+
+def finish(job: Job, *, again_in: timedelta | None, error: str = "") -> None:
+    """End a run. If the job was asked for again meanwhile, it stays due."""
+    leased = Job.all_merchants.filter(pk=job.pk, lease_until=job.lease_until)
+    unchanged = leased.filter(request=job.request)
+    result = {
+        "lease_until": None,
+        "error": error[:300],
+        "failures": job.failures + 1 if error else 0,
+    }
+    if again_in is None:
+        ended = unchanged.delete()[0]
+    else:
+        ended = unchanged.update(due_at=timezone.now() + again_in, **result)
+    if not ended:
+        leased.update(**result)
+    elif again_in is not None and again_in <= 2 * settings.SWEEP:
+        wake(LANE_OF[job.kind], after=again_in)
+
+
+def doubling(tries: int, *, most: int) -> timedelta:
+    """One sweep after the first try, then twice as long each time, up to `most` sweeps."""
+    sweeps: int = min(2 ** min(max(tries - 1, 0), 20), most)
+    return settings.SWEEP * sweeps
+
+
+def backoff(tries: int) -> timedelta:
+    """After a 429 or an outage. The jitter keeps workers from all coming back at once."""
+    return doubling(tries, most=16) * _jitter.uniform(0.5, 1)
+
+
+def poll_delay(tries: int) -> timedelta:
+    return doubling(tries, most=120)

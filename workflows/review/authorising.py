@@ -1,0 +1,77 @@
+"""Approving a proposal and reserving its money, and releasing that again."""
+
+from dataclasses import asdict
+
+from approvals import bounds
+from approvals.models import Approval
+from core import stored
+from refunds import balance
+from refunds.models import LegState
+from workflows import follow_ups, outbox
+from workflows.casefile import CaseFile
+from workflows.intake.assessing import Draft
+from workflows.models import FollowUp, Job
+
+
+def issue(file: CaseFile, draft: Draft) -> None:
+    """Approve on the authority of a certified client that is inside every bound."""
+    if draft.deciding or draft.bounds is None:
+        raise ValueError(f"{file.case.pk} did not pass every check.")
+    authorise(file, draft, Approval.Source.CLIENT, within=draft.bounds)
+    bounds.spend(file.step, draft.bounds)
+
+
+def authorise(
+    file: CaseFile,
+    draft: Draft | None,
+    source: Approval.Source,
+    *,
+    within: bounds.Bounds | None = None,
+) -> None:
+    """`draft` is the recalculation, just made under these locks. A remainder has none."""
+    case, proposal, step = file.case, file.proposal, file.step
+    Approval.all_merchants.create(
+        merchant=case.merchant,
+        proposal=proposal,
+        source=source,
+        certificate=within.certificate if within else None,
+        bounds=within.as_recorded() if within else None,
+        day=within.day if within else case.merchant.day_of(step.now),
+        expires_at=case.expires_at or step.now,
+        created_at=step.now,
+    )
+    legs = file.legs(LegState.WAITING)
+    if draft and draft.plan:
+        # Our other refunds may have shifted what this one is made of, though not its amount.
+        case.owed_minor, case.usage = proposal.amount_minor, stored.dump(draft.plan.usage)
+        for leg, planned in zip(legs, draft.plan.legs, strict=True):
+            leg.parts = [asdict(part) for part in planned.parts]
+    for failed in file.legs(LegState.FAILED):  # the remainder takes over their reservations
+        file.move_leg(failed, failed.void)
+        balance.rebalance(file.scope)
+    for leg in legs:
+        if source != Approval.Source.RECOVERED:  # that one is on the payment's balance already
+            balance.reserve(file.payment_of(leg), leg)
+        leg.automatic = within is not None
+        file.move_leg(leg, leg.approve, amount=str(leg.amount))
+    file.move(case.approve, digest=proposal.digest, source=source)
+    outbox.enqueue(case.merchant, Job.Kind.SEND, *(leg.pk for leg in legs))
+    if draft and draft.result and draft.result.cancel_subscription:
+        detail = "The policy ends the subscription with this refund. Cancel it without proration."
+        follow_ups.raise_for(step, case, FollowUp.Kind.CANCEL_SUBSCRIPTION, detail)
+
+
+def release(file: CaseFile) -> None:
+    """Give up the money, units and daily allowance of a case of which nothing was sent."""
+    if file.under_way:
+        raise ValueError(f"{file.case.pk} is under way, so it cannot be released.")
+    case = file.case
+    if unsent := file.legs(LegState.APPROVED):
+        approval = file.approval_of(unsent[0])
+        if approval.source == Approval.Source.CLIENT:
+            bounds.give_back(file.step, case.requester, file.proposal.amount, day=approval.day)
+    for leg in file.legs(LegState.WAITING, LegState.APPROVED):
+        file.move_leg(leg, leg.void)
+        leg.submissions.update(live=False)
+    case.owed_minor = case.usage = None
+    balance.rebalance(file.scope)

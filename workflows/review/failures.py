@@ -1,0 +1,139 @@
+"""What the owner of a failed refund can do: propose to pay what is still owed, or close it."""
+
+from dataclasses import asdict, replace
+
+from core.errors import Conflict, Invalid
+from core.models import Actor, Role
+from core.money import Money
+from core.roles import require_role
+from policies import versions
+from policies.document import Approval
+from policies.results import Check, Step
+from refunds.footing import footing_of
+from refunds.models import Assessment, Case, CaseState, Leg, LegKind, LegState, Proposal
+from workflows import follow_ups
+from workflows.advancing import advance
+from workflows.casefile import CaseFile, open_case
+from workflows.following import reading
+from workflows.intake import checks, drafting
+from workflows.models import FollowUp
+
+
+def propose_again(case: Case, *, store_credit: bool = False, by: Actor) -> Case:
+    """Draft a version for what is still owed. It has a new key, so it needs a new approval."""
+    require_role(by, Role.FINANCE, Role.ADMIN)
+    reading.require_fresh(case)
+    with open_case(case, by=by) as file:
+        advance(file)
+        propose_remainder(file, store_credit=store_credit)
+    return file.case
+
+
+def close_unpaid(case: Case, *, note: str, by: Actor) -> Case:
+    """Give up the reservation of what failed. The case stays `failed`."""
+    require_role(by, Role.FINANCE, Role.ADMIN)
+    if not note.strip():
+        raise Invalid("Say why nothing more is owed.", field="note")
+    with open_case(case, by=by) as file:
+        advance(file)
+        for leg in _failed_legs(file):
+            file.move_leg(leg, leg.void, closed=True)
+        if not file.legs(*Leg.HOLDING):
+            file.case.usage = None
+        file.add_note(note)
+        follow_ups.close(file.step, case.pk, [FollowUp.Kind.REFUND_FAILED], resolution=note)
+    return file.case
+
+
+def propose_remainder(file: CaseFile, *, store_credit: bool = False) -> None:
+    case, last, now = file.case, file.proposal, file.step.now
+    failed = _failed_legs(file)
+    policy = last.assessment.policy
+    assessment = Assessment(
+        merchant=case.merchant,
+        case=case,
+        policy=policy,
+        results=[asdict(check) for check in _checks(file, failed, store_credit=store_credit)],
+        changes=[leg.failure for leg in failed],
+        created_at=now,
+    )
+    drafting.store_assessment(file, assessment)
+    legs = [_again(file, leg, store_credit=store_credit) for leg in failed]
+    amount_minor = sum(leg.amount_minor for leg in legs)
+    rules = versions.rules_of(policy)
+    proposal = Proposal(
+        merchant=case.merchant,
+        case=case,
+        assessment=assessment,
+        amount_minor=amount_minor,
+        currency=last.currency,
+        full=last.full and amount_minor == last.amount_minor,
+        remainder=True,
+        lines=last.lines,
+        working=[
+            asdict(Step(label="Approved and still owed", amount_minor=amount_minor, rule="unpaid"))
+        ],
+        rules=last.rules,
+        footing=footing_of(file.scope),
+        quorum=last.quorum,
+        self_approval=last.self_approval,
+        expires_at=now + (rules.approval if rules else Approval()).expires_after,
+        created_at=now,
+    )
+    drafting.store_proposal(file, proposal, legs)
+    drafting.offer(file, expires_at=proposal.expires_at)
+    drafting.assign(file)
+
+
+def _failed_legs(file: CaseFile) -> list[Leg]:
+    failed = file.legs(LegState.FAILED)
+    if file.case.state != CaseState.FAILED or not failed:
+        raise Conflict(f"Nothing is left to decide: this case is {file.case.state}.", code="closed")
+    return failed
+
+
+def _again(file: CaseFile, failed: Leg, *, store_credit: bool) -> Leg:
+    if store_credit and failed.kind == LegKind.CANCELLATION:
+        raise Conflict("Nothing was captured, so there is nothing to give credit for.")
+    return Leg(
+        merchant=file.case.merchant,
+        case=file.case,
+        payment=file.payment_of(failed),
+        kind=LegKind.STORE_CREDIT if store_credit else failed.kind,
+        amount_minor=failed.amount_minor,
+        bonus_minor=failed.bonus_minor,
+        currency=failed.currency,
+        duplicate=failed.duplicate,
+        parts=failed.parts,
+        changed_at=file.step.now,
+    )
+
+
+def _checks(file: CaseFile, failed: list[Leg], *, store_credit: bool) -> list[Check]:
+    """The amount was settled when it was first approved. These ask only if it can still be paid."""
+    payments = [file.payment_of(leg) for leg in failed]
+    disputes = checks.check_disputes(file.scope, payments)
+    if disputes.effect == "refuse":
+        raise Conflict(disputes.detail, code=disputes.name)
+    for leg, payment in zip(failed, payments, strict=True):
+        others = payment.refunded_minor + payment.reserved_minor + payment.disputed_minor
+        room_minor = payment.paid_minor - others + leg.amount_minor
+        if room_minor < leg.amount_minor:
+            left = Money(max(room_minor, 0), leg.currency)
+            raise Conflict(f"Only {left} is left on {payment.reference}.", code="within_capture")
+    instrument = Check("original_instrument", "pass", "It is paid the way it was first approved.")
+    if store_credit:
+        instrument = replace(instrument, effect="hold", detail="It is paid as store credit.")
+    return [
+        Check(
+            "new_attempt", "hold", "An earlier attempt did not pay this. A new one needs approval."
+        ),
+        disputes,
+        *checks.check_records(file.scope, payments),
+        instrument,
+        Check("within_capture", "pass", "The amount is still reserved for this case."),
+        *(
+            Check(name, "pass", "People approve this.")
+            for name in ("per_refund_limit", "daily_limit")
+        ),
+    ]

@@ -1,0 +1,130 @@
+"""A person says what a refund that bypassed approval was for."""
+
+from collections.abc import Sequence
+
+from approvals.models import Approval, Decision
+from core import stored
+from core.errors import Conflict
+from core.models import Actor, Role
+from core.roles import require_role
+from core.steps import begin
+from policies.facts import AskedLine
+from policies.sales import explain
+from refunds import balance, locks
+from refunds.facts import tenders_of, used_up
+from refunds.models import Case, CaseState, GatewayRefund, Leg, LegKind, LegState
+from refunds.scope import Scope
+from workflows.advancing import advance
+from workflows.casefile import CaseFile, open_case
+from workflows.following import consequences
+from workflows.intake.assessing import Draft
+from workflows.review.authorising import authorise
+from workflows.review.deciding import cast_vote
+from workflows.review.standing import reassess
+
+
+def explain_refund(
+    refund: GatewayRefund,
+    *,
+    lines: Sequence[AskedLine] = (),
+    shipping: bool = False,
+    duplicate: bool = False,
+    by: Actor,
+) -> None:
+    """It was for these units or the shipping; or repaid a duplicate; or else was a concession."""
+    require_role(by, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+    with begin(by.merchant, by) as step:
+        scope = locks.lock_scope(order_id=refund.payment.order_id, payment_id=refund.payment_id)
+        refund = _unexplained(scope, refund)
+        if scope.sale and not duplicate:
+            usage = explain(
+                scope.sale,
+                used_up(scope),
+                amount_minor=refund.amount_minor,
+                lines=tuple(lines),
+                shipping=shipping,
+                tenders=tenders_of(scope),
+            )
+            refund.usage = stored.dump(usage)
+        refund.duplicate, refund.explained_by = duplicate, by
+        refund.save()
+        payment = scope.payments[refund.payment_id]
+        step.record(
+            payment.audit_subject,
+            "refund_explained",
+            reference=refund.reference,
+            usage=refund.usage,
+            duplicate=duplicate,
+        )
+        consequences.flag_refunds(step, scope, payment)
+        consequences.prompt_cases(step, scope)
+
+
+def cases_it_could_be(refund: GatewayRefund) -> list[Case]:
+    """Cases with a leg of this amount on this payment that is in doubt, or waits for approval."""
+    states = [LegState.UNKNOWN, LegState.FAILED, *([LegState.WAITING] if refund.marker else [])]
+    legs = refund.payment.legs.filter(state__in=states, refund=None).select_related("case")
+    return list({leg.case_id: leg.case for leg in legs if _fits(leg, refund)}.values())
+
+
+def link_refund(case: Case, refund: GatewayRefund, *, by: Actor) -> Case:
+    """This refund at the gateway is the case's payment, so nothing more must be sent for it."""
+    require_role(by, Role.FINANCE, Role.ADMIN)
+    with open_case(case, by=by) as file:
+        refund = _unexplained(file.scope, refund)
+        candidates = [
+            leg
+            for leg in file.legs(LegState.UNKNOWN, LegState.FAILED)
+            if _fits(leg, refund) and file.scope.refund_of(leg) is None
+        ]
+        if candidates:
+            _attach(file, candidates[0], refund)
+        else:
+            _recover(file, refund, by)
+        consequences.flag_refunds(file.step, file.scope, file.scope.payments[refund.payment_id])
+        consequences.prompt_cases(file.step, file.scope, but=case.pk)
+        advance(file)
+    return file.case
+
+
+def _recover(file: CaseFile, refund: GatewayRefund, person: Actor) -> None:
+    """A held case was approved and paid in time that a restore lost. Record that now."""
+    waiting = file.legs(LegState.WAITING)
+    held = file.case.state == CaseState.PROPOSED and not file.proposal.remainder
+    if not (held and refund.marker and len(waiting) == 1 and _fits(waiting[0], refund)):
+        raise Conflict("This refund does not fit anything that the case still has to pay.")
+    cast_vote(file, person, Decision.Vote.APPROVE, note=f"Already paid as {refund.reference}.")
+    authorise(file, _as_if_unpaid(file, refund, waiting[0]), Approval.Source.RECOVERED)
+    _attach(file, waiting[0], refund)
+
+
+def _as_if_unpaid(file: CaseFile, refund: GatewayRefund, leg: Leg) -> Draft:
+    payment = file.payment_of(leg)
+    file.scope.refunds.remove(refund)
+    payment.refunded_minor -= refund.amount_minor
+    draft = reassess(file)
+    payment.refunded_minor += refund.amount_minor
+    file.scope.refunds.append(refund)
+    if not draft.plan or [planned.amount_minor for planned in draft.plan.legs] != [
+        leg.amount_minor
+    ]:
+        raise Conflict("The case no longer works out to this amount. Explain the refund instead.")
+    return draft
+
+
+def _attach(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
+    consequences.link(file.step, refund, leg)
+    file.record("refund_linked", leg=leg.pk, reference=refund.reference)
+    balance.rebalance(file.scope)
+
+
+def _fits(leg: Leg, refund: GatewayRefund) -> bool:
+    same = (leg.payment_id, leg.amount) == (refund.payment_id, refund.amount)
+    return same and leg.kind == LegKind.REFUND
+
+
+def _unexplained(scope: Scope, refund: GatewayRefund) -> GatewayRefund:
+    fresh = next((row for row in scope.refunds if row.pk == refund.pk), None)
+    if fresh is None or not fresh.unexplained:
+        raise Conflict(f"{refund.reference} is not waiting to be explained here.", code="closed")
+    return fresh

@@ -1,0 +1,147 @@
+"""Whether what is unsent still stands: expiry, staleness, and authority that is gone."""
+
+from dataclasses import asdict
+
+from approvals.quorum import why_lapsed
+from policies.results import Plan
+from refunds.footing import changes_since
+from refunds.models import Case, CaseState, Leg, LegKind, LegState, Verdict
+from workflows import follow_ups
+from workflows.casefile import CaseFile
+from workflows.following.legs import fail_leg
+from workflows.intake import drafting
+from workflows.intake.assessing import Draft, assess_case
+from workflows.models import FollowUp
+from workflows.review.authorising import release
+
+EXPIRED = "The proposal expired."
+
+
+def review_standing(file: CaseFile) -> Draft | None:
+    """Expire, redraft or refuse as needed. Returns the recalculation if a held version stands."""
+    if file.case.state in Case.UNDECIDED:
+        return _review_undecided(file)
+    if (unsent := file.legs(LegState.APPROVED)) and not unread_since_restore(file):
+        _review_approved(file, unsent)
+    return None
+
+
+def unread_since_restore(file: CaseFile) -> bool:
+    """If so, a leg that we hold as unsent may have gone out in the time that was lost."""
+    restored_at = file.case.merchant.restored_at
+    payments = [file.payment_of(leg) for leg in file.legs(LegState.APPROVED)]
+    return any(
+        restored_at and payment.read_at and payment.read_at <= restored_at for payment in payments
+    )
+
+
+def obstacles(file: CaseFile, leg: Leg) -> list[str]:
+    """Every reason why an approved leg may not be sent now."""
+    approval, now = file.approval_of(leg), file.step.now
+    if now >= approval.expires_at:
+        return [EXPIRED]
+    cancelling = [
+        other.payment_id
+        for other in file.legs(*Leg.HOLDING - {LegState.APPROVED})
+        if other.kind == LegKind.CANCELLATION
+    ]
+    found = changes_since(approval.proposal.footing, file.scope, ignore=cancelling)
+    if lapsed := why_lapsed(approval, approval.proposal, requester=file.case.requester, now=now):
+        found.append(lapsed)
+    if file.scope.strays and not found:
+        found.append("The gateway shows a refund with our marker for which we hold no approval.")
+    return found
+
+
+def reassess(file: CaseFile) -> Draft:
+    return assess_case(file.scope, file.case, file.case.statement, now=file.step.now)
+
+
+def redraft(file: CaseFile, draft: Draft, changes: list[str]) -> None:
+    """A new version that waits for a person, or a refusal that says why."""
+    drafting.apply_draft(file, draft, changes=changes)
+    if draft.verdict != Verdict.REFUSED:
+        drafting.assign(file)
+    elif draft.deciding:
+        # The requester was told "issued" or "held", so someone must tell the customer otherwise.
+        detail = " ".join(["Nothing was sent.", *changes, draft.deciding.detail])
+        follow_ups.raise_for(file.step, file.case, FollowUp.Kind.NO_LONGER_PAYABLE, detail)
+
+
+def plan_changes(file: CaseFile, draft: Draft) -> list[str]:
+    """How a recalculation differs from the waiting version."""
+    proposal, result = file.proposal, draft.result
+    changes = changes_since(proposal.footing, file.scope)
+    if draft.plan is None or result is None:
+        return changes or ["Other refunds have been approved since."]
+    if not changes and not _same_plan(file, draft.plan):
+        changes.append("The amount works out differently now.")
+    if [asdict(seat) for seat in result.quorum] != proposal.quorum:
+        changes.append("Other approvers are needed now.")
+    return changes
+
+
+def _same_plan(file: CaseFile, plan: Plan) -> bool:
+    legs = drafting.build_legs(file.scope, file.case, plan, now=file.step.now)
+    return drafting.units_of(plan) == file.proposal.lines and [leg.terms for leg in legs] == [
+        leg.terms for leg in file.legs(LegState.WAITING)
+    ]
+
+
+def _review_undecided(file: CaseFile) -> Draft | None:
+    case = file.case
+    expired = case.expires_at is not None and file.step.now >= case.expires_at
+    if case.proposal and case.proposal.remainder:
+        _review_remainder(file, expired=expired)
+    elif expired:
+        _expire(file)
+    elif case.proposal is None:
+        if _gateway_answered(file):
+            redraft(file, reassess(file), ["The gateway has answered."])
+    elif not file.scope.strays:  # a stray may be this very refund, so a person looks first
+        draft = reassess(file)
+        if not (changes := plan_changes(file, draft)):
+            return draft
+        redraft(file, draft, changes)
+    return None
+
+
+def _gateway_answered(file: CaseFile) -> bool:
+    return all(
+        payment.connection.is_manual
+        or payment.not_found
+        or (payment.read_at and payment.read_at >= file.case.created_at)
+        for payment in file.scope.paying
+    )
+
+
+def _review_remainder(file: CaseFile, *, expired: bool) -> None:
+    """A remainder that no longer stands is dropped, and the case is its owner's again."""
+    owed_minor = sum(leg.amount_minor for leg in file.legs(LegState.FAILED))
+    stale = changes_since(file.proposal.footing, file.scope)
+    if expired or stale or owed_minor != file.proposal.amount_minor:
+        drafting.void_waiting_legs(file)
+
+
+def _review_approved(file: CaseFile, unsent: list[Leg]) -> None:
+    found = obstacles(file, unsent[0])
+    if not found:
+        return
+    if file.under_way:  # the rest is still owed, so it stays reserved and gets an owner
+        for leg in unsent:
+            fail_leg(file, leg, " ".join(["It was not sent.", *found]))
+    elif found == [EXPIRED]:
+        _expire(file)
+    else:
+        release(file)
+        redraft(file, reassess(file), found)
+
+
+def _expire(file: CaseFile) -> None:
+    case = file.case
+    what = f"The proposal of {case.proposal.amount}" if case.proposal else "The request"
+    when = "a decision" if case.state in (CaseState.PROPOSED, CaseState.WAITING) else "it was sent"
+    release(file)
+    file.move(case.expire)
+    detail = f"{what} expired before {when}. Nothing was paid; request it again if it is due."
+    follow_ups.raise_for(file.step, case, FollowUp.Kind.EXPIRED, detail)

@@ -1,0 +1,36 @@
+"""Taking a request back, which is possible until sending starts."""
+
+from core.errors import Conflict, Forbidden
+from core.models import Actor, Role
+from core.roles import require_role
+from refunds.models import Case, CaseState
+from workflows.advancing import advance
+from workflows.casefile import CaseFile, open_case
+from workflows.review.authorising import release
+from workflows.review.standing import unread_since_restore
+
+
+def withdraw(case: Case, *, by: Actor) -> Case:
+    if by.kind == Actor.Kind.PERSON:
+        require_role(by, Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+    elif case.requester_id != by.pk:
+        raise Forbidden("A client can withdraw only its own requests.")
+    with open_case(case, by=by) as file:
+        advance(file)
+        conflict = _withdraw(file)
+    if conflict:
+        raise conflict
+    return file.case
+
+
+def _withdraw(file: CaseFile) -> Conflict | None:
+    case = file.case
+    if file.under_way or case.state == CaseState.VERIFIED or unread_since_restore(file):
+        file.record("withdrawal_withheld")
+        return Conflict("Sending has started, and a refund cannot be undone.", code="withheld")
+    if case.state in Case.OPEN:
+        release(file)
+        file.move(case.withdraw)
+    elif case.state != CaseState.WITHDRAWN:
+        return Conflict(f"This case is already {case.state}.", code="closed")
+    return None

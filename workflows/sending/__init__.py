@@ -1,0 +1,1 @@
+"""The only code that moves money: re-read, commit, call, commit."""

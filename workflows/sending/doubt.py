@@ -1,0 +1,118 @@
+"""A leg in doubt: when we may use its key again, and when a person must take over."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+
+from approvals.models import Attempt
+from connectors.gateway import Gateway
+from core.errors import Conflict
+from core.models import Actor, Role
+from core.roles import require_role
+from refunds.models import Case, CaseState, Leg, LegState
+from workflows import connections, follow_ups, outbox
+from workflows.advancing import advance
+from workflows.casefile import CaseFile, open_case
+from workflows.following import reading
+from workflows.following.legs import fail_leg
+from workflows.models import FollowUp
+from workflows.review.failures import propose_remainder
+from workflows.review.standing import obstacles
+
+MAX_TRIES = 5
+WAITING_SWEEPS = 120
+"""How long, in sweeps, the gateway gets to finish an attempt before a person may give it up."""
+
+
+def attempts_of(leg: Leg) -> list[Attempt]:
+    return list(Attempt.all_merchants.filter(submission__leg=leg))
+
+
+def wait_before_resending(
+    file: CaseFile, leg: Leg, gateway: Gateway, *, tries: int
+) -> timedelta | None:
+    """None if the same key may go out now. Whatever stops the resending, the looking goes on."""
+    now = file.step.now
+    made = [a for a in attempts_of(leg) if a.outcome != Attempt.Outcome.DEFERRED]
+    reasons = obstacles(file, leg)
+    if now + 3 * settings.GATEWAY_TIMEOUT >= made[0].started_at + gateway.key_lifetime:
+        reasons.append("The key is too old to protect another try.")
+    if len(made) >= MAX_TRIES:
+        reasons.append(f"{len(made)} tries brought no clear answer.")
+    if reasons:
+        hand_over(file, leg, " ".join(reasons))
+        return outbox.poll_delay(tries)
+    resend_at = (made[-1].ended_at or now) + outbox.poll_delay(len(made))
+    return resend_at - now if now < resend_at else None
+
+
+def hand_over(file: CaseFile, leg: Leg, why: str) -> None:
+    detail = (
+        f"We cannot tell whether {leg.amount} was paid. {why}"
+        " The amount stays reserved and we keep looking. Do not refund it by hand."
+    )
+    follow_ups.raise_for(file.step, file.case, FollowUp.Kind.UNKNOWN_OUTCOME, detail)
+
+
+def check_again(case: Case, *, by: Actor) -> Case:
+    require_role(by, Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+    reading.require_fresh(case)
+    with open_case(case, by=by) as file:
+        file.record("checked_again")
+        advance(file)
+    return file.case
+
+
+def may_give_up_at(leg: Leg) -> datetime:
+    gateway = connections.gateway_of(leg.payment.connection)
+    waiting: timedelta = max(WAITING_SWEEPS * settings.SWEEP, gateway.listing_lag)
+    return max(attempt.lease_until for attempt in attempts_of(leg)) + waiting
+
+
+def confirm_not_sent(case: Case, *, note: str = "", by: Actor) -> Case:
+    """Give up the old key, and draft a new attempt, which then needs its own approval."""
+    require_role(by, Role.FINANCE, Role.ADMIN)
+    reading.require_fresh(case)
+    with open_case(case, by=by) as file:
+        advance(file)
+        if not (conflict := _why_not_give_up(file)):
+            for leg in file.legs(LegState.UNKNOWN):
+                file.record("confirmed_not_sent", leg=leg.pk)
+                fail_leg(file, leg, "A person confirmed that the earlier attempt paid nothing.")
+            file.add_note(note)
+            file.settle()
+            if file.case.state == CaseState.FAILED:
+                _propose_if_payable(file)
+    if conflict:
+        raise conflict
+    return file.case
+
+
+def _why_not_give_up(file: CaseFile) -> Conflict | None:
+    legs = file.legs(LegState.UNKNOWN)
+    if not legs:
+        return Conflict(f"Nothing is in doubt now: the case is {file.case.state}.", code="closed")
+    for leg in legs:
+        payment = file.payment_of(leg)
+        if payment.not_found:
+            return Conflict("The gateway does not know this payment now. Check the connection.")
+        if file.step.now < (moment := may_give_up_at(leg)):
+            local = moment.astimezone(file.case.merchant.zone)
+            return Conflict(
+                f"The gateway may still be working on it. Wait until {local:%d %b, %H:%M %Z}.",
+                code="too_soon",
+            )
+        for refund in file.scope.refunds_on(payment):
+            if refund.unexplained and refund.amount == leg.amount:
+                return Conflict(
+                    f"{refund.reference} has the same amount. Link it or explain it first.",
+                    code="lookalike_refund",
+                )
+    return None
+
+
+def _propose_if_payable(file: CaseFile) -> None:
+    try:
+        propose_remainder(file)
+    except Conflict as obstacle:  # raised before it writes; the failed leg has an owner
+        file.record("new_attempt_impossible", code=obstacle.code)

@@ -1,0 +1,62 @@
+"""What stops sending from outside a case: the stop switch, a restore, and a revocation."""
+
+from approvals import clients
+from approvals.models import Client
+from core.errors import Conflict
+from core.models import Actor, Merchant
+from core.steps import Step, begin
+from refunds.models import Case, Leg
+from workflows import outbox
+from workflows.connections import gateway_connections
+from workflows.following.sync import synced_since
+from workflows.models import Job, Listing
+
+
+def halt(*, by: Actor) -> None:
+    """Cases are still issued and approved. A call already under way is still recorded."""
+    with begin(by.merchant, by) as step:
+        if Merchant.objects.filter(pk=by.merchant_id, halted_at=None).update(halted_at=step.now):
+            step.record("operations", "halted")
+
+
+def resume(*, by: Actor) -> None:
+    merchant = Merchant.objects.get(pk=by.merchant_id)
+    for connection in gateway_connections(merchant):
+        if merchant.restored_at and not synced_since(connection, merchant.restored_at):
+            raise Conflict(
+                f"{connection.name} has not been synced since the restore."
+                " Leave `refunddesk serve` running until it has, then try again.",
+                code="not_synced",
+            )
+    with begin(merchant, by) as step:
+        if Merchant.objects.filter(pk=merchant.pk, halted_at__isnull=False).update(halted_at=None):
+            step.record("operations", "resumed")
+        _revisit_unsent(step)
+
+
+def mark_restored(*, by: Actor) -> None:
+    """The database is from a backup, so whatever happened since is missing from it.
+
+    Sending halts, the gateways are read anew, and no approval from before sends anything: a
+    refund that went out is adopted, and any other waits for a person again.
+    """
+    merchant = by.merchant
+    with begin(merchant, by) as step:
+        Merchant.objects.filter(pk=merchant.pk).update(halted_at=step.now, restored_at=step.now)
+        Listing.of(merchant).update(seen_until=None, began_at=None, cursor="", old_cursor="")
+        step.record("operations", "restored")
+        outbox.enqueue(merchant, Job.Kind.SYNC, *(str(c.pk) for c in gateway_connections(merchant)))
+        _revisit_unsent(step)
+
+
+def revoke(client: Client, level: clients.Revocation, *, by: Actor) -> None:
+    """It acts at once: what the client was issued and is not yet sent waits for a person."""
+    with begin(by.merchant, by) as step:
+        clients.revoke(step, client, level)
+        cases = Case.of(by.merchant).filter(requester=client.pk, legs__state__in=Leg.TO_SEND)
+        outbox.enqueue(by.merchant, Job.Kind.ADVANCE, *cases.values_list("pk", flat=True))
+
+
+def _revisit_unsent(step: Step) -> None:
+    unsent = Leg.of(step.merchant).filter(state__in=Leg.TO_SEND)
+    outbox.enqueue(step.merchant, Job.Kind.SEND, *unsent.values_list("pk", flat=True))
