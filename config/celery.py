@@ -1,0 +1,33 @@
+"""The Celery app. Its messages are only wake-ups, so losing one loses nothing."""
+
+import os
+
+from celery import Celery
+from django.conf import settings
+from kombu import Queue
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+app = Celery("refunddesk")
+app.conf.update(
+    broker_url=settings.REDIS_URL or "memory://",
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0},
+    imports=["workflows.tasks"],
+    task_ignore_result=True,
+    task_queues=[Queue(name) for name in ("sending", "following", "chores")],
+    task_default_queue="sending",
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    beat_schedule={
+        "sweep": {
+            "task": "refunddesk.sweep",
+            "schedule": settings.SWEEP,
+            "options": {"expires": 10 * settings.SWEEP.total_seconds()},
+        }
+    },
+    beat_scheduler="celery.beat:Scheduler",  # keeps no file
+)
+app.conf["CELERY_DB_REUSE_MAX"] = 10_000  # or Celery reconnects around every task
+app.set_default()

@@ -1,0 +1,40 @@
+"""The `refunddesk` command."""
+
+import os
+import sys
+import tempfile
+from contextlib import ExitStack
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    with ExitStack() as cleanup:
+        if sys.argv[1:2] == ["demo"]:
+            _isolate(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="refunddesk-demo-")))
+        try:
+            django.setup()
+        except (ImproperlyConfigured, OSError) as error:
+            sys.exit(f"Error: {error}")
+        if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
+            _list_commands()
+        else:
+            execute_from_command_line(["refunddesk", *sys.argv[1:]])
+
+
+def _isolate(home: str) -> None:
+    """Keep the demo away from real data. This has to happen before the settings are read."""
+    for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+        os.environ.pop(name, None)
+    os.environ["REFUNDDESK_HOME"] = os.environ["REFUNDDESK_DEMO_HOME"] = home
+    os.environ.setdefault("REFUNDDESK_SWEEP_SECONDS", "2")
+
+
+def _list_commands() -> None:
+    print("Usage: refunddesk COMMAND [--help]\n")
+    for name in sorted(name for name, app in get_commands().items() if app == "config"):
+        print(f"  {name:16}{load_command_class('config', name).help}")
+    print("\nDjango's own commands, such as migrate, work too.")

@@ -1,0 +1,47 @@
+"""Making the database ready before a command runs."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from core.errors import Invalid
+from core.models import Merchant
+from workflows.merchants import add_merchant
+
+_MIGRATION_LOCK = 0x52464E44
+
+
+def prepare(*, upgrade: bool = False) -> None:
+    """Create an empty database. An older one is upgraded only when asked."""
+    with _one_at_a_time():
+        executor = MigrationExecutor(connection)
+        behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        used = "core_merchant" in connection.introspection.table_names() and (
+            Merchant.objects.exists()
+        )
+        if behind and used and not upgrade:
+            raise Invalid("The database is from an older release. Run: refunddesk migrate")
+        if upgrade or not used:
+            call_command("migrate", verbosity=0, skip_checks=True)  # this installs the triggers too
+        if not used:
+            add_merchant("default")
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with (settings.HOME / "migrate.lock").open("w") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])

@@ -1,0 +1,100 @@
+"""What our commands share: a ready database, a merchant, and errors in one plain line."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError
+
+from config import database
+from core.documents import about
+from core.errors import Invalid, Problem
+from core.models import Actor, Merchant
+from core.money import Money
+from workflows.merchants import operator
+
+
+class Command(BaseCommand):
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        return super().create_parser(prog_name, subcommand, allow_abbrev=False)
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except Problem as problem:
+            raise CommandError(str(problem)) from None
+        except OperationalError as error:
+            cause = str(error).strip().splitlines()[0]
+            raise CommandError(f"The database cannot be used: {cause}") from None
+        except UnicodeError:
+            raise CommandError("This input is not UTF-8 text. Save it as UTF-8.") from None
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'Error'}: {error.strerror}") from None
+
+    def progress(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+
+class MerchantCommand(Command):
+    """Acts on one merchant, in the name of whoever runs the server."""
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--merchant", metavar="SLUG", help="needed when there are several")
+        return parser
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.run(operator(one_merchant(options["merchant"])), options)
+
+    def run(self, by: Actor, options: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+
+def merchants(slug: str | None) -> list[Merchant]:
+    """The one named, or else all."""
+    database.prepare()
+    everyone = list(Merchant.objects.order_by("slug"))
+    chosen = [merchant for merchant in everyone if slug in (None, merchant.slug)]
+    if not chosen:
+        names = ", ".join(merchant.slug for merchant in everyone)
+        raise Invalid(f'There is no merchant "{slug}". There are: {names}.')
+    return chosen
+
+
+def one_merchant(slug: str | None) -> Merchant:
+    first, *others = merchants(slug)
+    if others:
+        names = ", ".join(merchant.slug for merchant in (first, *others))
+        raise Invalid(f"There are several merchants. Add --merchant with one of: {names}.")
+    return first
+
+
+def amounts(texts: Sequence[str], option: str) -> list[Money]:
+    with about(option):
+        return [Money.parse(text) for text in texts]
+
+
+def add_list(parser: ArgumentParser, option: str, **kwargs: Any) -> None:
+    """An option that can be repeated, or given several values."""
+    parser.add_argument(option, action="extend", nargs="+", default=[], **kwargs)
+
+
+def add_amounts(parser: ArgumentParser, option: str, meaning: str) -> None:
+    text = f'{meaning}, such as "200.00 USD"; once per currency'
+    parser.add_argument(option, action="append", default=[], metavar="AMOUNT", help=text)
+
+
+def read_text(path: Path, *, most_bytes: int) -> str:
+    with path.open("rb") as file:
+        data = file.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise Invalid(f"{path} is over the limit of {most_bytes:,} bytes.")
+    return data.decode("utf-8-sig")

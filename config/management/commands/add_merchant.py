@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from config import database
+from config.management import base
+from workflows.merchants import add_merchant
+
+
+class Command(base.Command):
+    help = "Add a merchant (a tenant)."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--currency", default="USD")
+        parser.add_argument("--timezone", default="UTC", metavar="ZONE")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        database.prepare()
+        merchant = add_merchant(
+            options["slug"], currency=options["currency"], timezone=options["timezone"]
+        )
+        self.stdout.write(f"{merchant.slug} is set up ({merchant.currency}, {merchant.timezone}).")

@@ -1,0 +1,32 @@
+import sys
+from argparse import ArgumentParser
+from getpass import getpass
+from typing import Any
+
+from approvals.people import add_person
+from config.management import base
+from core.errors import Invalid
+from core.models import Actor, Role
+
+
+class Command(base.MerchantCommand):
+    help = "Give a person a login, or replace their password, roles and limits."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("email")
+        base.add_list(parser, "--role", choices=Role.values, required=True)
+        base.add_amounts(parser, "--limit", "the most they may approve on one order")
+        parser.add_argument("--password-stdin", action="store_true")
+
+    def run(self, by: Actor, options: dict[str, Any]) -> None:
+        limits = base.amounts(options["limit"], "--limit")
+        if options["password_stdin"]:
+            password = sys.stdin.readline(4096).rstrip("\r\n")
+        elif sys.stdin.isatty():
+            password = getpass()
+        else:
+            raise Invalid("Add --password-stdin, and give the password on standard input.")
+        roles = sorted(set(options["role"]))
+        person = add_person(options["email"], password=password, roles=roles, limits=limits, by=by)
+        limit = f"up to {', '.join(map(str, limits))}" if limits else "with no limit"
+        self.stdout.write(f"{person.name} is {' and '.join(roles)} at {by.merchant.slug}, {limit}.")

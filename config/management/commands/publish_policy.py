@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from config.management import base
+from core.models import Actor
+from policies.versions import publish
+
+MAX_FILE_BYTES = 1024 * 1024
+
+
+class Command(base.MerchantCommand):
+    help = "Publish a policy file as a new, immutable version."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def run(self, by: Actor, options: dict[str, Any]) -> None:
+        version = publish(base.read_text(options["file"], most_bytes=MAX_FILE_BYTES), by=by)
+        self.stdout.write(
+            f"Published {version.name} version {version.version},"
+            f" for purchases from {version.effective_from}."
+        )

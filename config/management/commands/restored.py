@@ -1,0 +1,18 @@
+from typing import Any
+
+from config.management import base
+from workflows.merchants import operator
+from workflows.sending.switches import mark_restored
+
+
+class Command(base.Command):
+    help = "Run this after restoring the database from a backup, before `serve`."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for merchant in base.merchants(None):
+            mark_restored(by=operator(merchant))
+        self.stdout.write(
+            "Sending is halted. Start `refunddesk serve`: it syncs the gateways, adopts refunds"
+            " that had gone out, and puts other unsent approvals before a person again.\n"
+            "Then run `refunddesk resume`."
+        )

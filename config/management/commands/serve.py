@@ -1,0 +1,33 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from config import database, serving
+from config.management import base
+from workflows.first_admin import link_token
+
+
+class Command(base.Command):
+    help = "Migrate, then run the web server and the background work until stopped."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        serving.add_address(parser)
+        parser.add_argument(
+            "--workers",
+            type=int,
+            choices=range(1, 65),
+            default=1,
+            metavar="N",
+            help="web processes",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with serving.listen(options["host"], options["port"]) as listener:
+            database.prepare(upgrade=True)
+            work = "Celery" if settings.REDIS_URL else "a thread"
+            self.stdout.write(f"Serving {settings.PUBLIC_URL}, with background work in {work}.")
+            if token := link_token():
+                self.stdout.write(f"Create the first admin: {settings.PUBLIC_URL}/setup/{token}/")
+            self.stdout.flush()
+            serving.run(listener, workers=options["workers"])

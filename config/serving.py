@@ -1,0 +1,138 @@
+"""Running the web server and the background work together, and stopping them together."""
+
+import ctypes
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from argparse import ArgumentParser, ArgumentTypeError
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+
+from core.errors import Invalid
+from workflows.background.embedded import EmbeddedWorker
+from workflows.outbox import WIDTH, Lane
+
+logger = logging.getLogger(__name__)
+
+WEB_THREADS = 8
+RESTART_SECONDS = 2
+_PR_SET_PDEATHSIG = 1
+
+
+def port_number(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+def add_address(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1")
+    parser.add_argument("--port", type=port_number, default=8000)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port first, so that a clash is one clear error. It is also our default address."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise Invalid(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+    if not os.environ.get("REFUNDDESK_URL"):
+        everywhere = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}  # noqa: S104
+        name = everywhere.get(host, f"[{host}]" if ":" in host else host)
+        address = f"http://{name}:{listener.getsockname()[1]}"
+        settings.PUBLIC_URL = os.environ["REFUNDDESK_URL"] = address
+    return listener
+
+
+def stop_signal() -> threading.Event:
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, lambda *_: stopping.set())
+    return stopping
+
+
+@dataclass
+class _Child:
+    arguments: list[str]
+    pass_fds: tuple[int, ...] = ()
+    process: subprocess.Popen[bytes] = field(init=False)
+
+    def start(self) -> None:
+        prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+        self.process = subprocess.Popen(  # noqa: S603
+            [sys.executable, "-m", *self.arguments],
+            cwd=Path(__file__).resolve().parent.parent,  # no stray config.py is in reach there
+            env=os.environ | {"REFUNDDESK_HOME": str(settings.HOME), "CELERY_SKIP_CHECKS": "1"},
+            stdin=subprocess.DEVNULL,
+            pass_fds=self.pass_fds,
+            # So that nothing goes on serving or sending if this process is killed outright.
+            preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)) if prctl else None,
+        )
+
+
+def _children(listener: socket.socket, workers: int) -> list[_Child]:
+    web = _Child(
+        [
+            *("gunicorn", "config.wsgi", f"--bind=fd://{listener.fileno()}"),
+            *(f"--workers={workers}", f"--threads={WEB_THREADS}", "--worker-class=gthread"),
+            *("--log-level=warning", "--graceful-timeout=10", "--no-control-socket"),
+        ],
+        pass_fds=(listener.fileno(),),
+    )
+    if not settings.REDIS_URL:
+        return [web]
+    celery = ["celery", "--app=config.celery", "--quiet"]
+    worker = [*celery, "worker", "--pool=threads", "--without-gossip", "--without-mingle"]
+    groups = ([Lane.SENDING], [Lane.FOLLOWING, Lane.CHORES])
+    return [
+        web,
+        _Child([*celery, "beat"]),
+        *(
+            _Child(
+                [
+                    *worker,
+                    f"--queues={','.join(lanes)}",
+                    f"--concurrency={sum(WIDTH[lane] for lane in lanes)}",
+                    f"--hostname={lanes[0]}@%h",
+                ]
+            )
+            for lanes in groups
+        ),
+    ]
+
+
+def run(listener: socket.socket, *, workers: int) -> None:
+    """Returns when told to stop. A child that dies before then is started again."""
+    stopping = stop_signal()
+    connection.close()
+    children = _children(listener, workers)
+    for child in children:
+        child.start()
+    embedded = None if settings.REDIS_URL else EmbeddedWorker()
+    if embedded:
+        embedded.start()
+    while not stopping.wait(RESTART_SECONDS):
+        for child in children:
+            if (code := child.process.poll()) is not None:
+                logger.error("%s exited with %s, and is started again.", child.arguments[0], code)
+                child.start()
+    for child in children:
+        child.process.terminate()
+    if embedded:
+        embedded.stop()
+    deadline = time.monotonic() + 3 * settings.GATEWAY_TIMEOUT.total_seconds() + 10
+    for child in children:
+        try:
+            child.process.wait(max(deadline - time.monotonic(), 0))
+        except subprocess.TimeoutExpired:
+            child.process.kill()

@@ -1,0 +1,45 @@
+"""From a fresh clone: `python3 run.py demo` or `python3 run.py test`.
+
+It installs the project into .venv, then runs the tests or any `refunddesk` command from there.
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+
+
+def install(extras: str) -> None:
+    """Again whenever the dependencies have changed."""
+    wanted = (ROOT / "pyproject.toml").read_text()
+    stamp = VENV / f"installed{extras}"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing into .venv ...", file=sys.stderr)
+    if not (VENV / "bin" / "pip").exists():
+        venv.create(VENV, with_pip=True, symlinks=True)
+    pip = [str(VENV / "bin" / "pip"), "install", "--quiet", "--editable", f"{ROOT}{extras}"]
+    if subprocess.call(pip, stdout=sys.stderr):  # noqa: S603
+        sys.exit("The installation failed.")
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Refunddesk needs Python 3.11 or newer.")
+    if arguments[:1] == ["test"]:
+        install("[test]")
+        os.chdir(ROOT)
+        command = [str(VENV / "bin" / "pytest"), "--numprocesses=auto", *arguments[1:]]
+    else:
+        install("")
+        command = [str(VENV / "bin" / "refunddesk"), *arguments]
+    os.execv(command[0], command)  # noqa: S606
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,79 @@
+import os
+import shutil
+
+import pytest
+import time_machine
+from django.db import connection
+from django.db.backends.base.operations import BaseDatabaseOperations
+
+from core import guards
+from sandbox.stripe import StripeSandbox
+from tests.shop import Shop
+
+NEEDS = {
+    "postgres": ("PostgreSQL: set TEST_DATABASE_URL", lambda: connection.vendor == "postgresql"),
+    "redis": ("Redis: set TEST_REDIS_URL", lambda: os.environ.get("TEST_REDIS_URL")),
+    "browser": ("a browser: put chromium on the PATH", lambda: shutil.which("chromium")),
+}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "logs_errors: makes a background job raise on purpose")
+    for name, (what, _) in NEEDS.items():
+        config.addinivalue_line("markers", f"{name}: needs {what}")
+
+
+def pytest_runtest_setup(item):
+    for name, (what, present) in NEEDS.items():
+        if item.get_closest_marker(name) and not present():
+            # In CI a missing service must not pass for a green run.
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _flush_past_the_guards():
+    """Emptying the tables between tests is exactly what the triggers forbid."""
+    flush = BaseDatabaseOperations.execute_sql_flush
+
+    def unguarded(self, sql_list):
+        guards.remove()
+        flush(self, sql_list)
+        guards.install()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BaseDatabaseOperations, "execute_sql_flush", unguarded)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _no_hidden_errors(request, caplog):
+    """The job runner logs a bug and carries on, which a test must not do."""
+    yield
+    errors = [
+        r for r in caplog.get_records("call") if r.name.startswith("workflows") and r.exc_info
+    ]
+    assert not errors or request.node.get_closest_marker("logs_errors"), errors[0].exc_text
+
+
+@pytest.fixture
+def sandbox():
+    with StripeSandbox() as server:
+        yield server
+
+
+@pytest.fixture
+def clock():
+    """Runs on from 09:00 UTC today, so that no test meets midnight unless it means to."""
+    with time_machine.travel(Shop.morning(), tick=True) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def shop(db, clock, sandbox):
+    return Shop(sandbox, clock)
+
+
+@pytest.fixture
+def committing_shop(transactional_db, clock, sandbox):
+    """For tests whose threads, or whose live server, must see each other's commits."""
+    return Shop(sandbox, clock)

@@ -1,0 +1,24 @@
+"""The real settings, on a throwaway home. TEST_DATABASE_URL chooses PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for _name in [name for name in os.environ if name.startswith("REFUNDDESK_")]:
+    del os.environ[_name]
+for _name in ("REDIS_URL", "EMAIL_URL"):
+    os.environ.pop(_name, None)
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+os.environ["REFUNDDESK_HOME"] = tempfile.mkdtemp(prefix="refunddesk-test-")
+atexit.register(shutil.rmtree, os.environ["REFUNDDESK_HOME"], ignore_errors=True)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES, HOME  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}  # threads must share it
+else:
+    DATABASES["default"]["TEST"] = {"NAME": f"refunddesk_test_{os.getpid()}"}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,232 @@
+"""A merchant with a Stripe sandbox, a policy, an agent and staff, driven as users drive it."""
+
+import uuid
+from datetime import UTC, datetime, timedelta
+
+from django.test import Client as HttpClient
+from django.utils import timezone
+
+from approvals import clients
+from approvals.models import Permit
+from approvals.people import add_person
+from core.money import Money, parse_amount
+from policies.versions import publish
+from refunds.models import Case
+from tests.factories import OrderFactory, RequestFactory
+from workflows import outbox
+from workflows.background import running, sweeping
+from workflows.connections import connect
+from workflows.merchants import add_merchant, operator
+from workflows.models import Job
+
+PASSWORD = "correct horse battery"
+
+POLICY = """
+name: standard
+effective_from: 2020-01-01
+reasons:
+  changed_mind: {window_days: 30}
+  defective: {window_days: 365, shipping: always}
+  duplicate_charge: {duplicate_payment: {within_hours: 72}}
+  goodwill:
+    amount_only: {max: ["1000.00 USD"]}
+approval:
+  expires_after: 48h
+"""
+
+
+class Caller:
+    """A client with its key, or a signed-in person."""
+
+    def __init__(self, actor, key=None):
+        self.actor, self.key = actor, key
+        self.http = HttpClient(headers={"Authorization": f"Bearer {key}"} if key else {})
+        if not key:
+            self.http.force_login(actor.user)
+
+    def get(self, path, **query):
+        return self.http.get(f"/api/v1/{path}", query)
+
+    def post(self, path, body=None, *, key=None):
+        headers = {"Idempotency-Key": key} if key else {}
+        return self.http.post(f"/api/v1/{path}", body, "application/json", headers=headers)
+
+    def decide(self, case, decision="approve", **more):
+        body = {"decision": decision, "digest": case["proposal"]["digest"], **more}
+        return self.post(f"refunds/{case['id']}/decisions/", body)
+
+
+def body(response, status):
+    assert response.status_code == status, response.content
+    return response.json()
+
+
+class Shop:
+    """`agent` is issued up to 200.00 USD a refund; whatever `helper` asks for is held."""
+
+    def __init__(self, sandbox, clock, slug="default", timezone="UTC"):
+        self.sandbox, self.clock = sandbox, clock
+        self.merchant = add_merchant(slug, timezone=timezone)
+        self.operator = operator(self.merchant)
+        self.connection = self.connect()
+        self.publish(POLICY)
+        self.agent = self.add_client("agent")
+        self.helper = self.add_client("helper", depth=2)
+        self.reviewer = self.add_person("reviewer")
+        self.finance = self.add_person("finance")
+
+    @staticmethod
+    def morning():
+        return datetime.now(UTC).replace(hour=9, minute=0, second=0, microsecond=0)
+
+    # Setting up
+
+    def connect(self, name="stripe", **more):
+        settings = {
+            "api_key": self.sandbox.api_key,
+            "webhook_secret": self.sandbox.webhook_secret,
+            "base_url": self.sandbox.url,
+            "requests_per_second": 100_000,
+        }
+        return connect("stripe", settings | more, name=name, by=self.operator)
+
+    def publish(self, source):
+        return publish(source, by=self.operator)
+
+    def add_client(
+        self,
+        name,
+        *,
+        depth=4,
+        per_refund=("200.00 USD",),
+        per_day=("1000.00 USD",),
+        scopes=tuple(Permit.values),
+        certified=True,
+    ):
+        client, key = clients.add_client(
+            name,
+            depth=depth,
+            scopes=scopes,
+            per_refund=[Money.parse(text) for text in per_refund],
+            per_day=[Money.parse(text) for text in per_day],
+            by=self.operator,
+        )
+        if certified:
+            clients.certify(client, depth=depth, attestation="Tested.", by=self.operator)
+        return Caller(client.actor, key)
+
+    def add_person(self, *roles, name=None, limits=()):
+        email = f"{name or roles[0]}@{self.merchant.slug}.example.com"
+        amounts = [Money.parse(text) for text in limits]
+        actor = add_person(email, password=PASSWORD, roles=roles, limits=amounts, by=self.operator)
+        return Caller(actor)
+
+    # Selling
+
+    def charge(self, amount="100.00", currency="USD", **options):
+        """A payment at the gateway, of which we know nothing yet. Returns its id."""
+        options = {"email": "c17@example.com", **options}
+        minor = parse_amount(amount, currency)
+        return self.sandbox.create_payment(minor, currency.lower(), **options).id
+
+    def sell(self, paid="100.00", *, charge=None, **fields):
+        """Post an order, by default with one new payment of `paid`. Returns the document."""
+        if "payments" not in fields:
+            charge = charge or self.charge(paid, fields.get("currency", "USD"))
+            fields["payments"] = [{"connection": "stripe", "reference": charge, "amount": paid}]
+        order = OrderFactory(**fields)
+        body(self.agent.post("orders/", order), 201)
+        return order
+
+    # Asking and deciding
+
+    def request_body(self, order=None, *, units=None, amount=None, **fields):
+        """By default for all that remains; `units` of line 1; or a goodwill `amount`."""
+        if order:
+            fields = {"order": order["reference"], **fields}
+        else:
+            fields = {
+                "claimant": {"email": "c17@example.com", "verified_by": "signed_in"},
+                **fields,
+            }
+        if units:
+            fields["lines"] = [{"line": "1", "quantity": units}]
+        if amount:
+            fields = {"reason": "goodwill", "amount": amount, "currency": "USD", **fields}
+        return RequestFactory(**fields)
+
+    def request(self, order=None, *, by=None, **fields):
+        request = self.request_body(order, **fields)
+        return body((by or self.agent).post("refunds/", request, key=str(uuid.uuid4())), 201)
+
+    def hold(self, order=None, **fields):
+        case = self.request(order, by=self.helper, **fields)
+        assert case["verdict"] == "held", case["checks"]
+        return case
+
+    def approve(self, case, by=None):
+        return body((by or self.reviewer).decide(case), 201)
+
+    # Looking
+
+    def case(self, case):
+        return body(self.agent.get(f"refunds/{case['id']}/"), 200)
+
+    def state(self, case):
+        return self.case(case)["state"]
+
+    def row(self, case):
+        return Case.of(self.merchant).select_related("merchant").get(pk=case["id"])
+
+    def payment(self, order_or_charge):
+        (found,) = body(self.agent.get("payments/", reference=charge_of(order_or_charge)), 200)[
+            "results"
+        ]
+        return found
+
+    def follow_ups(self, **query):
+        return body(self.agent.get("follow-ups/", **query), 200)["results"]
+
+    def paid(self, order_or_charge):
+        """The gateway's own record of each refund that moved money, in cents."""
+        refunds = self.sandbox.payment(charge_of(order_or_charge)).refunds
+        moved = (r for r in refunds if r.status not in ("failed", "canceled"))
+        return [refund.amount for refund in moved if refund.source != "release"]
+
+    # Letting time pass
+
+    def work(self, *, sync=False, lanes=tuple(outbox.Lane)):
+        """Do the background work that is due. The periodic sync runs only when asked for."""
+        sweeping.sweep()
+        due_at = timezone.now() + timedelta(days=0 if sync else 9999)
+        Job.all_merchants.filter(kind=Job.Kind.SYNC).update(due_at=due_at)
+        for _ in range(1000):
+            job = next(filter(None, map(outbox.claim, lanes)), None)
+            if job is None:
+                return
+            running.run(job)
+        raise AssertionError("The background work never comes to rest.")
+
+    def wait(self, *, rounds=1, **duration):
+        for _ in range(rounds):
+            self.clock.shift(timedelta(**duration))
+            self.work()
+
+    def deliver(self, events=None):
+        """Post the sandbox's new webhooks, or the given ones."""
+        for event in self.sandbox.take_events() if events is None else events:
+            path = f"/hooks/{self.merchant.slug}/stripe/"
+            response = HttpClient().post(
+                path, event.body, "application/json", headers=event.headers
+            )
+            assert response.status_code == 200, response.content
+
+
+def charge_of(order_or_charge):
+    if isinstance(order_or_charge, str):
+        return order_or_charge
+    return order_or_charge["payments"][0]["reference"]
+
+
+def check(case, name):
+    return next(found for found in case["checks"] if found["name"] == name)

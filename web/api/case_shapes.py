@@ -1,0 +1,202 @@
+"""A case and a quote, as the API shows them."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Self
+
+from django.conf import settings
+from django.db.models import Prefetch, QuerySet
+from pydantic import BaseModel
+
+from approvals import models as approvals
+from core.money import format_amount
+from refunds import models as refunds
+from workflows import wording
+from workflows.intake import requesting
+from workflows.models import FollowUp
+
+
+class Check(BaseModel):
+    name: str
+    passed: bool
+    detail: str
+
+    @classmethod
+    def all_of(cls, assessment: refunds.Assessment | None) -> list[Self]:
+        checks = assessment.checks if assessment else []
+        return [cls(name=check.name, passed=check.passed, detail=check.detail) for check in checks]
+
+
+class WorkingStep(BaseModel):
+    label: str
+    amount: str
+    rule: str
+
+
+class PolicyVersion(BaseModel):
+    name: str
+    version: int
+
+
+class Leg(BaseModel):
+    payment: str
+    kind: refunds.LegKind
+    amount: str
+    bonus: str
+    state: refunds.LegState
+    gateway_reference: str | None
+    failure: str | None
+
+    @classmethod
+    def of(cls, leg: refunds.Leg) -> Self:
+        return cls(
+            payment=leg.payment.reference,
+            kind=refunds.LegKind(leg.kind),
+            amount=leg.amount.amount,
+            bonus=format_amount(leg.bonus_minor, leg.currency),
+            state=refunds.LegState(leg.state),
+            gateway_reference=leg.gateway_reference or None,
+            failure=leg.failure or None,
+        )
+
+
+class Proposal(BaseModel):
+    version: int
+    digest: str | None
+    amount: str
+    currency: str
+    full: bool
+    policy: PolicyVersion | None
+    expires_at: datetime | None
+    lines: dict[str, int]
+    working: list[WorkingStep]
+    changes: list[str]
+    legs: list[Leg]
+
+    @classmethod
+    def of(
+        cls, proposal: refunds.Proposal, legs: Sequence[refunds.Leg], case: refunds.Case
+    ) -> Self:
+        policy, currency = proposal.assessment.policy, proposal.currency
+        return cls(
+            version=proposal.version,
+            digest=proposal.digest or None,
+            amount=proposal.amount.amount,
+            currency=currency,
+            full=proposal.full,
+            policy=PolicyVersion(name=policy.name, version=policy.version) if policy else None,
+            expires_at=proposal.expires_at or case.expires_at,
+            lines=proposal.lines,
+            working=[
+                WorkingStep(
+                    label=s.label, amount=format_amount(s.amount_minor, currency), rule=s.rule
+                )
+                for s in proposal.steps
+            ],
+            changes=proposal.assessment.changes,
+            legs=[Leg.of(leg) for leg in legs],
+        )
+
+
+class Decision(BaseModel):
+    decision: str
+    by: str
+    version: int
+    digest: str
+    note: str | None
+    at: datetime
+
+    @classmethod
+    def of(cls, decision: approvals.Decision) -> Self:
+        return cls(
+            decision=decision.vote,
+            by=decision.person.name,
+            version=decision.proposal.version,
+            digest=decision.digest,
+            note=decision.note.text if decision.note else None,
+            at=decision.created_at,
+        )
+
+
+class Quote(BaseModel):
+    verdict: refunds.Verdict
+    code: str
+    proposal: Proposal | None
+    checks: list[Check]
+
+    @classmethod
+    def of(cls, quote: requesting.Quote) -> Self:
+        proposal = quote.proposal
+        return cls(
+            verdict=quote.draft.verdict,
+            code=quote.draft.code,
+            proposal=Proposal.of(proposal, quote.legs, proposal.case) if proposal else None,
+            checks=Check.all_of(quote.assessment),
+        )
+
+
+class Case(BaseModel):
+    id: str
+    state: refunds.CaseState
+    verdict: refunds.Verdict
+    code: str
+    done: bool
+    url: str
+    next_step: str
+    customer_message: str
+    owner: str | None
+    order: str | None
+    payment: str | None
+    reason: str
+    created_at: datetime
+    due_at: datetime | None
+    ticket: dict[str, str] | None
+    metadata: dict[str, Any]
+    decisions: list[Decision]
+    proposal: Proposal | None
+    checks: list[Check]
+
+    @staticmethod
+    def loaded(cases: QuerySet[refunds.Case]) -> QuerySet[refunds.Case]:
+        """With all that `of` reads, in a fixed number of queries."""
+        decisions = approvals.Decision.all_merchants.select_related("person", "note", "proposal")
+        return (
+            cases.select_related(
+                "order", "statement", "owner", "assessment", "proposal__assessment__policy"
+            )
+            .defer("order__contents", "assessment__facts", "proposal__assessment__facts")
+            .prefetch_related(
+                Prefetch("legs", refunds.Leg.all_merchants.select_related("payment")),
+                Prefetch("decisions", decisions),
+                Prefetch("follow_ups", FollowUp.all_merchants.filter(resolved_at=None)),
+            )
+        )
+
+    @classmethod
+    def of(cls, case: refunds.Case) -> Self:
+        legs, proposal, ask = list(case.legs.all()), case.proposal, case.ask
+        owners = [case.owner_name, *(follow_up.owner_name for follow_up in case.follow_ups.all())]
+        stranger = case.verdict == refunds.Verdict.REFUSED and case.code == "identity"
+        newest = [leg for leg in legs if leg.proposal_id == case.proposal_id]
+        return cls(
+            id=case.pk,
+            state=refunds.CaseState(case.state),
+            verdict=refunds.Verdict(case.verdict),
+            code=case.code,
+            done=case.done,
+            url=f"{settings.PUBLIC_URL}/refunds/{case.pk}/",
+            next_step=wording.next_step(case),
+            customer_message=wording.customer_message(case, legs),
+            owner=next(filter(None, owners), None),
+            order=case.order.reference if case.order and not stranger else None,
+            payment=ask.payment,
+            reason=ask.reason,
+            created_at=case.created_at,
+            due_at=case.due_at,
+            ticket=case.ticket,
+            metadata=json.loads(case.statement.metadata),
+            decisions=[Decision.of(decision) for decision in case.decisions.all()],
+            proposal=Proposal.of(proposal, newest, case) if proposal else None,
+            checks=Check.all_of(case.assessment),
+        )

@@ -1,0 +1,57 @@
+"""Cursor paging, newest first."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Generic, TypeVar
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.core import signing
+from django.db.models import Model, QuerySet
+from pydantic import BaseModel, Field
+from rest_framework.request import Request
+
+from core.documents import Document
+from core.errors import Invalid
+
+M = TypeVar("M", bound=Model)
+T = TypeVar("T")
+
+
+class PageQuery(Document):
+    cursor: Annotated[str, Field(max_length=500)] | None = None
+    limit: Annotated[int, Field(ge=1, le=200, strict=False)] = 100
+
+
+class Page(BaseModel, Generic[T]):
+    results: list[T]
+    next: str | None
+
+
+def position(request: Request, query: PageQuery) -> Any:
+    """Where the last page ended, or None on the first."""
+    try:
+        return signing.loads(query.cursor, salt=request.path) if query.cursor else None
+    except signing.BadSignature:
+        raise Invalid("Use a cursor exactly as `next` gave it.", field="cursor") from None
+
+
+def cut(
+    request: Request, query: PageQuery, rows: Sequence[T], *, key: Callable[[T], object]
+) -> tuple[list[T], str | None]:
+    """Given one row more than fits, return the page and the address of the next."""
+    page = list(rows[: query.limit])
+    if len(rows) <= query.limit:
+        return page, None
+    cursor = signing.dumps(key(page[-1]), salt=request.path)
+    parameters = urlencode({**request.query_params.dict(), "cursor": cursor})
+    return page, f"{settings.PUBLIC_URL}{request.path}?{parameters}"
+
+
+def page_of(
+    request: Request, query: PageQuery, rows: QuerySet[M], show: Callable[[M], BaseModel]
+) -> dict[str, object]:
+    if (last := position(request, query)) is not None:
+        rows = rows.filter(pk__lt=last)
+    found = list(rows.order_by("-pk")[: query.limit + 1])
+    page, next_url = cut(request, query, found, key=lambda row: row.pk)
+    return {"results": [show(row).model_dump(mode="json") for row in page], "next": next_url}

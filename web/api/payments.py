@@ -1,0 +1,151 @@
+"""Payments and disputes, as our mirror has them."""
+
+from datetime import datetime
+from typing import Self
+
+from django.db.models import Prefetch, Q, QuerySet
+from pydantic import BaseModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from core.documents import Name
+from core.models import Actor
+from core.money import format_amount
+from core.snapshots import snapshot
+from refunds import models
+from refunds.queries import known_payments
+from web.api.access import caller, sees_everything
+from web.api.paging import Page, PageQuery, page_of
+from web.api.schema import route
+from workflows.following.reading import look_up
+
+
+class GatewayRefund(BaseModel):
+    reference: str
+    amount: str
+    status: str
+    created_at: datetime
+    trace_number: str | None
+    case: str | None
+    bypassed_approval: bool
+
+    @classmethod
+    def of(cls, refund: models.GatewayRefund) -> Self:
+        return cls(
+            reference=refund.reference,
+            amount=refund.amount.amount,
+            status=refund.status,
+            created_at=refund.created_at,
+            trace_number=refund.trace_number or None,
+            case=refund.leg.case_id if refund.leg else None,
+            bypassed_approval=refund.bypassed_approval,
+        )
+
+
+class Payment(BaseModel):
+    reference: str
+    parent: str | None
+    connection: str
+    order: str | None
+    status: str
+    currency: str
+    authorised: str
+    captured: str
+    refunded: str
+    reserved: str
+    disputed: str
+    refundable: str
+    paid_at: datetime
+    read_at: datetime | None
+    refunds: list[GatewayRefund]
+
+    @classmethod
+    def of(cls, payment: models.Payment) -> Self:
+        sums = ("authorised", "captured", "refunded", "reserved", "disputed", "refundable")
+        return cls(
+            reference=payment.reference,
+            parent=payment.parent or None,
+            connection=payment.connection.name,
+            order=payment.order.reference if payment.order else None,
+            status=payment.status if payment.read_at else "unconfirmed",
+            currency=payment.currency,
+            paid_at=payment.paid_at,
+            read_at=payment.read_at,
+            refunds=[GatewayRefund.of(refund) for refund in payment.refunds.all()],
+            **{n: format_amount(getattr(payment, f"{n}_minor"), payment.currency) for n in sums},
+        )
+
+
+class Dispute(BaseModel):
+    reference: str
+    payment: str
+    status: str
+    gateway_status: str
+    amount: str
+    currency: str
+    reason: str
+    due_at: datetime | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, dispute: models.Dispute) -> Self:
+        return cls(
+            reference=dispute.reference,
+            payment=dispute.payment.reference,
+            status=dispute.status,
+            gateway_status=dispute.gateway_status,
+            amount=dispute.amount.amount,
+            currency=dispute.currency,
+            reason=dispute.reason,
+            due_at=dispute.due_at,
+            created_at=dispute.created_at,
+        )
+
+
+class PaymentPage(Page[Payment]):
+    pass
+
+
+class DisputePage(Page[Dispute]):
+    pass
+
+
+class PaymentQuery(PageQuery):
+    reference: Name | None = None
+
+
+def _visible_payments(actor: Actor) -> QuerySet[models.Payment]:
+    payments = known_payments(actor.merchant).exclude(currency="")
+    if sees_everything(actor):
+        return payments
+    own_legs = models.Leg.of(actor.merchant).filter(case__requester=actor)
+    return payments.filter(pk__in=own_legs.values("payment"))
+
+
+class Payments(APIView):
+    @route("list_payments", query=PaymentQuery, responses={200: PaymentPage})
+    def get(self, request: Request) -> Response:
+        """Without `reports:read`, only the payments of the caller's own cases."""
+        actor, query = caller(request), PaymentQuery.read(request.query_params.dict())
+        refunds = models.GatewayRefund.all_merchants.select_related("leg").order_by("pk")
+        payments = (
+            _visible_payments(actor)
+            .select_related("order")
+            .defer("order__contents")
+            .prefetch_related(Prefetch("refunds", refunds))
+        )
+        if query.reference:
+            if sees_everything(actor):
+                look_up(actor.merchant, query.reference)
+            payments = payments.filter(Q(reference=query.reference) | Q(parent=query.reference))
+        with snapshot():
+            return Response(page_of(request, query, payments, Payment.of))
+
+
+class Disputes(APIView):
+    @route("list_disputes", query=PageQuery, responses={200: DisputePage})
+    def get(self, request: Request) -> Response:
+        actor, query = caller(request), PageQuery.read(request.query_params.dict())
+        disputes = models.Dispute.of(actor.merchant).filter(payment__in=_visible_payments(actor))
+        return Response(page_of(request, query, disputes.select_related("payment"), Dispute.of))

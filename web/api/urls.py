@@ -1,0 +1,18 @@
+from django.urls import path, re_path
+from drf_spectacular.views import SpectacularAPIView
+
+from web.api import cases, errors, follow_ups, orders, payments
+
+urlpatterns = [
+    path("schema/", SpectacularAPIView.as_view()),
+    path("v1/orders/", orders.Orders.as_view()),
+    path("v1/quotes/", cases.Quotes.as_view()),
+    path("v1/refunds/", cases.Refunds.as_view()),
+    path("v1/refunds/<slug:id>/", cases.Refund.as_view()),
+    path("v1/refunds/<slug:id>/decisions/", cases.Decisions.as_view()),
+    path("v1/refunds/<slug:id>/withdraw/", cases.Withdrawal.as_view()),
+    path("v1/payments/", payments.Payments.as_view()),
+    path("v1/disputes/", payments.Disputes.as_view()),
+    path("v1/follow-ups/", follow_ups.FollowUps.as_view()),
+    re_path("", errors.no_route),
+]

@@ -1,0 +1,1 @@
+"""Webhooks coming in."""
