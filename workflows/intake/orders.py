@@ -1,6 +1,7 @@
 """Creating and updating orders. No gateway is called: a payment is read when a refund needs it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.utils.text import Truncator
@@ -65,29 +66,75 @@ def columns(document: OrderDocument, sale: Sale, *, now: datetime) -> dict[str, 
     }
 
 
+@dataclass(frozen=True)
+class CheckedOrder:
+    """A document that has passed every check that needs no stored order."""
+
+    document: OrderDocument
+    sale: Sale
+    stated: list[tuple[Connection, str, int]]
+
+
 def save_order(document: OrderDocument, *, by: Actor) -> tuple[Order, bool]:
     """Returns the order, and whether it is new."""
     sale = document.sale()
-    stated = stated_payments(document, connections_of(by.merchant))
+    checked = CheckedOrder(document, sale, stated_payments(document, connections_of(by.merchant)))
     with begin(by.merchant, by) as step:
-        values = columns(document, sale, now=step.now)
-        order, new = Order.all_merchants.get_or_create(
-            merchant=by.merchant,
-            reference=document.reference,
-            defaults=values | {"created_at": step.now},
-        )
-        order = order if new else locks.lock_order(order.pk)
-        amounts = _payment_rows(stated, sale)
-        after = Snapshot(sale, str(values["customer"]), str(values["email"]), amounts)
-        if new:
-            step.record(order.audit_subject, "order_created")
-        else:
-            _revise(step, order, after)
-            for name, value in values.items():
-                setattr(order, name, value)
-            order.save()
-        _link(order, amounts, new=new)
+        return write_order(step, checked)
+
+
+def write_order(step: Step, checked: CheckedOrder) -> tuple[Order, bool]:
+    values = columns(checked.document, checked.sale, now=step.now)
+    order, new = Order.all_merchants.get_or_create(
+        merchant=step.merchant,
+        reference=checked.document.reference,
+        defaults=values | {"created_at": step.now},
+    )
+    order = order if new else locks.lock_order(order.pk)
+    amounts = _payment_rows(checked.stated, checked.sale)
+    after = Snapshot(checked.sale, str(values["customer"]), str(values["email"]), amounts)
+    if new:
+        step.record(order.audit_subject, "order_created")
+    else:
+        _revise(step, order, after)
+        for name, value in values.items():
+            setattr(order, name, value)
+        order.save()
+    _link(order, amounts, new=new)
     return order, new
+
+
+def insert_orders(step: Step, batch: Sequence[CheckedOrder]) -> None:
+    """What `write_order` does, in a few queries, for new orders whose payments are new too.
+
+    If any of them exists after all, a unique constraint raises `IntegrityError`. Rows go in
+    sorted, orders first, so that two writers wait for each other in one direction only.
+    """
+    merchant, now = step.merchant, step.now
+    orders, links = [], []
+    for checked in sorted(batch, key=lambda checked: checked.document.reference):
+        values = columns(checked.document, checked.sale, now=now)
+        reference = checked.document.reference
+        orders.append(Order(merchant=merchant, reference=reference, created_at=now, **values))
+        links += [(orders[-1], *stated) for stated in checked.stated]
+    Order.all_merchants.bulk_create(orders)
+    payments = []
+    for order, connection, reference, amount_minor in links:
+        payment = Payment(
+            merchant=merchant,
+            connection=connection,
+            account=connection.account,
+            reference=reference,
+        )
+        _claim(payment, order, amount_minor)
+        payments.append(payment)
+    Payment.all_merchants.bulk_create(sorted(payments, key=lambda p: (p.account, p.reference)))
+    OrderPayment.all_merchants.bulk_create(
+        OrderPayment(merchant=merchant, order=order, payment=payment, stated_minor=amount_minor)
+        for payment, (order, _, _, amount_minor) in zip(payments, links, strict=True)
+    )
+    for order in orders:
+        step.record(order.audit_subject, "order_created")
 
 
 def _payment_rows(stated: list[tuple[Connection, str, int]], sale: Sale) -> dict[int, int]:
@@ -129,6 +176,13 @@ def _revise(step: Step, order: Order, after: Snapshot) -> None:
     )
 
 
+def _claim(payment: Payment, order: Order, stated_minor: int) -> None:
+    payment.order = order
+    if payment.read_at is None:
+        payment.currency, payment.paid_at = order.currency, order.placed_at
+        payment.captured_minor = stated_minor
+
+
 def _link(order: Order, amounts: dict[int, int], *, new: bool) -> None:
     """Claim the payments that no other order has, and let go of those no longer named."""
     dropped = (
@@ -140,10 +194,7 @@ def _link(order: Order, amounts: dict[int, int], *, new: bool) -> None:
                 continue
             payment.order = None
         elif payment.order_id in (None, order.pk):
-            payment.order = order
-            if payment.read_at is None:
-                payment.currency, payment.paid_at = order.currency, order.placed_at
-                payment.captured_minor = amounts[payment.pk]
+            _claim(payment, order, amounts[payment.pk])
         payment.save(update_fields=["order", "currency", "paid_at", "captured_minor"])
     if not new:
         order.links.exclude(payment__in=amounts).update(current=False)

@@ -1,0 +1,52 @@
+"""What every format yields: an order as the API takes it, or the faults that prevent one."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.errors import Problem
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Fault:
+    row: int
+    order: str | None
+    field: str | None  # as the file names it
+    code: str
+    message: str
+
+    @classmethod
+    def of(cls, problem: Problem, *, row: int, order: str) -> "Fault":
+        code, message = problem.code, problem.message
+        return cls(row=row, order=order or None, field=problem.field, code=code, message=message)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Entry:
+    """All the rows of one order. Each row of a file is in exactly one entry."""
+
+    reference: str
+    first_row: int
+    rows: int
+    document: Any = None
+    faults: Sequence[Fault] = ()  # at most one a row
+    superseded_rows: int = 0  # those of its rows that a later one replaces
+    paid_in_full_by: Mapping[str, str] | None = None
+    """A payment whose amount the file leaves out, and which is therefore the order's total."""
+    total_minor: int | None = None  # what the file says that the order comes to
+    rows_of: Mapping[str, int] = field(default_factory=dict)
+    """Where parts of the document came from, by path: `lines[2]`, `customer.email`."""
+    columns_of: Mapping[str, str] = field(default_factory=dict)
+    """The file's names for the document's fields, by path without indexes: `lines.sku`."""
+
+    def fault(self, problem: Problem) -> Fault:
+        """A problem with the document, in the terms of the file."""
+        path = problem.field or ""
+        return Fault(
+            row=self.rows_of.get(path) or self.rows_of.get(path.split(".")[0], self.first_row),
+            order=self.reference or None,
+            field=self.columns_of.get(re.sub(r"\[\d+\]", "", path), problem.field),
+            code=problem.code,
+            message=problem.message,
+        )

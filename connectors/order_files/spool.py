@@ -1,0 +1,36 @@
+"""Brings the rows of each order together, on disk, so that a file of any size fits in memory."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from core.errors import Unavailable
+
+_BY_FIRST_ROW = """
+    SELECT first, reference, number, text
+    FROM rows JOIN (SELECT reference, min(number) AS first FROM rows GROUP BY 1) USING (reference)
+    UNION ALL SELECT number, '', number, text FROM rows WHERE reference IS NULL
+    ORDER BY 1, 3
+"""
+
+Group = tuple[str, Iterator[tuple[int, str]]]
+
+
+def grouped(rows: Iterable[tuple[int, str, str]]) -> Iterator[Group]:
+    """Takes (number, reference, text), and yields each reference with its (number, text).
+
+    Every row is read before any is yielded. Groups come in the order of their first rows, and a
+    row without a reference is a group of its own.
+    """
+    spool = sqlite3.connect("")  # a private temporary file, which SQLite deletes
+    try:
+        spool.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, reference TEXT, text TEXT)")
+        spool.executemany("INSERT INTO rows VALUES (?, nullif(?, ''), ?)", rows)
+        for (_, reference), group in groupby(spool.execute(_BY_FIRST_ROW), itemgetter(0, 1)):
+            yield reference, map(itemgetter(2, 3), group)
+    except sqlite3.OperationalError as error:
+        advice = "Set TMPDIR to a folder with room for it."
+        raise Unavailable(f"The file could not be sorted: {error}. {advice}") from None
+    finally:
+        spool.close()

@@ -1,0 +1,74 @@
+"""A file's lines, streamed, whether or not it is gzipped."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.errors import Invalid
+
+DEFAULT_ENCODING = "utf-8-sig"
+MAX_LINE_CHARACTERS = 8_000_000
+
+_GZIP = b"\x1f\x8b"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@contextmanager
+def open_lines(path: Path, *, encoding: str = DEFAULT_ENCODING) -> Iterator[Iterator[str]]:
+    """Lines keep their endings. Whatever stops the reading is an `Invalid` that says where."""
+    with path.open("rb") as file:
+        start = file.peek(4)
+        if start.startswith(_WORKBOOKS):
+            raise Invalid("This is a workbook or a zip archive, not text. Save the sheet as CSV.")
+        data = gzip.GzipFile(fileobj=file) if start.startswith(_GZIP) else file
+        try:
+            text = io.TextIOWrapper(data, encoding=encoding, newline="")
+        except LookupError:
+            advice = "Use a name such as utf-8, cp1252 or utf-16."
+            raise Invalid(
+                f"{quoted(encoding)} is not known. {advice}", field="--encoding"
+            ) from None
+        with text:
+            yield _lines(text, encoding.removesuffix("-sig"))
+
+
+def _lines(text: io.TextIOBase, encoding: str) -> Iterator[str]:
+    number = 1
+    try:
+        while line := text.readline(MAX_LINE_CHARACTERS + 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise Invalid(
+                    f"Line {number} is over the limit of {MAX_LINE_CHARACTERS:,} characters."
+                )
+            if "\x00" in line:
+                raise _undecodable(number, encoding)
+            yield line.lstrip("\ufeff")  # files that were joined have a mark at each seam
+            number += 1
+    except UnicodeDecodeError as error:
+        # Text is decoded a block at a time, so the fault can lie some lines ahead.
+        raise _undecodable(number + error.object[: error.start].count(b"\n"), encoding) from None
+    except UnicodeError:
+        raise _undecodable(number, encoding) from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise Invalid(f"The gzip file is damaged or cut short, near line {number}.") from None
+
+
+def _undecodable(number: int, encoding: str) -> Invalid:
+    return Invalid(
+        f"Line {number} is not {encoding} text. Save the file as UTF-8, or name its encoding,"
+        " such as --encoding cp1252 or --encoding utf-16.",
+        code="encoding",
+    )
+
+
+def quoted(value: str) -> str:
+    """Someone's text as a message shows it."""
+    return f'"{printable(value[:60])}{"..." if len(value) > 60 else ""}"'
+
+
+def printable(value: str) -> str:
+    """On one line, and with nothing that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in value)
