@@ -7,66 +7,77 @@ from django.db.models import F
 
 from approvals.limits import limits_of
 from approvals.models import Certificate, Client, DailyTotal, Limit
+from core.errors import Unavailable
 from core.models import Actor
 from core.money import Money
 from core.steps import Step
 from policies.results import Check
 
 
-class AllowanceSpent(Exception):
+class AllowanceSpent(Unavailable):
     """Another request took the rest of the day's limit first. Roll back and assess again."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bounds:
-    """A requester's authority for one amount, at one moment."""
+class Room:
+    """What a requester could be issued in one currency, at one moment."""
 
-    actor: Actor
-    amount: Money
-    day: date
-    certificate: Certificate | None
+    currency: str
     lacking: str  # why they cannot have anything issued, or ""
     per_refund_minor: int | None
     per_day_minor: int | None
     on_order_minor: int  # automatic refunds on this order so far, by any client
     today_minor: int
 
+    def checks(self, name: str, amount_minor: int) -> list[Check]:
+        authority = self.lacking or f"{name} is certified to depth 4."
+        found = [Check.hold_unless(not self.lacking, "client_authority", authority)]
+        unbounded = self.per_refund_minor is None and self.per_day_minor is None
+        for check, words, limit_minor, used_minor, where in (
+            (
+                "per_refund_limit",
+                "limit per refund",
+                self.per_refund_minor,
+                self.on_order_minor,
+                "on this order",
+            ),
+            ("daily_limit", "daily limit", self.per_day_minor, self.today_minor, "today"),
+        ):
+            if unbounded and not self.lacking:
+                fits, detail = False, f"{name} has no limits set in {self.currency}."
+            elif limit_minor is None:
+                fits, detail = True, f"No {words} applies in {self.currency}."
+            else:
+                fits = used_minor + amount_minor <= limit_minor
+                amount, used, limit = (
+                    Money(n, self.currency) for n in (amount_minor, used_minor, limit_minor)
+                )
+                counted = f"{amount}, with {used} already issued {where}," if used_minor else amount
+                detail = f"{counted} is {'within' if fits else 'over'} the {words} of {limit}."
+            found.append(Check.hold_unless(fits, check, detail))
+        return found
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounds:
+    """A requester's authority for one amount."""
+
+    actor: Actor
+    amount: Money
+    day: date
+    certificate: Certificate | None
+    room: Room
+
     @property
     def checks(self) -> list[Check]:
-        authority = Check(
-            "client_authority",
-            "hold" if self.lacking else "pass",
-            self.lacking or f"{self.actor.name} is certified to depth 4.",
-        )
-        return [
-            authority,
-            self._limit("per_refund_limit", self.per_refund_minor, self.on_order_minor),
-            self._limit("daily_limit", self.per_day_minor, self.today_minor),
-        ]
-
-    def _limit(self, name: str, limit_minor: int | None, used_minor: int) -> Check:
-        currency = self.amount.currency
-        daily = name == "daily_limit"
-        kind = "daily limit" if daily else "limit per refund"
-        if limit_minor is None:
-            if not self.lacking and self.per_refund_minor is None and self.per_day_minor is None:
-                return Check(name, "hold", f"{self.actor.name} has no limits set in {currency}.")
-            return Check(name, "pass", f"No {kind} applies in {currency}.")
-        fits = used_minor + self.amount.minor <= limit_minor
-        counted = str(self.amount)
-        if used_minor:
-            where = "today" if daily else "on this order"
-            counted += f", with {Money(used_minor, currency)} already issued {where},"
-        limit = Money(limit_minor, currency)
-        detail = f"{counted} is {'within' if fits else 'over'} the {kind} of {limit}."
-        return Check(name, "pass" if fits else "hold", detail)
+        return self.room.checks(self.actor.name, self.amount.minor)
 
     def as_recorded(self) -> dict[str, int | None]:
         return {
-            "per_refund": self.per_refund_minor,
-            "per_day": self.per_day_minor,
-            "on_order": self.on_order_minor,
-            "today": self.today_minor,
+            "per_refund": self.room.per_refund_minor,
+            "per_day": self.room.per_day_minor,
+            "on_order": self.room.on_order_minor,
+            "today": self.room.today_minor,
         }
 
 
@@ -75,17 +86,15 @@ def bounds_for(actor: Actor, amount: Money, *, on_order_minor: int, now: datetim
     limits = limits_of(actor) if actor.kind == Actor.Kind.CLIENT else {}
     day = actor.merchant.day_of(now)
     today = DailyTotal.all_merchants.filter(actor=actor, day=day, currency=amount.currency)
-    return Bounds(
-        actor=actor,
-        amount=amount,
-        day=day,
-        certificate=certificate,
+    room = Room(
+        currency=amount.currency,
         lacking=lacking,
         per_refund_minor=limits.get((Limit.Kind.PER_REFUND, amount.currency)),
         per_day_minor=limits.get((Limit.Kind.PER_DAY, amount.currency)),
         on_order_minor=on_order_minor,
         today_minor=sum(today.values_list("issued_minor", flat=True)),
     )
+    return Bounds(actor=actor, amount=amount, day=day, certificate=certificate, room=room)
 
 
 def standing(actor: Actor, *, now: datetime) -> tuple[Certificate | None, str]:
@@ -110,14 +119,14 @@ def spend(step: Step, bounds: Bounds) -> None:
 
     def write() -> None:
         key = {"actor": bounds.actor, "day": bounds.day, "currency": bounds.amount.currency}
-        if not bounds.today_minor:
+        if not bounds.room.today_minor:
             first = DailyTotal(merchant=step.merchant, **key)
             DailyTotal.all_merchants.bulk_create([first], ignore_conflicts=True)
         total = DailyTotal.all_merchants.filter(**key)
-        if bounds.per_day_minor is not None:
-            total = total.filter(issued_minor__lte=bounds.per_day_minor - bounds.amount.minor)
+        if bounds.room.per_day_minor is not None:
+            total = total.filter(issued_minor__lte=bounds.room.per_day_minor - bounds.amount.minor)
         if not total.update(issued_minor=F("issued_minor") + bounds.amount.minor):
-            raise AllowanceSpent
+            raise AllowanceSpent("Another request took the rest of the daily limit. Try again.")
 
     step.last_writes.append(write)
 

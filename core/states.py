@@ -22,10 +22,12 @@ class StateField(FSMField):
 class Stateful(ConcurrentTransitionMixin, models.Model):
     """Refuses to assign a state, or to save over one that has changed meanwhile."""
 
-    _reloading = False
-
     class Meta:
         abstract = True
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._reloading = False
+        super().__init__(*args, **kwargs)
 
     def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
         self._reloading = True

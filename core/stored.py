@@ -19,3 +19,7 @@ def dump(value: object) -> Any:
 
 def load(kind: type[T], data: object) -> T:
     return cast(T, _adapter(cast(Any, kind)).validate_python(data))
+
+
+def load_text(kind: type[T], text: str) -> T:
+    return cast(T, _adapter(cast(Any, kind)).validate_json(text))

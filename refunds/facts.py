@@ -1,26 +1,22 @@
 """Gathering what the calculator needs from a locked scope."""
 
 from dataclasses import replace
-from datetime import timedelta
 
 from django.db.models import Q
 
-from connectors.gateway import DisputeStatus
 from core import stored
 from core.models import Actor
-from policies.facts import Facts, History, PastCase, Tender, Usage
-from refunds.models import Case, CaseState, Dispute, Order, Payment, Receipt
+from policies.facts import Facts, History, Tender, Usage
+from refunds.history import history_of
+from refunds.models import Case, Payment, Receipt
 from refunds.scope import Scope
 
-HISTORY_SPAN = timedelta(days=365)
-HISTORY_CASES = 500
 
-
-def gather(scope: Scope, case: Case, *, with_history: bool) -> Facts:
+def gather(scope: Scope, case: Case) -> Facts:
     named = _resolve(scope, case.payment_id)
     original = _resolve(scope, case.duplicate_of_id)
     ask = case.ask
-    receipts = _receipts(scope, case)
+    receipts = receipts_for(scope, case)
     arrived = [r for r in receipts if r.status == Receipt.Status.RECEIVED]
     return Facts(
         ask=replace(
@@ -37,7 +33,7 @@ def gather(scope: Scope, case: Case, *, with_history: bool) -> Facts:
         refunded_by_us_minor=sum(leg.amount_minor for leg in scope.holding(but=case.pk)),
         received=tuple(line for r in arrived for line in r.lines) if arrived else None,
         return_shipped=bool(receipts),
-        history=_history(scope, case) if with_history else History(),
+        history=_history(scope, case),
         requester=case.requester.name if case.requester.kind == Actor.Kind.CLIENT else "",
     )
 
@@ -101,59 +97,26 @@ def _same_payer(one: Payment, other: Payment) -> bool:
     )
 
 
-def _receipts(scope: Scope, case: Case) -> list[Receipt]:
-    if scope.order is None or case._state.adding:
+def receipts_for(scope: Scope, case: Case) -> list[Receipt]:
+    """Its own; and, for a new case, those of its goods that no living case has counted."""
+    if scope.order is None:
         return []
-    return list(case.receipts.order_by("pk"))
+    if case.assessment_id:
+        return list(case.receipts.order_by("pk"))
+    ask = case.ask
+    if ask.is_bare_amount or (ask.shipping and not ask.lines):
+        return []
+    asked = {line.line for line in ask.lines}
+    unclaimed = scope.order.receipts.filter(Q(case=None) | Q(case__state__in=Case.ABANDONED))
+    return [
+        receipt
+        for receipt in unclaimed.order_by("pk")
+        if not asked or any(line.line in asked for line in receipt.lines)
+    ]
 
 
 def _history(scope: Scope, case: Case) -> History:
-    """As it stood when the case was made, so that later cases do not make it stale."""
-    holder: Order | Payment = scope.order or scope.paying[0]
-    theirs = Q(pk__in=[])
-    if holder.customer:
-        theirs |= Q(customer=holder.customer)
-    if holder.email:
-        theirs |= Q(email=holder.email)
-    span = (case.created_at - HISTORY_SPAN, case.created_at)
-    orders = Order.of(case.merchant).filter(theirs)
-    payments = Payment.of(case.merchant).filter(theirs)
-    live = [*Case.OPEN, CaseState.VERIFIED, CaseState.FAILED]
-    past = list(
-        Case.of(case.merchant)
-        .filter(Q(order__in=orders) | Q(payment__in=payments))
-        .filter(created_at__range=span, state__in=live, proposal__isnull=False)
-        .exclude(pk=case.pk)
-        .order_by("-pk")
-        .values(
-            "order",
-            "payment",
-            "created_at",
-            "asked",
-            "proposal__amount_minor",
-            "proposal__currency",
-        )[:HISTORY_CASES]
-    )
-    here = ("order", case.order_id) if case.order_id else ("payment", case.payment_id)
-    sales = [("order", c["order"]) if c["order"] else ("payment", c["payment"]) for c in past]
-    chargebacks = Dispute.of(case.merchant).filter(
-        Q(payment__order__in=orders) | Q(payment__in=payments),
-        created_at__range=span,
-        status__in=[DisputeStatus.OPEN, DisputeStatus.WON, DisputeStatus.LOST],
-    )
-    return History(
-        cases=tuple(
-            PastCase(
-                requested_at=row["created_at"],
-                reason=row["asked"]["reason"],
-                amount_minor=row["proposal__amount_minor"],
-                currency=row["proposal__currency"],
-                same_order=sale == here,
-            )
-            for row, sale in zip(past, sales, strict=True)
-        ),
-        orders=orders.filter(placed_at__range=span).count()
-        + payments.filter(order=None, paid_at__range=span).count(),
-        refunded_orders=len(set(sales) - {here}),
-        chargebacks=chargebacks.count(),
-    )
+    """As it stood at the first assessment, so that later cases do not count against this one."""
+    if case.assessment and case.assessment.facts:
+        return stored.load(History, case.assessment.facts["history"])
+    return history_of(scope, case)

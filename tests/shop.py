@@ -10,6 +10,7 @@ from approvals import clients
 from approvals.models import Permit
 from approvals.people import add_person
 from core.money import Money, parse_amount
+from ledger.models import Posting
 from policies.versions import publish
 from refunds.models import Case
 from tests.factories import OrderFactory, RequestFactory
@@ -186,6 +187,16 @@ class Shop:
 
     def follow_ups(self, **query):
         return body(self.agent.get("follow-ups/", **query), 200)["results"]
+
+    def kinds(self):
+        return sorted(follow_up["kind"] for follow_up in self.follow_ups())
+
+    def journal(self):
+        postings = Posting.of(self.merchant).order_by("pk")
+        return list(postings.values_list("account", "amount_minor"))
+
+    def keys_sent(self):
+        return [write.idempotency_key for write in self.sandbox.writes()]
 
     def paid(self, order_or_charge):
         """The gateway's own record of each refund that moved money, in cents."""

@@ -13,6 +13,7 @@ from core.documents import about
 from core.errors import Invalid, Problem
 from core.models import Actor, Merchant
 from core.money import Money
+from policies.outline import MAX_CHARACTERS
 from workflows.merchants import operator
 
 
@@ -92,9 +93,7 @@ def add_amounts(parser: ArgumentParser, option: str, meaning: str) -> None:
     parser.add_argument(option, action="append", default=[], metavar="AMOUNT", help=text)
 
 
-def read_text(path: Path, *, most_bytes: int) -> str:
-    with path.open("rb") as file:
-        data = file.read(most_bytes + 1)
-    if len(data) > most_bytes:
-        raise Invalid(f"{path} is over the limit of {most_bytes:,} bytes.")
-    return data.decode("utf-8-sig")
+def policy_text(path: Path) -> str:
+    """Of a huge file, just enough is read for the policy reader to refuse it."""
+    with path.open(encoding="utf-8-sig") as file:
+        return file.read(MAX_CHARACTERS + 1)

@@ -45,7 +45,7 @@ class MerchantRow(models.Model):
 
     merchant = models.ForeignKey(Merchant, models.PROTECT, related_name="+", db_index=False)
 
-    all_merchants: ClassVar[models.Manager[Self]] = models.Manager()
+    all_merchants = models.Manager()
 
     append_only: ClassVar[bool] = False
     """Whether triggers refuse every update and delete."""

@@ -44,6 +44,7 @@ class Case(Stateful, MerchantRow):
     """One request for a refund, and where it stands."""
 
     DONE = frozenset({S.VERIFIED, S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN, S.FAILED})
+    ABANDONED = frozenset({S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN})
     UNDECIDED = frozenset(_UNDECIDED)
     OPEN = frozenset(_UNPAID)
 
@@ -156,7 +157,9 @@ class Assessment(MerchantRow):
     case = models.ForeignKey(Case, models.PROTECT, related_name="assessments")
     policy = models.ForeignKey(PolicyVersion, models.PROTECT, null=True, related_name="+")
     facts = models.JSONField(null=True)  # null when the policy was never reached
+    room = models.JSONField(null=True)  # the requester's limits, and what had been issued
     results = models.JSONField()
+    amount_minor = models.BigIntegerField(default=0)
     changes = models.JSONField(default=list)  # why it was run again, in plain words
     created_at = models.DateTimeField()
 

@@ -31,8 +31,8 @@ class Order(MerchantRow):
         ]
         indexes = [
             models.Index(fields=["merchant", "placed_at"], name="order_by_date"),
-            models.Index(fields=["merchant", "email"], name="order_by_email"),
-            models.Index(fields=["merchant", "customer"], name="order_by_customer"),
+            models.Index(fields=["merchant", "email", "placed_at"], name="order_by_email"),
+            models.Index(fields=["merchant", "customer", "placed_at"], name="order_by_customer"),
         ]
 
     @property
@@ -65,13 +65,14 @@ class Receipt(MerchantRow):
 
     order = models.ForeignKey(Order, models.PROTECT, related_name="receipts")
     case = models.ForeignKey("refunds.Case", models.PROTECT, null=True, related_name="receipts")
-    key = models.CharField(max_length=255)  # so that a repeat records nothing
+    key = models.CharField(max_length=255, blank=True)  # with the digest, tells a repeat
+    digest = models.CharField(max_length=64)
     status = models.CharField(max_length=8, choices=Status)
     contents = models.JSONField()
     recorded_by = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)
     recorded_at = models.DateTimeField()
 
-    fixed_fields = ("order", "key", "status", "contents", "recorded_by", "recorded_at")
+    fixed_fields = ("order", "key", "digest", "status", "contents", "recorded_by", "recorded_at")
 
     @property
     def lines(self) -> tuple[ReceivedLine, ...]:

@@ -1,13 +1,8 @@
 """A request goes from intake to verified, and is paid exactly once."""
 
 from core.models import AuditEvent
-from ledger.models import Posting
 from tests.factories import LineFactory
 from tests.shop import body, charge_of
-
-
-def journal(shop):
-    return list(Posting.of(shop.merchant).order_by("pk").values_list("account", "amount_minor"))
 
 
 def test_a_certified_client_inside_its_bounds_is_issued_and_paid(shop):
@@ -33,7 +28,7 @@ def test_a_certified_client_inside_its_bounds_is_issued_and_paid(shop):
         "0.00",
         "49.50",
     ]
-    assert journal(shop) == [("returns", 4000), ("tax", 400), ("gateway_unsettled", -4400)]
+    assert shop.journal() == [("returns", 4000), ("tax", 400), ("gateway_unsettled", -4400)]
     assert "We have refunded 44.00 USD" in case["customer_message"]
 
 
@@ -107,7 +102,7 @@ def test_store_credit_is_a_liability_and_never_reaches_the_gateway(shop):
     shop.work()
 
     assert (shop.state(case), shop.sandbox.writes()) == ("verified", [])
-    assert journal(shop) == [("returns", 10000), ("store_credit", -10000)]
+    assert shop.journal() == [("returns", 10000), ("store_credit", -10000)]
     assert shop.payment(order)["refundable"] == "0.00"
 
 

@@ -78,12 +78,12 @@ class Refunds(APIView):
         filters = {"state": query.state, "verdict": query.verdict, "order__reference": query.order}
         cases = visible_cases(actor).filter(**{k: v for k, v in filters.items() if v})
         if query.payment:
-            payments = payments_named(actor.merchant, query.payment)
+            payments = list(payments_named(actor.merchant, query.payment))
             legs = Leg.all_merchants.filter(payment__in=payments)
             cases = cases.filter(
                 Q(payment__in=payments)
-                | Q(order__in=payments.values("order"), proposal=None)
-                | Q(pk__in=legs.values("case"))
+                | Q(order__in=[payment.order_id for payment in payments], proposal=None)
+                | Q(pk__in=list(legs.values_list("case", flat=True)))
             )
         with snapshot():
             return Response(page_of(request, query, shapes.Case.loaded(cases), shapes.Case.of))

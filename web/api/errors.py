@@ -30,7 +30,8 @@ def describe(error: Exception) -> tuple[int, Error] | None:
 
     match error:
         case Problem():
-            return answer(STATUS[type(error)], error.code, error.message, error.field)
+            status = next(n for kind, n in STATUS.items() if isinstance(error, kind))
+            return answer(status, error.code, error.message, error.field)
         case RequestDataTooBig():
             limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
             return answer(413, "too_large", f"The body is over the limit of {limit:,} bytes.")

@@ -9,6 +9,8 @@ from rest_framework.request import Request
 from core.documents import parse_json
 from core.errors import Invalid
 
+DISCARDED_MEGABYTES = 64
+
 
 class BoundedJSONParser(BaseParser):
     media_type = "application/json"
@@ -21,6 +23,8 @@ class BoundedJSONParser(BaseParser):
     ) -> Any:
         data = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
         if len(data) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            for _ in range(DISCARDED_MEGABYTES):  # or a client still sending would see no answer
+                stream.read(1024 * 1024)
             raise RequestDataTooBig
         return parse_json(data)
 

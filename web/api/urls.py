@@ -1,11 +1,12 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularAPIView
 
-from web.api import cases, errors, follow_ups, orders, payments
+from web.api import cases, errors, follow_ups, orders, payments, returns
 
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view()),
     path("v1/orders/", orders.Orders.as_view()),
+    path("v1/returns/", returns.Returns.as_view()),
     path("v1/quotes/", cases.Quotes.as_view()),
     path("v1/refunds/", cases.Refunds.as_view()),
     path("v1/refunds/<slug:id>/", cases.Refund.as_view()),

@@ -49,16 +49,14 @@ def run(job: Job) -> None:
     try:
         again_in = HANDLERS[job.kind](job)
     except Paused:  # it has a follow-up of its own
-        outbox.finish(job, again_in=outbox.backoff(job.runs))
+        _succeeded(job, outbox.backoff(job.runs))
     except (GatewayError, Problem) as error:
         _failed(job, str(error))
     except Exception as error:
         logger.exception("The %s job for %s failed.", job.kind, job.subject)
         _failed(job, f"{type(error).__name__}; the server's log has the details.")
     else:
-        outbox.finish(job, again_in=again_in)
-        if job.failures >= STALLED_AFTER:
-            _clear_stall(job)
+        _succeeded(job, again_in)
 
 
 def _failed(job: Job, error: str) -> None:
@@ -73,7 +71,9 @@ def _failed(job: Job, error: str) -> None:
         logger.info("Another worker has just reported the stalled %s jobs.", job.kind)
 
 
-def _clear_stall(job: Job) -> None:
-    if not Job.of(job.merchant).filter(kind=job.kind, failures__gte=STALLED_AFTER).exists():
+def _succeeded(job: Job, again_in: timedelta | None) -> None:
+    outbox.finish(job, again_in=again_in)
+    stalled = Job.of(job.merchant).filter(kind=job.kind, failures__gte=STALLED_AFTER)
+    if job.failures >= STALLED_AFTER and not stalled.exists():
         with begin(job.merchant) as step:
             follow_ups.close(step, job.kind, [FollowUp.Kind.STALLED])

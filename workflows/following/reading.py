@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 
-from django.db.models import Q
 from django.utils import timezone
 
 from connectors.gateway import GatewayError, NotFound, Unsupported
@@ -46,9 +45,10 @@ def refresh_all(payments: Iterable[Payment], *, since: datetime | None = None) -
 
 def payments_of(case: Case) -> list[Payment]:
     """The case's payments that a gateway can be asked about."""
-    linked = OrderPayment.all_merchants.filter(order=case.order_id or 0).values("payment")
+    links = OrderPayment.all_merchants.filter(order=case.order_id or 0)
+    ids = [*links.values_list("payment", flat=True), case.payment_id or 0]
     return list(
-        Payment.all_merchants.filter(Q(pk__in=linked) | Q(pk=case.payment_id or 0))
+        Payment.all_merchants.filter(pk__in=ids)
         .exclude(connection__kind=Connection.MANUAL)
         .select_related("connection__merchant")
     )

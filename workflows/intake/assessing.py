@@ -66,10 +66,9 @@ def assess_case(scope: Scope, case: Case, claimant: Statement, *, now: datetime)
         return _without_payment(identity, scope.paying[0])
 
     version = _policy_for(scope, case)
-    policy = versions.rules_of(version)
-    facts = gather(scope, case, with_history=bool(policy and policy.risk.model_fields_set))
-    result = assess(policy, facts)
-    currency = scope.order.currency if scope.order else scope.paying[0].currency
+    facts = gather(scope, case)
+    result = assess(versions.rules_of(version), facts)
+    currency = result.plan.currency if result.plan else (scope.order or scope.paying[0]).currency
     bounds = bounds_for(
         case.requester,
         Money(result.plan.amount_minor if result.plan else 0, currency),
@@ -77,24 +76,32 @@ def assess_case(scope: Scope, case: Case, claimant: Statement, *, now: datetime)
         now=now,
     )
     payments = payments_meant(scope, case)
-    awaited = result.wait_for
+    own = [
+        identity,
+        checks.check_disputes(scope, payments),
+        *checks.check_rejections(scope, case),
+        *checks.check_records(scope, payments),
+    ]
     return Draft(
-        checks=[
-            identity,
-            checks.check_disputes(scope, payments),
-            *checks.check_rejections(scope, case),
-            *checks.check_records(scope, payments),
-            *(check for check in result.checks if check.name != "approval_rule"),
-            *([Check("awaiting_goods", "hold", _AWAITED[awaited])] if awaited else []),
-            *bounds.checks,
-            *(check for check in result.checks if check.name == "approval_rule"),
-        ],
+        checks=combine(own, result, bounds.checks),
         policy=version,
         facts=facts,
         result=result,
         bounds=bounds,
-        waiting_for=awaited or "",
+        waiting_for=result.wait_for or "",
     )
+
+
+def combine(own: list[Check], result: Assessment, bounds: list[Check]) -> list[Check]:
+    """All checks, in the order that decides the code."""
+    awaited = result.wait_for
+    return [
+        *own,
+        *(check for check in result.checks if check.name != "approval_rule"),
+        *([Check("awaiting_goods", "hold", _AWAITED[awaited])] if awaited else []),
+        *bounds,
+        *(check for check in result.checks if check.name == "approval_rule"),
+    ]
 
 
 def awaiting_gateway(identity: Check) -> Draft:

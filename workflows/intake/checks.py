@@ -17,6 +17,14 @@ BOUNDS = (
     "daily_limit",
 )
 
+OWN = frozenset(
+    {
+        *("identity", "no_open_dispute", "earlier_rejection", "payment_confirmed"),
+        *("shared_payment", "order_rewritten", "stray_refund"),
+    }
+)
+"""The names of the checks in this module. No policy changes how they come out."""
+
 _HOW = {
     "signed_in": "signed in",
     "helpdesk": "verified by the help desk",

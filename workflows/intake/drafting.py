@@ -28,7 +28,9 @@ def build_assessment(
         case=case,
         policy=draft.policy,
         facts=stored.dump(draft.facts) if draft.facts else None,
+        room=asdict(draft.bounds.room) if draft.bounds else None,
         results=[asdict(check) for check in draft.checks],
+        amount_minor=draft.plan.amount_minor if draft.plan else 0,
         changes=list(changes),
         created_at=now,
     )

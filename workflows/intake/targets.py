@@ -30,7 +30,7 @@ class Target:
 
 
 def find_target(merchant: Merchant, request: RequestDocument) -> Target:
-    order = _find_order(merchant, request.order) if request.order else None
+    order = find_order(merchant, request.order) if request.order else None
     original = None
     if request.duplicate_of:
         original = _find_payment(merchant, request, request.duplicate_of, "duplicate_of", order)
@@ -52,7 +52,7 @@ def find_target(merchant: Merchant, request: RequestDocument) -> Target:
     return Target(order, payment, original)
 
 
-def _find_order(merchant: Merchant, reference: str) -> Order:
+def find_order(merchant: Merchant, reference: str) -> Order:
     order = Order.of(merchant).filter(reference=reference).first()
     if order is None:
         raise Invalid(f'There is no order "{reference}".', code="unknown_order", field="order")

@@ -12,7 +12,7 @@ from workflows.following.legs import fail_leg
 from workflows.intake import drafting
 from workflows.intake.assessing import Draft, assess_case
 from workflows.models import FollowUp
-from workflows.review.authorising import release
+from workflows.review.authorising import issue, release
 
 EXPIRED = "The proposal expired."
 
@@ -75,7 +75,9 @@ def plan_changes(file: CaseFile, draft: Draft) -> list[str]:
     if draft.plan is None or result is None:
         return changes or ["Other refunds have been approved since."]
     if not changes and not _same_plan(file, draft.plan):
-        changes.append("The amount works out differently now.")
+        returned = draft.facts and draft.facts.received is not None
+        cause = "With the goods that came back" if returned else "After other refunds"
+        changes.append(f"{cause}, it works out differently.")
     if [asdict(seat) for seat in result.quorum] != proposal.quorum:
         changes.append("Other approvers are needed now.")
     return changes
@@ -100,10 +102,26 @@ def _review_undecided(file: CaseFile) -> Draft | None:
             redraft(file, reassess(file), ["The gateway has answered."])
     elif not file.scope.strays:  # a stray may be this very refund, so a person looks first
         draft = reassess(file)
-        if not (changes := plan_changes(file, draft)):
-            return draft
-        redraft(file, draft, changes)
+        if changes := plan_changes(file, draft):
+            redraft(file, draft, changes)
+            return None
+        if case.state == CaseState.WAITING and not draft.waiting_for:
+            _end_wait(file, draft)
+        return draft
     return None
+
+
+def _end_wait(file: CaseFile, draft: Draft) -> None:
+    """The goods came and the version stands, so its expiry starts now."""
+    case, now = file.case, file.step.now
+    changes = ["The return has been recorded."]
+    drafting.store_assessment(
+        file, drafting.build_assessment(case, draft, changes=changes, now=now)
+    )
+    drafting.offer(file, expires_at=now + draft.result.expires_after if draft.result else now)
+    # A later version was made because something changed, and that is always for a person.
+    if draft.verdict == Verdict.ISSUED and file.proposal.version == 1:
+        issue(file, draft)
 
 
 def _gateway_answered(file: CaseFile) -> bool:

@@ -54,7 +54,7 @@ def send_leg(job: Job) -> timedelta | None:
     if leg.state not in Leg.TO_SEND:
         return None
     connection, looked_at = leg.payment.connection, timezone.now()
-    gateway, found = (None, True) if connection.is_manual else _look(leg, tries=job.runs)
+    gateway, found = (None, True) if connection.is_manual else _look(leg, tries=job.failures + 1)
     with open_case(leg.case) as file:
         advance(file)
         leg = file.leg(leg.pk)
@@ -75,7 +75,7 @@ def send_leg(job: Job) -> timedelta | None:
         if isinstance(outcome.error, BadKey):
             connections.pause(connection, outcome.error)
         raise outcome.error
-    return outbox.poll_delay(job.runs) if leg.state in Leg.TO_SEND else None
+    return timedelta(0) if leg.state in Leg.TO_SEND else None  # in doubt, so look at once
 
 
 def _look(leg: Leg, *, tries: int) -> tuple[Gateway, bool]:

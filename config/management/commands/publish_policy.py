@@ -6,8 +6,6 @@ from config.management import base
 from core.models import Actor
 from policies.versions import publish
 
-MAX_FILE_BYTES = 1024 * 1024
-
 
 class Command(base.MerchantCommand):
     help = "Publish a policy file as a new, immutable version."
@@ -16,7 +14,7 @@ class Command(base.MerchantCommand):
         parser.add_argument("file", type=Path)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
-        version = publish(base.read_text(options["file"], most_bytes=MAX_FILE_BYTES), by=by)
+        version = publish(base.policy_text(options["file"]), by=by)
         self.stdout.write(
             f"Published {version.name} version {version.version},"
             f" for purchases from {version.effective_from}."

@@ -1,0 +1,40 @@
+"""Goods coming back."""
+
+from pydantic import BaseModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from approvals.models import Permit
+from core.models import Role
+from web.api.access import caller, require_permit
+from web.api.cases import KEY_HEADER, idempotency_key, key_header
+from web.api.parsing import body_of
+from web.api.schema import route
+from workflows.intake.returns import ReturnDocument, record_return
+
+
+class Receipt(BaseModel):
+    """`cases` are those that the goods count for. With none, they count for a later request."""
+
+    order: str
+    status: str
+    cases: list[str]
+
+
+class Returns(APIView):
+    @route(
+        "record_return",
+        body=ReturnDocument,
+        headers=[key_header(required=False)],
+        responses={201: Receipt, 200: Receipt},
+    )
+    def post(self, request: Request) -> Response:
+        """Needs `returns:write`. A repeat records nothing, and answers 200."""
+        actor = caller(request)
+        require_permit(actor, Permit.RETURNS_WRITE, or_roles=(Role.SUPPORT, Role.REVIEWER))
+        document = ReturnDocument.read(body_of(request))
+        key = idempotency_key(request) if KEY_HEADER in request.headers else None
+        recorded = record_return(document, key=key, by=actor)
+        receipt = Receipt(order=document.order, status=document.status, cases=recorded.cases)
+        return Response(receipt.model_dump(), status=201 if recorded.new else 200)

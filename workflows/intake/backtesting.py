@@ -1,0 +1,119 @@
+"""Replaying past cases under a draft policy, each on the facts as they then stood."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from approvals.bounds import Room
+from core import stored
+from core.models import Merchant
+from policies.assessing import assess
+from policies.document import Policy
+from policies.facts import Facts
+from policies.models import PolicyVersion
+from policies.results import Check
+from refunds.models import Assessment, Case, Verdict
+from workflows.intake import checks
+from workflows.intake.assessing import Draft, combine
+
+MOST_LISTED = 1000
+
+
+@dataclass(frozen=True)
+class Answer:
+    verdict: str
+    code: str
+    amount_minor: int  # zero when refused
+
+
+@dataclass(frozen=True)
+class Change:
+    case: str
+    currency: str
+    before: Answer
+    after: Answer
+
+
+@dataclass
+class Backtest:
+    cases: int = 0
+    replayed: int = 0
+    changed: int = 0
+    amounts_changed: int = 0
+    verdicts: Counter[tuple[str, str]] = field(default_factory=Counter)  # by before and after
+    before_minor: Counter[str] = field(default_factory=Counter)  # by currency
+    after_minor: Counter[str] = field(default_factory=Counter)
+    changes: list[Change] = field(default_factory=list)  # the first `MOST_LISTED`
+
+    def add(self, change: Change) -> None:
+        before, after = change.before, change.after
+        self.replayed += 1
+        self.before_minor[change.currency] += before.amount_minor
+        self.after_minor[change.currency] += after.amount_minor
+        if before.verdict != after.verdict:
+            self.verdicts[before.verdict, after.verdict] += 1
+        elif before.amount_minor == after.amount_minor:
+            return
+        self.changed += 1
+        self.amounts_changed += before.amount_minor != after.amount_minor
+        if len(self.changes) < MOST_LISTED:
+            self.changes.append(change)
+
+
+def backtest(merchant: Merchant, draft: Policy) -> Backtest:
+    """Each case is replayed alone: a change to one does not carry over to later ones."""
+    versions = PolicyVersion.of(merchant).defer("source").in_bulk()
+    report = Backtest(cases=Case.of(merchant).count())
+    for row in _first_assessments(merchant):
+        facts = stored.load_text(Facts, row["facts_text"])
+        if _would_govern(draft, facts, merchant, versions.get(row["policy"])):
+            report.add(_replay(draft, facts, row))
+    return report
+
+
+def _first_assessments(merchant: Merchant) -> Iterator[Any]:
+    rows = Assessment.of(merchant).filter(facts__isnull=False, changes=[]).order_by("pk")
+    return rows.values(
+        *("case", "case__requester__name", "policy", "results", "room", "amount_minor"),
+        facts_text=Cast("facts", TextField()),
+    ).iterator(chunk_size=200)
+
+
+def _would_govern(
+    draft: Policy, facts: Facts, merchant: Merchant, decided_by: PolicyVersion | None
+) -> bool:
+    """The draft's date is ignored, except that it does not reach back where no policy did."""
+    sale = facts.sale
+    account_type, contract = (sale.account_type, sale.contract) if sale else ("consumer", "")
+    if draft.account_type not in ("", account_type) or draft.contract not in ("", contract):
+        return False
+    if decided_by is None:
+        purchased_at = sale.placed_at if sale else facts.tenders[0].created_at
+        return draft.effective_from <= merchant.day_of(purchased_at)
+    reach = [(bool(p.contract), bool(p.account_type)) for p in (draft, decided_by)]
+    return reach[0] >= reach[1]
+
+
+def _replay(draft: Policy, facts: Facts, row: dict[str, Any]) -> Change:
+    recorded = [Check(**check) for check in row["results"]]
+    result, room = assess(draft, facts), Room(**row["room"])
+    own = [check for check in recorded if check.name in checks.OWN]
+    amount_minor = result.plan.amount_minor if result.plan else 0
+    now = combine(own, result, room.checks(row["case__requester__name"], amount_minor))
+    return Change(
+        case=row["case"],
+        currency=room.currency,
+        before=_answer(recorded, row["amount_minor"]),
+        after=_answer(now, amount_minor),
+    )
+
+
+def _answer(results: list[Check], amount_minor: int) -> Answer:
+    draft = Draft(checks=results)
+    return Answer(
+        draft.verdict, draft.code, 0 if draft.verdict == Verdict.REFUSED else amount_minor
+    )
