@@ -1,0 +1,87 @@
+"""Promise 3: what clients were issued, added up afresh, is inside the limits that they had."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
+from approvals.models import Approval, DailyTotal
+from core.models import Merchant
+from refunds.models import Leg, LegState
+from workflows.verification.scanning import BATCH, Finding, money
+
+
+def _limit(bounds: Any, name: str) -> int | None:
+    """Malformed bounds are reported with their approval."""
+    limit = bounds.get(name) if isinstance(bounds, dict) else None
+    return limit if isinstance(limit, int) else None
+
+
+def per_order(merchant: Merchant) -> Iterator[Finding]:
+    """Each automatic leg, with those before it on its order, fits the limit it was issued under."""
+    legs = Leg.of(merchant).filter(
+        state__in=Leg.HOLDING, proposal__approval__source=Approval.Source.CLIENT
+    )
+    for place, rows in (
+        ("case__order", legs.filter(case__order__isnull=False)),
+        ("payment", legs.filter(case__order=None)),
+    ):
+        issued = rows.order_by(place, "proposal__approval").values_list(
+            place, "case", "amount_minor", "currency", "proposal__approval__bounds"
+        )
+        for _, together in groupby(issued.iterator(BATCH), itemgetter(0)):
+            total_minor = 0
+            for _, case, minor, currency, bounds in together:
+                total_minor += minor
+                if (limit := _limit(bounds, "per_refund")) is not None and total_minor > limit:
+                    total, most = money(total_minor, currency), money(limit, currency)
+                    yield case, f"It brings automatic refunds here to {total}, over {most}."
+
+
+def _counted(merchant: Merchant) -> QuerySet[Approval]:
+    """Issued approvals that use their day's allowance. A failure does not give it back."""
+    released = Leg.all_merchants.filter(
+        Q(state=LegState.VOID, failure=""), proposal=OuterRef("proposal")
+    )
+    return Approval.of(merchant).filter(~Exists(released), source=Approval.Source.CLIENT)
+
+
+def per_day(merchant: Merchant) -> Iterator[Finding]:
+    """Whichever was issued last saw all the others, so the day fits its highest limit."""
+    day = ("proposal__case__requester__name", "day", "proposal__currency")
+    issued = _counted(merchant).order_by(*day).values_list(*day, "proposal__amount_minor", "bounds")
+    for (client, date, currency), rows in groupby(issued.iterator(BATCH), itemgetter(0, 1, 2)):
+        total_minor, limits = 0, set()
+        for *_, minor, bounds in rows:
+            total_minor += minor
+            limits.add(_limit(bounds, "per_day"))
+        if None not in limits and total_minor > (limit := max(n or 0 for n in limits)):
+            total, most = money(total_minor, currency), money(limit, currency)
+            yield client, f"It was issued {total} on {date}, over its daily limit of {most}."
+
+
+def daily_totals(merchant: Merchant) -> Iterator[Finding]:
+    days = _counted(merchant).values(
+        "day", client=F("proposal__case__requester"), currency=F("proposal__currency")
+    )
+    totals = DailyTotal.of(merchant)
+    kept = totals.filter(
+        actor=OuterRef("client"), day=OuterRef("day"), currency=OuterRef("currency")
+    )
+    summed = days.annotate(
+        name=F("proposal__case__requester__name"), due_minor=Sum("proposal__amount_minor")
+    ).annotate(kept_minor=Coalesce(Subquery(kept.values("issued_minor")), 0))
+    for row in summed.iterator(BATCH):
+        if row["kept_minor"] != row["due_minor"]:
+            shown, due = (money(int(row[n]), row["currency"]) for n in ("kept_minor", "due_minor"))
+            yield row["name"], f"Its total for {row['day']} is {shown}, but it was issued {due}."
+    behind = days.filter(
+        client=OuterRef("actor"), day=OuterRef("day"), currency=OuterRef("currency")
+    )
+    baseless = totals.filter(~Exists(behind)).exclude(issued_minor=0).select_related("actor")
+    for total in baseless.iterator(BATCH):
+        shown = money(total.issued_minor, total.currency)
+        yield total.actor.name, f"Its total for {total.day} is {shown}, but it was issued nothing."

@@ -1,0 +1,34 @@
+"""Going through a table in batches, trusting nothing about the shape of its rows."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
+
+from core.money import DECIMALS, Money
+
+M = TypeVar("M", bound=Model)
+
+Finding = tuple[str, str]
+"""A subject, and a sentence that says what is wrong with it."""
+
+BATCH = 500
+MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What reading a tampered value raises."""
+
+
+def scan(
+    rows: QuerySet[M], subject: Callable[[M], str], judge: Callable[[Any], Iterable[str]]
+) -> Iterator[Finding]:
+    """`judge` gets each row with its annotations and prefetched relations."""
+    for row in rows.iterator(BATCH):
+        try:
+            faults = list(judge(row))
+        except MALFORMED as error:
+            faults = [f"Its {row._meta.verbose_name} is malformed ({type(error).__name__})."]
+        for fault in faults:
+            yield subject(row), fault
+
+
+def money(minor: int, currency: str) -> str:
+    return str(Money(minor, currency)) if currency in DECIMALS else f"{minor} minor units"
