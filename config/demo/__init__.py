@@ -1,0 +1,1 @@
+"""The sample shop that `refunddesk demo` serves."""

@@ -1,0 +1,104 @@
+"""The sample cases. Each goes through the same workflows as a real one."""
+
+from config.demo.shop import DemoShop, Item
+
+SPARE_REQUEST = {
+    "order": "1020",
+    "reason": "defective",
+    "lines": [{"line": "1", "quantity": 1}],
+    "claimant": {"customer": "c_1020", "verified_by": "signed_in"},
+}
+"""Left for the visitor to send. It is inside the agent's bounds."""
+BARE_PAYMENT_EMAIL = "c1021@example.com"
+
+MUGS = Item("Stoneware mug", 2, 1800)
+KETTLE = Item("Gooseneck kettle", 1, 7900)
+GRINDER = Item("Burr grinder", 1, 18900)
+APRON = Item("Linen apron", 1, 4200)
+MACHINE = Item("Espresso machine", 1, 74900)
+
+
+def add_samples(shop: DemoShop) -> None:
+    _held(shop)
+    _paid(shop)
+    _troubled(shop)
+    shop.sell(1020, MUGS)
+    bare = shop.sandbox.create_payment(6000, email=BARE_PAYMENT_EMAIL, description="Brewing class")
+    shop.read(bare.id)
+
+
+def _held(shop: DemoShop) -> None:
+    shop.sell(1001, GRINDER, MUGS)
+    shop.request(1001, "goodwill", amount="10.00", currency="USD")
+    shop.work()
+    shop.request(
+        1001,
+        "changed_mind",
+        line="1",
+        customer_statement=(
+            "The grinder is too tall to fit under my kitchen cabinets. I'd like to return it and"
+            " keep the mugs."
+        ),
+        agent_summary=(
+            "Returning the grinder, unused, inside the window. Earlier we gave 10.00 USD for a"
+            " late delivery."
+        ),
+    )
+    shop.sell(1002, MACHINE)
+    shop.request(
+        1002,
+        "defective",
+        customer_statement="It leaks from the base every time it heats up.",
+        agent_summary="Reports a leak since the first use, and declined a replacement.",
+    )
+    shop.sell(1003, KETTLE, days_ago=41)
+    shop.request(
+        1003,
+        "changed_mind",
+        line="1",
+        customer_statement="I was abroad and have only just opened the parcel.",
+        agent_summary="Asks for an exception to the return window.",
+    )
+    shop.sell(1004, MUGS)
+    shop.request(
+        1004,
+        "defective",
+        line="1",
+        claimant={"email": "c1004@example.com"},
+        customer_statement="届いたマグカップの一つにひびが入っていました。返金をお願いします。",
+        agent_summary="Wrote by email, not signed in. Says that one mug arrived cracked.",
+    )
+    shop.sell(1005, APRON)
+    shop.request(1005, "wrong_size", line="1", customer_statement="It is much too short.")
+
+
+def _paid(shop: DemoShop) -> None:
+    for number, scenario in ((1006, None), (1007, "lost_reply")):
+        charge = shop.sell(number, KETTLE, scenario=scenario)
+        shop.request(number, "defective", line="1", customer_statement="It will not switch on.")
+        shop.work()
+        shop.read(charge)
+        shop.work()
+
+
+def _troubled(shop: DemoShop) -> None:
+    outside = shop.sell(1008, MUGS, APRON)
+    shop.sandbox.dashboard_refund(outside, 1944)
+    shop.read(outside)
+    shop.request(1008, "defective", line="2", customer_statement="The strap has come off.")
+
+    disputed = shop.sell(1009, GRINDER)
+    shop.sandbox.open_dispute(disputed)
+    shop.request(1009, "defective", customer_statement="I have already told my bank.")
+
+    failing = shop.sell(1010, APRON)
+    shop.request(1010, "defective", line="1", customer_statement="It came with a stain.")
+    shop.work()
+    refund = shop.sandbox.payment(failing).refunds[0]
+    shop.sandbox.set_refund_status(refund.id, "failed", reason="expired_or_canceled_card")
+    shop.read(failing)
+
+    # Every try gets the same stored 500, so after five it is handed to a person.
+    shop.sell(1011, MUGS, scenario="error_before")
+    shop.request(1011, "defective", line="1", customer_statement="One handle is chipped.")
+    shop.work()

@@ -1,0 +1,76 @@
+import json
+import os
+import shlex
+import socket
+import threading
+import webbrowser
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from config import serving
+from config.demo.cases import BARE_PAYMENT_EMAIL, SPARE_REQUEST, add_samples
+from config.demo.shop import PEOPLE, DemoShop, open_shop
+from config.management import base
+from core.errors import Invalid
+from sandbox.stripe import StripeSandbox
+from workflows.merchants import operator
+
+
+class Command(base.Command):
+    help = "Serve a sample shop on the sandbox gateway. Nothing is kept, and no money moves."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        serving.add_address(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        home = os.environ.get("REFUNDDESK_DEMO_HOME")
+        if not home or Path(home).resolve() != settings.HOME.resolve():
+            raise Invalid("The demo needs a home of its own. Start it with: refunddesk demo")
+        with (
+            serving.listen(options["host"], options["port"]) as listener,
+            StripeSandbox() as stripe,
+        ):
+            self.progress("Setting up the sample shop...")
+            merchant = base.one_merchant(None)
+            shop = open_shop(stripe, by=operator(merchant))
+            add_samples(shop)
+            hook = f"/hooks/{merchant.slug}/{shop.connection.name}/"
+            stripe.set_webhook_url(_own_address(listener) + hook)
+            self.stdout.write(_welcome(shop))
+            self.stdout.flush()
+            if self.stdout.isatty():  # in a thread, since some browsers do not return
+                address = settings.PUBLIC_URL
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            serving.run(listener, workers=1)
+
+
+def _own_address(listener: socket.socket) -> str:
+    """Never REFUNDDESK_URL, which may have been left pointing at a real installation."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)  # noqa: S104
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _welcome(shop: DemoShop) -> str:
+    logins = "\n".join(f"  Login     {email} ({', '.join(r)})" for email, r in PEOPLE.items())
+    return f"""
+The demo is at {settings.PUBLIC_URL}/
+
+{logins}
+  Password  {shop.password}
+  API key   {shop.key}
+  Sandbox   {shop.sandbox.url}
+
+Sign in as the reviewer, open the first held case, and approve it.
+Search for {BARE_PAYMENT_EMAIL} to request a refund yourself. Or ask as the agent:
+
+curl {shlex.quote(f"{settings.PUBLIC_URL}/api/v1/refunds/")} \\
+  -H 'Authorization: Bearer {shop.key}' \\
+  -H 'Idempotency-Key: demo-1' -H 'Content-Type: application/json' \\
+  -d {shlex.quote(json.dumps(SPARE_REQUEST))}
+
+Ctrl-C stops it, and nothing is kept.
+"""

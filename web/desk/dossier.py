@@ -1,0 +1,137 @@
+"""Everything that the review screen shows of a case, in a fixed number of queries."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.models import Actor
+from core.money import Money
+from policies.models import PolicyVersion
+from policies.results import Check
+from refunds.models import Case, GatewayRefund, Leg, LegState, Note, Proposal
+from refunds.scope import Scope
+from web.desk import balances, words
+from web.desk.ballot import Ballot, ballot_for
+from web.desk.rows import CaseRow
+from web.desk.timeline import Moment, timeline_of
+from workflows import wording
+from workflows.models import FollowUp
+
+_EFFECTS = {
+    "pass": words.Badge("Passed", "good"),
+    "hold": words.Badge("Held", "warn"),
+    "refuse": words.Badge("Refused", "bad"),
+}
+
+
+@dataclass(frozen=True)
+class LegRow:
+    leg: Leg
+    destination: str
+    refund: GatewayRefund | None
+
+    @property
+    def state(self) -> words.Badge:
+        return words.LEG_STATES[self.leg.state]
+
+
+class Dossier:
+    def __init__(self, case_id: str, person: Actor) -> None:
+        related = ("merchant", "requester", "order", "payment", "statement", "proposal")
+        cases = Case.of(person.merchant).select_related(*related, "assessment__policy")
+        self.case = cases.defer("assessment__facts").get(pk=case_id)
+        self.row = CaseRow(self.case)
+        self.scope: Scope = balances.read_scope(self.case.order, self.case.payment_id)
+        self.ballot: Ballot = ballot_for(person, self.case, self.scope)
+        self._legs = list(self.case.legs.select_related("payment"))
+
+    @property
+    def undecided(self) -> bool:
+        return self.case.state in Case.UNDECIDED
+
+    @property
+    def moving(self) -> bool:
+        """Whether it is about to change with nobody's help."""
+        in_flight = any(leg.state in Leg.IN_FLIGHT for leg in self._legs)
+        return in_flight or self.case.waiting_for == "gateway"
+
+    @property
+    def requested(self) -> str:
+        return words.requested(self.case)
+
+    @cached_property
+    def legs(self) -> list[LegRow]:
+        """Those of the newest version; and once decided, any earlier one that still counts."""
+        legs = [
+            leg
+            for leg in self._legs
+            if leg.proposal_id == self.case.proposal_id
+            or (not self.undecided and leg.state != LegState.VOID)
+        ]
+        return [
+            LegRow(leg, words.destination(leg, alone=len(legs) == 1), self.scope.refund_of(leg))
+            for leg in legs
+        ]
+
+    @property
+    def noun(self) -> str:
+        return words.action_noun([row.leg for row in self.legs])
+
+    @cached_property
+    def causes(self) -> list[Check]:
+        return words.causes(self.case)
+
+    @property
+    def checks(self) -> list[tuple[str, words.Badge, str]]:
+        checks = self.case.assessment.checks if self.case.assessment else []
+        return [(words.label(c.name), _EFFECTS[c.effect], c.detail) for c in checks]
+
+    @property
+    def identity(self) -> Check | None:
+        checks = self.case.assessment.checks if self.case.assessment else []
+        return next((check for check in checks if check.name == "identity"), None)
+
+    @property
+    def policy(self) -> PolicyVersion | None:
+        return self.case.assessment.policy if self.case.assessment else None
+
+    @property
+    def working(self) -> list[tuple[str, Money]]:
+        proposal = self.case.proposal
+        if proposal is None:
+            return []
+        return [(s.label, Money(s.amount_minor, proposal.currency)) for s in proposal.steps]
+
+    @cached_property
+    def earlier(self) -> Proposal | None:
+        version = self.case.proposal.version if self.case.proposal else 0
+        return self.case.proposals.filter(version=version - 1).first()
+
+    @cached_property
+    def payments(self) -> list[balances.PaymentSums]:
+        return balances.sums_of(self.scope)
+
+    @cached_property
+    def other_open_cases(self) -> list[CaseRow]:
+        rows = balances.cases_in(self.scope)
+        return [r for r in rows if r.case.pk != self.case.pk and r.case.state in Case.OPEN]
+
+    @cached_property
+    def follow_ups(self) -> list[FollowUp]:
+        return list(self.case.follow_ups.filter(resolved_at=None).order_by("pk"))
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        return list(self.case.notes.select_related("author").order_by("pk"))
+
+    @cached_property
+    def timeline(self) -> list[Moment]:
+        return timeline_of(self.case)
+
+    @property
+    def customer_message(self) -> str:
+        return wording.customer_message(self.case, self._legs)
+
+    @property
+    def trace_numbers(self) -> list[str]:
+        refunds = [row.refund for row in self.legs if row.refund and row.refund.live]
+        return [refund.trace_number for refund in refunds if refund.trace_number]

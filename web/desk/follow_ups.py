@@ -1,0 +1,125 @@
+"""A follow-up's page: its evidence, and the actions that are safe."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from approvals.models import Submission
+from core.errors import Conflict, Unavailable
+from core.models import Actor
+from core.snapshots import snapshot
+from refunds.models import Case, Leg, LegKind, LegState
+from refunds.scope import Scope
+from web.desk import balances
+from web.desk.outside_refunds import Unexplained
+from web.desk.pages import TREASURERS, cleaned, find, lacking, page, reporting, show
+from web.desk.remedies import REMEDIES, Remedy
+from web.desk.rows import CaseRow, FollowUpRow
+from workflows.models import FollowUp, Job
+from workflows.sending.doubt import may_give_up_at
+
+Kind = FollowUp.Kind
+
+MOST_JOBS = 20
+
+
+@dataclass(frozen=True)
+class Offer:
+    action: str
+    remedy: Remedy
+    form: forms.Form
+    why_not: str
+    leg: Leg | None = None
+    not_before: datetime | None = None
+
+
+@page("GET")
+def follow_up(request: HttpRequest, id: str) -> HttpResponse:
+    follow_up, person = find(request, FollowUp, id)
+    with snapshot():
+        context = {
+            "follow_up": follow_up,
+            "row": FollowUpRow(follow_up),
+            "offers": [] if follow_up.resolved_at else list(_offers(follow_up, person)),
+            "cannot_link": lacking(person, *TREASURERS),
+            **_evidence(follow_up),
+        }
+        return show(request, person, "desk/follow_up.html", context)
+
+
+@page("POST")
+def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
+    follow_up, person = find(request, FollowUp, id)
+    remedy = REMEDIES.get(action)
+    if remedy is None or follow_up.kind not in remedy.kinds:
+        raise Http404
+    with reporting(request):
+        if follow_up.resolved_at:
+            raise Conflict("This follow-up is already closed.")
+        remedy.run(follow_up, person, cleaned(remedy.form(request.POST)))
+        messages.success(request, remedy.done)
+        if remedy.then_review:
+            return redirect("case", follow_up.case_id)
+    return redirect("follow_up", follow_up.pk)
+
+
+def _offers(follow_up: FollowUp, person: Actor) -> Iterator[Offer]:
+    case = follow_up.case
+    if follow_up.kind == Kind.REFUND_FAILED and case and not case.done:
+        return  # a new attempt is already before a reviewer
+    legs = list(case.legs.select_related("payment__connection")) if case else []
+    payouts = [x for x in legs if x.kind == LegKind.MANUAL and x.state == LegState.SUBMITTED]
+    for action, remedy in REMEDIES.items():
+        if follow_up.kind not in remedy.kinds:
+            continue
+        owners = [follow_up.owner_role] if remedy.owner_too else []
+        why_not = lacking(person, *owners, *remedy.roles)
+        if follow_up.kind != Kind.MANUAL_PAYOUT:
+            wait = _wait_for_gateway(legs) if action == "not-sent" else None
+            yield Offer(action, remedy, remedy.form(auto_id=f"{action}-%s"), why_not, None, wait)
+        for leg in payouts if follow_up.kind == Kind.MANUAL_PAYOUT else []:
+            if action != ("record-payout" if leg.gateway_reference else "confirm-payout"):
+                form = remedy.form(auto_id=f"{action}-{leg.pk}-%s", initial={"leg": leg.pk})
+                yield Offer(action, remedy, form, why_not, leg)
+
+
+def _wait_for_gateway(legs: list[Leg]) -> datetime | None:
+    try:
+        moments = [may_give_up_at(leg) for leg in legs if leg.state == LegState.UNKNOWN]
+    except Unavailable:  # the connection's settings cannot be read, which the action will say
+        return None
+    return max((moment for moment in moments if moment > timezone.now()), default=None)
+
+
+def _evidence(follow_up: FollowUp) -> dict[str, object]:
+    case, payment = follow_up.case, follow_up.payment
+    if case:
+        return _case_evidence(case, balances.read_scope(case.order, case.payment_id))
+    if payment:
+        scope = balances.read_scope(None, payment.pk)
+        outside = follow_up.kind in (Kind.OUTSIDE_REFUND, Kind.STRAY_REFUND)
+        return {
+            "payments": balances.sums_of(scope),
+            "cases": balances.cases_in(scope),
+            "unexplained": Unexplained.all_in(scope) if outside else [],
+        }
+    if follow_up.kind == Kind.STALLED:
+        failing = Job.of(follow_up.merchant).filter(kind=follow_up.subject, failures__gt=0)
+        return {"jobs": failing.order_by("-failures")[:MOST_JOBS]}
+    return {}
+
+
+def _case_evidence(case: Case, scope: Scope) -> dict[str, object]:
+    sent = Submission.of(case.merchant).filter(leg__case=case).exclude(attempts=None)
+    return {
+        "cases": [CaseRow(case)],
+        "payments": balances.sums_of(scope),
+        "submissions": sent.select_related("leg").prefetch_related("attempts").order_by("pk"),
+        "lookalikes": [u.refund for u in Unexplained.all_in(scope) if case in u.cases],
+    }

@@ -1,0 +1,119 @@
+"""What every page shares: who may see it, the frame around it, and how a refusal is shown."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from core.errors import Conflict, Forbidden, Invalid, Unavailable
+from core.models import Actor, Connection, Merchant, MerchantRow, Role
+from core.roles import roles_of
+from web.membership import current_person, memberships, person_at
+
+View = Callable[..., HttpResponse]
+Row = TypeVar("Row", bound=MerchantRow)
+
+# These only choose between a button and an explanation. The workflows check again.
+STAFF = (Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+DECIDERS = (Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+TREASURERS = (Role.FINANCE, Role.ADMIN)
+
+
+def page(*methods: str) -> Callable[[View], View]:
+    """For signed-in people only, and never cached. Missing authority is a 403 that says why."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            try:
+                return view(request, **arguments)
+            except Forbidden as refusal:
+                return render(request, "403.html", {"exception": refusal.message}, status=403)
+
+        allowed = [*methods, "HEAD"] if "GET" in methods else list(methods)
+        return never_cache(login_required(require_http_methods(allowed)(guarded)))
+
+    return decorate
+
+
+def find(request: HttpRequest, model: type[Row], pk: str | int) -> tuple[Row, Actor]:
+    """A record, and who the visitor is at its merchant."""
+    row: Any = get_object_or_404(model.all_merchants, pk=pk)
+    person = person_at(request, row.merchant_id)
+    row.merchant = person.merchant
+    return row, person
+
+
+def person_named(request: HttpRequest, slug: str | None) -> Actor:
+    """At the merchant that a link names, or else at the one that they chose."""
+    if not slug:
+        return current_person(request)
+    for actor in memberships(request):
+        if actor.merchant.slug == slug:
+            return person_at(request, actor.merchant_id)
+    raise Http404
+
+
+@dataclass(frozen=True)
+class Frame:
+    person: Actor
+    roles: list[str]
+    others: list[Merchant]
+    paused: list[Connection]
+
+    @property
+    def home(self) -> str:
+        """The queue of the merchant on this page, which need not be the one that they chose."""
+        return f"/?at={self.person.merchant.slug}" if self.others else "/"
+
+
+def show(
+    request: HttpRequest,
+    person: Actor,
+    template: str,
+    context: Mapping[str, object],
+    *,
+    status: int = 200,
+) -> HttpResponse:
+    frame = Frame(
+        person=person,
+        roles=sorted(roles_of(person)),
+        others=[a.merchant for a in memberships(request) if a.pk != person.pk and roles_of(a)],
+        paused=list(Connection.of(person.merchant).exclude(paused_at=None).order_by("name")),
+    )
+    with timezone.override(person.merchant.zone):
+        return render(request, template, {**context, "frame": frame}, status=status)
+
+
+def lacking(person: Actor, *roles: str) -> str:
+    """Why they are shown no button, or ""."""
+    if roles_of(person).isdisjoint(roles):
+        return f"This needs the role {' or '.join(dict.fromkeys(roles))}."
+    return ""
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For small forms, whose one fault fits in a message."""
+    for field in form:
+        if field.errors:
+            raise Invalid(f"{field.label}: {field.errors[0]}")
+    return form.cleaned_data
+
+
+@contextmanager
+def reporting(request: HttpRequest) -> Iterator[None]:
+    """What a workflow turns down becomes a message on the next page."""
+    try:
+        yield
+    except (Conflict, Invalid, Unavailable) as problem:
+        messages.error(request, problem.message)

@@ -1,0 +1,90 @@
+"""An order's page and a payment's page, from which a person requests a refund."""
+
+from datetime import datetime
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from core.errors import Conflict, Invalid, Unavailable
+from core.models import Actor
+from policies import versions
+from policies.document import Policy
+from policies.facts import Sale
+from refunds.models import Case, Order, Payment
+from refunds.scope import Scope
+from web.desk import balances, words
+from web.desk.pages import STAFF, find, lacking, page, show
+from web.desk.request_form import RequestForm
+from workflows.intake.request_document import RequestDocument
+from workflows.intake.requesting import request_refund
+
+
+@page("GET", "POST")
+def order(request: HttpRequest, id: int) -> HttpResponse:
+    order, person = find(request, Order, id)
+    scope = balances.read_scope(order, None)
+    policy = _policy(person, scope.sale, order.placed_at)
+    return _purchase(request, person, order, scope, policy, {"order": order.reference})
+
+
+@page("GET", "POST")
+def payment(request: HttpRequest, id: int) -> HttpResponse:
+    payment, person = find(request, Payment, id)
+    if payment.same_as_id:
+        return redirect("payment", payment.same_as_id)
+    if not payment.currency:
+        raise Http404
+    sale = payment.order.sale if payment.order else None
+    policy = _policy(person, sale, sale.placed_at if sale else payment.paid_at)
+    target = {"payment": payment.reference, "connection": payment.connection.name}
+    return _purchase(request, person, payment, balances.read_scope(None, id), policy, target)
+
+
+def _policy(person: Actor, sale: Sale | None, purchased_at: datetime) -> Policy | None:
+    version = versions.in_force(
+        person.merchant,
+        purchased_at=purchased_at,
+        account_type=sale.account_type if sale else "consumer",
+        contract=sale.contract if sale else "",
+    )
+    return versions.rules_of(version)
+
+
+def _purchase(
+    request: HttpRequest,
+    person: Actor,
+    purchase: Order | Payment,
+    scope: Scope,
+    policy: Policy | None,
+    target: dict[str, str],
+) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form = RequestForm(data, scope=scope, currency=purchase.currency, policy=policy)
+    if form.is_valid() and (case := _request(form, target, person)):
+        return redirect("case", case.pk)
+    context = {
+        "order" if isinstance(purchase, Order) else "payment": purchase,
+        "customer": words.customer_of(purchase),
+        "payments": balances.sums_of(scope),
+        "cases": balances.cases_in(scope),
+        "form": form,
+        "lacking": lacking(person, *STAFF),
+        "self_approval": bool(policy and policy.approval.self_approval),
+    }
+    return show(request, person, "desk/purchase.html", context, status=400 if form.errors else 200)
+
+
+def _request(form: RequestForm, target: dict[str, str], person: Actor) -> Case | None:
+    try:
+        document = RequestDocument.read(target | form.asked())
+        return request_refund(document, key=str(form.cleaned_data["key"]), by=person)[0]
+    except Conflict:
+        form.renew_key()
+        form.add_error(
+            None,
+            "This form already made another request, listed under Cases."
+            " Send it again only if you mean to make a second one.",
+        )
+    except (Invalid, Unavailable) as problem:
+        form.add_error("amount" if problem.field == "amount" else None, problem.message)
+    return None

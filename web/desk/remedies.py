@@ -1,0 +1,168 @@
+"""The safe actions of each kind of follow-up. Each is a small form and one workflow call."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from connectors.gateway import GatewayError
+from core.errors import Conflict, Unavailable
+from core.models import Actor, Role
+from core.roles import require_role
+from refunds.models import Case
+from web.desk.fields import note_field
+from web.desk.pages import STAFF, TREASURERS
+from workflows import connections, follow_ups
+from workflows.models import FollowUp
+from workflows.review import failures
+from workflows.sending import doubt, without_gateway
+
+Kind = FollowUp.Kind
+
+
+class NoteForm(forms.Form):
+    note = note_field("What was done")
+
+
+class ReasonForm(forms.Form):
+    note = note_field("Why nothing more is owed")
+
+
+class NotSentForm(forms.Form):
+    note = note_field("How you know (optional)", required=False)
+
+
+class PayoutForm(forms.Form):
+    leg = forms.SlugField(max_length=32, widget=forms.HiddenInput)
+
+
+class PayoutReferenceForm(PayoutForm):
+    reference = forms.CharField(label="The payout's reference", max_length=200)
+
+
+class PayoutFailureForm(PayoutForm):
+    note = note_field("Why it could not be paid")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remedy:
+    kinds: Collection[str]
+    button: str
+    advice: str
+    done: str
+    run: Callable[[FollowUp, Actor, dict[str, Any]], object]
+    form: type[forms.Form] = forms.Form
+    roles: tuple[str, ...] = TREASURERS
+    owner_too: bool = False  # whether the follow-up's own role is enough
+    then_review: bool = False  # it drafts a version, which is decided on the review screen
+
+
+def _case(follow_up: FollowUp) -> Case:
+    if follow_up.case is None:
+        raise Conflict("This follow-up is not about a case.")
+    return follow_up.case
+
+
+def _test_again(follow_up: FollowUp, person: Actor, data: dict[str, Any]) -> None:
+    require_role(person, Role.ADMIN)
+    if follow_up.connection is None:
+        raise Conflict("This follow-up is not about a connection.")
+    try:
+        connections.test_again(follow_up.connection, by=person)
+    except GatewayError as error:
+        raise Unavailable(f"The test failed, so the connection stays paused. {error}") from None
+
+
+REMEDIES = {
+    "check": Remedy(
+        kinds={Kind.UNKNOWN_OUTCOME, Kind.PENDING_TOO_LONG, Kind.ACTION_REQUIRED},
+        button="Check again",
+        advice="Reads the payment from the gateway now. It sends nothing.",
+        done="The gateway was read again.",
+        run=lambda f, by, data: doubt.check_again(_case(f), by=by),
+        roles=STAFF,
+    ),
+    "not-sent": Remedy(
+        kinds={Kind.UNKNOWN_OUTCOME},
+        button="Confirm not sent, and order a new attempt",
+        advice=(
+            "Only after you have looked at the gateway's own dashboard. The old key is given up,"
+            " and the new attempt needs its own approval."
+        ),
+        done="Recorded that the earlier attempt paid nothing.",
+        run=lambda f, by, data: doubt.confirm_not_sent(_case(f), **data, by=by),
+        form=NotSentForm,
+        then_review=True,
+    ),
+    "again": Remedy(
+        kinds={Kind.REFUND_FAILED},
+        button="Propose again",
+        advice="Drafts a new attempt to pay the same way. It needs a new approval.",
+        done="A new attempt is proposed, and waits for approval.",
+        run=lambda f, by, data: failures.propose_again(_case(f), by=by),
+        then_review=True,
+    ),
+    "store-credit": Remedy(
+        kinds={Kind.REFUND_FAILED},
+        button="Propose as store credit",
+        advice="For a card that is closed. It needs a new approval.",
+        done="Store credit is proposed, and waits for approval.",
+        run=lambda f, by, data: failures.propose_again(_case(f), store_credit=True, by=by),
+        then_review=True,
+    ),
+    "close-unpaid": Remedy(
+        kinds={Kind.REFUND_FAILED},
+        button="Close without paying",
+        advice="Releases the reserved amount. The case stays failed.",
+        done="Closed without paying.",
+        run=lambda f, by, data: failures.close_unpaid(_case(f), **data, by=by),
+        form=ReasonForm,
+    ),
+    "record-payout": Remedy(
+        kinds={Kind.MANUAL_PAYOUT},
+        button="Record the payout",
+        advice="Send the money first, then record the bank's reference.",
+        done="The payout is recorded, and waits to be confirmed.",
+        run=lambda f, by, data: without_gateway.record_payout(
+            _case(f), data["leg"], reference=data["reference"], by=by
+        ),
+        form=PayoutReferenceForm,
+    ),
+    "confirm-payout": Remedy(
+        kinds={Kind.MANUAL_PAYOUT},
+        button="Confirm the payout",
+        advice="Check the reference against the bank's records. It is then booked as paid.",
+        done="The payout is confirmed.",
+        run=lambda f, by, data: without_gateway.confirm_payout(_case(f), data["leg"], by=by),
+        form=PayoutForm,
+    ),
+    "fail-payout": Remedy(
+        kinds={Kind.MANUAL_PAYOUT},
+        button="Could not pay",
+        advice="The amount stays owed, and gets a follow-up of its own.",
+        done="Recorded that it could not be paid.",
+        run=lambda f, by, data: without_gateway.fail_payout(
+            _case(f), data["leg"], note=data["note"], by=by
+        ),
+        form=PayoutFailureForm,
+        then_review=True,
+    ),
+    "test": Remedy(
+        kinds={Kind.CONNECTION_PAUSED},
+        button="Test again",
+        advice="Tries the stored key. If it works, sending resumes.",
+        done="The key works, and the connection is running again.",
+        run=_test_again,
+        roles=(Role.ADMIN,),
+    ),
+    "close": Remedy(
+        kinds=follow_ups.CLOSED_BY_NOTE,
+        button="Close the follow-up",
+        advice="Closing it moves no money.",
+        done="The follow-up is closed.",
+        run=lambda f, by, data: follow_ups.close_with_note(f, **data, by=by),
+        form=NoteForm,
+        owner_too=True,
+    ),
+}

@@ -1,0 +1,119 @@
+"""A case's audit chain in plain words."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.models import AuditEvent
+from refunds.models import Case
+from web.desk.words import label
+from workflows.models import FollowUp
+
+_WORDS = {
+    "received": "Requested the refund.",
+    "proposed": "Version {version} was proposed, for {amount}.",
+    "refused": "The request was refused.",
+    "expired": "It expired. Nothing was paid.",
+    "withdrawn": "Withdrew the request.",
+    "withdrawal_withheld": "Asked to withdraw it, but sending had started.",
+    "verified": "The case is verified.",
+    "failed": "The case failed.",
+    "leg_approved": "{amount} was reserved.",
+    "leg_sending": "Sent to the gateway (attempt {attempt}).",
+    "leg_unknown": "We cannot tell yet whether it was paid. The amount stays reserved.",
+    "leg_submitted": "The gateway has it, as {reference}.",
+    "leg_verified": "The payment was confirmed, and booked.",
+    "leg_failed": "It was not paid. The amount stays reserved.",
+    "checked_again": "Had the gateway read again.",
+    "confirmed_not_sent": "Confirmed that the earlier attempt paid nothing.",
+    "new_attempt_impossible": "A new attempt could not be proposed.",
+    "refund_linked": "Linked the gateway's refund {reference} to this case.",
+    "payout_recorded": "Recorded the payout's reference.",
+    "follow_up_opened": "A follow-up was opened for the role {owner}: {kind}.",
+    "follow_up_closed": "The follow-up was closed: {kind}.",
+}
+
+_VARIANTS: dict[str, tuple[str, dict[object, str]]] = {
+    "identity_checked": (
+        "result",
+        {
+            "pass": "The claimant was verified as the customer.",
+            "hold": "The claimant could not be verified.",
+            "refuse": "The claimant is not the customer.",
+        },
+    ),
+    "waiting": (
+        "waiting_for",
+        {
+            "gateway": "It waits for the gateway to answer.",
+            "received": "It waits for the goods to come back.",
+            "shipped": "It waits for the return to be shipped.",
+        },
+    ),
+    "decided": ("vote", {"approve": "Approved it.", "reject": "Rejected it."}),
+    "approved": (
+        "source",
+        {
+            "people": "It has every approval that it needs.",
+            "client": "It was issued inside the client's certified bounds.",
+            "recovered": "It was recorded as already paid.",
+        },
+    ),
+    "answered": (
+        "outcome",
+        {
+            "accepted": "The gateway accepted attempt {attempt}.",
+            "declined": "The gateway declined attempt {attempt}.",
+            "deferred": "The gateway turned attempt {attempt} away without acting on it.",
+            "unknown": "Attempt {attempt} got no clear answer.",
+        },
+    ),
+}
+
+_SAID_BY_ANOTHER = {"policy_assessed", "submitted", "rejected"}
+_DONE_BY_HAND = {
+    *("received", "decided", "withdrawn", "withdrawal_withheld", "checked_again"),
+    *("confirmed_not_sent", "refund_linked", "payout_recorded", "follow_up_closed"),
+    *("leg_verified", "leg_failed"),
+}
+
+
+@dataclass(frozen=True)
+class Moment:
+    at: datetime
+    who: str  # only when it was their own act, and not merely its consequence
+    text: str
+
+
+def timeline_of(case: Case) -> list[Moment]:
+    events = AuditEvent.of(case.merchant).filter(subject=case.pk).select_related("actor")
+    return [
+        Moment(
+            event.at, event.actor.name if event.actor and event.kind in _DONE_BY_HAND else "", text
+        )
+        for event in events.order_by("sequence")
+        if (text := _describe(event))
+    ]
+
+
+def _describe(event: AuditEvent) -> str:
+    kind, data = event.kind, defaultdict(str, event.data)
+    if kind in _SAID_BY_ANOTHER:
+        return ""
+    if kind == "assessed":
+        policy = data["policy"]
+        basis = f"the policy {policy[0]}, version {policy[1]}" if policy else "no policy"
+        return f"It was assessed under {basis}."
+    if kind == "leg_void":
+        return "It was closed unpaid, and the reservation released." if data["closed"] else ""
+    if kind == "leg_approved" and not data["amount"]:
+        return "It will be sent again."
+    if kind == "leg_submitted" and not data["reference"]:
+        return "It is to be paid without a gateway."
+    if kind == "decided" and data["own_request"] and data["vote"] == "approve":
+        return "Approved their own request, as the policy allows."
+    if kind.startswith("follow_up_"):
+        data["kind"] = dict(FollowUp.Kind.choices).get(data["kind"], data["kind"]).lower()
+    key, variants = _VARIANTS.get(kind, ("", {}))
+    sentence = variants.get(data[key]) or _WORDS.get(kind)
+    return sentence.format_map(data) if sentence else f"{label(kind)}."

@@ -1,0 +1,110 @@
+"""Records in the words that staff read."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from core.models import Actor
+from core.money import Money
+from policies.results import Check
+from policies.wording import listing
+from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment
+
+
+@dataclass(frozen=True)
+class Badge:
+    text: str
+    tone: str  # plain, busy, good, warn or bad
+
+
+_CASE_STATES: dict[str, Badge] = {
+    CaseState.PROPOSED: Badge("Held", "warn"),
+    CaseState.APPROVED: Badge("Approved", "busy"),
+    CaseState.SUBMITTED: Badge("Submitted", "busy"),
+    CaseState.VERIFIED: Badge("Verified", "good"),
+    CaseState.FAILED: Badge("Failed", "bad"),
+    CaseState.EXPIRED: Badge("Expired", "bad"),
+}
+
+LEG_STATES: dict[str, Badge] = {
+    LegState.WAITING: Badge("Not approved", "plain"),
+    LegState.APPROVED: Badge("Not sent yet", "busy"),
+    LegState.SENDING: Badge("Being sent", "busy"),
+    LegState.UNKNOWN: Badge("Outcome unknown", "warn"),
+    LegState.SUBMITTED: Badge("Not confirmed yet", "busy"),
+    LegState.VERIFIED: Badge("Confirmed", "good"),
+    LegState.FAILED: Badge("Failed", "bad"),
+    LegState.VOID: Badge("Not paid", "plain"),
+}
+
+_LEG_KINDS: dict[str, tuple[str, str]] = {
+    LegKind.REFUND: ("refund", "to"),
+    LegKind.CANCELLATION: ("release", "held on"),
+    LegKind.STORE_CREDIT: ("store credit", "against"),
+    LegKind.MANUAL: ("manual payout", "for"),
+}
+
+
+def label(code: str) -> str:
+    """ "changed_mind" as "Changed mind"."""
+    text = code.replace("_", " ")
+    return text[:1].upper() + text[1:]
+
+
+def state_of(case: Case) -> Badge:
+    return _CASE_STATES.get(case.state) or Badge(label(case.state), "plain")
+
+
+def span(length: timedelta) -> str:
+    """Rounded down, so that nobody counts on time that they do not have."""
+    minutes = int(length.total_seconds()) // 60
+    if minutes >= 3 * 24 * 60:
+        return f"{minutes // (24 * 60)} d"
+    if minutes >= 120:
+        return f"{minutes // 60} h"
+    return f"{minutes} min" if minutes > 0 else "<1 min"
+
+
+def customer_of(holder: Order | Payment | None) -> str:
+    return (holder and (holder.email or holder.customer)) or "Unknown customer"
+
+
+def causes(case: Case) -> list[Check]:
+    """The checks that stopped it, the most telling first."""
+    checks = case.assessment.checks if case.assessment else []
+    if refusals := [check for check in checks if check.effect == "refuse"]:
+        return refusals
+    holds = [check for check in checks if not check.passed and check.detail != "Not checked."]
+    first = "client_authority" if case.requester.kind == Actor.Kind.PERSON else ""
+    return sorted(holds, key=lambda check: (check.name != "awaiting_goods", check.name != first))
+
+
+def requested(case: Case) -> str:
+    ask = case.ask
+    sold = case.order.contents["lines"] if case.order and ask.lines else []
+    titles = {line["id"]: line["title"] for line in sold}
+    parts = [
+        f"{asked.quantity:,} \N{MULTIPLICATION SIGN} {titles.get(asked.line) or asked.line}"
+        + (f" ({asked.condition})" if asked.condition else "")
+        for asked in ask.lines
+    ]
+    what = [listing(parts, most=3)] if parts else []
+    if ask.shipping:
+        what.append("shipping")
+    if ask.amount_minor is not None and ask.currency:
+        what.append(str(Money(ask.amount_minor, ask.currency)))
+    where = {"store_credit": ", as store credit", "other": ", to another instrument"}
+    text = ", ".join(what) or "all that remains"
+    return text[0].upper() + text[1:] + where.get(ask.destination, "")
+
+
+def action_noun(legs: list[Leg]) -> str:
+    nouns = {_LEG_KINDS[leg.kind][0] for leg in legs}
+    return nouns.pop() if len(nouns) == 1 else "repayment"
+
+
+def destination(leg: Leg, *, alone: bool) -> str:
+    """Where a leg goes. Among several, each also states its own kind and amount."""
+    noun, preposition = _LEG_KINDS[leg.kind]
+    bonus = f", plus a bonus of {Money(leg.bonus_minor, leg.currency)}" if leg.bonus_minor else ""
+    where = f"{preposition} {leg.payment.reference}{bonus}"
+    return where if alone else f"{noun} of {leg.amount} {where}"
