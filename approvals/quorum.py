@@ -58,13 +58,13 @@ class Authority:
 
 
 def _standing_votes(proposal: Proposal) -> dict[int, frozenset[str]]:
-    """The roles of those who approved and could still approve today."""
+    """The roles that each approver held when they voted, and could still vote in today."""
     votes = proposal.decisions.filter(vote=Decision.Vote.APPROVE)
     standing_votes = {}
     for vote in votes.select_related("person__user", "person__merchant"):
         authority = Authority.of(vote.person, proposal.currency)
         covered = authority.covers(vote.exposure_minor)
-        standing_votes[vote.person_id] = authority.roles if covered else frozenset()
+        standing_votes[vote.person_id] = authority.roles & {*vote.roles} if covered else frozenset()
     return standing_votes
 
 

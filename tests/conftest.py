@@ -77,3 +77,8 @@ def shop(db, clock, sandbox):
 def committing_shop(transactional_db, clock, sandbox):
     """For tests whose threads, or whose live server, must see each other's commits."""
     return Shop(sandbox, clock)
+
+
+@pytest.fixture
+def redis_url():
+    return os.environ.get("TEST_REDIS_URL", "")

@@ -22,3 +22,4 @@ else:
     DATABASES["default"]["TEST"] = {"NAME": f"refunddesk_test_{os.getpid()}"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+SESSION_COOKIE_AGE = 10**9  # tests let weeks pass

@@ -214,7 +214,7 @@ class Shop:
         for _ in range(1000):
             job = next(filter(None, map(outbox.claim, lanes)), None)
             if job is None:
-                return
+                return sweeping.sweep()
             running.run(job)
         raise AssertionError("The background work never comes to rest.")
 

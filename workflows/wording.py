@@ -31,7 +31,7 @@ _PAID: dict[str, str] = {
 
 _NEXT_STEPS: dict[str, str] = {
     CaseState.PROPOSED: "Wait for a person to decide. Do not request it again.",
-    CaseState.APPROVED: "Wait: it is about to be sent. It can be withdrawn until then.",
+    CaseState.APPROVED: "Wait for it to be sent. Do not request it again.",
     CaseState.SUBMITTED: "Wait for it to be confirmed. Do not request it again.",
     CaseState.VERIFIED: "Nothing more is needed. Tell the customer.",
     CaseState.REFUSED: "Nothing was paid. The failed check says what is wrong.",
@@ -42,7 +42,9 @@ _NEXT_STEPS: dict[str, str] = {
 }
 
 
-def next_step(case: Case) -> str:
+def next_step(case: Case, legs: Sequence[Leg]) -> str:
+    if case.state == CaseState.FAILED and not any(leg.state == LegState.FAILED for leg in legs):
+        return "A person closed it without paying the rest. Nothing more will be sent."
     if case.state == CaseState.WAITING:
         awaited = "the gateway to answer" if case.waiting_for == "gateway" else "the return"
         return f"Wait for {awaited}. Do not request it again."

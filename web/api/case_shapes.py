@@ -186,7 +186,7 @@ class Case(BaseModel):
             code=case.code,
             done=case.done,
             url=f"{settings.PUBLIC_URL}/refunds/{case.pk}/",
-            next_step=wording.next_step(case),
+            next_step=wording.next_step(case, legs),
             customer_message=wording.customer_message(case, legs),
             owner=next(filter(None, owners), None),
             order=case.order.reference if case.order and not stranger else None,

@@ -1,24 +1,42 @@
-"""The periodic sweep: expiry, seals, pruning, and waking whatever is due."""
+"""The periodic sweep: expiry, waking whatever is due, stalls, seals and pruning."""
 
 from collections import Counter
-from datetime import timedelta
+from contextlib import suppress
+from datetime import datetime, timedelta
 
-from django.db.models import Count
+from django.db import IntegrityError
+from django.db.models import Count, Max
 from django.utils import timezone
 
 from core import audit
 from core.models import AuditHead, Merchant
+from core.steps import begin
 from refunds.models import Case
-from workflows import outbox
-from workflows.models import Job, Webhook
+from workflows import follow_ups, outbox
+from workflows.models import FollowUp, Job, Webhook
 
 BATCH = 5000
+STALLED_AFTER = 5
+"""Failures in a row. The job is still tried again after that, but a person is told."""
 WEBHOOK_MEMORY = timedelta(days=35)
 """Longer than any gateway goes on repeating one."""
 
 
 def sweep() -> None:
     now = timezone.now()
+    _expire(now)
+    for lane, count in due_by_lane().items():
+        for _ in range(min(count, outbox.WIDTH[lane])):
+            outbox.wake(lane)
+    _report_stalls()
+    unsealed = AuditHead.all_merchants.filter(sealed=False).values("merchant")
+    for merchant in Merchant.objects.filter(pk__in=unsealed):
+        audit.seal(merchant)
+    oldest = Webhook.all_merchants.order_by("pk").values("pk")[:BATCH]
+    Webhook.all_merchants.filter(pk__in=oldest, received_at__lt=now - WEBHOOK_MEMORY).delete()
+
+
+def _expire(now: datetime) -> None:
     expired = Case.all_merchants.filter(expires_at__lte=now).order_by("expires_at")
     by_merchant: dict[int, list[str]] = {}
     for merchant_id, case_id in expired.values_list("merchant", "pk")[:BATCH]:
@@ -26,16 +44,22 @@ def sweep() -> None:
     for merchant in Merchant.objects.filter(pk__in=by_merchant):
         outbox.enqueue(merchant, Job.Kind.ADVANCE, *by_merchant[merchant.pk])
 
-    for lane, count in due_by_lane().items():
-        for _ in range(min(count, outbox.WIDTH[lane])):
-            outbox.wake(lane)
 
-    unsealed = AuditHead.all_merchants.filter(sealed=False).values("merchant")
-    for merchant in Merchant.objects.filter(pk__in=unsealed):
-        audit.seal(merchant)
-
-    oldest = Webhook.all_merchants.order_by("pk").values("pk")[:BATCH]
-    Webhook.all_merchants.filter(pk__in=oldest, received_at__lt=now - WEBHOOK_MEMORY).delete()
+def _report_stalls() -> None:
+    """One follow-up for each kind of job, however many have stalled, until none has."""
+    stalled = Job.all_merchants.filter(failures__gte=STALLED_AFTER).values_list("merchant", "kind")
+    details = {
+        (merchant_id, kind): f"Background work keeps failing ({kind}: {count:,} waiting). {error}"
+        for merchant_id, kind, count, error in stalled.annotate(Count("pk"), Max("error"))
+    }
+    reported = FollowUp.all_merchants.filter(kind=FollowUp.Kind.STALLED, resolved_at=None)
+    for merchant_id, kind in {*details, *reported.values_list("merchant", "subject")}:
+        merchant = Merchant.objects.get(pk=merchant_id)
+        with suppress(IntegrityError), begin(merchant) as step:  # another sweep may be first
+            if detail := details.get((merchant_id, kind)):
+                follow_ups.raise_for(step, None, FollowUp.Kind.STALLED, detail, subject=kind)
+            else:
+                follow_ups.close(step, kind, [FollowUp.Kind.STALLED])
 
 
 def due_by_lane() -> Counter[outbox.Lane]:

@@ -16,7 +16,7 @@ from refunds.models import Case, CaseState, GatewayRefund, Leg, LegKind, LegStat
 from refunds.scope import Scope
 from workflows.advancing import advance
 from workflows.casefile import CaseFile, open_case
-from workflows.following import consequences
+from workflows.following import consequences, reading
 from workflows.intake.assessing import Draft
 from workflows.review.authorising import authorise
 from workflows.review.deciding import cast_vote
@@ -70,7 +70,9 @@ def cases_it_could_be(refund: GatewayRefund) -> list[Case]:
 def link_refund(case: Case, refund: GatewayRefund, *, by: Actor) -> Case:
     """This refund at the gateway is the case's payment, so nothing more must be sent for it."""
     require_role(by, Role.FINANCE, Role.ADMIN)
+    reading.require_fresh(case)
     with open_case(case, by=by) as file:
+        advance(file)
         refund = _unexplained(file.scope, refund)
         candidates = [
             leg

@@ -135,9 +135,11 @@ def _gateway_answered(file: CaseFile) -> bool:
 
 def _review_remainder(file: CaseFile, *, expired: bool) -> None:
     """A remainder that no longer stands is dropped, and the case is its owner's again."""
-    owed_minor = sum(leg.amount_minor for leg in file.legs(LegState.FAILED))
-    stale = changes_since(file.proposal.footing, file.scope)
-    if expired or stale or owed_minor != file.proposal.amount_minor:
+    owed, offered = (
+        {(leg.payment_id, leg.amount_minor) for leg in file.legs(state)}
+        for state in (LegState.FAILED, LegState.WAITING)
+    )
+    if expired or owed != offered or changes_since(file.proposal.footing, file.scope):
         drafting.void_waiting_legs(file)
 
 

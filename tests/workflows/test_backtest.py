@@ -1,0 +1,57 @@
+import json
+
+import pytest
+from django.core.management import call_command
+
+from tests.factories import days_ago
+from tests.shop import POLICY, charge_of
+
+
+@pytest.fixture
+def backtest(shop, tmp_path, capsys):
+    """Six cases, whose orders, payments and limits have all changed since."""
+    order = shop.sell()
+    shop.request(order, units=1)
+    shop.request(order, units=1)
+    shop.request(order, units=1)
+    shop.hold(shop.sell(currency="EUR"))
+    shop.request(shop.sell(), claimant={"customer": "c_99"})
+    shop.request(shop.sell(placed_at="2019-06-01T00:00:00Z", delivered_at=days_ago(1)))
+    shop.work()
+    shop.sandbox.open_dispute(charge_of(order))
+    shop.wait(days=100)
+    shop.work(sync=True)
+
+    def run(source, *options):
+        (tmp_path / "draft.yaml").write_text(source)
+        call_command("backtest", tmp_path / "draft.yaml", *options)
+        output = capsys.readouterr().out
+        return json.loads(output) if options else output
+
+    return run
+
+
+def test_the_version_that_decided_them_changes_nothing(backtest):
+    report = backtest(POLICY, "--json")
+    assert (report["cases"], report["replayed"], report["changed"]) == (6, 4, 0)
+    assert [total["difference"] for total in report["totals"]] == ["0.00", "0.00"]
+
+
+def test_a_fee_changes_amounts_with_totals_per_currency(backtest):
+    draft = POLICY.replace("{window_days: 30}", "{restocking_fee: 10%}").replace("2020", "2199")
+    report = backtest(draft, "--json")
+    assert (report["amounts_changed"], report["verdicts_changed"]) == (3, 0)
+    assert report["totals"] == [
+        {"currency": "EUR", "before": "100.00", "after": "90.00", "difference": "-10.00"},
+        {"currency": "USD", "before": "100.00", "after": "90.00", "difference": "-10.00"},
+    ]
+    assert "100.00 USD would be 90.00 USD: 10.00 USD less." in backtest(draft)
+
+
+def test_a_new_risk_rule_is_tried_on_the_history_as_it_then_stood(backtest):
+    (change,) = backtest(POLICY + "risk: {lookalike_hours: 24}", "--json")["changes"]
+    assert (change["before"]["verdict"], change["after"]["code"]) == ("issued", "lookalike")
+
+
+def test_a_draft_for_other_accounts_replays_nothing(backtest):
+    assert backtest(POLICY + "applies_to: {account_type: business}", "--json")["replayed"] == 0

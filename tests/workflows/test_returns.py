@@ -1,0 +1,126 @@
+"""Cases that wait for the goods, and the legal deadline."""
+
+import pytest
+
+from tests.factories import LineFactory
+from tests.shop import POLICY, body
+
+
+@pytest.fixture
+def shop(shop):
+    rules = (
+        "{wait_for: received}\n  exchange: {wait_for: shipped}\n  late: {refund_within_days: 14}"
+    )
+    shop.publish(POLICY.replace("{window_days: 30}", rules).replace("48h", "30d"))
+    return shop
+
+
+def receive(shop, order, quantity, *, expect=201, key=None, status="received", **line):
+    lines = [{"quantity": quantity, **(line if "sku" in line else {"line": "1", **line})}]
+    document = {"order": order["reference"], "status": status, "lines": lines}
+    return body(shop.agent.post("returns/", document, key=key), expect)
+
+
+def test_a_case_waits_without_expiring_and_a_matching_receipt_issues_it(shop):
+    order = shop.sell()
+    case = shop.request(order, units=1)
+    assert (case["verdict"], case["state"], case["code"]) == ("held", "waiting", "awaiting_goods")
+    assert body(shop.reviewer.decide(case), 409)["code"] == "waiting"
+    shop.wait(days=45)
+
+    assert receive(shop, order, 1, sku="MUG")["cases"] == [case["id"]]
+    shop.work()
+
+    done = shop.case(case)
+    assert (done["state"], done["proposal"]["version"], shop.paid(order)) == ("verified", 1, [5000])
+
+
+def test_after_a_matching_receipt_a_held_case_has_its_full_time(shop):
+    order = shop.sell()
+    case = shop.hold(order, units=1)
+    shop.wait(days=45)
+    receive(shop, order, 1)
+    shop.wait(days=29)
+    assert shop.approve(case)["state"] == "approved"
+
+
+@pytest.mark.parametrize(
+    ("got", "amount"),
+    [({"quantity": 1}, "50.00"), ({"quantity": 2, "deduction": "12.50"}, "87.50")],
+)
+def test_a_receipt_that_differs_makes_a_new_version_for_a_person(shop, got, amount):
+    order = shop.sell()
+    case = shop.request(order, units=2)
+    receive(shop, order, **got)
+    shop.work()
+    held = shop.case(case)
+    assert (held["state"], held["proposal"]["version"]) == ("proposed", 2)
+    assert (held["proposal"]["amount"], shop.paid(order)) == (amount, [])
+
+
+def test_the_wrong_goods_go_to_a_person(shop):
+    order = shop.sell("200.00", lines=[LineFactory(), LineFactory(id="2", sku="CUP")])
+    case = shop.request(order, units=1)
+    receive(shop, order, 1, sku="CUP")
+    held = shop.case(case)
+    assert (held["state"], held["proposal"]["amount"]) == ("proposed", "0.00")
+
+
+def test_one_parcel_serves_two_cases(shop):
+    order = shop.sell()
+    cases = [shop.request(order, units=1)["id"] for _ in range(2)]
+    assert receive(shop, order, 2)["cases"] == cases
+    shop.work()
+    assert shop.paid(order) == [5000, 5000]
+
+
+def test_a_repeated_receipt_is_not_a_second_parcel(shop):
+    order = shop.sell()
+    for _ in range(2):
+        shop.request(order, units=1)
+    receive(shop, order, 1)
+    receive(shop, order, 1, expect=200)
+    shop.work()
+    assert shop.paid(order) == [5000]
+
+    receive(shop, order, 1, key="parcel 2")
+    receive(shop, order, 1, key="parcel 2", expect=200)
+    assert receive(shop, order, 2, key="parcel 2", expect=409)["code"] == "idempotency_conflict"
+    assert receive(shop, order, 1, key="parcel 3", expect=400)["field"] == "lines[0].quantity"
+    shop.work()
+    assert shop.paid(order) == [5000, 5000]
+
+
+def test_goods_that_came_first_count_for_one_request(shop):
+    order = shop.sell()
+    assert receive(shop, order, 1)["cases"] == []
+    assert shop.request(order, units=1)["verdict"] == "issued"
+    assert shop.request(order, units=1)["state"] == "waiting"
+
+
+def test_word_that_it_was_shipped_is_enough_only_where_the_rule_says_so(shop):
+    for reason, state in (("exchange", "approved"), ("changed_mind", "waiting")):
+        order = shop.sell()
+        case = shop.request(order, units=1, reason=reason)
+        receive(shop, order, 1, status="shipped")
+        assert shop.state(case) == state
+
+
+def test_a_receipt_needs_its_scope_and_a_line_that_can_be_told(shop):
+    order = shop.sell("200.00", lines=[LineFactory(), LineFactory(id="2")])
+    assert "Several lines" in receive(shop, order, 1, sku="MUG", expect=400)["message"]
+    assert receive(shop, order, 1, line="9", expect=400)["field"] == "lines[0].line"
+    shop.agent = shop.add_client("other", scopes=[])
+    assert receive(shop, order, 1, expect=403)["code"] == "scope_required"
+
+
+def test_a_legal_deadline_escalates_an_unpaid_case_two_days_ahead(shop):
+    case = shop.hold(shop.sell(), reason="late")
+    shop.wait(days=11)
+    assert shop.follow_ups() == []
+    shop.wait(days=1, minutes=1)
+    (follow_up,) = shop.follow_ups()
+    assert (follow_up["kind"], follow_up["due_at"]) == ("legal_deadline", case["due_at"])
+    shop.approve(case)
+    shop.work()
+    assert shop.follow_ups() == []
