@@ -50,3 +50,8 @@ class Entry:
             code=problem.code,
             message=problem.message,
         )
+
+
+def paid_by_hand(order: str) -> dict[str, str]:
+    """The payment of an order whose file names none."""
+    return {"connection": "manual", "reference": f"order-{order}"}

@@ -13,7 +13,7 @@ _REFERENCE = re.compile(r'\s*\{\s*"reference"\s*:\s*"([^"\\]{1,200})"')
 
 def read(lines: Iterable[str]) -> Iterator[Entry]:
     """Of several lines for one order the last counts, as it would if each were posted."""
-    rows = ((n, _reference(line), line) for n, line in enumerate(lines, 1) if line.strip())
+    rows = ((n, _reference(line), None, line) for n, line in enumerate(lines, 1) if line.strip())
     for reference, versions in grouped(rows):
         count, (number, line) = max(enumerate(versions, 1))
         document, faults = None, []

@@ -7,6 +7,13 @@ from operator import itemgetter
 
 from core.errors import Unavailable
 
+_TO_OTHER_REFERENCE = """
+    UPDATE rows SET reference = other
+    WHERE other IN (SELECT reference FROM rows WHERE other IS NULL)
+    AND coalesce(reference, '') NOT IN (
+        SELECT reference FROM rows WHERE other IS NULL AND reference IS NOT NULL
+    )
+"""
 _BY_FIRST_ROW = """
     SELECT first, reference, number, text
     FROM rows JOIN (SELECT reference, min(number) AS first FROM rows GROUP BY 1) USING (reference)
@@ -17,16 +24,18 @@ _BY_FIRST_ROW = """
 Group = tuple[str, Iterator[tuple[int, str]]]
 
 
-def grouped(rows: Iterable[tuple[int, str, str]]) -> Iterator[Group]:
-    """Takes (number, reference, text), and yields each reference with its (number, text).
+def grouped(rows: Iterable[tuple[int, str, str | None, str]]) -> Iterator[Group]:
+    """Takes (number, reference, other, text), and yields each reference with its (number, text).
 
     Every row is read before any is yielded. Groups come in the order of their first rows, and a
-    row without a reference is a group of its own.
+    row without a reference is a group of its own. A row whose reference is in doubt has an
+    `other`, and goes there if the rows that are not in doubt know only that one.
     """
     spool = sqlite3.connect("")  # a private temporary file, which SQLite deletes
     try:
-        spool.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, reference TEXT, text TEXT)")
-        spool.executemany("INSERT INTO rows VALUES (?, nullif(?, ''), ?)", rows)
+        spool.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, reference, other, text)")
+        spool.executemany("INSERT INTO rows VALUES (?, nullif(?, ''), ?, ?)", rows)
+        spool.execute(_TO_OTHER_REFERENCE)
         for (_, reference), group in groupby(spool.execute(_BY_FIRST_ROW), itemgetter(0, 1)):
             yield reference, map(itemgetter(2, 3), group)
     except sqlite3.OperationalError as error:

@@ -1,0 +1,49 @@
+"""What a user says about a file: options, and a mapping from its columns to our fields."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+from core.documents import Document, Name
+from core.errors import Invalid
+
+MAX_MAPPING_BYTES = 100_000
+SPREADS = ("goods", "goods-and-shipping")
+
+
+class ColumnMapping(Document):
+    columns: dict[str, Name] = {}  # our field: the file's column
+    constants: dict[str, Name] = {}  # our field: its value wherever the file gives none
+    values: dict[str, dict[str, str]] = {}  # our field: {the file's word: ours}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    mapping: ColumnMapping | None = None
+    constants: dict[str, str] = field(default_factory=dict)  # these outrank the mapping's
+    spread_tax: str | None = None
+
+
+def read_mapping(path: Path) -> ColumnMapping:
+    """YAML or JSON. Every value is text, so a column called No or 010 stays just that."""
+    with path.open("rb") as file:
+        text = file.read(MAX_MAPPING_BYTES + 1)
+    if len(text) > MAX_MAPPING_BYTES:
+        raise Invalid(f"The file is over the limit of {MAX_MAPPING_BYTES:,} bytes.")
+    try:
+        data = yaml.load(text, yaml.BaseLoader)  # noqa: S506 - it builds only text, lists and dicts
+    except yaml.MarkedYAMLError as error:
+        where = f"Line {error.problem_mark.line + 1}" if error.problem_mark else "This"
+        raise Invalid(f"{where} is not valid YAML: {error.problem}.") from None
+    except (yaml.YAMLError, RecursionError):
+        raise Invalid("This is not valid YAML in UTF-8.") from None
+    if not isinstance(data, dict) or not data.keys() & ColumnMapping.model_fields.keys():
+        raise Invalid(
+            'Put our fields and your columns under "columns", like this:'
+            " columns: {reference: InvoiceNo, unit_price: Price}"
+        )
+    try:
+        return ColumnMapping.read({key: value for key, value in data.items() if value != ""})
+    except Invalid as problem:
+        raise Invalid(str(problem)) from None

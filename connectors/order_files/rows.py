@@ -1,0 +1,244 @@
+"""What the table formats share: gathering each order's rows, and reading their cells."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import islice
+from typing import Any, TypeVar
+
+from connectors.order_files.entries import Entry, Fault
+from connectors.order_files.spool import grouped
+from core.errors import Invalid
+from core.money import parse_currency
+from core.tables.notation import Notation
+from core.tables.reading import Row
+from core.tables.text import quoted
+
+T = TypeVar("T")
+
+MAX_ROWS_PER_ORDER = 5000
+
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+
+
+class BadCell(Invalid):
+    def __init__(self, row: int, key: str | None, message: str, code: str = "invalid") -> None:
+        super().__init__(message, code=code, field=key)
+        self.row = row
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """One file's columns, by our keys. Every layout has the keys `reference` and `unit_price`."""
+
+    columns: Mapping[str, str]
+    numbers: Collection[str]
+    times: Collection[str]
+    identifying: Collection[str]  # cells that the rows of one order repeat or leave empty
+    paths: Mapping[str, str]  # the key behind each field of the document, as in `lines.sku`
+    constants: Mapping[str, str] = field(default_factory=dict)
+
+    def name(self, key: str | None) -> str | None:
+        return self.columns.get(key or "", key)
+
+
+class OrderRows:
+    """The rows of one order, with the faults found in them so far."""
+
+    def __init__(self, reference: str, rows: list[Row], layout: Layout, notation: Notation) -> None:
+        self.reference, self.rows = reference, rows
+        self.layout, self.notation = layout, notation
+        self.faults: dict[int, Fault] = {}
+        self.rows_of: dict[str, int] = {}  # by key
+        self.currency = ""
+
+    def refuse(self, bad: BadCell) -> None:
+        fault = Fault.of(bad, row=bad.row, order=self.reference)
+        self.faults.setdefault(bad.row, replace(fault, field=self.layout.name(bad.field)))
+
+    def bad(self, key: str, message: str, code: str = "invalid") -> BadCell:
+        """A fault of the whole order, at the row that gave `key`."""
+        return BadCell(self.rows_of.get(key, self.rows[0].number), key, message, code)
+
+    def each(self, read: Callable[[Row], T]) -> list[T]:
+        """Goes on past a bad row, so that one run shows them all."""
+        results = []
+        for row in self.rows:
+            try:
+                results.append(read(row))
+            except BadCell as bad:
+                self.refuse(bad)
+        return results
+
+    def cell(self, row: Row, key: str, parse: Callable[[str], T]) -> T | None:
+        return self.needed(row, key, parse) if key in row.cells else None
+
+    def needed(self, row: Row, key: str, parse: Callable[[str], T]) -> T:
+        if key not in row.cells:
+            raise BadCell(row.number, key, "This cell is empty.", "missing")
+        try:
+            return parse(row.cells[key])
+        except Invalid as problem:
+            raise BadCell(row.number, key, problem.message, problem.code) from None
+
+    def stated(self, key: str, parse: Callable[[str], T]) -> Iterator[tuple[Row, T]]:
+        """Each different spelling of an order's cell, at the first row that has it."""
+        seen = set()
+        for row in self.rows if key in self.layout.columns else ():
+            if key in row.cells and row.cells[key] not in seen:
+                seen.add(row.cells[key])
+                self.rows_of.setdefault(key, row.number)
+                yield row, self.needed(row, key, parse)
+        if not seen and key in self.layout.constants:
+            row = Row(self.rows[0].number, {key: self.layout.constants[key]})
+            yield row, self.needed(row, key, parse)
+
+    def shared(self, key: str, parse: Callable[[str], T]) -> T | None:
+        """A fact of the whole order: any row may give it, and all that do must agree."""
+        found = list(self.stated(key, parse))
+        for row, value in found[1:]:
+            if value != found[0][1]:
+                raise self.disagreement(key, row, found[0][0])
+        return found[0][1] if found else None
+
+    def required(self, key: str, parse: Callable[[str], T]) -> T:
+        value = self.shared(key, parse)
+        if value is None:
+            raise self.bad(key, "This cell is empty.", "missing")
+        return value
+
+    def disagreement(self, key: str, row: Row, first: Row) -> BadCell:
+        here, there = quoted(row.cells[key]), quoted(first.cells[key])
+        message = f"{here} differs from {there} in row {first.number}, of the same order."
+        return BadCell(row.number, key, message, "rows_disagree")
+
+    def read_currency(self) -> str:
+        self.currency = self.required("currency", parse_currency)
+        return self.currency
+
+    def minor(self, text: str) -> int:
+        minor = self.notation.minor(text, self.currency)
+        if minor < 0:
+            raise Invalid(f"{quoted(text)} is negative.", code="negative_amount")
+        return minor
+
+    def quantity(self, text: str) -> int:
+        units = self.notation.whole_number(text)
+        if units < 1:
+            message = f"{quoted(text)} is not a quantity sold: that is 1 or more."
+            raise Invalid(message, code="quantity_below_one")
+        return units
+
+    def entry(self, document: Any = None, *, lines: Iterable[Row] = (), **more: Any) -> Entry:
+        paths = self.layout.paths.items()
+        return Entry(
+            reference=self.reference,
+            first_row=self.rows[0].number,
+            rows=len(self.rows),
+            document=document,
+            faults=[self.faults[number] for number in sorted(self.faults)],
+            rows_of={path: self.rows_of[key] for path, key in paths if key in self.rows_of}
+            | {f"lines[{index}]": row.number for index, row in enumerate(lines)},
+            columns_of={path: self.layout.name(key) or key for path, key in paths},
+            **more,
+        )
+
+
+def identifier(text: str) -> str:
+    if _ROUNDED_ID.fullmatch(text):
+        raise Invalid(
+            f"A spreadsheet has rounded this id to {quoted(text)}. Export it again, as text.",
+            code="rounded_id",
+        )
+    return text
+
+
+def stamp(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None
+
+
+def entries(
+    rows: Iterable[Row], layout: Layout, notation: Notation, build: Callable[[OrderRows], Entry]
+) -> Iterator[Entry]:
+    spooled = (
+        (
+            row.number,
+            reference,
+            row.shifted["reference"] if row.shifted else None,
+            json.dumps(row[1:3]),
+        )
+        for reference, row in _assigned(_observed(rows, layout, notation), layout)
+    )
+    for reference, group in grouped(spooled):
+        kept = [Row(n, *json.loads(text)) for n, text in islice(group, MAX_ROWS_PER_ORDER)]
+        order = OrderRows(reference, kept, layout, notation)
+        if beyond := sum(1 for _ in group):
+            message = f"This order is over the limit of {MAX_ROWS_PER_ORDER:,} rows."
+            order.refuse(order.bad("reference", message, "too_many_lines"))
+            yield replace(order.entry(), rows=len(kept) + beyond)
+        else:
+            yield _built(order, build)
+
+
+def _built(order: OrderRows, build: Callable[[OrderRows], Entry]) -> Entry:
+    for row in order.rows:
+        if row.fault:
+            order.refuse(BadCell(row.number, None, row.fault, "misaligned"))
+        elif "reference" not in row.cells:
+            message = "This cell is empty. Give the order's reference in each of its rows."
+            order.refuse(BadCell(row.number, "reference", message, "missing"))
+    try:
+        if not order.faults:
+            order.needed(order.rows[0], "reference", identifier)
+            return build(order)
+    except BadCell as bad:
+        order.refuse(bad)
+    return order.entry()
+
+
+def _observed(rows: Iterable[Row], layout: Layout, notation: Notation) -> Iterator[Row]:
+    numbers = [key for key in layout.numbers if key in layout.columns]
+    times = [key for key in layout.times if key in layout.columns]
+    for row in rows:
+        cells = {} if row.fault else row.cells
+        for key in numbers:
+            if key in cells:
+                notation.observe_number(cells[key], row=row.number)
+        for key in times:
+            if key in cells:
+                notation.observe_time(cells[key], row=row.number)
+        yield row
+
+
+def _assigned(rows: Iterable[Row], layout: Layout) -> Iterator[tuple[str, Row]]:
+    """Each row with its order's reference.
+
+    A row without one is bad. It is counted with a neighbouring order that it could be a line of,
+    so that this order is not stored in part.
+    """
+    above: Row | None = None
+    strays: list[Row] = []
+    for row in rows:
+        if "reference" in row.cells:
+            if strays:
+                yield from ((_owner(stray, (above, row), layout), stray) for stray in strays)
+            above, strays = row, []
+            yield row.cells["reference"], row
+        else:
+            strays.append(row)
+            if len(strays) > MAX_ROWS_PER_ORDER:
+                yield from ((_owner(stray, (above,), layout), stray) for stray in strays)
+                strays = []
+    yield from ((_owner(stray, (above,), layout), stray) for stray in strays)
+
+
+def _owner(stray: Row, neighbours: Iterable[Row | None], layout: Layout) -> str:
+    if "unit_price" not in stray.cells:  # a note, or a row of totals
+        return ""
+    given = [key for key in layout.identifying if key in stray.cells]
+    for neighbour in filter(None, neighbours):
+        if all(stray.cells[key] == neighbour.cells.get(key) for key in given):
+            return neighbour.cells["reference"]
+    return ""

@@ -1,0 +1,117 @@
+"""How one file writes its numbers and dates. Where that is open, a value is refused."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from typing import TypeVar
+
+from core.errors import Invalid
+from core.money import parse_amount
+from core.tables.numbers import MARKS, read_number
+from core.tables.reading import plain
+from core.tables.text import quoted
+from core.tables.times import ORDERS, read_time
+
+T = TypeVar("T", Decimal, datetime)
+
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True)
+_TRUTHS |= dict.fromkeys(("false", "no", "n", "0"), False)
+
+
+class _Habit:
+    """One choice that a file makes: stated by an option, or shown by values that allow no other."""
+
+    def __init__(self, option: str, choices: Collection[str], stated: str | None) -> None:
+        self.option, self.stated = option, stated
+        self.possible = set(choices)
+        self.shown_by = ""
+        self.relied_on = False
+
+    def observe(self, readings: Mapping[str, object], text: str, row: int) -> None:
+        if readings and "" not in readings and not self.possible <= readings.keys():
+            self.possible &= readings.keys()
+            self.shown_by = f"{quoted(text)} in row {row}"
+
+    def choose(self, readings: Mapping[str, T], text: str) -> T:
+        if "" in readings:
+            return readings[""]
+        if self.stated:
+            if self.stated not in readings:
+                raise Invalid(f"{quoted(text)} does not fit {self.option} {self.stated}.")
+            return readings[self.stated]
+        values = set(readings.values())
+        if len(values) > 1:
+            values = {readings[choice] for choice in self.possible & readings.keys()}
+            if len(values) != 1:
+                options = " or ".join(f"{self.option} {choice}" for choice in readings)
+                message = f"{quoted(text)} can be read in more than one way. Add {options}."
+                raise Invalid(message, code="ambiguous")
+            self.relied_on = True
+        return values.pop()
+
+
+class Notation:
+    """A reader that can pass over its file twice should `observe` every value first: one
+    25/12/2026 then settles 01/02/2026, and one 2.55 settles 1,250, unless another contradicts it.
+    """
+
+    def __init__(
+        self, zone: tzinfo, *, date_order: str | None = None, decimal_mark: str | None = None
+    ) -> None:
+        self.zone = zone
+        self._order = _Habit("--date-order", ORDERS, date_order)
+        self._mark = _Habit("--decimal-mark", MARKS, decimal_mark)
+
+    def observe_number(self, text: str, *, row: int) -> None:
+        self._mark.observe(read_number(text).values, text, row)
+
+    def observe_time(self, text: str, *, row: int) -> None:
+        if text[4:5] != "-" or not text[:4].isdigit():  # a year in front shows nothing
+            with suppress(Invalid):
+                self._order.observe(read_time(text, self.zone), text, row)
+
+    def conclusions(self) -> list[str]:
+        """What was taken from the file itself, to tell the user."""
+        return [
+            f"Read as with {habit.option} {min(habit.possible)}, because of {habit.shown_by}."
+            for habit in (self._order, self._mark)
+            if habit.relied_on
+        ]
+
+    def number(self, text: str, *, currency: str | None = None) -> Decimal:
+        values, currencies = read_number(text)
+        if not values or (currencies and not currency):
+            raise Invalid(f"{quoted(text)} is not a number.", code="not_a_number")
+        if currencies and currency not in currencies:
+            raise Invalid(f"{quoted(text)} is not in {currency}.", code="other_currency")
+        return self._mark.choose(values, text)
+
+    def whole_number(self, text: str) -> int:
+        number = self.number(text)
+        if number != int(number):
+            raise Invalid(f"{quoted(text)} is not a whole number.", code="not_whole")
+        return int(number)
+
+    def minor(self, text: str, currency: str) -> int:
+        """An amount, with its sign. Nothing is rounded."""
+        number = self.number(text, currency=currency)
+        try:
+            minor = parse_amount(f"{number.copy_abs():f}", currency)
+        except Invalid as problem:
+            problem.code = "too_large" if number.adjusted() > 10 else "too_fine"
+            raise
+        return -minor if number < 0 else minor
+
+    def time(self, text: str) -> datetime:
+        """In UTC."""
+        if readings := read_time(text, self.zone):
+            return self._order.choose(readings, text)
+        message = f"{quoted(text)} is not a date. Write it like 2026-11-02 or 2026-11-02 15:04."
+        raise Invalid(message, code="not_a_date")
+
+    @staticmethod
+    def truth(text: str) -> bool:
+        if plain(text) not in _TRUTHS:
+            raise Invalid(f"{quoted(text)} is neither true nor false.")
+        return _TRUTHS[plain(text)]
