@@ -193,6 +193,11 @@ class Gateway(ABC):
         takes the turn before it records the attempt.
         """
 
+    @staticmethod
+    def smallest_minor(currency: str) -> int:
+        """It can pay only multiples of this."""
+        return 1
+
     @property
     @abstractmethod
     def requests_per_second(self) -> int: ...

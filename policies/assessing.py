@@ -127,6 +127,7 @@ def _check_money(calculation: _Calculation, reason: Reason, facts: Facts) -> Ite
         yield check_duplicate(duplicate, facts, reason)
     yield from money_checks.check_authorisation(facts, calculation.shares)
     yield money_checks.check_capture(sheet, sum(calculation.room), named=calculation.named)
+    yield from money_checks.check_scale(facts, calculation.shares)
     if sale:
         yield money_checks.check_order_total(sale, facts)
     if len(facts.tenders) > 1 and any(calculation.shares):

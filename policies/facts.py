@@ -71,6 +71,7 @@ class Tender:
     paid_minor: int  # captured; while `uncaptured`, authorised
     available_minor: int  # what a new refund may take
     created_at: datetime
+    smallest_minor: int = 1  # its gateway pays only multiples of this
     uncaptured: bool = False
     manual: bool = False  # a person sends the money back, as with a gift card
     unexplained_minor: int = 0  # outside refunds of which nobody has said what they were for

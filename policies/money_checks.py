@@ -35,6 +35,21 @@ def check_currency(ask: Ask, currency: str) -> Iterator[Check]:
         yield Check("currency", "refuse", detail)
 
 
+def check_scale(facts: Facts, shares: list[int]) -> Iterator[Check]:
+    """Some gateways have fewer decimals than the currency. Nothing is rounded to suit them."""
+    for tender, minor in zip(facts.tenders, shares, strict=True):
+        if (odd := minor % tender.smallest_minor) and facts.ask.destination == "original":
+            amount, step, lower = (
+                Money(n, tender.currency) for n in (minor, tender.smallest_minor, minor - odd)
+            )
+            detail = (
+                f"The gateway pays in steps of {step}, so it cannot pay {amount}."
+                f" Ask for the amount {lower}, or for store credit."
+            )
+            yield Check("gateway_scale", "refuse", detail)
+            return
+
+
 def check_authorisation(facts: Facts, shares: list[int]) -> Iterator[Check]:
     name = "whole_authorisation"
     touched = [(t, m) for t, m in zip(facts.tenders, shares, strict=True) if m and t.uncaptured]

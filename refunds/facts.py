@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from django.db.models import Q
 
+from connectors.gateway import Gateway
+from connectors.kinds import GATEWAYS
 from core import stored
 from core.models import Actor
 from policies.facts import Facts, History, Tender, Usage
@@ -78,6 +80,9 @@ def _tender(scope: Scope, payment: Payment, but: str | None) -> Tender:
         paid_minor=payment.paid_minor,
         available_minor=payment.available_minor,
         created_at=payment.paid_at,
+        smallest_minor=GATEWAYS.get(payment.connection.kind, Gateway).smallest_minor(
+            payment.currency
+        ),
         uncaptured=payment.uncaptured,
         manual=payment.connection.is_manual,
         unexplained_minor=sum(unplaced),

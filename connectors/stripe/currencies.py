@@ -11,6 +11,12 @@ _THREE_DECIMALS = ("BHD", "JOD", "KWD", "OMR", "TND")
 _PLACES = dict.fromkeys(_NO_DECIMALS, 0) | dict.fromkeys(_THREE_DECIMALS, 3)
 
 
+def smallest_minor(currency: str) -> int:
+    if currency in _THREE_DECIMALS:
+        return 10
+    return int(10 ** max(DECIMALS.get(currency, 0) - _PLACES.get(currency, 2), 0))
+
+
 def to_stripe(minor: int, currency: str) -> int:
     places = _places(currency)
     amount, rest = _rescale(minor, have=DECIMALS[currency], want=places)

@@ -25,7 +25,7 @@ from connectors.gateway import (
 )
 from connectors.stripe import payments
 from connectors.stripe.client import build_client
-from connectors.stripe.currencies import to_stripe
+from connectors.stripe.currencies import smallest_minor, to_stripe
 from connectors.stripe.facts import CASE_KEY, MARKER_KEY, dispute_facts, marker_of, refund_facts
 from connectors.stripe.failures import UNREADABLE, write_outcome
 from connectors.stripe.objects import Charge, Dispute, Intent, Listing, R, Refund, is_id
@@ -49,6 +49,8 @@ class StripeGateway(Gateway):
         self._settings = parse_settings(settings)
         self._client = build_client(self._settings, timeout_seconds=timeout_seconds)
         self._reader = Reader(self._client, partial(pace, self.requests_per_second))
+
+    smallest_minor = staticmethod(smallest_minor)
 
     @property
     def requests_per_second(self) -> int:

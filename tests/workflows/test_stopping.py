@@ -52,8 +52,7 @@ def test_a_connection_gets_only_so_many_calls_a_second(settings, monkeypatch, sh
     monkeypatch.setattr(connections, "LONGEST_WAIT_SECONDS", 0)
     one = int(timezone.now().timestamp() * 10**6)
     with pytest.raises(Throttled):
-        for _ in range(100):
-            connections.take_turn(one, 3)
+        [connections.take_turn(one, 3) for _ in range(100)]
     connections.take_turn(one + 1, 3)
 
 

@@ -1,0 +1,135 @@
+"""Commands do what they say, and bad input gets one clear message."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from approvals.models import Client
+from core.models import Connection, Merchant, User
+from core.roles import roles_of
+from policies.models import PolicyVersion
+from tests.shop import PASSWORD, Caller, body
+from workflows.merchants import add_merchant
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
+        call_command(*arguments)
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_a_client_added_and_certified_by_command_is_issued(shop, run):
+    limits = ["--per-refund", "100.00 USD", "--per-day", "100.00 USD"]
+    output = run("add_client", "bot", "--depth=4", *limits, "--scope", "identity:assert")
+    bot = Caller(Client.of(shop.merchant).get(actor__name="bot").actor, output.splitlines()[-1])
+    run("certify", "bot", "--depth=4", "--attest", "Reviewed for a month.")
+    order = shop.sell()
+    run("halt")
+    assert shop.request(order, by=bot)["verdict"] == "issued"
+    shop.work()
+    assert shop.paid(order) == []
+    run("resume")
+    shop.work()
+    assert shop.paid(order) == [10000]
+    run("revoke", "bot", "--credential")
+    assert body(bot.get("refunds/"), 401)
+
+
+def test_a_person_gets_their_roles_at_one_merchant_only(shop, run):
+    add_merchant("other")
+    roles = ["--role", "reviewer", "finance", "--role", "support"]
+    run(
+        "add_user",
+        "New@Example.com",
+        *roles,
+        "--merchant=other",
+        "--password-stdin",
+        stdin=PASSWORD + "\n",
+    )
+    user = User.objects.get(email="new@example.com")
+    (actor,) = user.actors.all()
+    assert (actor.merchant.slug, roles_of(actor)) == ("other", {"reviewer", "finance", "support"})
+    assert user.check_password(PASSWORD)
+
+
+def test_with_several_merchants_one_must_be_named_except_to_halt(shop, run):
+    add_merchant("other")
+    run("halt")
+    assert not Merchant.objects.filter(halted_at=None).exists()
+    with pytest.raises(CommandError, match="default, other"):
+        run("resume")
+
+
+def test_connect_tests_the_key_before_it_stores_anything(shop, run):
+    settings = {"api_key": "sk_test_wrong", "base_url": shop.sandbox.url}
+    with pytest.raises(CommandError, match="nothing was stored") as refusal:
+        run("connect", "stripe", "--name=second", stdin=json.dumps(settings))
+    assert "sk_test_wrong" not in str(refusal.value)
+    assert not Connection.of(shop.merchant).filter(name="second").exists()
+    good = json.dumps(settings | {"api_key": shop.sandbox.api_key})
+    assert "in test mode" in run("connect", "stripe", "--name=second", stdin=good)
+    assert run("connect", "--list") == "stripe\n"
+
+
+@pytest.mark.parametrize(
+    "starter", ["retail", "eu_withdrawal", "subscriptions", "business", "recommendation_only"]
+)
+def test_a_starting_policy_can_be_published_as_it_is(shop, run, tmp_path, starter):
+    (tmp_path / "policy.yaml").write_text("\ufeff" + run("show_policy", starter), newline="\r\n")
+    assert "version 1" in run("publish_policy", tmp_path / "policy.yaml")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "words"),
+    [
+        (["add_merchant", "No Slug"], "", "slug"),
+        (["add_merchant", "a", "--currency=EURO"], "", "ISO 4217"),
+        (["add_merchant", "a", "--timezone=../etc"], "", "IANA"),
+        (["add_user", "nobody", "--role=admin", "--password-stdin"], PASSWORD, "email"),
+        (["add_user", "a@example.com", "--role=admin", "--password-stdin"], "", "too short"),
+        (["add_user", "a@example.com", "--role=admin", "--limit=200"], "", "--limit"),
+        (["add_client", "agent", "--depth=2"], "", "already"),
+        (["add_client", "a", "--depth=4", "--per-day=1 USD", "--per-day=2 USD"], "", "once per"),
+        (["certify", "nobody", "--depth=4", "--attest=x"], "", "no client"),
+        (["connect", "stripe"], "", "standard input"),
+        (["connect", "stripe"], "{", "not valid JSON"),
+        (["connect", "wire"], "{}", "Use stripe"),
+        (["publish_policy", "missing.yaml"], "", "No such file"),
+        (["resume", "--merchant=nobody"], "", "no merchant"),
+    ],
+)
+def test_bad_input(shop, run, arguments, stdin, words):
+    with pytest.raises(CommandError, match=words):
+        run(*arguments, stdin=stdin)
+    assert not Client.of(shop.merchant).filter(actor__name="a").exists()
+
+
+@pytest.mark.parametrize(("data", "words"), [(b"name: [", "(?i)line 1"), (b"\xff\xfe", "UTF-8")])
+def test_a_broken_policy_publishes_nothing(shop, run, tmp_path, data, words):
+    (tmp_path / "policy.yaml").write_bytes(data)
+    with pytest.raises(CommandError, match=words):
+        run("publish_policy", tmp_path / "policy.yaml")
+    assert PolicyVersion.of(shop.merchant).count() == 1
+
+
+def test_a_bad_setting_is_named_without_a_traceback(tmp_path):
+    settings = {"REFUNDDESK_HOME": str(tmp_path), "REFUNDDESK_SWEEP_SECONDS": "soon"}
+    result = subprocess.run(
+        [sys.executable, "manage.py", "halt"],
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 1
+    assert (
+        result.stderr == "Error: REFUNDDESK_SWEEP_SECONDS must be a number of seconds above zero.\n"
+    )
