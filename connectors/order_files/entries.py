@@ -34,6 +34,7 @@ class Entry:
     superseded_rows: int = 0  # those of its rows that a later one replaces
     paid_in_full_by: Mapping[str, str] | None = None
     """A payment whose amount the file leaves out, and which is therefore the order's total."""
+    names_no_payment: bool = False  # so its payment, if any, is `paid_by_hand`
     total_minor: int | None = None  # what the file says that the order comes to
     rows_of: Mapping[str, int] = field(default_factory=dict)
     """Where parts of the document came from, by path: `lines[2]`, `customer.email`."""

@@ -47,6 +47,7 @@ def _build(order: OrderRows) -> Entry:
         document | _heading(order) | {"lines": lines, "payments": payments},
         lines=order.rows,
         paid_in_full_by=whole,
+        names_no_payment=not any("payment_reference" in row.cells for row in order.rows),
         total_minor=order.shared("total", order.minor),
     )
 

@@ -15,10 +15,9 @@ _TO_OTHER_REFERENCE = """
     )
 """
 _BY_FIRST_ROW = """
-    SELECT first, reference, number, text
-    FROM rows JOIN (SELECT reference, min(number) AS first FROM rows GROUP BY 1) USING (reference)
-    UNION ALL SELECT number, '', number, text FROM rows WHERE reference IS NULL
-    ORDER BY 1, 3
+    SELECT min(number) OVER (PARTITION BY coalesce(reference, number)),
+        coalesce(reference, ''), number, text
+    FROM rows ORDER BY 1, 3
 """
 
 Group = tuple[str, Iterator[tuple[int, str]]]

@@ -71,8 +71,9 @@ class Table:
         where = f"The header (row {self._header.number})"
         if found:
             raise Invalid(f"{where} has {len(found)} columns called {quoted(name)}. Rename one.")
-        close = difflib.get_close_matches(name[:60], [other[:60] for other in self.names], n=1)
-        hint = f" Did you mean {quoted(close[0])}?" if close else ""
+        spelt = {plain(other)[:60]: other for other in self.names}
+        close = difflib.get_close_matches(plain(name)[:60], spelt, n=1)
+        hint = f" Did you mean {quoted(spelt[close[0]])}?" if close else ""
         raise Invalid(f"{where} has no column {quoted(name)}.{hint}", code="missing_column")
 
     def _rows(self, places: list[tuple[str, int]]) -> Iterator[Row]:

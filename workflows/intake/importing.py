@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from django.db import IntegrityError, OperationalError
 from django.db.models import Q
 
-from connectors.order_files.entries import Entry
+from connectors.order_files.entries import Entry, paid_by_hand
 from connectors.order_files.report import Outcome, Report
 from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant
@@ -88,7 +88,7 @@ def _store(batch: Batch, report: Report, *, by: Actor, dry_run: bool) -> None:
         report.accept(entry, "created")
     for entry, checked in others:
         try:
-            report.accept(entry, _write(checked, by=by, dry_run=dry_run))
+            report.accept(entry, _write(entry, checked, by=by, dry_run=dry_run))
         except (Invalid, Conflict) as problem:
             report.refuse(entry, [entry.fault(problem)])
 
@@ -140,12 +140,27 @@ def _same(order: Order, links: list[OrderPayment], checked: CheckedOrder) -> boo
     return sorted(stated) == sorted(link.pk for link in links)
 
 
-def _write(checked: CheckedOrder, *, by: Actor, dry_run: bool) -> Outcome:
+def _write(entry: Entry, checked: CheckedOrder, *, by: Actor, dry_run: bool) -> Outcome:
     try:
         with begin(by.merchant, by) as step:
-            _, new = orders.write_order(step, checked)
+            order, new = orders.write_order(step, checked)
+            if not new and entry.names_no_payment:
+                _require_no_other_payment(order)
             if dry_run:
                 raise _Rehearsed
     except _Rehearsed:
         pass
     return "created" if new else "updated"
+
+
+def _require_no_other_payment(order: Order) -> None:
+    """A file that is silent on payments must not turn a card's refunds into manual payouts."""
+    own = paid_by_hand(order.reference)["reference"]
+    other = order.links.exclude(payment__reference=own).select_related("payment").first()
+    if other:
+        raise Conflict(
+            f"This order was stored with the payment {other.payment.reference}, and the file names"
+            " none. Give the payment's reference, or leave the order out.",
+            code="payments_known",
+            field="payments",
+        )

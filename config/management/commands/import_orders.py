@@ -72,7 +72,7 @@ class Command(base.MerchantCommand):
             yield line
 
     def advanced(self, report: Report) -> None:
-        if self.time_to_tell():
+        if report.rows and self.time_to_tell():
             self.progress(f"Done {report.orders.total():,} orders, {report.rows.total():,} rows.")
 
     def time_to_tell(self) -> bool:

@@ -66,7 +66,8 @@ def _build(order: OrderRows, options: Options) -> Entry:
         order, items, shipping, discount_minor=discount, tax_included=included
     )
     document["payments"] = _payments(order, total)
-    return order.entry(document, lines=order.rows, total_minor=total)
+    by_hand = all(payment["connection"] == "manual" for payment in document["payments"])
+    return order.entry(document, lines=order.rows, total_minor=total, names_no_payment=by_hand)
 
 
 def _discounts(order: OrderRows, items: list[Item]) -> tuple[int, int]:

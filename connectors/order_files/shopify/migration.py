@@ -69,7 +69,8 @@ def _build(order: OrderRows) -> Entry:
         order, items, shipping, discount_minor=discount, tax_included=included
     )
     document["payments"] = _payments(order, total=total, paid=paid, refunded=moved["refund"])
-    return order.entry(document, lines=[line.row for line in items], total_minor=total)
+    lines = [line.row for line in items]
+    return order.entry(document, lines=lines, total_minor=total, names_no_payment=True)
 
 
 def _item(order: OrderRows, row: Row) -> Item | None:
