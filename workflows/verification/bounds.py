@@ -78,8 +78,10 @@ def daily_totals(merchant: Merchant) -> Iterator[Finding]:
         if row["kept_minor"] != row["due_minor"]:
             shown, due = (money(int(row[n]), row["currency"]) for n in ("kept_minor", "due_minor"))
             yield row["name"], f"Its total for {row['day']} is {shown}, but it was issued {due}."
-    behind = days.filter(
-        client=OuterRef("actor"), day=OuterRef("day"), currency=OuterRef("currency")
+    behind = _counted(merchant).filter(
+        proposal__case__requester=OuterRef("actor"),
+        day=OuterRef("day"),
+        proposal__currency=OuterRef("currency"),
     )
     baseless = totals.filter(~Exists(behind)).exclude(issued_minor=0).select_related("actor")
     for total in baseless.iterator(BATCH):

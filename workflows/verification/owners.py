@@ -14,8 +14,8 @@ from workflows.verification.scanning import BATCH, Finding
 Kind = FollowUp.Kind
 
 
-def _lacks(merchant: Merchant, subject: str, *kinds: str) -> Exists:
-    return ~Exists(still_open(merchant).filter(subject=OuterRef(subject), kind__in=kinds))
+def _lacks(merchant: Merchant, subject: str, *kinds: str) -> Q:
+    return ~Q(Exists(still_open(merchant).filter(subject=OuterRef(subject), kind__in=kinds)))
 
 
 def cases(merchant: Merchant) -> Iterator[Finding]:

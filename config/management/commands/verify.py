@@ -29,7 +29,7 @@ class Command(base.Command):
             self.stdout.write(json.dumps(report, indent=2))
         else:
             for slug, violations in found.items():
-                for line in violations or [f"all {len(CHECKS)} checks passed."]:
+                for line in [*map(str, violations)] or [f"all {len(CHECKS)} checks passed."]:
                     self.stdout.write(f"{slug}: {line}")
         if rows:
             raise CommandError(f"Found {len(rows)} violation{'s' if len(rows) > 1 else ''}.")
