@@ -1,0 +1,1 @@
+"""Checks and measurements that drive Refunddesk from outside."""

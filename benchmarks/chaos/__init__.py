@@ -1,0 +1,1 @@
+"""Refunds under faults, kills and restarts, judged by the gateway's own record."""

@@ -1,0 +1,87 @@
+"""Breaking things: only the processes and servers that this benchmark started."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+import psutil
+
+from benchmarks.services import Postgres, Redis
+from benchmarks.stack import Stack, wait_until
+from sandbox.stripe import StripeSandbox
+from sandbox.stripe.webhooks import Mode
+
+CHILDREN = {
+    "web": "gunicorn",
+    "sending worker": "--queues=sending",
+    "following worker": "--queues=following,chores",
+    "beat": "beat",
+}
+"""Each with the argument by which it is known among the children of `serve`."""
+MOST_WRITES_BETWEEN_STRIKES = 100
+WEBHOOK_STRIKES = 2
+"""How many later strikes a spell of bad webhooks lasts."""
+
+
+class Havoc:
+    """Strikes are dealt from a shuffled deck, and paced by the refunds that the gateway is sent.
+
+    So a slow machine gets as many as a fast one, and they land while money is moving.
+    """
+
+    def __init__(
+        self, stack: Stack, sandbox: StripeSandbox, postgres: Postgres, redis: Redis, *, seed: int
+    ) -> None:
+        self.stack, self.sandbox = stack, sandbox
+        self.counts: Counter[str] = Counter()
+        self._random = Random(seed)
+        self._strikes: dict[str, Callable[[], None]] = {
+            **{f"SIGKILL {name}": partial(self._kill, name) for name in CHILDREN},
+            "Redis emptied": redis.empty,
+            "Redis killed": redis.restart,
+            "PostgreSQL fast restart": postgres.restart,
+            "PostgreSQL immediate restart": partial(postgres.restart, immediate=True),
+            "webhooks dropped": partial(self._spoil_webhooks, "drop"),
+            "webhooks shuffled and doubled": partial(self._spoil_webhooks, "hold"),
+            "webhooks ahead of replies": partial(self._spoil_webhooks, "ahead"),
+        }
+        self._deck = [*self._strikes, *["SIGKILL sending worker"] * 2, "Redis emptied"]
+        self._hand: list[str] = []
+        self._mend_at = 0
+
+    def keep_up(self, refunds: int) -> None:
+        """Strike if it is time. Even a short run gets the whole deck."""
+        gap = max(min(MOST_WRITES_BETWEEN_STRIKES, refunds // (len(self._deck) + 1)), 1)
+        writes = self.sandbox.request_counts().get("POST /v1/refunds", 0)
+        if writes < gap * (self.counts.total() + 1):
+            return
+        if self.counts.total() == self._mend_at:
+            self.mend_webhooks()
+        self._hand = self._hand or self._random.sample(self._deck, len(self._deck))
+        name = self._hand.pop()
+        self._strikes[name]()
+        self.counts[name] += 1
+
+    def mend_webhooks(self) -> None:
+        self.sandbox.set_webhook_mode("deliver")
+        self.sandbox.release_webhooks(seed=self._random.getrandbits(32), repeat=2)
+
+    def _spoil_webhooks(self, mode: Mode) -> None:
+        self.mend_webhooks()
+        self.sandbox.set_webhook_mode(mode)
+        self._mend_at = self.counts.total() + WEBHOOK_STRIKES
+
+    def _kill(self, name: str) -> None:
+        def killed() -> bool:
+            with suppress(psutil.NoSuchProcess):
+                if child := self.stack.child(CHILDREN[name]):
+                    # Requests are served by gunicorn's own children.
+                    victims = child.children() if name == "web" else [child]
+                    for victim in victims:
+                        victim.kill()
+                    return bool(victims)
+            return False
+
+        wait_until(killed, f"serve to start its {name} again")

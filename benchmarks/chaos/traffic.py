@@ -1,0 +1,130 @@
+"""The shop, its agent and its reviewer, who keep trying while things break around them."""
+
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+
+import requests
+
+from benchmarks.chaos.plan import Sale
+from benchmarks.stack import Caller, Failure, Json, expect
+from core.money import format_amount
+from sandbox.stripe import SandboxError, StripeSandbox
+
+MOST_TRIES = 240
+RETRY_SECONDS = 0.5
+REVIEWERS = 3
+
+
+class Traffic:
+    def __init__(self, sandbox: StripeSandbox, agent: Caller, reviewer: Caller) -> None:
+        self.sandbox, self.agent, self.reviewer = sandbox, agent, reviewer
+        self.stopping = threading.Event()
+        self.answers: defaultdict[str, set[str]] = defaultdict(set)  # case ids, by key
+        self.approved: set[str] = set()  # the digests that the reviewer clicked on
+        self.retries: Counter[str] = Counter()
+        self._lock = threading.Lock()
+
+    def play(self, sale: Sale) -> None:
+        self._sell(sale)
+        calls: list[Callable[[], None]] = [partial(self._ask, sale, key) for key in sale.keys]
+        if sale.shape == "outside_all" and sale.ask_minor % 2:
+            calls.append(partial(self._refund_outside, sale))
+        with ThreadPoolExecutor(len(calls)) as pool:
+            for call in [pool.submit(call) for call in calls]:
+                call.result()
+        if sale.shape.startswith("outside"):  # now it races the worker, or the reviewer
+            self._refund_outside(sale)
+
+    def review(self) -> None:
+        """Approve all that waits, several at once. Only the product stands in the way."""
+        with ThreadPoolExecutor(REVIEWERS) as pool:
+            list(pool.map(self._approve, self.first("refunds/?state=proposed&limit=200")))
+
+    def first(self, route: str) -> list[Json]:
+        """The first page of a list."""
+        return list(self._call(self.agent, "GET", route)["results"])
+
+    def _sell(self, sale: Sale) -> None:
+        self.sandbox.create_payment(sale.captured_minor, id=sale.charge, email=_email(sale))
+        for fault in sale.faults:
+            self.sandbox.add_fault(fault, sale.charge, seconds=sale.seconds)
+        if sale.read_fault:
+            self.sandbox.add_fault(sale.read_fault, sale.charge, on="read", seconds=sale.seconds)
+        if sale.shape == "line":
+            order = {
+                "reference": sale.charge,
+                "currency": "USD",
+                "status": "delivered",
+                "placed_at": datetime.now(UTC).isoformat(),
+                "customer": {"email": _email(sale)},
+                "lines": [{"id": "1", "quantity": 3, "unit_price": _dollars(sale.ask_minor)}],
+                "payments": [{"reference": sale.charge, "amount": _dollars(sale.captured_minor)}],
+            }
+            self._call(self.agent, "POST", "orders/", order)
+
+    def _ask(self, sale: Sale, key: str) -> None:
+        body: Json = {
+            "claimant": {"email": _email(sale), "verified_by": "signed_in"},
+            "metadata": {"key": key},
+        }
+        if sale.shape == "line":
+            lines = [{"line": "1", "quantity": 1}]
+            body |= {"order": sale.charge, "reason": "changed_mind", "lines": lines}
+        else:
+            amount = {"amount": _dollars(sale.ask_minor), "currency": "USD"}
+            body |= {"payment": sale.charge, "reason": "goodwill", **amount}
+        case = self._call(self.agent, "POST", "refunds/", body, key=key)
+        with self._lock:
+            self.answers[key].add(case["id"])
+
+    def _refund_outside(self, sale: Sale) -> None:
+        amount = sale.ask_minor if sale.shape == "outside_part" else None
+        with suppress(SandboxError):  # nothing is left
+            self.sandbox.dashboard_refund(sale.charge, amount)
+
+    def _approve(self, case: Json) -> None:
+        digest = case["proposal"]["digest"]
+        self.approved.add(digest)
+        decision = {"decision": "approve", "digest": digest}
+        self._call(self.reviewer, "POST", f"refunds/{case['id']}/decisions/", decision, also=409)
+
+    def _call(
+        self,
+        caller: Caller,
+        method: str,
+        route: str,
+        body: Json | None = None,
+        *,
+        key: str | None = None,
+        also: int = 200,
+    ) -> Json:
+        """Send the very same again until it gets an answer."""
+        for _ in range(MOST_TRIES):
+            try:
+                response = caller.send(method, route, body, key=key)
+            except requests.RequestException:
+                cause = "connection error"
+            else:
+                if response.status_code < 500:
+                    return dict(expect(response, 200, 201, also).json())
+                cause = str(response.status_code)
+            with self._lock:
+                self.retries[cause] += 1
+            if self.stopping.is_set():
+                break
+            time.sleep(RETRY_SECONDS)
+        raise Failure(f"{method} {route} never got an answer. The last try: {cause}.")
+
+
+def _email(sale: Sale) -> str:
+    return f"{sale.charge}@example.com"
+
+
+def _dollars(minor: int) -> str:
+    return format_amount(minor, "USD")

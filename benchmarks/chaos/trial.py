@@ -1,0 +1,117 @@
+"""One run: the storm, then the wait for the product to come to rest."""
+
+import sys
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from benchmarks.chaos.havoc import Havoc
+from benchmarks.chaos.judge import Ask, Evidence, judge
+from benchmarks.chaos.plan import LIMIT_MINOR, Sale
+from benchmarks.chaos.traffic import Traffic
+from benchmarks.chaos.usage import Usage
+from benchmarks.stack import Failure, wait_until
+
+CALLERS = 4
+TICK_SECONDS = 0.2
+ROUND_SECONDS = 2
+PROGRESS_SECONDS = 10
+REST_SECONDS = 240
+"""Longer than the longest delay between two tries, and than several periodic syncs."""
+
+
+@dataclass(kw_only=True)
+class Trial:
+    sales: list[Sale]
+    traffic: Traffic
+    havoc: Havoc
+    usage: Usage
+    most_seconds: float
+    began: float = field(default_factory=time.monotonic)
+    _said_at: float = 0
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.began
+
+    def storm(self) -> None:
+        """Until every request is made and has been sent on, or the time is up."""
+        refunds = sum(sale.certain for sale in self.sales)
+        with ThreadPoolExecutor(CALLERS + 1) as pool:
+            plays: list[Future[None]] = []
+            reviewing = pool.submit(self._review_until_sent, plays)
+            try:
+                plays += [pool.submit(self.traffic.play, sale) for sale in self.sales]
+                while not reviewing.done():
+                    if self.seconds > self.most_seconds:
+                        raise Failure(f"The time is up after {self.seconds:.0f} seconds.")
+                    self.havoc.keep_up(refunds)
+                    time.sleep(TICK_SECONDS)
+                reviewing.result()
+            except BaseException:
+                self.traffic.stopping.set()
+                pool.shutdown(cancel_futures=True)
+                raise
+        self.havoc.mend_webhooks()
+
+    def _review_until_sent(self, plays: list[Future[None]]) -> None:
+        finished = 0
+        while not self.traffic.stopping.wait(ROUND_SECONDS):
+            while finished < len(plays) and plays[finished].done():
+                plays[finished].result()
+                finished += 1
+            self._round()
+            if finished == len(self.sales) and not self._any("proposed", "approved"):
+                return
+
+    def come_to_rest(self) -> Evidence:
+        """Returns the first evidence that has no fault, or else the last."""
+        deadline = time.monotonic() + REST_SECONDS
+        with suppress(Failure):  # the judge names whatever is left
+            wait_until(self._quiet, "rest", seconds=REST_SECONDS, every=ROUND_SECONDS)
+        self.traffic.sandbox.settle()
+        while any(judge(evidence := self._evidence()).values()) and time.monotonic() < deadline:
+            time.sleep(PROGRESS_SECONDS)
+            self._round()
+        self.usage.sample()
+        return evidence
+
+    def _quiet(self) -> bool:
+        self._round()
+        if self._any("waiting", "proposed", "approved"):
+            return False
+        owned = {follow_up["subject"] for follow_up in self.traffic.agent.all("follow-ups/")}
+        newest = self.traffic.first("refunds/?state=submitted&limit=200")
+        return all(case["id"] in owned for case in newest)
+
+    def _any(self, *states: str) -> bool:
+        return any(self.traffic.first(f"refunds/?state={state}&limit=1") for state in states)
+
+    def _round(self) -> None:
+        self.traffic.review()
+        self.usage.sample()
+        if self.seconds - self._said_at >= PROGRESS_SECONDS:
+            self._said_at = self.seconds
+            writes = self.traffic.sandbox.request_counts().get("POST /v1/refunds", 0)
+            print(
+                f"{self.seconds:5.0f} s: {len(self.traffic.answers):,} requests answered,"
+                f" {writes:,} refund calls at the gateway, {self.havoc.counts.total()} strikes",
+                file=sys.stderr,
+            )
+
+    def _evidence(self) -> Evidence:
+        traffic = self.traffic
+        return Evidence(
+            asks={
+                key: Ask(sale.charge, sale.ask_minor, traffic.answers[key])
+                for sale in self.sales
+                for key in sale.keys
+            },
+            approved=traffic.approved,
+            limit_minor=LIMIT_MINOR,
+            cases={case["id"]: case for case in traffic.agent.all("refunds/")},
+            follow_ups=traffic.agent.all("follow-ups/"),
+            payments=traffic.sandbox.payments(),
+            writes=traffic.sandbox.writes(),
+        )

@@ -1,0 +1,50 @@
+"""Where the processor's time goes, and on what machine."""
+
+import os
+import platform
+from collections import Counter
+from contextlib import suppress
+
+import psutil
+
+from benchmarks.chaos.havoc import CHILDREN
+from benchmarks.services import Postgres
+from benchmarks.stack import Stack
+
+
+class Usage:
+    """Sampled, so a process that is killed loses the time since its last sample."""
+
+    def __init__(self, stack: Stack, postgres: Postgres) -> None:
+        self.stack, self.postgres = stack, postgres
+        self._seconds: dict[tuple[str, psutil.Process], float] = {}
+
+    def sample(self) -> None:
+        self._note("driver and sandbox", psutil.Process())
+        for process in self.stack.processes():
+            with suppress(psutil.Error):
+                arguments = process.cmdline()
+                for name in (name for name, word in CHILDREN.items() if word in arguments):
+                    self._note(name, process)
+        if self.postgres.process:
+            with suppress(psutil.Error):
+                for process in psutil.Process(self.postgres.process.pid).children():
+                    self._note("PostgreSQL", process)
+
+    def by_part(self) -> Counter[str]:
+        totals: Counter[str] = Counter()
+        for (name, _), seconds in self._seconds.items():
+            totals[name] += round(seconds * 1000)
+        return Counter({name: round(ms / 1000) for name, ms in totals.items()})
+
+    def _note(self, name: str, process: psutil.Process) -> None:
+        times = process.cpu_times()
+        self._seconds[name, process] = times.user + times.system
+
+
+def hardware() -> str:
+    memory = psutil.virtual_memory().total / 2**30
+    return (
+        f"{os.cpu_count()} {platform.machine()} cores, {memory:.0f} GiB,"
+        f" {platform.system()}, Python {platform.python_version()}"
+    )
