@@ -29,7 +29,7 @@ def add_samples(shop: DemoShop) -> None:
 
 def _held(shop: DemoShop) -> None:
     shop.sell(1001, GRINDER, MUGS)
-    shop.request(1001, "goodwill", amount="10.00", currency="USD")
+    shop.request(1001, "defective", line="2", customer_statement="One mug arrived cracked.")
     shop.work()
     shop.request(
         1001,
@@ -37,11 +37,11 @@ def _held(shop: DemoShop) -> None:
         line="1",
         customer_statement=(
             "The grinder is too tall to fit under my kitchen cabinets. I'd like to return it and"
-            " keep the mugs."
+            " keep the rest."
         ),
         agent_summary=(
-            "Returning the grinder, unused, inside the window. Earlier we gave 10.00 USD for a"
-            " late delivery."
+            "Returning the grinder, unused, inside the window. A cracked mug from this order"
+            " was refunded earlier."
         ),
     )
     shop.sell(1002, MACHINE)
@@ -65,7 +65,7 @@ def _held(shop: DemoShop) -> None:
         "defective",
         line="1",
         claimant={"email": "c1004@example.com"},
-        customer_statement="届いたマグカップの一つにひびが入っていました。返金をお願いします。",
+        customer_statement="Μία κούπα έφτασε ραγισμένη. Θέλω επιστροφή χρημάτων.",
         agent_summary="Wrote by email, not signed in. Says that one mug arrived cracked.",
     )
     shop.sell(1005, APRON)

@@ -91,6 +91,11 @@ def sums_of(scope: Scope) -> list[PaymentSums]:
 
 
 def cases_in(scope: Scope) -> list[CaseRow]:
-    ids = {case.pk for case in scope.cases} | {leg.case_id for leg in scope.legs}
-    cases = CaseRow.loaded(Case.all_merchants.filter(pk__in=ids))
+    orders = {p.order_id for p in scope.payments.values()} | {scope.order and scope.order.pk}
+    related = (
+        Q(order__in=orders - {None})
+        | Q(payment__in=scope.payments)
+        | Q(pk__in={leg.case_id for leg in scope.legs})
+    )
+    cases = CaseRow.loaded(Case.all_merchants.filter(related))
     return [CaseRow(case) for case in cases.order_by("-pk")]

@@ -55,7 +55,7 @@ class Dossier:
         return in_flight or self.case.waiting_for == "gateway"
 
     @property
-    def requested(self) -> str:
+    def requested(self) -> list[str]:
         return words.requested(self.case)
 
     @cached_property
@@ -77,7 +77,7 @@ class Dossier:
         return words.action_noun([row.leg for row in self.legs])
 
     @cached_property
-    def causes(self) -> list[Check]:
+    def causes(self) -> list[str]:
         return words.causes(self.case)
 
     @property

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from approvals.models import Submission
 from core.errors import Conflict, Unavailable
-from core.models import Actor
+from core.models import Actor, AuditEvent
 from core.snapshots import snapshot
 from refunds.models import Case, Leg, LegKind, LegState
 from refunds.scope import Scope
@@ -72,21 +72,36 @@ def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
 def _offers(follow_up: FollowUp, person: Actor) -> Iterator[Offer]:
     case = follow_up.case
     if follow_up.kind == Kind.REFUND_FAILED and case and not case.done:
-        return  # a new attempt is already before a reviewer
-    legs = list(case.legs.select_related("payment__connection")) if case else []
-    payouts = [x for x in legs if x.kind == LegKind.MANUAL and x.state == LegState.SUBMITTED]
+        return  # a new attempt is already under way
+    legs = list(case.legs.select_related("payment__connection", "proposal")) if case else []
+    if follow_up.kind == Kind.MANUAL_PAYOUT:
+        for leg in legs:
+            if leg.kind == LegKind.MANUAL and leg.state == LegState.SUBMITTED:
+                yield from _payout_offers(leg, person)
+        return
     for action, remedy in REMEDIES.items():
-        if follow_up.kind not in remedy.kinds:
-            continue
-        owners = [follow_up.owner_role] if remedy.owner_too else []
-        why_not = lacking(person, *owners, *remedy.roles)
-        if follow_up.kind != Kind.MANUAL_PAYOUT:
-            wait = _wait_for_gateway(legs) if action == "not-sent" else None
-            yield Offer(action, remedy, remedy.form(auto_id=f"{action}-%s"), why_not, None, wait)
-        for leg in payouts if follow_up.kind == Kind.MANUAL_PAYOUT else []:
-            if action != ("record-payout" if leg.gateway_reference else "confirm-payout"):
-                form = remedy.form(auto_id=f"{action}-{leg.pk}-%s", initial={"leg": leg.pk})
-                yield Offer(action, remedy, form, why_not, leg)
+        if follow_up.kind in remedy.kinds:
+            owners = [follow_up.owner_role] if remedy.owner_too else []
+            yield Offer(
+                action,
+                remedy,
+                remedy.form(auto_id=f"{action}-%s"),
+                why_not=lacking(person, *owners, *remedy.roles),
+                not_before=_wait_for_gateway(legs) if action == "not-sent" else None,
+            )
+
+
+def _payout_offers(leg: Leg, person: Actor) -> Iterator[Offer]:
+    recorded_it = AuditEvent.of(person.merchant).filter(
+        subject=leg.case_id, kind="payout_recorded", actor=person, data__leg=leg.pk
+    )
+    for action in ("confirm-payout" if leg.gateway_reference else "record-payout", "fail-payout"):
+        remedy = REMEDIES[action]
+        why_not = lacking(person, *remedy.roles)
+        if action == "confirm-payout" and not leg.proposal.self_approval and recorded_it.exists():
+            why_not = "Someone else must confirm a payout that you recorded."
+        form = remedy.form(auto_id=f"{action}-{leg.pk}-%s", initial={"leg": leg.pk})
+        yield Offer(action, remedy, form, why_not, leg)
 
 
 def _wait_for_gateway(legs: list[Leg]) -> datetime | None:

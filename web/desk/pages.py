@@ -104,9 +104,9 @@ def lacking(person: Actor, *roles: str) -> str:
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
     """For small forms, whose one fault fits in a message."""
-    for field in form:
-        if field.errors:
-            raise Invalid(f"{field.label}: {field.errors[0]}")
+    if not form.is_valid():
+        field = next(field for field in form if field.errors)
+        raise Invalid(f"{field.label}: {field.errors[0]}")
     return form.cleaned_data
 
 

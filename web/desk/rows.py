@@ -55,7 +55,7 @@ class CaseRow:
     def causes(self) -> list[str]:
         """Why it stands where it does, when a check is the answer."""
         if self.case.state in (*Case.UNDECIDED, CaseState.REFUSED):
-            return [check.detail for check in words.causes(self.case)]
+            return words.causes(self.case)
         return []
 
     @property

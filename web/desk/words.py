@@ -5,9 +5,10 @@ from datetime import timedelta
 
 from core.models import Actor
 from core.money import Money
-from policies.results import Check
-from policies.wording import listing
+from policies.wording import counted
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment
+
+MOST_LINES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,15 @@ _LEG_KINDS: dict[str, tuple[str, str]] = {
     LegKind.MANUAL: ("manual payout", "for"),
 }
 
+_DESTINATIONS = {
+    "original": [],
+    "store_credit": ["as store credit"],
+    "other": ["to another instrument"],
+}
+
 
 def label(code: str) -> str:
-    """ "changed_mind" as "Changed mind"."""
+    """A code such as changed_mind, as a heading."""
     text = code.replace("_", " ")
     return text[:1].upper() + text[1:]
 
@@ -68,33 +75,33 @@ def customer_of(holder: Order | Payment | None) -> str:
     return (holder and (holder.email or holder.customer)) or "Unknown customer"
 
 
-def causes(case: Case) -> list[Check]:
-    """The checks that stopped it, the most telling first."""
+def causes(case: Case) -> list[str]:
+    """What the checks that stopped it say, the most telling first."""
     checks = case.assessment.checks if case.assessment else []
-    if refusals := [check for check in checks if check.effect == "refuse"]:
-        return refusals
+    refusals = [check for check in checks if check.effect == "refuse"]
     holds = [check for check in checks if not check.passed and check.detail != "Not checked."]
     first = "client_authority" if case.requester.kind == Actor.Kind.PERSON else ""
-    return sorted(holds, key=lambda check: (check.name != "awaiting_goods", check.name != first))
+    holds.sort(key=lambda check: (check.name != "awaiting_goods", check.name != first))
+    return list(dict.fromkeys(check.detail for check in refusals or holds))
 
 
-def requested(case: Case) -> str:
+def requested(case: Case) -> list[str]:
+    """One phrase for each thing asked for."""
     ask = case.ask
     sold = case.order.contents["lines"] if case.order and ask.lines else []
     titles = {line["id"]: line["title"] for line in sold}
-    parts = [
+    phrases = [
         f"{asked.quantity:,} \N{MULTIPLICATION SIGN} {titles.get(asked.line) or asked.line}"
         + (f" ({asked.condition})" if asked.condition else "")
-        for asked in ask.lines
+        for asked in ask.lines[:MOST_LINES_NAMED]
     ]
-    what = [listing(parts, most=3)] if parts else []
+    if more := len(ask.lines) - len(phrases):
+        phrases.append(f"and {counted(more, 'more line')}")
     if ask.shipping:
-        what.append("shipping")
+        phrases.append("Shipping")
     if ask.amount_minor is not None and ask.currency:
-        what.append(str(Money(ask.amount_minor, ask.currency)))
-    where = {"store_credit": ", as store credit", "other": ", to another instrument"}
-    text = ", ".join(what) or "all that remains"
-    return text[0].upper() + text[1:] + where.get(ask.destination, "")
+        phrases.append(str(Money(ask.amount_minor, ask.currency)))
+    return [*(phrases or ["All that remains"]), *_DESTINATIONS[ask.destination]]
 
 
 def action_noun(legs: list[Leg]) -> str:

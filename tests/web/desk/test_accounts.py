@@ -1,0 +1,101 @@
+"""Getting in and out, and working at several merchants."""
+
+from django.template.loader import render_to_string
+
+from approvals.people import add_person
+from core.models import Role, User
+from core.roles import set_roles
+from tests.shop import PASSWORD, Shop
+from tests.web.desk.visitor import Visitor
+from workflows.first_admin import link_token
+from workflows.merchants import add_merchant
+
+
+def sign_in(email, password=PASSWORD, path="/"):
+    return Visitor().open(path).press("Sign in", login=email, password=password)
+
+
+def test_a_link_leads_through_the_login_to_its_case_and_signing_out_ends_it(shop):
+    path = f"/refunds/{shop.hold(shop.sell())['id']}/"
+    page = sign_in(shop.reviewer.actor.name.upper(), path=path)
+    assert (page.path, page.offers("Approve")) == (path, True)
+
+    assert "You are signed out" in page.press("Sign out").text
+    assert page.visitor.open(path).path == "/accounts/login/"
+
+
+def test_wrong_passwords_are_refused_and_then_throttled(shop):
+    email = shop.reviewer.actor.name
+    assert "not correct" in sign_in(email, "wrong").text
+    assert sign_in("a\x00@example.com", "\x00").path == "/accounts/login/"
+    for _ in range(5):
+        sign_in(email, "wrong")
+    assert "Too many failed login attempts" in sign_in(email).text
+
+
+def test_a_login_that_is_switched_off_is_told_so(shop):
+    User.objects.update(is_active=False)
+    assert "switched off" in sign_in(shop.reviewer.actor.name).text
+
+
+def test_a_password_can_be_changed(shop, reviewer):
+    form, new = reviewer.open("/").follow("Change password"), "another long phrase"
+    weak = form.press("Change password", oldpassword=PASSWORD, password1="x", password2="x")
+    assert "too short" in weak.text
+
+    done = form.press("Change password", oldpassword=PASSWORD, password1=new, password2=new)
+
+    assert (done.path, "Your password is changed" in done.text) == ("/", True)
+    assert sign_in(shop.reviewer.actor.name, new).path == "/"
+
+
+def test_nobody_can_sign_up(db):
+    for path in ("/accounts/signup/", "/accounts/password/reset/", "/accounts/email/", "/admin/"):
+        page = Visitor().open(path)
+        assert (page.status, "There is nothing here" in page.text) == (404, True)
+
+
+def test_the_setup_link_creates_one_admin_and_signs_them_in(db):
+    add_merchant("default")
+    path = f"/setup/{link_token()}/"
+    assert Visitor().open("/setup/guessed/").status == 403
+    form, late = Visitor().open(path), Visitor().open(path)
+    weak = form.press("Create", email="admin@example.com", password="password")
+    assert (weak.status, "too common" in weak.text) == (400, True)
+
+    queue = form.press("Create", email="Admin@example.com", password=PASSWORD)
+
+    assert queue.path == "/"
+    assert "refunddesk connect stripe" in queue.text
+    assert "refunddesk publish_policy" in queue.text
+    assert late.press("Create", email="late@example.com", password=PASSWORD).status == 403
+    assert [user.email for user in User.objects.all()] == ["admin@example.com"]
+
+
+def test_someone_at_two_merchants_switches_between_them(shop, reviewer):
+    other = Shop(shop.sandbox, shop.clock, slug="other")
+    case = other.hold(other.sell("42.00"), amount="42.00")
+    assert reviewer.forge("/merchant/", merchant="other").status == 404
+    assert reviewer.open("/", at="other").status == 404
+    roles = [Role.REVIEWER]
+    add_person(
+        shop.reviewer.actor.name, password=PASSWORD, roles=roles, limits=[], by=other.operator
+    )
+
+    assert "42.00 USD" in reviewer.review(case).follow("Queue").text
+    assert "42.00 USD" not in reviewer.open("/").text
+    assert "42.00 USD" in reviewer.open("/").press("other").text
+    assert "42.00 USD" in reviewer.open("/").text
+
+
+def test_someone_with_no_role_left_can_still_sign_out(shop, reviewer):
+    set_roles(shop.reviewer.actor.user, shop.merchant, [])
+    page = reviewer.open("/")
+    assert (page.status, page.offers("Sign out")) == (403, True)
+    assert "You have no role" in page.text
+
+
+def test_error_pages_need_no_request(client):
+    assert "desk.css" in render_to_string("500.html")
+    response = client.get("/", headers={"Host": "elsewhere.example.com"})
+    assert (response.status_code, b"could not be read" in response.content) == (400, True)

@@ -1,0 +1,179 @@
+"""Reading a case, and deciding it."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.shop import POLICY, Shop, charge_of
+from tests.web.desk.visitor import Visitor
+
+TWO_PEOPLE = """
+  rules:
+    - name: large
+      when: {amount_over: ["60.00 USD"]}
+      require: [{role: reviewer}, {role: finance}]
+"""
+
+
+def test_the_screen_shows_all_that_the_decision_rests_on(shop, reviewer):
+    order = shop.sell(
+        "500.00", lines=[{"id": "1", "title": "Mug", "quantity": 10, "unit_price": "50"}]
+    )
+    charge = charge_of(order)
+    shop.request(order, units=1)
+    shop.work()
+    shop.sandbox.dashboard_refund(charge, 700)
+    shop.sandbox.open_dispute(charge, inquiry=True)
+    shop.deliver()
+    shop.work()
+    shop.hold(order, amount="3.00")
+    case = shop.hold(order, units=2, customer_statement="Too blue", agent_summary="Wants green")
+
+    page = reviewer.review(case)
+
+    assert page.offers(f"Approve partial refund of {case['proposal']['amount']} USD to {charge}")
+    for words in (
+        "Requested 2 \N{MULTIPLICATION SIGN} Mug",
+        "Why it is held The customer's bank has opened an inquiry",
+        "The working 2 x Mug 100.00 USD",
+        "standard, version 1 Ask within 30 days",
+        "Captured 500.00 USD Refunded -57.00 USD Remains 443.00 USD",
+        "Bypassed approval",
+        "Disputes 500.00 USD",
+        "Other open cases on this order 3.00 USD",
+        "The customer's words not verified Too blue",
+        "The agent's summary its own reading Wants green",
+        "The claimant is the customer, signed in.",
+        "Still needs One reviewer",
+        "helper: Requested the refund.",
+        case["customer_message"],
+    ):
+        assert words in page.text
+
+
+def test_approving_twice_pays_once_and_the_page_follows_it_to_verified(shop, reviewer):
+    order = shop.sell()
+    case = shop.hold(order)
+    page = reviewer.review(case)
+
+    approved = page.press("Approve full refund", note="Fine by me")
+    assert "watch.js" in approved.html
+    assert "already approved" in page.press("Approve").text
+    before = reviewer.open(f"{page.path}progress/").response.json()
+    shop.work()
+    refund = shop.sandbox.payment(charge_of(order)).refunds[0]
+    shop.sandbox.set_refund_status(refund.id, "succeeded", trace_number="74012345")
+    shop.deliver()
+    shop.work()
+
+    done = reviewer.review(case)
+    assert shop.paid(order) == [10000]
+    assert reviewer.open(f"{page.path}progress/").response.json() != before
+    assert "watch.js" not in done.html
+    assert not any(done.offers(label) for label in ("Approve", "Reject", "Withdraw"))
+    for words in ("Fine by me", "We have refunded 100.00 USD", "trace number: 74012345"):
+        assert words in done.text
+    assert f"{shop.reviewer.actor.name}: Approved it." in done.text
+
+
+@pytest.mark.parametrize(("button", "state"), [("Reject", "rejected"), ("Withdraw", "withdrawn")])
+def test_a_case_that_is_turned_down_pays_nothing(shop, reviewer, button, state):
+    order = shop.sell()
+    case = shop.hold(order)
+    page = reviewer.review(case).press(button)
+    shop.work()
+    assert (shop.state(case), shop.paid(order), page.offers("Approve")) == (state, [], False)
+
+
+def test_a_withdrawal_that_comes_too_late_says_so(shop, reviewer):
+    page = reviewer.review(shop.request(shop.sell()))
+    shop.work()
+    assert "a refund cannot be undone" in page.press("Withdraw").text
+
+
+def test_a_stale_tab_approves_nothing_and_shows_what_changed(shop, reviewer):
+    order = shop.sell()
+    case = shop.hold(order)
+    stale = reviewer.review(case)
+    shop.sandbox.dashboard_refund(charge_of(order), 3000)
+    shop.deliver()
+    shop.work()
+
+    fresh = stale.press("Approve full refund of 100.00 USD")
+
+    assert shop.case(case)["decisions"] == []
+    assert "The proposal is now version 2, of 70.00 USD." in fresh.text
+    assert "The amount was 100.00 USD, and is now 70.00 USD." in fresh.text
+    assert fresh.offers("Approve partial refund of 70.00 USD")
+
+
+def test_a_late_click_finds_the_proposal_expired(shop, reviewer):
+    shop.publish(POLICY.replace("48h", "1h"))
+    case = shop.hold(shop.sell())
+    page = reviewer.review(case)
+    shop.clock.shift(timedelta(hours=2))
+
+    assert not reviewer.review(case).offers("Approve")
+    assert "This proposal has expired. Nothing was paid." in page.press("Approve").text
+    assert shop.state(case) == "expired"
+
+
+def test_a_quorum_shows_who_has_approved_and_who_still_must(shop, reviewer, finance):
+    shop.publish(POLICY + TWO_PEOPLE)
+    case = shop.hold(shop.sell())
+    assert "Still needs One reviewer and one person from finance" in reviewer.review(case).text
+
+    half = reviewer.review(case).press("Approve")
+
+    assert (
+        f"Approved by {shop.reviewer.actor.name} Still needs One person from finance" in half.text
+    )
+    assert not half.offers("Approve")
+    finance.review(case).press("Approve")
+    assert shop.state(case) == "approved"
+
+
+@pytest.mark.parametrize(
+    ("role", "limits", "why"),
+    [
+        ("support", [], "needs the role reviewer"),
+        ("reviewer", ["20.00 USD"], "100.00 USD is over your limit of 20.00 USD."),
+        ("reviewer", ["900.00 EUR"], "You have no limit in USD."),
+    ],
+)
+def test_without_authority_there_is_a_reason_and_no_button(shop, role, limits, why):
+    case = shop.hold(shop.sell())
+    junior = Visitor(shop.add_person(role, name="junior", limits=limits))
+
+    page = junior.review(case)
+    forged = junior.forge(
+        f"{page.path}decide/", decision="approve", digest=case["proposal"]["digest"]
+    )
+
+    assert (why in page.text, page.offers("Approve")) == (True, False)
+    assert (forged.status, why in forged.text, shop.state(case)) == (403, True, "proposed")
+
+
+def test_the_button_names_what_is_not_a_plain_refund(shop, reviewer):
+    credit = shop.hold(shop.sell(), destination="store_credit")
+    assert reviewer.review(credit).offers("Approve full store credit of 100.00 USD")
+    authorised = shop.hold(payment=shop.charge(captured=0))
+    assert reviewer.review(authorised).offers("Approve full release of 100.00 USD held on ch_")
+
+
+def test_a_case_without_a_proposal_can_be_read(shop, reviewer):
+    refused = shop.request(shop.sell(), claimant={"customer": "someone_else"})
+    assert "Why it was refused The claimant is not the customer" in reviewer.review(refused).text
+    charge = shop.charge()
+    shop.sandbox.set_outage(True)
+    waiting = reviewer.review(shop.request(payment=charge))
+    assert ("The gateway did not answer" in waiting.text, waiting.offers("Approve")) == (
+        True,
+        False,
+    )
+
+
+def test_times_are_in_the_merchants_zone(db, clock, sandbox):
+    shop = Shop(sandbox, clock, timezone="Asia/Tokyo")
+    page = Visitor(shop.reviewer).review(shop.hold(shop.sell()))
+    assert ", 18:00" in page.text  # the clock starts at 09:00 UTC
