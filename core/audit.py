@@ -2,42 +2,49 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from core.models import AuditEvent, AuditHead, AuditSeal, Merchant
 
 SEAL_SIZE = 5000
+_BATCH = 2000
+
+Heads = dict[str, tuple[int, str]]  # the last sequence number and hash of each subject
 
 
 def append(merchant: Merchant, events: Sequence[AuditEvent]) -> None:
     """Chain and store events, inside the transaction that caused them."""
-    if not events:
-        return
-    heads = _lock_heads(merchant, sorted({event.subject for event in events}))
+    chains: dict[str, list[AuditEvent]] = {}
     for event in events:
-        head = heads[event.subject]
-        head.sequence = event.sequence = head.sequence + 1
-        head.hash = event.hash = event.hash_after(head.hash)
+        chains.setdefault(event.subject, []).append(event)
+    if not chains:
+        return
+    subjects = sorted(chains)
+    for start in range(0, len(subjects), _BATCH):
+        batch = subjects[start : start + _BATCH]
+        heads = _put_heads(merchant, dict.fromkeys(batch, (0, "")), "sealed = FALSE")
+        for subject in batch:
+            sequence, last_hash = heads[subject]
+            for event in chains[subject]:
+                event.sequence = sequence = sequence + 1
+                event.hash = last_hash = event.hash_after(last_hash)
+            heads[subject] = sequence, last_hash
+        _put_heads(merchant, heads, "sequence = EXCLUDED.sequence, hash = EXCLUDED.hash")
     AuditEvent.all_merchants.bulk_create(events)
-    AuditHead.all_merchants.bulk_create(
-        [
-            AuditHead(merchant=merchant, subject=subject, sequence=head.sequence, hash=head.hash)
-            for subject, head in heads.items()
-        ],
-        update_conflicts=True,
-        unique_fields=["merchant", "subject"],
-        update_fields=["sequence", "hash", "sealed"],
-    )
 
 
-def _lock_heads(merchant: Merchant, subjects: list[str]) -> dict[str, AuditHead]:
-    AuditHead.all_merchants.bulk_create(
-        [AuditHead(merchant=merchant, subject=subject) for subject in subjects],
-        ignore_conflicts=True,
-    )
-    heads = AuditHead.of(merchant).filter(subject__in=subjects).order_by("subject")
-    return {head.subject: head for head in heads.select_for_update()}
+def _put_heads(merchant: Merchant, heads: Heads, on_conflict: str) -> Heads:
+    """Create or lock heads, in order, and read them. The ORM has no one statement for that."""
+    rows = ", ".join(["(%s, %s, %s, %s, FALSE)"] * len(heads))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO core_audithead (merchant_id, subject, sequence, hash, sealed)"  # noqa: S608
+            f" VALUES {rows} ON CONFLICT (merchant_id, subject) DO UPDATE SET {on_conflict}"
+            " RETURNING subject, sequence, hash",
+            [value for subject, head in heads.items() for value in (merchant.pk, subject, *head)],
+        )
+        return {subject: (sequence, last) for subject, sequence, last in cursor.fetchall()}
 
 
 def seal(merchant: Merchant) -> int:

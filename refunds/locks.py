@@ -34,15 +34,14 @@ def lock_payments(ids: Iterable[int]) -> dict[int, Payment]:
 
 def lock_scope(*, order_id: int | None, payment_id: int | None, also: int | None = None) -> Scope:
     """Lock an order and its payments, or else one payment; and `also` another payment."""
-    named = {pk for pk in (payment_id, also) if pk is not None}
     order = lock_order(order_id) if order_id else None
-    links = [(payment_id, True)] if payment_id else []
-    if order:
-        links = list(order.links.values_list("payment", "current"))
-    ids = named | {pk for pk, _ in links}
     # A row that proved to be another's alias stands for that other one.
-    aliases = Payment.all_merchants.filter(pk__in=ids, same_as__isnull=False)
-    canonical = {pk: real for pk, real in aliases.values_list("pk", "same_as") if real}
-    payments = lock_payments(ids | set(canonical.values()))
-    paying = sorted({canonical.get(pk, pk) for pk, current in links if current})
+    rows: list[tuple[int, int | None, bool]] = []
+    if order:
+        rows += order.links.values_list("payment", "payment__same_as", "current")
+    if named := [pk for pk in (payment_id, also) if pk]:
+        found = Payment.all_merchants.filter(pk__in=named).values_list("pk", "same_as")
+        rows += [(pk, real, order is None and pk == payment_id) for pk, real in found]
+    payments = lock_payments({pk for row in rows for pk in row[:2] if pk})
+    paying = sorted({real or pk for pk, real, pays in rows if pays})
     return Scope(order, payments, [payments[pk] for pk in paying])

@@ -23,3 +23,4 @@ else:
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SESSION_COOKIE_AGE = 10**9  # tests let weeks pass
+WHITENOISE_AUTOREFRESH = True  # or every test client would scan the static files

@@ -47,7 +47,8 @@ class CaseFile:
         return self.scope.payments[leg.payment_id]
 
     def approval_of(self, leg: Leg) -> Approval:
-        return Approval.all_merchants.select_related("proposal").get(proposal=leg.proposal_id)
+        own = leg.proposal_id == self.case.proposal_id
+        return (self.proposal if own else leg.proposal).approval
 
     @property
     def proposal(self) -> Proposal:
@@ -132,9 +133,9 @@ def open_case(case: Case, *, by: Actor | None = None) -> Iterator[CaseFile]:
         scope = locks.lock_scope(
             order_id=case.order_id, payment_id=case.payment_id, also=case.duplicate_of_id
         )
-        fresh = Case.all_merchants.select_related(
-            "merchant", "requester__merchant", "proposal", "assessment__policy"
-        ).get(pk=case.pk)
+        cases = Case.all_merchants.select_related("merchant", "requester", "proposal")
+        fresh = cases.get(pk=case.pk)
+        fresh.requester.merchant = fresh.merchant
         step.merchant, step.now = fresh.merchant, timezone.now()  # as of holding the locks
         file = CaseFile(step, scope, fresh)
         yield file

@@ -46,8 +46,8 @@ def close_unpaid(case: Case, *, note: str, by: Actor) -> Case:
 
 
 def propose_remainder(file: CaseFile, *, store_credit: bool = False) -> None:
-    case, last, now = file.case, file.proposal, file.step.now
     failed = _failed_legs(file)
+    case, last, now = file.case, file.proposal, file.step.now
     policy = last.assessment.policy
     assessment = Assessment(
         merchant=case.merchant,
