@@ -90,7 +90,8 @@ class Caller:
         self.url, self.key = url, key
         self.http = requests.Session()
         self.http.trust_env = False  # never through a proxy
-        self.http.mount("http://", requests.adapters.HTTPAdapter(pool_maxsize=64))
+        # A kept connection can be closed for idleness just as it is used again.
+        self.http.headers["Connection"] = "close"
         if key:
             self.http.headers["Authorization"] = f"Bearer {key}"
 

@@ -62,7 +62,7 @@ class Evidence:
     @cached_property
     def paid(self) -> dict[str, list[RefundRecord]]:
         """Refunds that are paid or on their way, by the key of the request behind them."""
-        found = defaultdict(list)
+        found: defaultdict[str, list[RefundRecord]] = defaultdict(list)
         for case_id in self.sent.keys() & self.cases.keys():
             refunds = (r for r in self.sent[case_id] if r.status not in ("failed", "canceled"))
             found[self.cases[case_id]["metadata"]["key"]] += refunds

@@ -47,7 +47,8 @@ class Sale:
 
 
 def make_plan(refunds: int, *, seed: int, timeout_seconds: int) -> list[Sale]:
-    random, sales, due = Random(seed), [], 0
+    random, due = Random(seed), 0
+    sales: list[Sale] = []
     while due < refunds:
         sales.append(sale := _sale(f"ch_chaos{len(sales)}", random))
         # Just past the gateway timeout, or past the worker's whole lease.
