@@ -1,0 +1,10 @@
+import pytest
+
+from workflows.verification import verify
+
+
+@pytest.fixture
+def shop(committing_shop):
+    """However a race ends, the records must be in order afterwards."""
+    yield committing_shop
+    assert verify(committing_shop.merchant) == []

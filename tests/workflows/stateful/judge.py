@@ -1,0 +1,146 @@
+"""The judge. It compares the sandbox's record with the authority that the test saw being given.
+
+It never reads the product's tables: only the sandbox, and the answers of the API.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from connectors.stripe.facts import CASE_KEY, MARKER_KEY
+from core.money import parse_amount
+
+PER_REFUND, PER_DAY = 7000, 25000
+LONGEST_STALL = timedelta(minutes=5)
+"""A worker may stall this long between its last check and its call."""
+NOTHING_PAID = ("withdrawn", "rejected", "refused", "expired")
+
+
+def cents(amount):
+    return parse_amount(amount, "USD")
+
+
+def is_live(refund):
+    return refund.status not in ("failed", "canceled")
+
+
+def said(case, words):
+    found = re.search(words.format(r"([\d.]+) USD"), case["customer_message"])
+    return cents(found[1]) if found else 0
+
+
+@dataclass
+class Authority:
+    """All that was ever approved for one case."""
+
+    legs: Counter = field(default_factory=Counter)  # of (kind, charge, cents)
+    owed: int = 0
+    expires_at: datetime | None = None
+    issued: tuple | None = None  # the sale and the day, while it rests on the agent alone
+    withdrawn: bool = False
+
+
+class Judge:
+    def __init__(self, sandbox):
+        self.sandbox = sandbox
+        self.authority = defaultdict(Authority)
+        self.linked = {}  # the case that a person said each dashboard refund paid
+        self.halted = self.revoked = False
+        self.once_succeeded = set()
+        self.writes_seen = 0
+
+    def approved(self, case, *, issued_on=None):
+        proposal, authority = case["proposal"], self.authority[case["id"]]
+        authority.legs.update(
+            (leg["kind"], self.sandbox.payment(leg["payment"]).id, cents(leg["amount"]))
+            for leg in proposal["legs"]
+        )
+        if [step["rule"] for step in proposal["working"]] != ["unpaid"]:
+            authority.owed = cents(proposal["amount"])
+        authority.expires_at = datetime.fromisoformat(proposal["expires_at"])
+        authority.issued = issued_on and (issued_on, case["created_at"][:10])
+
+    def see_calls(self):
+        """After each call: was it allowed at that moment, whatever came of it?"""
+        writes = self.sandbox.writes()
+        for write in writes[self.writes_seen :]:
+            assert not self.halted, f"sent while halted: {write}"
+            if "amount" in write.parameters:
+                self._judge_call(write)
+            else:
+                approved = (leg[:2] for a in self.authority.values() for leg in a.legs)
+                assert ("cancellation", write.payment) in approved, f"not approved: {write}"
+        self.writes_seen = len(writes)
+        self.once_succeeded |= {r.id for r in self.sandbox.refunds() if r.status == "succeeded"}
+
+    def _judge_call(self, write):
+        authority = self.authority[write.parameters["metadata"][CASE_KEY]]
+        leg = ("refund", write.payment, int(write.parameters["amount"]))
+        assert leg in authority.legs, f"not approved: {write}"
+        assert not authority.withdrawn, f"sent after its withdrawal: {write}"
+        assert not (authority.issued and self.revoked), f"sent after a revocation: {write}"
+        assert timezone.now() < authority.expires_at + LONGEST_STALL, f"sent too late: {write}"
+
+    def refunds_by_case(self):
+        by_case = defaultdict(list)
+        for refund in self.sandbox.refunds():
+            if case := refund.metadata.get(CASE_KEY) or self.linked.get(refund.id):
+                by_case[case].append(refund)
+        return by_case
+
+    def check_money(self):
+        self.see_calls()
+        markers = Counter(
+            r.metadata[MARKER_KEY] for r in self.sandbox.refunds() if r.source == "api"
+        )
+        assert set(markers.values()) <= {1}, f"sent twice: {markers}"
+        by_sale, by_day = Counter(), Counter()
+        for case, refunds in self.refunds_by_case().items():
+            authority = self.authority[case]
+            sent = [refund for refund in refunds if refund.source == "api"]
+            assert Counter(("refund", r.payment, r.amount) for r in sent) <= authority.legs, case
+            assert sum(r.amount for r in refunds if is_live(r)) <= authority.owed, (case, refunds)
+            assert not authority.withdrawn, f"{case} was withdrawn and paid"
+            if authority.issued:
+                sale, day = authority.issued
+                by_sale[sale] += sum(r.amount for r in sent if is_live(r))
+                by_day[day] += sum(r.amount for r in sent)
+        assert max(by_sale.values(), default=0) <= PER_REFUND, by_sale
+        assert max(by_day.values(), default=0) <= PER_DAY, by_day
+
+    def check_words(self, cases, *, at_rest=False):
+        """Until the news of a late failure arrives, a case may still say what was once true."""
+        refunds, given = self.refunds_by_case(), Counter()
+        for case in cases:
+            own, owed = refunds[case["id"]], self.authority[case["id"]].owed
+            live = sum(refund.amount for refund in own if is_live(refund))
+            told = said(case, "We have refunded {}")
+            credit = said(case, "We have recorded {} of store credit")
+            assert told <= sum(r.amount for r in own if r.id in self.once_succeeded), case
+            assert live + credit <= owed, case
+            if at_rest:
+                assert told == sum(r.amount for r in own if r.status == "succeeded"), case
+            if case["state"] == "verified":
+                assert told + credit + said(case, "released the hold of {}") == owed, case
+            if case["state"] in NOTHING_PAID or "Nothing is paid" in case["customer_message"]:
+                assert not own, case
+            for leg in case["proposal"]["legs"] if case["proposal"] else ():
+                if leg["state"] == "verified" and leg["kind"] == "cancellation":
+                    assert self.sandbox.payment(leg["payment"]).cancelled, case
+                elif leg["state"] == "verified" and leg["kind"] == "store_credit":
+                    given[self.sandbox.payment(leg["payment"]).id] += cents(leg["amount"])
+        for payment in self.sandbox.payments():
+            sent = sum(r.amount for r in payment.refunds if r.source == "api" and is_live(r))
+            assert sent + given[payment.id] <= payment.captured, payment
+
+    def check_mirror(self, payment, shown):
+        real = {
+            (r.id, r.amount, r.status.replace("canceled", "failed"))
+            for r in payment.refunds
+            if r.source != "release"
+        }
+        assert {(r["reference"], cents(r["amount"]), r["status"]) for r in shown["refunds"]} == real
+        assert cents(shown["captured"]) == payment.captured, shown

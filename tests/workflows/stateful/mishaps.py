@@ -1,0 +1,90 @@
+"""What can happen to a worker: it dies, it stalls, or its call times out."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+from django.db import connection, transaction
+from hypothesis import event
+
+from connectors.gateway import Unknown
+from sandbox.stripe.errors import SandboxError
+
+
+class Killed(BaseException):
+    """No `except Exception` sees it, so nothing is tidied up but the open transaction."""
+
+
+@contextmanager
+def killed_at_statement(number):
+    left = number
+
+    def count_down(execute, sql, *rest):
+        nonlocal left
+        if "SAVEPOINT" not in sql and (left := left - 1) == 0:
+            raise Killed
+        return execute(sql, *rest)
+
+    with surviving("at a statement"), connection.execute_wrapper(count_down):
+        yield
+
+
+@contextmanager
+def surviving(where):
+    try:
+        yield
+    except Killed:
+        event(f"killed {where}")
+        # Outside a step there is no transaction in real life, only the test's own.
+        transaction.set_rollback(False)
+
+
+class Line:
+    """Stands between the workers and the connector's `send`, which still makes the real call.
+
+    A call that hangs at the sandbox times out at once, instead of after 30 seconds, and the
+    sandbox finishes it at `hang_up`.
+    """
+
+    def __init__(self, sandbox, gateway, *, after_each):
+        self.sandbox, self.after_each = sandbox, after_each
+        self.real_send, gateway.send = gateway.send, self.send
+        self.pool, self.hanging = ThreadPoolExecutor(32), []
+        self.interruptions = {}
+
+    @contextmanager
+    def interrupted(self, moment, action):
+        """Run `action` just "before" or "after" the next call."""
+        self.interruptions[moment] = action
+        try:
+            yield
+        finally:
+            self.interruptions.clear()
+
+    def send(self, parameters, *, key):
+        self._interrupt("before")
+        outcome = self._outcome(self.pool.submit(self.real_send, parameters, key=key))
+        self.after_each()
+        self._interrupt("after")
+        return outcome
+
+    def _interrupt(self, moment):
+        if action := self.interruptions.pop(moment, None):
+            action()
+
+    def _outcome(self, call):
+        while True:
+            with suppress(TimeoutError):
+                return call.result(timeout=0.01)
+            with suppress(SandboxError):
+                self.sandbox.wait_for_hang(len(self.hanging) + 1, timeout_seconds=0)
+                self.hanging.append(call)
+                return Unknown("The call timed out.")
+
+    def hang_up(self):
+        self.sandbox.release_hangs()
+        while self.hanging:
+            self.hanging.pop().result()
+
+    def close(self):
+        self.hang_up()
+        self.pool.shutdown()
