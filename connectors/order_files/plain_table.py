@@ -17,6 +17,8 @@ from core.tables.text import quoted
 
 STATUSES = ("pending", "shipped", "delivered", "cancelled")
 
+_LINE_FIELDS = {key for path, key in plain_columns.PATHS.items() if path.startswith("lines.")}
+
 Json = dict[str, Any]
 
 
@@ -25,12 +27,14 @@ def read(table: Table, layout: Layout, notation: Notation, options: Options) -> 
         plain_columns.field_named(key): {plain(theirs): ours for theirs, ours in pairs.items()}
         for key, pairs in (options.mapping.values.items() if options.mapping else ())
     }
-    rows = (_translated(row, words) for row in table.rows(layout.columns))
+    rows = table.rows(layout.columns)
+    if words:
+        rows = (_translated(row, words) for row in rows)
     return entries(rows, layout, notation, _build)
 
 
 def _translated(row: Row, words: dict[str, dict[str, str]]) -> Row:
-    for key in words.keys() & row.cells.keys() if words else ():
+    for key in words.keys() & row.cells.keys():
         row.cells[key] = words[key].get(plain(row.cells[key]), row.cells[key])
         if not row.cells[key]:
             del row.cells[key]
@@ -87,11 +91,12 @@ def _placed_at(order: OrderRows) -> datetime:
 
 
 def _line(order: OrderRows, row: Row) -> Json:
-    row = Row(row.number, {**order.layout.constants, **row.cells})
+    if not _LINE_FIELDS.isdisjoint(order.layout.constants):
+        row = Row(row.number, {**order.layout.constants, **row.cells})
     cells, notation = row.cells, order.notation
     line: Json = {
         "quantity": order.needed(row, "quantity", order.quantity),
-        "unit_price": format_amount(order.needed(row, "unit_price", order.minor), order.currency),
+        "unit_price": order.needed(row, "unit_price", order.amount),
         "sku": cells.get("sku"),
         "title": cells.get("title", ""),
     }
@@ -99,7 +104,7 @@ def _line(order: OrderRows, row: Row) -> Json:
         line["id"] = order.needed(row, "line_id", identifier)
     for key in ("discount", "tax"):
         if key in cells:
-            line[key] = format_amount(order.needed(row, key, order.minor), order.currency)
+            line[key] = order.needed(row, key, order.amount)
     if "tags" in cells:
         line["tags"] = _words(cells["tags"])
     if "returned_elsewhere" in cells:

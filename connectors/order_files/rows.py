@@ -1,17 +1,18 @@
 """What the table formats share: gathering each order's rows, and reading their cells."""
 
-import json
+import marshal
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
 from connectors.order_files.entries import Entry, Fault
 from connectors.order_files.spool import grouped
 from core.errors import Invalid
-from core.money import parse_currency
+from core.money import format_amount, parse_currency
 from core.tables.notation import Notation
 from core.tables.reading import Row
 from core.tables.text import quoted
@@ -21,6 +22,7 @@ T = TypeVar("T")
 MAX_ROWS_PER_ORDER = 5000
 
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_formatted = lru_cache(8192)(format_amount)
 
 
 class BadCell(Invalid):
@@ -115,7 +117,7 @@ class OrderRows:
         return BadCell(row.number, key, message, "rows_disagree")
 
     def read_currency(self) -> str:
-        self.currency = self.required("currency", parse_currency)
+        self.currency = self.required("currency", _currency)
         return self.currency
 
     def minor(self, text: str) -> int:
@@ -123,6 +125,10 @@ class OrderRows:
         if minor < 0:
             raise Invalid(f"{quoted(text)} is negative.", code="negative_amount")
         return minor
+
+    def amount(self, text: str) -> str:
+        """As the API writes it."""
+        return _formatted(self.minor(text), self.currency)
 
     def quantity(self, text: str) -> int:
         units = self.notation.whole_number(text)
@@ -146,6 +152,13 @@ class OrderRows:
         )
 
 
+def _currency(text: str) -> str:
+    try:
+        return parse_currency(text)
+    except Invalid as problem:
+        raise Invalid(f"{quoted(text)} is no currency. {problem.message}") from None
+
+
 def identifier(text: str) -> str:
     if _ROUNDED_ID.fullmatch(text):
         raise Invalid(
@@ -167,12 +180,15 @@ def entries(
             row.number,
             reference,
             row.shifted["reference"] if row.shifted else None,
-            json.dumps(row[1:3]),
+            marshal.dumps(row[1:3]),
         )
         for reference, row in _assigned(_observed(rows, layout, notation), layout)
     )
     for reference, group in grouped(spooled):
-        kept = [Row(n, *json.loads(text)) for n, text in islice(group, MAX_ROWS_PER_ORDER)]
+        kept = [
+            Row(number, *marshal.loads(data))  # noqa: S302 - our own bytes, from just above
+            for number, data in islice(group, MAX_ROWS_PER_ORDER)
+        ]
         order = OrderRows(reference, kept, layout, notation)
         if beyond := sum(1 for _ in group):
             message = f"This order is over the limit of {MAX_ROWS_PER_ORDER:,} rows."
@@ -183,6 +199,11 @@ def entries(
 
 
 def _built(order: OrderRows, build: Callable[[OrderRows], Entry]) -> Entry:
+    only = order.rows[0]
+    dated = "placed_at" in only.cells or "placed_at" in order.layout.constants
+    if len(order.rows) == 1 and not dated and not only.fault:
+        message = "This row has no date. If it is a total or a note, delete it."
+        order.refuse(BadCell(only.number, "placed_at", message, "missing"))
     for row in order.rows:
         if row.fault:
             order.refuse(BadCell(row.number, None, row.fault, "misaligned"))

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
+from typing import TypeVar
 
 from core.errors import Unavailable
 
@@ -20,10 +21,12 @@ _BY_FIRST_ROW = """
     FROM rows ORDER BY 1, 3
 """
 
-Group = tuple[str, Iterator[tuple[int, str]]]
+T = TypeVar("T", str, bytes)
 
 
-def grouped(rows: Iterable[tuple[int, str, str | None, str]]) -> Iterator[Group]:
+def grouped(
+    rows: Iterable[tuple[int, str, str | None, T]],
+) -> Iterator[tuple[str, Iterator[tuple[int, T]]]]:
     """Takes (number, reference, other, text), and yields each reference with its (number, text).
 
     Every row is read before any is yielded. Groups come in the order of their first rows, and a

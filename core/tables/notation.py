@@ -1,9 +1,11 @@
 """How one file writes its numbers and dates. Where that is open, a value is refused."""
 
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import datetime, tzinfo
 from decimal import Decimal
+from functools import lru_cache
 from typing import TypeVar
 
 from core.errors import Invalid
@@ -15,6 +17,7 @@ from core.tables.times import ORDERS, read_time
 
 T = TypeVar("T", Decimal, datetime)
 
+_REMEMBERED = 8192
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True)
 _TRUTHS |= dict.fromkeys(("false", "no", "n", "0"), False)
 
@@ -28,10 +31,13 @@ class _Habit:
         self.shown_by = ""
         self.relied_on = False
 
-    def observe(self, readings: Mapping[str, object], text: str, row: int) -> None:
-        if readings and "" not in readings and not self.possible <= readings.keys():
-            self.possible &= readings.keys()
-            self.shown_by = f"{quoted(text)} in row {row}"
+    def observe(self, readings: Mapping[str, object], text: str, row: int) -> bool:
+        """Returns whether the value ruled a choice out."""
+        if not readings or "" in readings or self.possible <= readings.keys():
+            return False
+        self.possible &= readings.keys()
+        self.shown_by = f"{quoted(text)} in row {row}"
+        return True
 
     def choose(self, readings: Mapping[str, T], text: str) -> T:
         if "" in readings:
@@ -62,9 +68,19 @@ class Notation:
         self.zone = zone
         self._order = _Habit("--date-order", ORDERS, date_order)
         self._mark = _Habit("--decimal-mark", MARKS, decimal_mark)
+        # A large file repeats a few thousand prices and quantities.
+        self.minor = lru_cache(_REMEMBERED)(self._minor)
+        self.whole_number = lru_cache(_REMEMBERED)(self._whole_number)
+        self._observed: set[str] = set()
 
     def observe_number(self, text: str, *, row: int) -> None:
-        self._mark.observe(read_number(text).values, text, row)
+        if text in self._observed:
+            return
+        if len(self._observed) < _REMEMBERED:
+            self._observed.add(text[:100])
+        if self._mark.observe(read_number(text).values, text, row):
+            self.minor.cache_clear()
+            self.whole_number.cache_clear()
 
     def observe_time(self, text: str, *, row: int) -> None:
         if text[4:5] != "-" or not text[:4].isdigit():  # a year in front shows nothing
@@ -82,18 +98,19 @@ class Notation:
     def number(self, text: str, *, currency: str | None = None) -> Decimal:
         values, currencies = read_number(text)
         if not values or (currencies and not currency):
-            raise Invalid(f"{quoted(text)} is not a number.", code="not_a_number")
+            advice = " A spreadsheet may have rounded it." if "E+" in text.upper() else ""
+            raise Invalid(f"{quoted(text)} is not a number.{advice}", code="not_a_number")
         if currencies and currency not in currencies:
             raise Invalid(f"{quoted(text)} is not in {currency}.", code="other_currency")
         return self._mark.choose(values, text)
 
-    def whole_number(self, text: str) -> int:
+    def _whole_number(self, text: str) -> int:
         number = self.number(text)
         if number != int(number):
             raise Invalid(f"{quoted(text)} is not a whole number.", code="not_whole")
         return int(number)
 
-    def minor(self, text: str, currency: str) -> int:
+    def _minor(self, text: str, currency: str) -> int:
         """An amount, with its sign. Nothing is rounded."""
         number = self.number(text, currency=currency)
         try:
@@ -108,6 +125,8 @@ class Notation:
         if readings := read_time(text, self.zone):
             return self._order.choose(readings, text)
         message = f"{quoted(text)} is not a date. Write it like 2026-11-02 or 2026-11-02 15:04."
+        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+            message = f"{quoted(text)} is a spreadsheet's day number. Format the column as dates."
         raise Invalid(message, code="not_a_date")
 
     @staticmethod

@@ -22,6 +22,9 @@ _SYMBOLS = {
 }  # fmt: skip
 _PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?[0-9](?:[0-9.,' ]*[0-9])?)(\D*)")
 _TYPOGRAPHY = str.maketrans("\u2212\u2013\u2019\u00a0\u202f\u2009", "--'   ")
+_TYPOGRAPHY |= {full: full - 0xFEE0 for full in range(0xFF01, 0xFF5F)}  # full-width ASCII
+# An exponent counts only if the digits reach the hundredths: 1.25E+03 may have been 1,254.99.
+_SCIENTIFIC = re.compile(r"-?[0-9][.,][0-9]{1,20}[eE][-+]?[0-9]{1,2}")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 
 
@@ -41,6 +44,10 @@ class Written(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def read_number(text: str) -> Written:
+    if _SCIENTIFIC.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        exact = int(number.as_tuple().exponent) <= -2
+        return Written({"comma" if "," in text else "point": number} if exact else {})
     parts = _PARTS.fullmatch(text.translate(_TYPOGRAPHY)) if len(text) <= 60 else None
     if parts is None:
         return Written({})

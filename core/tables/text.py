@@ -44,7 +44,7 @@ def _lines(text: io.TextIOBase, encoding: str) -> Iterator[str]:
                     f"Line {number} is over the limit of {MAX_LINE_CHARACTERS:,} characters."
                 )
             if "\x00" in line:
-                raise _undecodable(number, encoding)
+                raise _undecodable(number, encoding, cause="holds a NUL character, so it is")
             yield line.lstrip("\ufeff")  # files that were joined have a mark at each seam
             number += 1
     except UnicodeDecodeError as error:
@@ -56,10 +56,10 @@ def _lines(text: io.TextIOBase, encoding: str) -> Iterator[str]:
         raise Invalid(f"The gzip file is damaged or cut short, near line {number}.") from None
 
 
-def _undecodable(number: int, encoding: str) -> Invalid:
+def _undecodable(number: int, encoding: str, *, cause: str = "is") -> Invalid:
     return Invalid(
-        f"Line {number} is not {encoding} text. Save the file as UTF-8, or name its encoding,"
-        " such as --encoding cp1252 or --encoding utf-16.",
+        f"Line {number} {cause} not {encoding} text. Save the file as UTF-8, or name its"
+        " encoding, such as --encoding cp1252 or --encoding utf-16.",
         code="encoding",
     )
 

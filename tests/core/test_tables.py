@@ -94,6 +94,8 @@ def test_a_broken_table_is_refused_with_the_cause(read, content, words):
         *((x, -1080) for x in ("-$10.80", "$-10.80", "(10.80)", "10.80-", "\u221210.80")),
         ("1,25,000.00", 12500000),
         ("1,234,567", 123456700),
+        ("1.23450E+03", 123450),
+        ("\uff15\uff0e\uff10", 500),
         (".5", 50),
         ("$.50", 50),
         ("0,500", 50),
@@ -106,7 +108,21 @@ def test_amounts_are_read_as_people_write_them(written, minor):
 
 @pytest.mark.parametrize(
     "written",
-    ["", "five", "1e3", "1,23,4", "1.2.3", "5%", "5k", "--5", "NaN", "€5", "0.001", "1 2"],
+    [
+        "",
+        "five",
+        "1e3",
+        "1.25E+03",
+        "1,23,4",
+        "1.2.3",
+        "5%",
+        "5k",
+        "--5",
+        "NaN",
+        "€5",
+        "0.001",
+        "1 2",
+    ],
 )
 def test_what_is_no_amount_in_the_currency_is_refused(written):
     with pytest.raises(Invalid):

@@ -29,6 +29,8 @@ class Taxed(Document):
     def charged_taxes(self, currency: str, path: str) -> tuple[facts.Tax, ...]:
         if self.taxes and self.tax is not None:
             raise Invalid("Give either tax or taxes.", field=f"{path}.taxes")
+        if not self.taxes and self.tax is None:
+            return ()
         if not self.taxes:
             tax_minor = minor(self.tax, currency, field=f"{path}.tax")
             return (facts.Tax(amount_minor=tax_minor),) if tax_minor else ()
@@ -60,16 +62,18 @@ class OrderLine(Taxed):
     returned_elsewhere: Annotated[int, Field(ge=0, le=MAX_QUANTITY)] = 0
 
     def as_charged(self, currency: str, path: str) -> facts.Line:
-        period = self.period
+        period, discount_minor = self.period, 0
+        if self.discount is not None:
+            discount_minor = minor(self.discount, currency, field=f"{path}.discount")
         return facts.Line(
             id=self.id,
             sku=self.sku or "",
             title=self.title,
             quantity=self.quantity,
             unit_price_minor=minor(self.unit_price, currency, field=f"{path}.unit_price"),
-            discount_minor=minor(self.discount, currency, field=f"{path}.discount"),
+            discount_minor=discount_minor,
             taxes=self.charged_taxes(currency, path),
-            tags=tuple(sorted(set(self.tags or ()))),
+            tags=tuple(sorted(set(self.tags))) if self.tags else (),
             delivered_at=self.delivered_at,
             period=facts.Period(start=period.start, end=period.end) if period else None,
             returned_elsewhere=self.returned_elsewhere,

@@ -173,6 +173,12 @@ def test_a_table_without_payments_never_replaces_those_already_known(shop, run, 
     assert payments("A") == [("stripe", sold["payments"][0]["reference"], 10000)]
 
 
+def test_a_row_of_totals_is_named_and_takes_no_order_with_it(merchant, run):
+    done = run(table("A,2026-07-01,,MUG,2,5.00", "Total,,,,2,5.00"), *OPTIONS)
+    assert "a total or a note" in done.message
+    assert references() == ["A"]
+
+
 def test_a_stated_total_is_checked(merchant, run):
     done = run(
         table("A,2026-07-01,,MUG,2,5,10", "B,2026-07-01,,MUG,2,5,9", more=",Total"), *OPTIONS
