@@ -88,6 +88,8 @@ class Caller:
 
     def __init__(self, url: str, key: str | None = None) -> None:
         self.url, self.key = url, key
+        self.repeats_on_503 = 0
+        self.repeated: list[str] = []  # the route of each post that got one, and was sent again
         self.http = requests.Session()
         self.http.trust_env = False  # never through a proxy
         # A kept connection can be closed for idleness just as it is used again.
@@ -119,7 +121,12 @@ class Caller:
         return dict(expect(self.send("GET", route), 200).json())
 
     def post(self, route: str, body: Json | None = None, *, key: str | None = None) -> Json:
-        return dict(expect(self.send("POST", route, body, key=key), 200, 201).json())
+        response = self.send("POST", route, body, key=key)
+        for _ in range(self.repeats_on_503):
+            if response.status_code == 503:
+                self.repeated.append(route)
+                response = self.send("POST", route, body, key=key)
+        return dict(expect(response, 200, 201).json())
 
     def all(self, route: str, **query: str) -> list[Json]:
         """Every page of a list."""
