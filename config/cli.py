@@ -1,5 +1,6 @@
 """The `refunddesk` command."""
 
+import io
 import os
 import sys
 import tempfile
@@ -12,6 +13,8 @@ from django.core.management import execute_from_command_line, get_commands, load
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):  # users' text must print under any locale
+        sys.stdout.reconfigure(errors="backslashreplace")
     with ExitStack() as cleanup:
         if sys.argv[1:2] == ["demo"]:
             _isolate(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="refunddesk-demo-")))

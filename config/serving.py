@@ -86,6 +86,7 @@ def _children(listener: socket.socket, workers: int) -> list[_Child]:
             *("gunicorn", "config.wsgi", f"--bind=fd://{listener.fileno()}"),
             *(f"--workers={workers}", f"--threads={WEB_THREADS}", "--worker-class=gthread"),
             *("--log-level=warning", "--graceful-timeout=10", "--no-control-socket"),
+            "--keep-alive=75",  # longer than a proxy's usual 60 seconds, so the proxy closes first
         ],
         pass_fds=(listener.fileno(),),
     )

@@ -13,6 +13,7 @@ from policies.facts import Status
 from policies.results import LegKind
 from policies.values import (
     AmountsValue,
+    AnyCase,
     Count,
     Day,
     Days,
@@ -25,8 +26,8 @@ from policies.values import (
     read_percent,
 )
 
-Role = Literal["reviewer", "finance", "admin"]
-Split = Literal["hold", "pro_rata", "manual_first", "manual_last"]
+Role = Annotated[Literal["reviewer", "finance", "admin"], AnyCase]
+Split = Annotated[Literal["hold", "pro_rata", "manual_first", "manual_last"], AnyCase]
 
 
 class Section(BaseModel):
@@ -112,18 +113,22 @@ class Reason(Section):
     """The terms of refunds that are asked for this reason."""
 
     window_days: Days | None = None
-    window_from: Literal["delivery", "last_delivery", "purchase"] = "delivery"
-    order_status: Annotated[tuple[Status, ...], Field(min_length=1)] | None = None
+    window_from: Annotated[Literal["delivery", "last_delivery", "purchase"], AnyCase] = "delivery"
+    order_status: Annotated[tuple[Annotated[Status, AnyCase], ...], Field(min_length=1)] | None = (
+        None
+    )
     allow_final_sale: Flag = False
     restocking_fee: FeeValue | None = None
     restocking_overrides: tuple[FeeOverride, ...] = ()
     return_label_fee: AmountsValue | None = None
-    shipping: Literal["never", "when_all_returned", "always"] = "when_all_returned"
+    shipping: Annotated[Literal["never", "when_all_returned", "always"], AnyCase] = (
+        "when_all_returned"
+    )
     shipping_max: AmountsValue | None = None
-    discounts: Literal["pro_rata", "take_back"] = "pro_rata"
-    wait_for: Literal["received", "shipped"] | None = None
+    discounts: Annotated[Literal["pro_rata", "take_back"], AnyCase] = "pro_rata"
+    wait_for: Annotated[Literal["received", "shipped"], AnyCase] | None = None
     refund_within_days: Days | None = None
-    prorate: Literal["daily", "monthly", "exact"] | None = None
+    prorate: Annotated[Literal["daily", "monthly", "exact"], AnyCase] | None = None
     notice_days: Days = 0
     backdate_days: Days | None = None
     early_termination_fee: FeeValue | None = None
@@ -149,7 +154,7 @@ class Promotion(Section):
 
     name: Name
     tag: Name | None = None
-    level: Literal["line", "order"] = "line"
+    level: Annotated[Literal["line", "order"], AnyCase] = "line"
     min_quantity: Count | None = None
     min_spend: AmountsValue | None = None
     bundle: Annotated[tuple[Name, ...], Field(min_length=2)] | None = None
@@ -176,8 +181,8 @@ class When(Section):
     exception: Flag | None = None
     risk: Flag | None = None
     requester: Names | None = None
-    requested_by: Literal["person", "client"] | None = None
-    paid_as: Annotated[tuple[LegKind, ...], Field(min_length=1)] | None = None
+    requested_by: Annotated[Literal["person", "client"], AnyCase] | None = None
+    paid_as: Annotated[tuple[Annotated[LegKind, AnyCase], ...], Field(min_length=1)] | None = None
 
 
 class Requirement(Section):

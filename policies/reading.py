@@ -19,7 +19,7 @@ _ADVICE = {
     "tuple_type": "Write a list, such as [first, second].",
     "too_short": "List at least {min_length}.",
     "bool_type": "Write true or false, without quotes.",
-    "int_type": "Write a whole number, without quotes or a unit.",
+    "int_type": "Write a whole number, without a unit.",
     "greater_than_equal": "Use {ge} or more.",
     "less_than_equal": "Use {le:,} or less.",
     "string_type": "Write text here; put a number in quotes.",
@@ -29,7 +29,7 @@ _ADVICE = {
 
 
 def read_policy(text: str) -> Policy:
-    outline = read_outline(text)
+    outline = read_outline(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
     try:
         return Policy.model_validate(outline.value)
     except ValidationError as errors:

@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import Field, PlainValidator, StringConstraints, WithJsonSchema
+from pydantic import BeforeValidator, Field, PlainValidator, StringConstraints, WithJsonSchema
 
 from core.errors import Invalid
 from core.money import Money, share
+from core.tables.times import read_time
 
 _PERCENT = r"([0-9]{1,3}(?:\.[0-9]{1,4})?) ?%"
 _DURATION = r"([0-9]{1,8})([smhd])"
@@ -88,14 +89,25 @@ def _read_duration(value: object) -> timedelta:
 
 
 def _read_date(value: object) -> date:
-    if not isinstance(value, str) or not re.fullmatch(_DATE, value):
+    if not isinstance(value, str):
         raise ValueError("Write a date as year-month-day, such as 2026-01-31.")
-    try:
-        return date.fromisoformat(value)
-    except ValueError:
-        raise ValueError(f"There is no day {value}. Write it as year-month-day.") from None
+    if re.fullmatch(_DATE, value):
+        try:
+            return date.fromisoformat(value)
+        except ValueError:
+            raise ValueError(f"There is no day {value}. Write it as year-month-day.") from None
+    days = set() if ":" in value else {moment.date() for moment in read_time(value, UTC).values()}
+    if len(days) != 1:
+        choice = f", since this could be {' or '.join(map(str, sorted(days)))}" if days else ""
+        raise ValueError(f"Write a date as year-month-day{choice or ', such as 2026-01-31'}.")
+    return days.pop()
 
 
+def _unquoted(value: object) -> object:
+    return int(value) if isinstance(value, str) and re.fullmatch(r"[0-9]{1,18}", value) else value
+
+
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 PercentValue = Annotated[
     Percent,
     PlainValidator(read_percent),
@@ -119,6 +131,6 @@ Day = Annotated[
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64)]
 Names = Annotated[tuple[Name, ...], Field(min_length=1)]
 Flag = Annotated[bool, Field(strict=True)]
-Days = Annotated[int, Field(strict=True, ge=0, le=36_500)]
-Hours = Annotated[int, Field(strict=True, ge=1, le=8_760)]
-Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
+Days = Annotated[int, Field(strict=True, ge=0, le=36_500), BeforeValidator(_unquoted)]
+Hours = Annotated[int, Field(strict=True, ge=1, le=8_760), BeforeValidator(_unquoted)]
+Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000), BeforeValidator(_unquoted)]

@@ -8,7 +8,7 @@ from functools import partial
 
 from celery import current_app
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError
@@ -18,6 +18,9 @@ from core.models import Merchant
 from workflows.models import Job
 
 logger = logging.getLogger(__name__)
+
+JOB_LEASE = 4
+"""In gateway timeouts."""
 
 _jitter = random.SystemRandom()
 
@@ -80,15 +83,21 @@ def due(now: datetime) -> QuerySet[Job]:
 
 def claim(lane: Lane) -> Job | None:
     """Lease the job that has waited longest. Every job is safe to run twice, even at once."""
-    now = timezone.now()
-    waiting = due(now).filter(kind__in=KINDS[lane]).order_by("due_at")
-    with transaction.atomic(durable=True):
-        job = waiting.select_for_update(skip_locked=True).first()
-        if job:
-            job.lease_until = now + 4 * settings.GATEWAY_TIMEOUT
-            job.runs += 1
-            job.save(update_fields=["lease_until", "runs"])
-    return job
+    now, kinds = timezone.now(), KINDS[lane]
+    start, end = map(
+        connection.ops.adapt_datetimefield_value, (now, now + JOB_LEASE * settings.GATEWAY_TIMEOUT)
+    )
+    # One statement, since workers run this more often than anything else.
+    sql = (
+        "UPDATE workflows_job SET lease_until = %s, runs = runs + 1 WHERE id = ("  # noqa: S608
+        " SELECT id FROM workflows_job WHERE due_at <= %s"
+        " AND (lease_until IS NULL OR lease_until <= %s)"
+        f" AND kind IN ({', '.join(['%s'] * len(kinds))}) ORDER BY due_at LIMIT 1"
+        f" {'FOR UPDATE SKIP LOCKED' if connection.vendor == 'postgresql' else ''}"
+        ") RETURNING *"
+    )
+    claimed = list(Job.all_merchants.raw(sql, [end, start, start, *map(str, kinds)]))
+    return claimed[0] if claimed else None
 
 
 def finish(job: Job, *, again_in: timedelta | None, error: str = "") -> None:

@@ -1,14 +1,29 @@
 """Celery tasks. They carry no data: the outbox says what is to be done."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from celery import shared_task
-from django.db import close_old_connections
+from django.db import OperationalError, close_old_connections
 
 from workflows.background import running, sweeping
 from workflows.outbox import TASKS, Lane, wake
 
+logger = logging.getLogger(__name__)
 
-def _take_turn(lane: Lane) -> None:
+
+@contextmanager
+def _database() -> Iterator[None]:
     close_old_connections()
+    try:
+        yield
+    except OperationalError:
+        logger.warning("The database did not answer; the next sweep will find the work.")
+
+
+@_database()
+def _take_turn(lane: Lane) -> None:
     if running.drain(lane):
         wake(lane)  # go to the back of the queue, so that the sweep gets its turn
 
@@ -31,5 +46,5 @@ def do_chores() -> None:
 
 @shared_task(name="refunddesk.sweep")
 def sweep() -> None:
-    close_old_connections()
-    sweeping.sweep()
+    with _database():
+        sweeping.sweep()

@@ -35,7 +35,7 @@ class Command(BaseCommand):
         except OperationalError as error:
             cause = str(error).strip().splitlines()[0]
             raise CommandError(f"The database cannot be used: {cause}") from None
-        except UnicodeError:
+        except (UnicodeDecodeError, UnicodeEncodeError):  # the latter: stray bytes in an argument
             raise CommandError("This input is not UTF-8 text. Save it as UTF-8.") from None
         except OSError as error:
             raise CommandError(f"{error.filename or 'Error'}: {error.strerror}") from None

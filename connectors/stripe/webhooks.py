@@ -8,11 +8,9 @@ from connectors.stripe.settings import Settings
 
 TOLERANCE_SECONDS = 300
 
-_INTENT_EVENTS = (
-    "payment_intent.succeeded",
-    "payment_intent.canceled",
-    "payment_intent.amount_capturable_updated",
-)
+_INTENT_EVENTS = ("payment_intent.canceled",)
+_SALES = ("charge.succeeded", "charge.pending", "charge.updated")
+"""Each would cost three reads. The sync lists new payments a hundred to a call."""
 
 
 def read_event(body: bytes, signature: str | None, settings: Settings) -> Event:
@@ -35,7 +33,7 @@ def read_event(body: bytes, signature: str | None, settings: Settings) -> Event:
 
 def _payment(event: objects.Event) -> str:
     wanted = event.type.startswith(("charge.", "refund.")) or event.type in _INTENT_EVENTS
-    if not wanted or event.data is None:
+    if not wanted or event.type in _SALES or event.data is None:
         return ""
     subject = objects.Subject.model_validate(event.data.object)
     if event.type in _INTENT_EVENTS:

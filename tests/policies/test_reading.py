@@ -178,3 +178,11 @@ def test_any_slip_of_the_hand_is_read_or_explained(position, cut, typed):
     except Invalid as problem:
         outcome = problem.message
     assert re.match(r"Read .|Line \d+[:,] .", outcome)
+
+
+@pytest.mark.parametrize("day", ["31/01/2026", "01/31/2026", "31.1.2026", "Jan 31, 2026"])
+def test_a_policy_as_people_type_it_reads_like_a_clean_one(day):
+    clean = "name: a\neffective_from: 2026-01-31\nreasons: {b: {window_days: 30, shipping: never}}"
+    typed = clean.replace("2026-01-31", day).replace("30", '"30"').replace("never", "Never")
+    typed = typed.replace("name: ", "name:\u00a0")
+    assert read_policy(typed) == read_policy(clean)

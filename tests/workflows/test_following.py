@@ -112,8 +112,8 @@ def test_a_webhook_that_beats_the_reply_is_matched_by_our_marker(shop, monkeypat
 
 @pytest.mark.parametrize("damage", ["signature", "body", "no signature", "age"])
 def test_a_forged_or_old_webhook_is_refused_and_not_stored(shop, damage):
-    shop.charge()
-    event = shop.sandbox.take_events()[0]
+    shop.sandbox.dashboard_refund(shop.charge())
+    event = shop.sandbox.take_events()[-1]
     data, headers = event.body, dict(event.headers)
     if damage == "signature":
         headers["stripe-signature"] = headers["stripe-signature"][:-8] + "0" * 8
