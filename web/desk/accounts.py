@@ -16,7 +16,7 @@ from web.membership import SESSION_KEY
 from workflows.first_admin import create_first_admin, token_is_good
 
 
-class AccountAdapter(DefaultAccountAdapter):
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth has no types
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 

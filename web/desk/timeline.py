@@ -113,7 +113,7 @@ def _describe(event: AuditEvent) -> str:
     if kind == "decided" and data["own_request"] and data["vote"] == "approve":
         return "Approved their own request, as the policy allows."
     if kind.startswith("follow_up_"):
-        data["kind"] = dict(FollowUp.Kind.choices).get(data["kind"], data["kind"]).lower()
+        data["kind"] = str(dict(FollowUp.Kind.choices).get(data["kind"], data["kind"])).lower()
     key, variants = _VARIANTS.get(kind, ("", {}))
     sentence = variants.get(data[key]) or _WORDS.get(kind)
     return sentence.format_map(data) if sentence else f"{label(kind)}."
