@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import JSONField, Value
 from django.utils.text import Truncator
 
 from core import stored
@@ -114,6 +115,8 @@ def insert_orders(step: Step, batch: Sequence[CheckedOrder]) -> None:
     orders, links = [], []
     for checked in sorted(batch, key=lambda checked: checked.document.reference):
         values = columns(checked.document, checked.sale, now=now)
+        # Plain values would go to PostgreSQL as one array, whose every quote is escaped in Python.
+        values["contents"] = Value(values["contents"], JSONField())
         reference = checked.document.reference
         orders.append(Order(merchant=merchant, reference=reference, created_at=now, **values))
         links += [(orders[-1], *stated) for stated in checked.stated]
