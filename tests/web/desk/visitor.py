@@ -80,7 +80,9 @@ class Visitor:
 
     def forge(self, path, **values):
         """Send what no page offered, with a valid CSRF token."""
-        token = self.http.cookies["csrftoken"] = "t" * 32
+        if "csrftoken" not in self.http.cookies:
+            self.http.cookies["csrftoken"] = "t" * 32
+        token = self.http.cookies["csrftoken"].value
         return self.post(path, {"csrfmiddlewaretoken": token, **values})
 
     def review(self, case):
