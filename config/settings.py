@@ -141,6 +141,7 @@ _database: dict[str, Any] = {
 if env.str("DATABASE_URL", ""):
     _database = env.db()
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    _database["ENGINE"] = "config.sqlite"
     _database["OPTIONS"] = {
         # Every transaction takes the write lock at once: it stands in for row locks.
         "transaction_mode": "IMMEDIATE",
