@@ -162,7 +162,8 @@ def account(lines: list[Line], left_out: set[str], report: Json, database: str) 
 
 def match(lines: list[Line]) -> dict[str, list[tuple[Line, Line]]]:
     """By invoice, each credit with its one earlier sale: same customer, code and price, and
-    enough units. Units that other credits took are not counted off."""
+    enough units. Units that other credits took are not counted off. Of several such lines on
+    one invoice, the first is taken."""
     sales = defaultdict(list)
     for line in lines:
         if line.customer and line.quantity > 0:
@@ -171,14 +172,15 @@ def match(lines: list[Line]) -> dict[str, list[tuple[Line, Line]]]:
     for credit in sorted((x for x in lines if x.is_credit), key=lambda x: (x.at, x.row)):
         earlier = [s for s in sales.get((credit.customer, credit.sku), ()) if s.at <= credit.at]
         fitting = [s for s in earlier if s.price == credit.price and s.quantity >= -credit.quantity]
-        if len(fitting) == 1:
+        invoices = len({sale.invoice for sale in fitting})
+        if invoices == 1:
             matched[fitting[0].invoice].append((credit, fitting[0]))
         if not credit.customer:
             kinds["no customer"] += 1
         elif not fitting:
             kinds["price or quantity does not fit" if earlier else "no earlier sale"] += 1
         else:
-            kinds["exactly one sale" if len(fitting) == 1 else "several sales"] += 1
+            kinds["exactly one sale" if invoices == 1 else "several sales"] += 1
     show("Credit note lines", kinds)
     return matched
 
