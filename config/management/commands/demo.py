@@ -13,7 +13,6 @@ from django.conf import settings
 from config import serving
 from config.demo.cases import BARE_PAYMENT_EMAIL, SPARE_REQUEST, add_samples
 from config.demo.shop import PEOPLE, DemoShop, open_shop
-from config.demo.tables import create_tables
 from config.management import base
 from core.errors import Invalid
 from sandbox.stripe import StripeSandbox
@@ -35,7 +34,6 @@ class Command(base.Command):
             StripeSandbox() as stripe,
         ):
             self.progress("Setting up the sample shop...")
-            create_tables()
             merchant = base.one_merchant(None)
             shop = open_shop(stripe, by=operator(merchant))
             add_samples(shop)
