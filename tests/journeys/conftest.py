@@ -1,0 +1,57 @@
+import os
+import uuid
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+import redis
+
+from benchmarks.stack import Stack
+
+LEASE_SECONDS = 900
+
+
+@pytest.fixture
+def stack():
+    with Stack() as embedded:
+        yield embedded
+
+
+@pytest.fixture
+def production_stack(own_database, own_redis):
+    with Stack({"DATABASE_URL": own_database, "REDIS_URL": own_redis}) as production:
+        yield production
+
+
+@pytest.fixture(
+    params=[
+        "stack",
+        pytest.param("production_stack", marks=[pytest.mark.postgres, pytest.mark.redis]),
+    ],
+    ids=["embedded", "production"],
+)
+def either_stack(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def own_database():
+    server, name = os.environ["TEST_DATABASE_URL"], f"journey_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def own_redis():
+    """A database number that was empty and that no other test has claimed."""
+    server = urlsplit(os.environ["TEST_REDIS_URL"])
+    for number in range(15, 0, -1):
+        url = server._replace(path=f"/{number}").geturl()
+        with redis.Redis.from_url(url) as client:
+            if client.dbsize() == 0 and client.set("journey", 1, nx=True, ex=LEASE_SECONDS):
+                yield url
+                client.delete(*client.keys())
+                return
+    pytest.fail("Redis has no empty database from 1 to 15.")

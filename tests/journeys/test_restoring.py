@@ -1,0 +1,94 @@
+"""The SQLite file goes back to a backup, while the gateway remembers everything."""
+
+import sqlite3
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from benchmarks import job
+from benchmarks.stack import wait_until
+
+
+def copy_database(source, target):
+    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+        old.backup(new)
+
+
+@pytest.fixture
+def restored(stack, sandbox):
+    """In the backup `sent` and `unsent` are approved, and `lost` has not been asked for.
+
+    After it `sent` and `lost` were paid, and `unsent` was withdrawn. No key protects them any more.
+    """
+    agent = job.open_shop(stack, sandbox, webhooks=False)
+    stack.add_user()
+    stack.start()
+    sent, unsent, lost = charges = [job.new_charge(sandbox) for _ in range(3)]
+    for charge in charges:
+        agent.post("orders/", job.order_for(charge))
+        agent.all("payments/", reference=charge)
+    sandbox.set_outage(True)
+    cases = {charge: agent.request_refund(job.return_of(charge)) for charge in (sent, unsent)}
+    assert [case["state"] for case in cases.values()] == ["approved", "approved"]
+    database, backup = stack.home / "refunddesk.sqlite3", stack.home / "backup.sqlite3"
+    copy_database(database, backup)
+
+    agent.post(f"refunds/{cases[unsent]['id']}/withdraw/")
+    sandbox.set_outage(False)
+    agent.wait_for(cases[sent], "verified")
+    agent.wait_for(agent.request_refund(job.return_of(lost), key="lost"), "verified")
+    stack.stop()
+
+    copy_database(backup, database)
+    sandbox.expire_keys()
+    return SimpleNamespace(agent=agent, cases=cases, sent=sent, unsent=unsent, lost=lost)
+
+
+@pytest.fixture
+def stack(stack):
+    stack.settings["REFUNDDESK_GATEWAY_TIMEOUT_SECONDS"] = "3"  # a backup can hold a lease
+    return stack
+
+
+def assert_not_paid_again(stack, sandbox, restored, repeat):
+    agent = restored.agent
+    agent.wait_for(restored.cases[restored.sent], "verified")
+    held = agent.wait_for(repeat, "proposed")
+    decision = {"decision": "approve", "digest": held["proposal"]["digest"]}
+    answer = stack.sign_in().send("POST", f"refunds/{held['id']}/decisions/", decision)
+
+    assert (answer.status_code, answer.json()["code"]) == (409, "stray_refund")
+    assert [f["subject"] for f in agent.all("follow-ups/", kind="stray_refund")] == [restored.lost]
+    assert job.paid(sandbox, restored.sent) == job.paid(sandbox, restored.lost) == [5000]
+
+
+def test_a_restore_by_the_book(stack, sandbox, restored):
+    agent = restored.agent
+    stack.run("restored")
+    assert "not been synced" in stack.attempt("resume").stderr
+
+    stack.start()
+    repeat = agent.request_refund(job.return_of(restored.lost), key="lost")
+    wait_until(lambda: stack.attempt("resume").returncode == 0, "the sync")
+
+    assert_not_paid_again(stack, sandbox, restored, repeat)
+    reconfirm = agent.wait_for(restored.cases[restored.unsent], "proposed")
+    assert sandbox.writes(restored.unsent) == []
+    stack.sign_in().approve(reconfirm)
+    agent.wait_for(reconfirm, "verified")
+    assert job.paid(sandbox, restored.unsent) == [5000]
+    stack.run("verify")
+
+
+def test_a_restore_that_nobody_announces(stack, sandbox, restored):
+    sandbox.set_outage(True)  # so that the request comes before any sync can warn of it
+    stack.start()
+    repeat = restored.agent.request_refund(job.return_of(restored.lost), key="lost")
+    assert repeat["verdict"] == "issued"
+    sandbox.set_outage(False)
+
+    assert_not_paid_again(stack, sandbox, restored, repeat)
+    # The withdrawal was lost too, so the old approval stands. Only `restored` prevents that.
+    restored.agent.wait_for(restored.cases[restored.unsent], "verified")
+    assert job.paid(sandbox, restored.unsent) == [5000]

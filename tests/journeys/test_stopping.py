@@ -1,0 +1,78 @@
+"""Stopping `serve`, politely and otherwise."""
+
+import pytest
+
+from benchmarks import job
+from benchmarks.stack import wait_until
+
+
+def start_a_hanging_refund(stack, sandbox, fault):
+    agent = job.open_shop(stack, sandbox, webhooks=False)
+    stack.start()
+    charge = job.new_charge(sandbox)
+    sandbox.add_fault(fault, charge)
+    agent.post("orders/", job.order_for(charge))
+    case = agent.request_refund(job.return_of(charge))
+    sandbox.wait_for_hang(timeout_seconds=90)
+    return agent, charge, case
+
+
+def test_serve_is_killed_after_the_gateway_paid_and_before_it_answered(stack, sandbox):
+    stack.settings["REFUNDDESK_GATEWAY_TIMEOUT_SECONDS"] = "2"
+    agent, charge, case = start_a_hanging_refund(stack, sandbox, "hang_after")
+
+    stack.kill()
+    sandbox.expire_keys()  # so that sending again, rather than looking, would pay twice
+    stack.start()
+
+    agent.wait_for(case, "verified")
+    assert job.paid(sandbox, charge) == [5000]
+    assert len(sandbox.writes(charge)) == 1
+    stack.run("verify")
+
+
+@pytest.mark.postgres
+@pytest.mark.redis
+def test_a_celery_worker_is_killed_while_the_gateway_is_still_at_work(production_stack, sandbox):
+    stack = production_stack
+    stack.settings["REFUNDDESK_GATEWAY_TIMEOUT_SECONDS"] = "2"
+    agent, charge, case = start_a_hanging_refund(stack, sandbox, "hang_before")
+
+    stack.child("--queues=sending").kill()
+    wait_until(lambda: len(sandbox.writes(charge)) > 1, "its successor to try again")
+    sandbox.release_hangs()  # the dead worker's call goes through after all
+
+    agent.wait_for(case, "verified")
+    assert job.paid(sandbox, charge) == [5000]
+    assert len({write.idempotency_key for write in sandbox.writes(charge)}) == 1
+    assert agent.all("follow-ups/") == []
+    stack.run("verify")
+
+
+def test_sigterm_lets_a_call_finish_and_leaves_nothing_running(either_stack, sandbox):
+    stack = either_stack
+    _, charge, _ = start_a_hanging_refund(stack, sandbox, "hang_before")
+
+    stack.server.terminate()
+    wait_until(lambda: stack.child("gunicorn") is None, "the web server to stop")
+    assert stack.server.poll() is None
+    sandbox.release_hangs()
+
+    assert stack.server.wait(90) == 0
+    assert stack.processes() == []
+    assert job.paid(sandbox, charge) == [5000]
+    assert "Traceback" not in stack.log.read_text()
+
+
+@pytest.mark.skipif(
+    "sys.platform != 'linux'", reason="only Linux tells a child of its parent's end"
+)
+def test_sigkill_leaves_nothing_running(either_stack):
+    stack = either_stack
+    stack.start()
+    assert len(stack.processes()) > 1
+
+    stack.server.kill()
+
+    wait_until(lambda: not stack.processes(), "the children to end")
+    assert not stack.healthy()
