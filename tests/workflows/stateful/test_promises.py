@@ -17,7 +17,7 @@ def _surroundings(db, clock, settings, monkeypatch, caplog):
 
 TestPromises = Refunds.TestCase
 TestPromises.settings = hypothesis.settings(
-    max_examples=int(os.environ.get("STATEFUL_EXAMPLES", "7")),
+    max_examples=int(os.environ.get("STATEFUL_EXAMPLES", "10")),
     stateful_step_count=25,
     derandomize=True,
     database=None,
