@@ -57,19 +57,20 @@ class Authority:
         )
 
 
-def _standing_votes(proposal: Proposal) -> dict[int, frozenset[str]]:
+def _standing_votes(proposal: Proposal, exposure_minor: int) -> dict[int, frozenset[str]]:
     """The roles that each approver held when they voted, and could still vote in today."""
     votes = proposal.decisions.filter(vote=Decision.Vote.APPROVE)
     standing_votes = {}
     for vote in votes.select_related("person__user", "person__merchant"):
         authority = Authority.of(vote.person, proposal.currency)
-        covered = authority.covers(vote.exposure_minor)
+        covered = authority.covers(max(vote.exposure_minor, exposure_minor))
         standing_votes[vote.person_id] = authority.roles & {*vote.roles} if covered else frozenset()
     return standing_votes
 
 
-def still_needed(proposal: Proposal) -> list[str]:
-    return empty_seats(proposal.seats, list(_standing_votes(proposal).values()))
+def still_needed(proposal: Proposal, *, exposure_minor: int = 0) -> list[str]:
+    """Other refunds on the order may have raised the exposure since the first votes were cast."""
+    return empty_seats(proposal.seats, list(_standing_votes(proposal, exposure_minor).values()))
 
 
 def require_seat(authority: Authority, proposal: Proposal) -> None:
@@ -90,7 +91,7 @@ def require_may_approve(
         limit = Money(authority.limit_minor or 0, exposure.currency)
         counted = "" if exposure == proposal.amount else ", counting earlier refunds on the order,"
         raise Forbidden(f"{exposure}{counted} is over your limit of {limit}.", code="over_limit")
-    votes = _standing_votes(proposal)
+    votes = _standing_votes(proposal, exposure.minor)
     if person.pk in votes:
         raise Conflict("You have already approved this version.", code="already_decided")
     needed = empty_seats(proposal.seats, list(votes.values()))

@@ -172,5 +172,6 @@ class Facts:
     refunded_by_us_minor: int = 0  # approved or paid on this order or payment, by other cases
     received: tuple[ReceivedLine, ...] | None = None  # None until goods arrive
     return_shipped: bool = False
+    made_at: datetime | None = None  # when the case was; `ask.requested_at` can be earlier
     history: History = History()
     requester: str = ""  # the client's name; "" for a person

@@ -31,9 +31,11 @@ def check_terms(
     yield from _final_sale(policy, reason, sheet)
     if sheet.shipping:
         yield sheet.shipping
-    if facts.ask.is_bare_amount and not duplicate:
+    # A maximum must not be dodged by asking for "all that remains" instead of an amount.
+    no_goods = facts.sale is None or reason.model_fields_set == {"amount_only"}
+    if (facts.ask.is_bare_amount or (no_goods and reason.amount_only)) and not duplicate:
         yield _amount_only(reason.amount_only, facts, sheet)
-    elif facts.sale is None and not duplicate:
+    if facts.sale is None and not facts.ask.is_bare_amount and not duplicate:
         yield from _order_needed(reason)
     if reason.prorate and sheet.returned:
         yield _period(reason, facts, sheet)

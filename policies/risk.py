@@ -17,7 +17,7 @@ def check_risk(risk: Risk, facts: Facts, sheet: Worksheet) -> Iterator[Check]:
     if risk.lookalike_hours:
         yield _lookalike(risk.lookalike_hours, facts, sheet.money(sheet.amount_minor))
     if (most := risk.max_refunds_per_customer_per_day) is not None:
-        day = local_day(facts.ask.requested_at, facts.timezone)
+        day = local_day(facts.made_at or facts.ask.requested_at, facts.timezone)
         count = 1 + sum(local_day(c.requested_at, facts.timezone) == day for c in history.cases)
         detail = f"This is the customer's refund number {count:,} that day; the limit is {most:,}."
         yield Check.hold_unless(count <= most, "refunds_per_day", detail)
@@ -46,7 +46,7 @@ def _lookalike(hours: int, facts: Facts, amount: Money) -> Check:
     alike = any(
         (case.amount_minor, case.currency) == (amount.minor, amount.currency)
         and (case.same_order or case.reason == ask.reason)
-        and abs(ask.requested_at - case.requested_at) <= timedelta(hours=hours)
+        and abs((facts.made_at or ask.requested_at) - case.requested_at) <= timedelta(hours=hours)
         for case in facts.history.cases
     )
     found = "another" if alike else "no other"

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from django.db.models import Q
-
 from connectors.gateway import Gateway
 from connectors.kinds import GATEWAYS
 from core import stored
 from core.models import Actor
-from policies.facts import Facts, History, Tender, Usage
+from policies.facts import Facts, History, Tender
+from refunds.goods import share_out
 from refunds.history import history_of
 from refunds.models import Case, Payment, Receipt
 from refunds.scope import Scope
@@ -16,10 +15,11 @@ from refunds.scope import Scope
 
 def gather(scope: Scope, case: Case) -> Facts:
     named = _resolve(scope, case.payment_id)
-    original = _resolve(scope, case.duplicate_of_id)
-    ask = case.ask
-    receipts = receipts_for(scope, case)
-    arrived = [r for r in receipts if r.status == Receipt.Status.RECEIVED]
+    original, ask = scope.staying, case.ask
+    received, shipped = (
+        share_out(scope, status, also=case)[case.pk] if case.needs_goods else None
+        for status in (Receipt.Status.RECEIVED, Receipt.Status.SHIPPED)
+    )
     return Facts(
         ask=replace(
             ask,
@@ -30,11 +30,12 @@ def gather(scope: Scope, case: Case) -> Facts:
         sale=scope.sale,
         tenders=tenders_of(scope, but=case.pk),
         original=_tender(scope, original, case.pk) if original and original.read_at else None,
-        same_payer=bool(original and any(_same_payer(p, original) for p in scope.paying)),
-        used=used_up(scope, but=case.pk),
+        same_payer=bool(original and any(same_payer(p, original) for p in scope.paying)),
+        used=scope.used_up(but=case.pk),
         refunded_by_us_minor=sum(leg.amount_minor for leg in scope.holding(but=case.pk)),
-        received=tuple(line for r in arrived for line in r.lines) if arrived else None,
-        return_shipped=bool(receipts),
+        received=tuple(received.lines) if received and received.lines else None,
+        return_shipped=bool(shipped and shipped.lines and not +shipped.missing),
+        made_at=case.created_at,
         history=_history(scope, case),
         requester=case.requester.name if case.requester.kind == Actor.Kind.CLIENT else "",
     )
@@ -42,14 +43,6 @@ def gather(scope: Scope, case: Case) -> Facts:
 
 def tenders_of(scope: Scope, *, but: str | None = None) -> tuple[Tender, ...]:
     return tuple(_tender(scope, payment, but) for payment in scope.paying)
-
-
-def used_up(scope: Scope, *, but: str | None = None) -> tuple[Usage, ...]:
-    if scope.order is None:
-        return ()
-    ours = [c.usage for c in scope.cases if c.order_id == scope.order.pk and c.pk != but]
-    theirs = [refund.usage for refund in scope.refunds if refund.live]
-    return tuple(stored.load(Usage, usage) for usage in ours + theirs if usage is not None)
 
 
 def _resolve(scope: Scope, payment_id: int | None) -> Payment | None:
@@ -91,7 +84,7 @@ def _tender(scope: Scope, payment: Payment, but: str | None) -> Tender:
     )
 
 
-def _same_payer(one: Payment, other: Payment) -> bool:
+def same_payer(one: Payment, other: Payment) -> bool:
     return any(
         mine and mine == theirs
         for mine, theirs in (
@@ -100,24 +93,6 @@ def _same_payer(one: Payment, other: Payment) -> bool:
             (one.email, other.email),
         )
     )
-
-
-def receipts_for(scope: Scope, case: Case) -> list[Receipt]:
-    """Its own; and, for a new case, those of its goods that no living case has counted."""
-    if scope.order is None:
-        return []
-    if case.assessment_id:
-        return list(case.receipts.order_by("pk"))
-    ask = case.ask
-    if ask.is_bare_amount or (ask.shipping and not ask.lines):
-        return []
-    asked = {line.line for line in ask.lines}
-    unclaimed = scope.order.receipts.filter(Q(case=None) | Q(case__state__in=Case.ABANDONED))
-    return [
-        receipt
-        for receipt in unclaimed.order_by("pk")
-        if not asked or any(line.line in asked for line in receipt.lines)
-    ]
 
 
 def _history(scope: Scope, case: Case) -> History:

@@ -13,8 +13,14 @@ Footing = dict[str, Any]
 def footing_of(scope: Scope) -> Footing:
     return {
         "order": scope.order.revision if scope.order else None,
-        "payments": {str(payment.pk): _of_payment(scope, payment) for payment in scope.paying},
+        "payments": {str(payment.pk): _of_payment(scope, payment) for payment in _watched(scope)},
     }
+
+
+def _watched(scope: Scope) -> list[Payment]:
+    """A duplicate stops being one when money goes back from the payment that stays."""
+    extra = scope.staying and scope.staying not in scope.paying
+    return [*scope.paying, scope.staying] if scope.staying and extra else scope.paying
 
 
 def _of_payment(scope: Scope, payment: Payment) -> dict[str, Any]:
@@ -37,7 +43,7 @@ def changes_since(before: Footing, scope: Scope, *, ignore: Collection[int] = ()
         changes.append("The order was changed.")
     elif before["payments"].keys() != now["payments"].keys():
         changes.append("The gateway knows the payment under another id.")
-    for payment in scope.paying:
+    for payment in _watched(scope):
         old, new = before["payments"].get(str(payment.pk)), now["payments"][str(payment.pk)]
         if old and payment.pk not in ignore:
             changes += _payment_changes(payment, old, new)

@@ -44,4 +44,5 @@ def lock_scope(*, order_id: int | None, payment_id: int | None, also: int | None
         rows += [(pk, real, order is None and pk == payment_id) for pk, real in found]
     payments = lock_payments({pk for row in rows for pk in row[:2] if pk})
     paying = sorted({real or pk for pk, real, pays in rows if pays})
-    return Scope(order, payments, [payments[pk] for pk in paying])
+    staying = next((payments[real or pk] for pk, real, _ in rows if pk == also), None)
+    return Scope(order, payments, [payments[pk] for pk in paying], staying)

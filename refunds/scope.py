@@ -5,8 +5,9 @@ from functools import cached_property
 
 from django.db.models import Q
 
-from policies.facts import Sale
-from refunds.models import Case, Dispute, GatewayRefund, Leg, Order, Payment
+from core import stored
+from policies.facts import Sale, Usage
+from refunds.models import Case, Dispute, GatewayRefund, Leg, Order, Payment, Receipt
 
 
 @dataclass
@@ -16,6 +17,8 @@ class Scope:
     """Every payment that a case here may name, including those the order has since dropped."""
     paying: list[Payment] = field(default_factory=list)
     """The payments that a refund can now be made from."""
+    staying: Payment | None = None
+    """For the refund of a duplicate, the payment that stays."""
 
     @cached_property
     def sale(self) -> Sale | None:
@@ -41,6 +44,18 @@ class Scope:
         if self.order:
             mine |= Q(order=self.order)
         return list(Case.all_merchants.filter(mine).order_by("pk"))
+
+    @cached_property
+    def receipts(self) -> list[Receipt]:
+        return list(self.order.receipts.order_by("pk")) if self.order else []
+
+    def used_up(self, *, but: str | None = None) -> tuple[Usage, ...]:
+        """What approved cases, and outside refunds that were explained, use up of the order."""
+        if self.order is None:
+            return ()
+        ours = [c.usage for c in self.cases if c.order_id == self.order.pk and c.pk != but]
+        theirs = [refund.usage for refund in self.refunds if refund.live]
+        return tuple(stored.load(Usage, usage) for usage in ours + theirs if usage is not None)
 
     def holding(self, *, but: str | None = None) -> list[Leg]:
         """The legs that count against the payments, leaving out one case's."""

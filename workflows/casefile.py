@@ -23,7 +23,6 @@ _LEG_FOLLOW_UPS = {
     Kind.ACTION_REQUIRED: {LegState.SUBMITTED},
     Kind.MANUAL_PAYOUT: {LegState.SUBMITTED},
     Kind.REFUND_FAILED: {LegState.FAILED},
-    Kind.CANCEL_SUBSCRIPTION: Leg.HOLDING,
 }
 """Each stays open only while some leg is in one of these states."""
 
@@ -61,6 +60,20 @@ class CaseFile:
         """Whether money has moved, may have moved, or was promised and failed to."""
         sent = self.legs(*Leg.HOLDING - {LegState.APPROVED})
         return bool(sent or (self.case.proposal and self.case.proposal.remainder))
+
+    @property
+    def maybe_paid_unrecorded(self) -> bool:
+        """Whether a restore may have lost the record of its payment. If so it must not close."""
+        own = {leg.pk for leg in self.legs(*LegState.values)}
+        if any(stray.marker in own for stray in self.scope.strays):
+            return True
+        merchant = self.case.merchant
+        if merchant.restored_at is None or self.case.created_at > merchant.restored_at:
+            return False
+        if self.case.state in Case.UNDECIDED:  # until `resume`, which waits for the sync
+            return merchant.halted_at == merchant.restored_at
+        read = [self.payment_of(leg).read_at for leg in self.legs(LegState.APPROVED)]
+        return any(read_at and read_at <= merchant.restored_at for read_at in read)
 
     def record(self, kind: str, /, **data: object) -> None:
         self.step.record(self.case.pk, kind, **data)
@@ -118,6 +131,8 @@ class CaseFile:
 
     def _tend_follow_ups(self) -> None:
         over = [kind for kind, states in _LEG_FOLLOW_UPS.items() if not self.legs(*states)]
+        if self.case.owed_minor is None:
+            over.append(Kind.CANCEL_SUBSCRIPTION)
         if self.case.done and not self.legs(LegState.FAILED):
             over.append(Kind.LEGAL_DEADLINE)
         follow_ups.close(self.step, self.case.pk, over)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.money import Money
 from refunds.models import Case, CaseState, Leg, LegKind, LegState
 
-_UNDER_REVIEW = "We have received your request and a person will review it. Nothing is paid yet."
+_UNDER_REVIEW = "We have received your request and a person will review it."
 
 _CLOSED: dict[str, str] = {
     CaseState.REFUSED: "We cannot make this refund as it was requested.",

@@ -113,6 +113,7 @@ class Migration(migrations.Migration):
                 ),
                 ("changed_at", models.DateTimeField()),
                 ("waiting_for", models.CharField(blank=True, max_length=16)),
+                ("needs_goods", models.BooleanField(default=False)),
                 ("owner_role", models.CharField(blank=True, max_length=16)),
                 ("expires_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(null=True)),
@@ -688,15 +689,6 @@ class Migration(migrations.Migration):
                 ),
                 ("contents", models.JSONField()),
                 ("recorded_at", models.DateTimeField()),
-                (
-                    "case",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="receipts",
-                        to="refunds.case",
-                    ),
-                ),
                 (
                     "merchant",
                     models.ForeignKey(

@@ -65,6 +65,7 @@ class Case(Stateful, MerchantRow):
     state = StateField(max_length=16, choices=CaseState.choices, default=S.RECEIVED.value)
     changed_at = models.DateTimeField()
     waiting_for = models.CharField(max_length=16, blank=True)  # gateway, received or shipped
+    needs_goods = models.BooleanField(default=False)  # its policy pays only for a return
     assessment = models.OneToOneField("Assessment", models.PROTECT, null=True, related_name="+")
     proposal = models.OneToOneField("Proposal", models.PROTECT, null=True, related_name="+")
     owner = models.ForeignKey(Actor, models.PROTECT, null=True, related_name="+")
@@ -171,7 +172,7 @@ class Assessment(MerchantRow):
 
 
 class Statement(MerchantRow):
-    """What the requester said about the customer. It is erasable: no digest or chain covers it."""
+    """What the requester said about the customer. No proposal or chain covers this erasable row."""
 
     case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="statement")
     customer = models.CharField(max_length=200, blank=True)

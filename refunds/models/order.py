@@ -64,7 +64,6 @@ class Receipt(MerchantRow):
         RECEIVED = "received"
 
     order = models.ForeignKey(Order, models.PROTECT, related_name="receipts")
-    case = models.ForeignKey("refunds.Case", models.PROTECT, null=True, related_name="receipts")
     key = models.CharField(max_length=255, blank=True)  # with the digest, tells a repeat
     digest = models.CharField(max_length=64)
     status = models.CharField(max_length=8, choices=Status)
@@ -72,7 +71,7 @@ class Receipt(MerchantRow):
     recorded_by = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)
     recorded_at = models.DateTimeField()
 
-    fixed_fields = ("order", "key", "digest", "status", "contents", "recorded_by", "recorded_at")
+    append_only = True
 
     @property
     def lines(self) -> tuple[ReceivedLine, ...]:

@@ -127,12 +127,14 @@ def test_an_amount_finer_than_the_gateways_scale_is_never_rounded(shop):
     assert (case["verdict"], case["code"]) == ("refused", "gateway_scale")
 
 
-def test_a_prorated_subscription_leaves_its_cancellation_to_an_owner(shop):
-    rule = "  cancellation: {prorate: daily, cancel_subscription: true}\n  goodwill:"
+@pytest.mark.parametrize(("fee", "amount"), [("0%", "30.00"), ("100%", "0.00")])
+def test_a_prorated_subscription_leaves_its_cancellation_to_an_owner(shop, fee, amount):
+    terms = f"prorate: daily, early_termination_fee: {fee}, cancel_subscription: true"
+    rule = f"  cancellation: {{{terms}}}\n  goodwill:"
     shop.publish(POLICY.replace("  goodwill:", rule))
     today = shop.morning().replace(hour=0)
     start, end = (today.fromordinal(today.toordinal() + n).date() for n in (-10, 30))
     period = {"start": f"{start}T00:00:00Z", "end": f"{end}T00:00:00Z"}
     order = shop.sell("40.00", lines=[LineFactory(quantity=1, unit_price="40.00", period=period)])
     proposal = pay(shop, order, reason="cancellation", cancel_at=today.isoformat())
-    assert (proposal["amount"], shop.kinds()) == ("30.00", ["cancel_subscription"])
+    assert (proposal["amount"], shop.kinds()) == (amount, ["cancel_subscription"])

@@ -252,3 +252,10 @@ def test_a_refund_is_not_linked_once_our_own_has_turned_up(shop):
     shop.sandbox.settle()
     with pytest.raises(Conflict, match="does not fit"):
         link_refund(shop.row(case), by_hand, by=shop.finance.actor)
+
+
+def test_doubt_on_a_paused_connection_gets_an_owner(shop):
+    issued_with(shop, "dropped")
+    shop.sandbox.replace_api_key("sk_test_rotated")
+    shop.wait(minutes=1)
+    assert shop.kinds() == ["connection_paused", "unknown_outcome"]

@@ -6,7 +6,7 @@ from django.test import Client
 from connectors.stripe import StripeGateway
 from core.errors import Conflict
 from tests.factories import LineFactory
-from tests.shop import body, charge_of
+from tests.shop import POLICY, body, charge_of
 from workflows.models import Job, Webhook
 from workflows.review import failures
 from workflows.sending import doubt
@@ -247,3 +247,19 @@ def test_one_failed_leg_of_two_is_retried_alone(shop):
     shop.work()
 
     assert (shop.state(case), shop.paid(first), shop.paid(second)) == ("verified", [6000], [4000])
+
+
+def test_a_retry_waits_until_a_refund_made_by_hand_since_is_explained(shop):
+    order, case = sent_with(shop, "decline", "30.00")
+    shop.sandbox.dashboard_refund(charge_of(order), 3000)
+    with pytest.raises(Conflict, match="refunded outside since"):
+        failures.propose_again(shop.row(case), by=shop.finance.actor)
+
+
+def test_a_retry_as_store_credit_needs_the_approvers_that_store_credit_needs(shop):
+    rule = "{name: credit, when: {paid_as: [store_credit]}, require: [{role: finance}]}"
+    shop.publish(f"{POLICY}  rules: [{rule}]")
+    _, case = sent_with(shop, "decline")
+    failures.propose_again(shop.row(case), store_credit=True, by=shop.finance.actor)
+    assert shop.approve(shop.case(case))["state"] == "proposed"
+    assert shop.approve(shop.case(case), shop.finance)["state"] == "approved"

@@ -3,8 +3,10 @@
 import pytest
 
 from refunds.models import Case
+from sandbox.stripe import StripeSandbox
 from tests.factories import LineFactory, days_ago
 from tests.shop import POLICY, Shop, body, charge_of, check
+from workflows.outbox import Lane
 
 BOUNDS = {
     *("per_refund_limit", "daily_limit", "within_capture"),
@@ -225,3 +227,49 @@ def test_metadata_is_echoed_and_no_state_can_be_assigned(shop):
     assert shop.case(case)["metadata"] == metadata
     with pytest.raises(AttributeError, match="transition"):
         Case.of(shop.merchant).get().state = "verified"
+
+
+def test_a_goodwill_maximum_is_not_dodged_by_naming_no_amount(shop):
+    shop.publish(POLICY.replace("1000.00 USD", "25.00 USD"))
+    for fields in (
+        {"order": shop.sell()},
+        {"order": shop.sell(), "units": 1},
+        {"payment": shop.charge()},
+    ):
+        assert answer(shop.request(reason="goodwill", **fields)) == ("held", "amount_only")
+
+
+def test_backdating_does_not_switch_off_the_risk_checks(shop):
+    shop.publish(POLICY + "risk: {lookalike_hours: 24, max_refunds_per_customer_per_day: 1}")
+    *_, second = (shop.request(shop.sell(), requested_at=days_ago(1.5)) for _ in range(2))
+    assert not any(check(second, name)["passed"] for name in ("lookalike", "refunds_per_day"))
+
+
+@pytest.mark.parametrize("known", [False, True])
+def test_a_duplicate_is_not_sent_once_the_payment_that_stays_was_refunded(shop, known):
+    stays, twin = shop.charge(), shop.charge()
+    case = shop.request(payment=twin, duplicate_of=stays, reason="duplicate_charge")
+    shop.sandbox.dashboard_refund(stays)
+    if known:
+        shop.deliver()
+    shop.work(lanes=[Lane.FOLLOWING if known else Lane.SENDING])
+    held = shop.case(case)
+    assert (case["verdict"], held["state"], shop.paid(twin)) == ("issued", "proposed", [])
+    assert not check(held, "duplicate_payment")["passed"]
+
+
+def test_a_second_charge_that_the_shop_never_saw_is_its_customers(shop):
+    order, twin = shop.sell(), shop.charge(customer="cus_1")
+    fields = {"payment": twin, "duplicate_of": charge_of(order), "reason": "duplicate_charge"}
+    assert shop.request(order, **fields)["verdict"] == "issued"
+
+
+def test_an_order_that_named_the_wrong_connection_can_be_corrected(shop):
+    with StripeSandbox() as europe:
+        shop.connect("eu", base_url=europe.url)
+        order = shop.sell(charge=europe.create_payment(10000).id)
+        order["payments"][0]["connection"] = "eu"
+        body(shop.agent.post("orders/", order), 200)
+        shop.request(order)
+        shop.work()
+        assert europe.payment(charge_of(order)).refunded == 10000

@@ -136,7 +136,8 @@ def test_a_chargeback_between_approval_and_sending_blocks_it(shop):
     assert not check(blocked, "no_open_dispute")["passed"]
     assert (shop.payment(order)["disputed"], shop.payment(order)["reserved"]) == ("100.00", "0.00")
     (listed,) = body(shop.agent.get("disputes/"), 200)["results"]
-    assert (listed["reference"], listed["status"], listed["amount"]) == (dispute, "open", "100.00")
+    assert (listed["reference"], listed["amount"]) == (dispute, "100.00")
+    assert (listed["status"], listed["stage"]) == ("needs_response", "open")
     assert shop.follow_ups(kind="dispute")[0]["due_at"] == listed["due_at"]
 
 

@@ -124,3 +124,47 @@ def test_a_legal_deadline_escalates_an_unpaid_case_two_days_ahead(shop):
     shop.approve(case)
     shop.work()
     assert shop.follow_ups() == []
+
+
+def two_lines(shop):
+    lines = [LineFactory(id=n, quantity=1, unit_price=p) for n, p in (("1", "95"), ("2", "5"))]
+    return shop.sell(lines=lines)
+
+
+def test_word_of_shipping_other_goods_moves_nothing(shop):
+    order = two_lines(shop)
+    case = shop.request(order, units=1, reason="exchange")
+    receive(shop, order, 1, line="2", status="shipped")
+    assert shop.state(case) == "waiting"
+
+
+def test_a_whole_order_that_comes_back_in_two_parcels_is_proposed_whole(shop):
+    order = two_lines(shop)
+    case = shop.request(order)
+    receive(shop, order, 1, line="2")
+    receive(shop, order, 1, line="1")
+    assert shop.case(case)["proposal"]["amount"] == "100.00"
+
+
+def test_goods_beyond_what_a_case_paid_for_count_for_the_next(shop):
+    order = shop.sell()
+    first = shop.request(order, units=2)
+    receive(shop, order, 1, key="parcel 1")
+    shop.approve(shop.case(first))
+    receive(shop, order, 1, key="parcel 2")
+    assert shop.request(order, units=1)["verdict"] == "issued"
+
+
+def test_one_early_parcel_serves_two_later_requests(shop):
+    order = shop.sell()
+    receive(shop, order, 2)
+    assert [shop.request(order, units=1)["verdict"] for _ in range(2)] == ["issued", "issued"]
+
+
+def test_the_goods_of_a_withdrawn_case_count_for_the_next(shop):
+    order = shop.sell()
+    first, second = shop.hold(order, units=1), shop.hold(order, units=1)
+    receive(shop, order, 1)
+    body(shop.helper.post(f"refunds/{first['id']}/withdraw/"), 200)
+    shop.work()
+    assert shop.state(second) == "proposed"

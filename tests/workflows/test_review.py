@@ -152,3 +152,11 @@ def test_publishing_never_changes_a_case_already_assessed(shop):
     assert shop.approve(case)["proposal"]["amount"] == "100.00"
     later = shop.request(shop.sell())["proposal"]
     assert (later["amount"], later["policy"]["version"]) == ("85.00", 2)
+
+
+def test_splitting_does_not_beat_the_limit_of_someone_who_voted_early(shop):
+    shop.publish(POLICY + TWO_ROLES.replace("80.00", "1.00"))
+    junior, order = shop.add_person("reviewer", name="junior", limits=["50.00 USD"]), shop.sell()
+    cases = [shop.approve(shop.request(order, units=1), junior) for _ in range(2)]
+    assert [shop.approve(case, shop.finance)["state"] for case in cases] == ["approved", "proposed"]
+    assert shop.approve(cases[1])["state"] == "approved"

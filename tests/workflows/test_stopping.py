@@ -265,6 +265,10 @@ def test_a_lost_approval_can_be_recovered_without_paying_again(shop):
     shop.work(sync=True)
     assert body(shop.reviewer.decide(case), 409)["code"] == "stray_refund"
 
+    assert body(shop.reviewer.decide(case, "reject"), 409)["code"] == "stray_refund"
+    assert body(shop.helper.post(f"refunds/{case['id']}/withdraw/"), 409)["code"] == "withheld"
+    shop.wait(days=3)
+
     both = shop.add_person("finance", "reviewer", name="both")
     link_refund(shop.row(case), GatewayRefund.of(shop.merchant).get(), by=both.actor)
     shop.work()

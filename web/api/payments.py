@@ -81,7 +81,7 @@ class Dispute(BaseModel):
     reference: str
     payment: str
     status: str
-    gateway_status: str
+    stage: str
     amount: str
     currency: str
     reason: str
@@ -93,8 +93,8 @@ class Dispute(BaseModel):
         return cls(
             reference=dispute.reference,
             payment=dispute.payment.reference,
-            status=dispute.status,
-            gateway_status=dispute.gateway_status,
+            status=dispute.gateway_status,
+            stage=dispute.status,
             amount=dispute.amount.amount,
             currency=dispute.currency,
             reason=dispute.reason,

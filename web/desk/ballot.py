@@ -8,10 +8,10 @@ from approvals import quorum
 from approvals.models import Decision
 from core.errors import Problem
 from core.models import Actor
-from core.money import Money
 from refunds.models import Case, CaseState, Leg, LegState, Proposal
 from refunds.scope import Scope
 from web.desk.pages import DECIDERS, STAFF
+from workflows.review.deciding import exposure_of
 
 
 @dataclass(kw_only=True)
@@ -43,7 +43,9 @@ def ballot_for(person: Actor, case: Case, scope: Scope) -> Ballot:
     ballot.decisions = list(proposal.decisions.select_related("person"))
     if case.state not in Case.UNDECIDED:
         return ballot
-    ballot.needed = quorum.still_needed(proposal)
+    ballot.needed = quorum.still_needed(
+        proposal, exposure_minor=exposure_of(scope, case, proposal).minor
+    )
     if case.expires_at and case.expires_at <= timezone.now():
         ballot.why_not, ballot.may_withdraw = "This proposal has expired.", False
         return ballot
@@ -57,14 +59,12 @@ def ballot_for(person: Actor, case: Case, scope: Scope) -> Ballot:
 def _why_not(
     person: Actor, authority: quorum.Authority, case: Case, proposal: Proposal, scope: Scope
 ) -> str:
-    others_minor = sum(leg.amount_minor for leg in scope.holding(but=case.pk))
-    exposure = Money(others_minor + (case.owed_minor or proposal.amount_minor), proposal.currency)
     try:
         quorum.require_may_approve(
             person,
             authority,
             proposal,
-            exposure=exposure,
+            exposure=exposure_of(scope, case, proposal),
             own_request=case.requester_id == person.pk,
         )
     except Problem as refusal:

@@ -4,7 +4,6 @@ from django import forms
 
 from policies.facts import AskedLine, Line
 from policies.sales import units_left
-from refunds.facts import used_up
 from refunds.scope import Scope
 
 MAX_NOTE = 2000
@@ -27,7 +26,7 @@ class LinesForm(forms.Form):
         sale = scope.sale
         self.lines: tuple[Line, ...] = sale.lines[:MOST_LINES] if sale else ()
         self.more_lines = len(sale.lines) - len(self.lines) if sale else 0
-        self._left = units_left(sale, used_up(scope)) if sale else {}
+        self._left = units_left(sale, scope.used_up()) if sale else {}
         for line in self.lines:
             self.fields[f"units:{line.id}"] = forms.IntegerField(
                 label=line.title or line.sku or line.id,

@@ -24,6 +24,8 @@ _WORDS = {
     "leg_submitted": "The gateway has it, as {reference}.",
     "leg_verified": "The payment was confirmed, and booked.",
     "leg_failed": "It was not paid. The amount stays reserved.",
+    "goods_received": "Recorded that goods came back.",
+    "goods_shipped": "Recorded that the return is on its way.",
     "checked_again": "Had the gateway read again.",
     "confirmed_not_sent": "Confirmed that the earlier attempt paid nothing.",
     "new_attempt_impossible": "A new attempt could not be proposed.",
@@ -72,6 +74,7 @@ _VARIANTS: dict[str, tuple[str, dict[object, str]]] = {
 
 _SAID_BY_ANOTHER = {"policy_assessed", "submitted", "rejected"}
 _DONE_BY_HAND = {
+    *("goods_received", "goods_shipped"),
     *("received", "decided", "withdrawn", "withdrawal_withheld", "checked_again"),
     *("confirmed_not_sent", "refund_linked", "payout_recorded", "follow_up_closed"),
     *("leg_verified", "leg_failed"),

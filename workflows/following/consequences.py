@@ -109,5 +109,6 @@ def prompt_cases(step: Step, scope: Scope, *, but: str | None = None) -> None:
     on_orders = Case.all_merchants.filter(
         order__links__payment__in=scope.payments, state__in=Case.OPEN
     )
-    cases = with_legs | set(on_orders.values_list("pk", flat=True))
+    twins = Case.all_merchants.filter(duplicate_of__in=scope.payments, state__in=Case.OPEN)
+    cases = with_legs | {*on_orders.values_list("pk", flat=True).union(twins.values_list("pk"))}
     outbox.enqueue(step.merchant, Job.Kind.ADVANCE, *cases - {but})

@@ -43,6 +43,8 @@ def _store(
         scope = Scope(None, {payment.pk: payment}, [payment])
         newest = payment.read_at is None or began >= payment.read_at
         recorded = len(step.events)
+        if payment.read_at is None or payment.not_found:  # an order may have named another
+            payment.connection = connection
         if newest:
             _update(step, payment, facts, began=began)
         merge_refunds(step, scope, payment, facts.refunds, newest=newest, confirmed=True)

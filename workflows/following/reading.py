@@ -46,7 +46,11 @@ def refresh_all(payments: Iterable[Payment], *, since: datetime | None = None) -
 def payments_of(case: Case) -> list[Payment]:
     """The case's payments that a gateway can be asked about."""
     links = OrderPayment.all_merchants.filter(order=case.order_id or 0)
-    ids = [*links.values_list("payment", flat=True), case.payment_id or 0]
+    ids = [
+        *links.values_list("payment", flat=True),
+        case.payment_id or 0,
+        case.duplicate_of_id or 0,
+    ]
     return list(
         Payment.all_merchants.filter(pk__in=ids)
         .exclude(connection__kind=Connection.MANUAL)

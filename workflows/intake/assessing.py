@@ -1,4 +1,4 @@
-"""Running every check on a case, in a fixed order. Nothing here writes."""
+"""Running every check on a case, in a fixed order. Nothing here is saved."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -66,8 +66,12 @@ def assess_case(scope: Scope, case: Case, claimant: Statement, *, now: datetime)
         return _without_payment(identity, scope.paying[0])
 
     version = _policy_for(scope, case)
+    policy, ask = versions.rules_of(version), case.ask
+    terms = policy.reasons.get(ask.reason) if policy else None
+    returns_units = bool(ask.lines) or not (ask.shipping or ask.is_bare_amount)
+    case.needs_goods = bool(scope.order and terms and terms.wait_for and returns_units)
     facts = gather(scope, case)
-    result = assess(versions.rules_of(version), facts)
+    result = assess(policy, facts)
     currency = result.plan.currency if result.plan else (scope.order or scope.paying[0]).currency
     bounds = bounds_for(
         case.requester,

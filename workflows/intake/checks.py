@@ -6,6 +6,7 @@ from connectors.gateway import DisputeStatus
 from policies.facts import Ask
 from policies.results import Check
 from policies.sales import units_by_line
+from refunds.facts import same_payer
 from refunds.models import Case, CaseState, Payment, Statement
 from refunds.scope import Scope
 
@@ -34,6 +35,9 @@ _HOW = {
 
 def check_identity(scope: Scope, case: Case, claimant: Statement) -> Check:
     holder = scope.order or scope.paying[0]
+    staying = scope.staying
+    if scope.order is None and staying and staying.order and same_payer(scope.paying[0], staying):
+        holder = staying.order  # a second charge for an order, of which the shop never heard
     pairs = [(claimant.customer, holder.customer), (claimant.email, holder.email)]
     matches = [claimed == known for claimed, known in pairs if claimed and known]
     if not all(matches):

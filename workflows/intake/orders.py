@@ -151,6 +151,8 @@ def _payment_rows(stated: list[tuple[Connection, str, int]], sale: Sale) -> dict
                 reference=reference,
                 defaults={"connection": connection, "paid_at": sale.placed_at},
             )
+        elif payment.read_at is None and payment.connection_id != connection.pk:  # a correction
+            Payment.all_merchants.filter(pk=payment.pk, read_at=None).update(connection=connection)
         if payment.pk in amounts:
             raise Invalid(f"{reference} is listed twice, under two ids.", field="payments")
         amounts[payment.pk] = amount_minor

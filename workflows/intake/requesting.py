@@ -18,7 +18,6 @@ from core.models import Actor, Role
 from core.roles import require_role
 from core.steps import Step, begin
 from refunds import locks
-from refunds.facts import receipts_for
 from refunds.models import Assessment, Case, Leg, Proposal, Statement, Verdict
 from refunds.scope import Scope
 from workflows.casefile import CaseFile
@@ -167,8 +166,6 @@ def _open(step: Step, scope: Scope, statement: Statement, draft: Draft) -> Case:
     case.verdict, case.code = draft.verdict, draft.code
     case.save()
     statement.save(force_insert=True)
-    if draft.plan and draft.facts and draft.facts.return_shipped:  # the goods came first
-        case.receipts.add(*receipts_for(scope, case))
     file = CaseFile(step, scope, case)
     file.record("received", verdict=case.verdict, code=case.code)
     file.move(case.check_identity, result=draft.checks[0].effect)

@@ -1,23 +1,25 @@
-"""Goods coming back. A receipt is shared out among the order's cases, and moves them on."""
+"""Goods coming back. A receipt moves on the cases that wait for it."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from approvals.bounds import AllowanceSpent
 from core import stored
 from core.digests import digest
 from core.documents import Amount, Document, Name, Word, minor
 from core.errors import Conflict, Invalid
 from core.models import Actor
-from core.money import share
 from core.steps import Step, begin
 from policies.facts import ReceivedLine, Sale
-from policies.sales import units_by_line
 from refunds import locks
-from refunds.models import Case, CaseState, Order, Receipt
+from refunds.goods import share_out
+from refunds.models import Case, Receipt
+from refunds.scope import Scope
 from workflows import outbox
 from workflows.advancing import advance
 from workflows.casefile import open_case
@@ -53,51 +55,52 @@ def record_return(document: ReturnDocument, *, key: str | None, by: Actor) -> Re
     order = find_order(by.merchant, document.order)
     body = digest(document.model_dump(mode="json", exclude_defaults=True))
     with begin(by.merchant, by) as step:
-        order = locks.lock_order(order.pk)
-        earlier = list(order.receipts.all())
-        if repeats := _repeats(earlier, key=key, body=body, step=step):
-            return Recorded([r.case_id for r in repeats if r.case_id], new=False)
-        earlier = [receipt for receipt in earlier if receipt.status == document.status]
-        shares = _share_out(order, _lines(document, order.sale, earlier), earlier)
-        Receipt.all_merchants.bulk_create(
-            Receipt(
-                merchant=by.merchant,
-                order=order,
-                case=case,
-                key=key or "",
-                digest=body,
-                status=document.status,
-                contents=[stored.dump(line) for line in lines],
-                recorded_by=by,
-                recorded_at=step.now,
-            )
-            for case, lines in shares.items()
-        )
-        for case, lines in shares.items():
-            units = {line.line: line.quantity for line in lines}
-            subject = case.pk if case else order.audit_subject
-            step.record(subject, f"goods_{document.status}", units=units)
-        cases = [case for case in shares if case]
-        ids = [case.pk for case in cases]
-        step.last_writes.append(lambda: outbox.enqueue(by.merchant, Job.Kind.ADVANCE, *ids))
-    for case in cases:  # at once, so that the caller sees the result; the job covers a crash
-        with open_case(case) as file:
+        scope = locks.lock_scope(order_id=order.pk, payment_id=None)
+        repeat = _repeat(scope.receipts, key=key, body=body, now=step.now)
+        receipt = repeat or _store(step, scope, document, key=key or "", body=body)
+        shares = share_out(scope, receipt.status)
+        ids = [case_id for case_id, mine in shares.items() if receipt.pk in mine.receipts]
+        if repeat:
+            return Recorded(ids, new=False)
+        for subject in (order.audit_subject, *ids):
+            step.record(subject, f"goods_{receipt.status}", receipt=receipt.pk)
+        outbox.enqueue(by.merchant, Job.Kind.ADVANCE, *ids)
+    # At once, so that the caller sees the result; the job covers a crash.
+    for case in Case.of(by.merchant).filter(pk__in=ids).select_related("merchant").order_by("pk"):
+        with suppress(AllowanceSpent), open_case(case) as file:
             advance(file)
     return Recorded(ids, new=True)
 
 
-def _repeats(earlier: list[Receipt], *, key: str | None, body: str, step: Step) -> list[Receipt]:
+def _repeat(earlier: list[Receipt], *, key: str | None, body: str, now: datetime) -> Receipt | None:
     if key is None:
-        recent = step.now - REPEAT_WINDOW
-        return [r for r in earlier if r.digest == body and r.recorded_at > recent]
-    repeats = [receipt for receipt in earlier if receipt.key == key]
-    if repeats and repeats[0].digest != body:
+        recent = (receipt for receipt in earlier if receipt.recorded_at > now - REPEAT_WINDOW)
+        return next((receipt for receipt in recent if receipt.digest == body), None)
+    repeat = next((receipt for receipt in earlier if receipt.key == key), None)
+    if repeat and repeat.digest != body:
         raise Conflict(
             "This key was used for another receipt of this order.",
             code="idempotency_conflict",
             field="Idempotency-Key",
         )
-    return repeats
+    return repeat
+
+
+def _store(step: Step, scope: Scope, document: ReturnDocument, *, key: str, body: str) -> Receipt:
+    if scope.order is None or step.actor is None:
+        raise ValueError("A receipt needs its order, and someone who recorded it.")
+    earlier = [receipt for receipt in scope.receipts if receipt.status == document.status]
+    receipt = scope.order.receipts.create(
+        merchant=step.merchant,
+        key=key,
+        digest=body,
+        status=document.status,
+        contents=[stored.dump(line) for line in _lines(document, scope.order.sale, earlier)],
+        recorded_by=step.actor,
+        recorded_at=step.now,
+    )
+    scope.receipts.append(receipt)
+    return receipt
 
 
 def _lines(document: ReturnDocument, sale: Sale, earlier: list[Receipt]) -> list[ReceivedLine]:
@@ -105,7 +108,8 @@ def _lines(document: ReturnDocument, sale: Sale, earlier: list[Receipt]) -> list
     by_sku: dict[str, list[str]] = {}
     for line in sale.lines:
         by_sku.setdefault(line.sku, []).append(line.id)
-    left.subtract(_units(earlier))
+    for back in (line for receipt in earlier for line in receipt.lines):
+        left[back.line] -= back.quantity
     lines = []
     for index, given in enumerate(document.lines):
         path = f"lines[{index}]"
@@ -141,53 +145,3 @@ def _line_meant(
         message = f'{count} the sku "{given.sku}". Name the line by its id.'
         raise Invalid(message, code="unknown_line", field=f"{path}.sku")
     return fitting[0]
-
-
-def _units(receipts: list[Receipt]) -> Counter[str]:
-    units: Counter[str] = Counter()
-    for line in (line for receipt in receipts for line in receipt.lines):
-        units[line.line] += line.quantity
-    return units
-
-
-def _share_out(
-    order: Order, lines: list[ReceivedLine], earlier: list[Receipt]
-) -> dict[Case | None, list[ReceivedLine]]:
-    """Cases that wait for goods come first, oldest first. What no case asked for is kept."""
-    rows = order.cases.exclude(state__in=Case.ABANDONED).exclude(proposal=None)
-    cases = sorted(
-        rows.select_related("merchant", "proposal"),
-        key=lambda case: (case.state != CaseState.WAITING, case.pk),
-    )
-    shares: dict[Case | None, list[ReceivedLine]] = {}
-    for case in cases:
-        asked = units_by_line(case.ask.lines) or Counter(
-            case.proposal.lines if case.proposal else {}
-        )
-        wanted = asked - _units([receipt for receipt in earlier if receipt.case_id == case.pk])
-        rest = []
-        for line in lines:
-            taken, remainder = _split(line, min(wanted[line.line], line.quantity))
-            wanted[line.line] -= taken.quantity
-            if taken.quantity:
-                shares.setdefault(case, []).append(taken)
-            if remainder.quantity:
-                rest.append(remainder)
-        lines = rest
-    if lines:  # a case that waits must show a person that other goods came than were announced
-        waiting = [case for case in cases if case.state == CaseState.WAITING]
-        owner = next((case for case in waiting if case in shares), waiting[0] if waiting else None)
-        shares.setdefault(owner, []).extend(lines)
-    return shares
-
-
-def _split(line: ReceivedLine, units: int) -> tuple[ReceivedLine, ReceivedLine]:
-    deduction_minor = share(line.deduction_minor, units, of=line.quantity)
-    return (
-        replace(line, quantity=units, deduction_minor=deduction_minor),
-        replace(
-            line,
-            quantity=line.quantity - units,
-            deduction_minor=line.deduction_minor - deduction_minor,
-        ),
-    )

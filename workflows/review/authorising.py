@@ -74,4 +74,7 @@ def release(file: CaseFile) -> None:
         file.move_leg(leg, leg.void)
         leg.submissions.update(live=False)
     case.owed_minor = case.usage = None
+    if case.needs_goods:  # its goods may now count for another case
+        waiting = [other.pk for other in file.scope.cases if other.waiting_for and other != case]
+        outbox.enqueue(case.merchant, Job.Kind.ADVANCE, *waiting)
     balance.rebalance(file.scope)

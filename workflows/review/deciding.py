@@ -9,7 +9,8 @@ from core.errors import Conflict, Forbidden
 from core.models import Actor, Role
 from core.money import Money
 from core.roles import require_role
-from refunds.models import Case, CaseState
+from refunds.models import Case, CaseState, Proposal
+from refunds.scope import Scope
 from workflows.advancing import advance
 from workflows.casefile import CaseFile, open_case
 from workflows.following import reading
@@ -61,7 +62,9 @@ def _conflict(file: CaseFile, digest: str, *, approving: bool) -> Conflict | Non
         return Conflict(" ".join([*changes, newest]), code="stale_digest", field="digest")
     if approving and case.state == CaseState.WAITING:
         return Conflict("This case is waiting for the goods.", code="waiting")
-    if approving and file.scope.strays:
+    if approving and case.expires_at and file.step.now >= case.expires_at:
+        return Conflict("This proposal has expired.", code="expired")
+    if file.scope.strays and (approving or file.maybe_paid_unrecorded):
         return Conflict(
             f"The gateway shows a refund with our marker ({file.scope.strays[0].reference}) for"
             " which we hold no approval. Settle its follow-up first.",
@@ -70,12 +73,17 @@ def _conflict(file: CaseFile, digest: str, *, approving: bool) -> Conflict | Non
     return None
 
 
+def exposure_of(scope: Scope, case: Case, proposal: Proposal) -> Money:
+    """What a person's limit must cover: this refund, and our others on the order."""
+    others_minor = sum(leg.amount_minor for leg in scope.holding(but=case.pk))
+    return Money(others_minor + (case.owed_minor or proposal.amount_minor), proposal.currency)
+
+
 def cast_vote(file: CaseFile, person: Actor, vote: Decision.Vote, *, note: str) -> None:
     """Record a vote, if the person has the authority for it."""
     case, proposal = file.case, file.proposal
     authority = quorum.Authority.of(person, proposal.currency)
-    others_minor = sum(leg.amount_minor for leg in file.scope.holding(but=case.pk))
-    exposure = Money(others_minor + (case.owed_minor or proposal.amount_minor), proposal.currency)
+    exposure = exposure_of(file.scope, case, proposal)
     own_request = case.requester_id == person.pk
     if vote == Decision.Vote.APPROVE:
         quorum.require_may_approve(
@@ -104,7 +112,8 @@ def _approve(file: CaseFile, person: Actor, draft: Draft | None, *, note: str) -
     if draft is None and not file.proposal.remainder:
         raise ValueError(f"{file.case.pk} was not recalculated.")
     cast_vote(file, person, Decision.Vote.APPROVE, note=note)
-    if needed := quorum.still_needed(file.proposal):
+    exposure = exposure_of(file.scope, file.case, file.proposal)
+    if needed := quorum.still_needed(file.proposal, exposure_minor=exposure.minor):
         drafting.assign(file, needed[0])
         file.case.save(update_fields=["owner_role"])
     else:

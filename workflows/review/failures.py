@@ -2,14 +2,17 @@
 
 from dataclasses import asdict, replace
 
+from core import stored
 from core.errors import Conflict, Invalid
 from core.models import Actor, Role
 from core.money import Money
 from core.roles import require_role
 from policies import versions
+from policies.assessing import assess
 from policies.document import Approval
+from policies.facts import Facts
 from policies.results import Check, Step
-from refunds.footing import footing_of
+from refunds.footing import changes_since, footing_of
 from refunds.models import Assessment, Case, CaseState, Leg, LegKind, LegState, Proposal
 from workflows import follow_ups
 from workflows.advancing import advance
@@ -54,7 +57,7 @@ def propose_remainder(file: CaseFile, *, store_credit: bool = False) -> None:
         case=case,
         policy=policy,
         results=[asdict(check) for check in _checks(file, failed, store_credit=store_credit)],
-        changes=[leg.failure for leg in failed],
+        changes=[*(leg.failure for leg in failed), *changes_since(last.footing, file.scope)],
         created_at=now,
     )
     drafting.store_assessment(file, assessment)
@@ -75,7 +78,7 @@ def propose_remainder(file: CaseFile, *, store_credit: bool = False) -> None:
         ],
         rules=last.rules,
         footing=footing_of(file.scope),
-        quorum=last.quorum,
+        quorum=_quorum(file, store_credit=store_credit),
         self_approval=last.self_approval,
         expires_at=now + (rules.approval if rules else Approval()).expires_after,
         created_at=now,
@@ -90,6 +93,20 @@ def _failed_legs(file: CaseFile) -> list[Leg]:
     if file.case.state != CaseState.FAILED or not failed:
         raise Conflict(f"Nothing is left to decide: this case is {file.case.state}.", code="closed")
     return failed
+
+
+def _quorum(file: CaseFile, *, store_credit: bool) -> list[dict[str, object]]:
+    """Those who approved it at first, and any more that the policy wants for store credit."""
+    approved = file.case.proposals.filter(remainder=False).latest("version")
+    seats = approved.seats
+    if store_credit:
+        facts = stored.load(Facts, approved.assessment.facts)
+        as_credit = replace(facts, ask=replace(facts.ask, destination="store_credit"))
+        result = assess(versions.rules_of(approved.assessment.policy), as_credit)
+        if any(check.name == "approval_rule" and not check.passed for check in result.checks):
+            seats += result.quorum
+    most = {seat.role: seat for seat in sorted(seats, key=lambda seat: seat.count)}
+    return [asdict(seat) for seat in most.values()]
 
 
 def _again(file: CaseFile, failed: Leg, *, store_credit: bool) -> Leg:
@@ -121,6 +138,14 @@ def _checks(file: CaseFile, failed: list[Leg], *, store_credit: bool) -> list[Ch
         if room_minor < leg.amount_minor:
             left = Money(max(room_minor, 0), leg.currency)
             raise Conflict(f"Only {left} is left on {payment.reference}.", code="within_capture")
+        known = leg.proposal.footing["payments"].get(str(payment.pk), {}).get("outside", {})
+        for refund in file.scope.refunds_on(payment):
+            if refund.unexplained and refund.reference not in known:
+                raise Conflict(
+                    f"{refund.amount} was refunded outside since ({refund.reference}). If that"
+                    " paid this case, close it; if not, first say what that refund was for.",
+                    code="outside_refund",
+                )
     instrument = Check("original_instrument", "pass", "It is paid the way it was first approved.")
     if store_credit:
         instrument = replace(instrument, effect="hold", detail="It is paid as store credit.")

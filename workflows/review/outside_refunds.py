@@ -11,7 +11,7 @@ from core.steps import begin
 from policies.facts import AskedLine
 from policies.sales import explain
 from refunds import balance, locks
-from refunds.facts import tenders_of, used_up
+from refunds.facts import tenders_of
 from refunds.models import Case, CaseState, GatewayRefund, Leg, LegKind, LegState
 from refunds.scope import Scope
 from workflows.advancing import advance
@@ -39,7 +39,7 @@ def explain_refund(
         if scope.sale and not duplicate:
             usage = explain(
                 scope.sale,
-                used_up(scope),
+                scope.used_up(),
                 amount_minor=refund.amount_minor,
                 lines=tuple(lines),
                 shipping=shipping,

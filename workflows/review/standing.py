@@ -21,18 +21,9 @@ def review_standing(file: CaseFile) -> Draft | None:
     """Expire, redraft or refuse as needed. Returns the recalculation if a held version stands."""
     if file.case.state in Case.UNDECIDED:
         return _review_undecided(file)
-    if (unsent := file.legs(LegState.APPROVED)) and not unread_since_restore(file):
+    if (unsent := file.legs(LegState.APPROVED)) and not file.maybe_paid_unrecorded:
         _review_approved(file, unsent)
     return None
-
-
-def unread_since_restore(file: CaseFile) -> bool:
-    """If so, a leg that we hold as unsent may have gone out in the time that was lost."""
-    restored_at = file.case.merchant.restored_at
-    payments = [file.payment_of(leg) for leg in file.legs(LegState.APPROVED)]
-    return any(
-        restored_at and payment.read_at and payment.read_at <= restored_at for payment in payments
-    )
 
 
 def obstacles(file: CaseFile, leg: Leg) -> list[str]:
@@ -96,7 +87,8 @@ def _review_undecided(file: CaseFile) -> Draft | None:
     if case.proposal and case.proposal.remainder:
         _review_remainder(file, expired=expired)
     elif expired:
-        _expire(file)
+        if not file.maybe_paid_unrecorded:
+            _expire(file)
     elif case.proposal is None:
         if _gateway_answered(file):
             redraft(file, reassess(file), ["The gateway has answered."])

@@ -7,7 +7,6 @@ from refunds.models import Case, CaseState
 from workflows.advancing import advance
 from workflows.casefile import CaseFile, open_case
 from workflows.review.authorising import release
-from workflows.review.standing import unread_since_restore
 
 
 def withdraw(case: Case, *, by: Actor) -> Case:
@@ -25,9 +24,9 @@ def withdraw(case: Case, *, by: Actor) -> Case:
 
 def _withdraw(file: CaseFile) -> Conflict | None:
     case = file.case
-    if file.under_way or case.state == CaseState.VERIFIED or unread_since_restore(file):
+    if file.under_way or case.state == CaseState.VERIFIED or file.maybe_paid_unrecorded:
         file.record("withdrawal_withheld")
-        return Conflict("Sending has started, and a refund cannot be undone.", code="withheld")
+        return Conflict("It may have been sent, and a refund cannot be undone.", code="withheld")
     if case.state in Case.OPEN:
         release(file)
         file.move(case.withdraw)

@@ -82,13 +82,16 @@ def _look(leg: Leg, *, tries: int) -> tuple[Gateway, bool]:
     """Read the payment, so that a refund that already carries this leg's id is adopted."""
     connection = leg.payment.connection
     try:
+        if leg.case.duplicate_of and not leg.case.duplicate_of.connection.is_manual:
+            reading.refresh(leg.case.duplicate_of, for_case=leg.case_id)
         found = reading.refresh(leg.payment, for_case=leg.case_id)
         gateway = connections.gateway_of(connection)
         connections.take_turn(connection.pk, gateway.requests_per_second)
     except GatewayError as error:
         with open_case(leg.case) as file:
             advance(file)
-            if tries >= doubt.MAX_TRIES and file.leg(leg.pk).state == LegState.UNKNOWN:
+            lasting = tries >= doubt.MAX_TRIES or isinstance(error, connections.Paused)
+            if lasting and file.leg(leg.pk).state == LegState.UNKNOWN:
                 doubt.hand_over(file, leg, f"The gateway cannot be read. {error}")
         raise
     return gateway, found
