@@ -77,7 +77,7 @@ def backtest(merchant: Merchant, draft: Policy) -> Backtest:
 
 def _first_assessments(merchant: Merchant) -> Iterator[Any]:
     rows = Assessment.of(merchant).filter(facts__isnull=False, changes=[]).order_by("pk")
-    return rows.values(
+    yield from rows.values(
         *("case", "case__requester__name", "policy", "results", "room", "amount_minor"),
         facts_text=Cast("facts", TextField()),
     ).iterator(chunk_size=200)
