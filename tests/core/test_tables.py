@@ -36,7 +36,7 @@ def read(tmp_path):
         ' UNIT_PRICE , Note, order-id\n "1,5" , x, A \n',
         "Report, by Order ID\n\n;;\nOrder ID;Unit price;;\n;;\nA;1,5;;\n\n",
         'Order ID;"Unit\nprice";Note\nA;1,5\nOrder ID;Unit price;Note\n',
-        gzip.compress(b"Order ID;Unit price\nA;1,5\n"),
+        gzip.compress(b"Order ID;Unit price\nA;1,5\n", mtime=0),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(read, content):
@@ -77,7 +77,7 @@ def test_another_encoding_must_be_named(read):
         ("Order ID,Unit price" + "," * reading.MAX_COLUMNS, "1,000 columns"),
         ("Order ID,Unit price\n" + "x" * (reading.MAX_ROW_CHARACTERS + 1), "Row 2 is over"),
         ("x" * (text.MAX_LINE_CHARACTERS + 1), "Line 1 is over"),
-        (gzip.compress(b"Order ID,Unit price\nA,1\n")[:-6], "cut short"),
+        (gzip.compress(b"Order ID,Unit price\nA,1\n", mtime=0)[:-6], "cut short"),
     ],
     ids=range(10),
 )
