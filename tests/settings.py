@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+import limits
+
 for _name in [name for name in os.environ if name.startswith("REFUNDDESK_")]:
     del os.environ[_name]
 for _name in ("REDIS_URL", "EMAIL_URL"):
@@ -24,3 +26,4 @@ DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SESSION_COOKIE_AGE = 10**9  # tests let weeks pass
 WHITENOISE_AUTOREFRESH = True  # or every test client would scan the static files
+API_RATE_LIMIT = limits.parse("1000000/second")  # every test begins at the same instant
