@@ -18,7 +18,7 @@ app.conf.update(
     task_ignore_result=True,
     task_queues=[Queue(name) for name in ("sending", "following", "chores")],
     task_default_queue="sending",
-    worker_cancel_long_running_tasks_on_connection_loss=False,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # none is acknowledged late
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     beat_schedule={
