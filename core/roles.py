@@ -8,6 +8,9 @@ from guardian.shortcuts import assign_perm, get_user_perms, get_users_with_perms
 from core.errors import Forbidden
 from core.models import Actor, Merchant, Role, User
 
+STAFF = (Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+"""Every role that may act on a case, which an auditor may not."""
+
 _PREFIX = "act_as_"
 
 

@@ -8,9 +8,10 @@ from approvals import quorum
 from approvals.models import Decision
 from core.errors import Problem
 from core.models import Actor
+from core.roles import STAFF
 from refunds.models import Case, CaseState, Leg, LegState, Proposal
 from refunds.scope import Scope
-from web.desk.pages import DECIDERS, STAFF
+from web.desk.pages import DECIDERS
 from workflows.review.deciding import exposure_of
 
 

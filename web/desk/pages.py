@@ -24,7 +24,6 @@ View = Callable[..., HttpResponse]
 Row = TypeVar("Row", bound=MerchantRow)
 
 # These only choose between a button and an explanation. The workflows check again.
-STAFF = (Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
 DECIDERS = (Role.REVIEWER, Role.FINANCE, Role.ADMIN)
 TREASURERS = (Role.FINANCE, Role.ADMIN)
 

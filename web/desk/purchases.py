@@ -7,13 +7,14 @@ from django.shortcuts import redirect
 
 from core.errors import Conflict, Invalid, Unavailable
 from core.models import Actor
+from core.roles import STAFF
 from policies import versions
 from policies.document import Policy
 from policies.facts import Sale
 from refunds.models import Case, Order, Payment
 from refunds.scope import Scope
 from web.desk import balances, words
-from web.desk.pages import STAFF, find, lacking, page, show
+from web.desk.pages import find, lacking, page, show
 from web.desk.request_form import RequestForm
 from workflows.intake.request_document import RequestDocument
 from workflows.intake.requesting import request_refund

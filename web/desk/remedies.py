@@ -9,10 +9,10 @@ from django import forms
 from connectors.gateway import GatewayError
 from core.errors import Conflict, Unavailable
 from core.models import Actor, Role
-from core.roles import require_role
+from core.roles import STAFF, require_role
 from refunds.models import Case
 from web.desk.fields import note_field
-from web.desk.pages import STAFF, TREASURERS
+from web.desk.pages import TREASURERS
 from workflows import connections, follow_ups
 from workflows.models import FollowUp
 from workflows.review import failures

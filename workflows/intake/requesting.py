@@ -14,8 +14,8 @@ from approvals.models import Client, Permit
 from connectors.gateway import PaymentStatus
 from core import stored
 from core.errors import Conflict, Forbidden, Unavailable
-from core.models import Actor, Role
-from core.roles import require_role
+from core.models import Actor
+from core.roles import STAFF, require_role
 from core.steps import Step, begin
 from refunds import locks
 from refunds.models import Assessment, Case, Leg, Proposal, Statement, Verdict
@@ -56,7 +56,7 @@ class _OldFacts(Exception):
 def request_refund(request: RequestDocument, *, key: str, by: Actor) -> tuple[Case, bool]:
     """Returns the case, and whether it is new. The same key and request give the same case."""
     if by.kind == Actor.Kind.PERSON:
-        require_role(by, Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+        require_role(by, *STAFF)
     elif by.client.depth < Client.REQUESTS:
         raise Forbidden("A client of depth 1 can only read and quote.", code="depth")
     if repeat := _repeat(request, key=key, by=by):

@@ -1,8 +1,8 @@
 """Taking a request back, which is possible until sending starts."""
 
 from core.errors import Conflict, Forbidden
-from core.models import Actor, Role
-from core.roles import require_role
+from core.models import Actor
+from core.roles import STAFF, require_role
 from refunds.models import Case, CaseState
 from workflows.advancing import advance
 from workflows.casefile import CaseFile, open_case
@@ -11,7 +11,7 @@ from workflows.review.authorising import release
 
 def withdraw(case: Case, *, by: Actor) -> Case:
     if by.kind == Actor.Kind.PERSON:
-        require_role(by, Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+        require_role(by, *STAFF)
     elif case.requester_id != by.pk:
         raise Forbidden("A client can withdraw only its own requests.")
     with open_case(case, by=by) as file:

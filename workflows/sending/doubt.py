@@ -8,7 +8,7 @@ from approvals.models import Attempt
 from connectors.gateway import Gateway
 from core.errors import Conflict
 from core.models import Actor, Role
-from core.roles import require_role
+from core.roles import STAFF, require_role
 from refunds.models import Case, CaseState, Leg, LegState
 from workflows import connections, follow_ups, outbox
 from workflows.advancing import advance
@@ -24,6 +24,11 @@ WAITING_SWEEPS = 120
 """How long, in sweeps, the gateway gets to finish an attempt before a person may give it up."""
 
 
+def lease() -> timedelta:
+    """A call may take one timeout to connect and another to be answered."""
+    return 3 * settings.GATEWAY_TIMEOUT
+
+
 def attempts_of(leg: Leg) -> list[Attempt]:
     return list(Attempt.all_merchants.filter(submission__leg=leg))
 
@@ -35,7 +40,7 @@ def wait_before_resending(
     now = file.step.now
     made = [a for a in attempts_of(leg) if a.outcome != Attempt.Outcome.DEFERRED]
     reasons = obstacles(file, leg)
-    if now + 3 * settings.GATEWAY_TIMEOUT >= made[0].started_at + gateway.key_lifetime:
+    if now + lease() >= made[0].started_at + gateway.key_lifetime:
         reasons.append("The key is too old to protect another try.")
     if len(made) >= MAX_TRIES:
         reasons.append(f"{len(made)} tries brought no clear answer.")
@@ -55,7 +60,7 @@ def hand_over(file: CaseFile, leg: Leg, why: str) -> None:
 
 
 def check_again(case: Case, *, by: Actor) -> Case:
-    require_role(by, Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+    require_role(by, *STAFF)
     reading.require_fresh(case)
     with open_case(case, by=by) as file:
         file.record("checked_again")

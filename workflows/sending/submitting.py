@@ -41,11 +41,6 @@ class Claim:
     parameters: dict[str, object]
 
 
-def lease() -> timedelta:
-    """A call may take one timeout to connect and another to be answered."""
-    return 3 * settings.GATEWAY_TIMEOUT
-
-
 def send_leg(job: Job) -> timedelta | None:
     """Returns when to run again, or None once the leg has nothing more to send."""
     leg = Leg.all_merchants.select_related("case__merchant", "payment__connection__merchant").get(
@@ -102,8 +97,8 @@ def _reason_to_wait(
 ) -> timedelta | None:
     now = file.step.now
     if leg.state == LegState.SENDING:  # another worker holds the lease
-        return min(lease(), settings.SWEEP)
-    if now - looked_at > lease():  # the read is too old to act on
+        return min(doubt.lease(), settings.SWEEP)
+    if now - looked_at > doubt.lease():  # the read is too old to act on
         return timedelta(0)
     if leg.state == LegState.UNKNOWN and gateway:
         if (wait := doubt.wait_before_resending(file, leg, gateway, tries=tries)) is not None:
@@ -142,7 +137,7 @@ def _claim(file: CaseFile, leg: Leg, gateway: Gateway | None, *, found: bool) ->
         merchant=file.case.merchant,
         number=submission.attempts.count() + 1,
         started_at=file.step.now,
-        lease_until=file.step.now + lease(),
+        lease_until=file.step.now + doubt.lease(),
     )
     file.move_leg(leg, leg.send, attempt=attempt.number, key=submission.key)
     return Claim(attempt, submission.key, submission.parameters)
