@@ -18,7 +18,7 @@ from approvals.models import (
 from core.errors import Unavailable
 from core.models import Actor
 from core.money import Money
-from core.prepared import prepared
+from core.prepared import insert, prepared
 from core.steps import Step
 from policies.results import Check
 from refunds.models import Proposal
@@ -223,30 +223,25 @@ def spend(step: Step, bounds: Bounds) -> None:
     """Count an issued amount. The check ran without a lock, so the database has the last word."""
     amount, room = bounds.amount, bounds.room
     day = {"merchant": step.merchant, "day": bounds.day, "currency": amount.currency}
+    shared = MerchantTotal(**day, issued_minor=amount.minor)
+    own = DailyTotal(**day, issued_minor=amount.minor, actor=bounds.actor)
 
     def write() -> None:  # the merchant's row first, here and in `give_back`
-        _count(MerchantTotal, day, amount.minor, most_minor=room.cap_minor)
-        _count(
-            DailyTotal, {**day, "actor": bounds.actor}, amount.minor, most_minor=room.per_day_minor
-        )
+        _count(shared, owner="merchant_id", most_minor=room.cap_minor)
+        _count(own, owner="actor_id", most_minor=room.per_day_minor)
 
     step.last_writes.append(write)
 
 
-def _count(
-    table: type[DailyTotal | MerchantTotal],
-    key: dict[str, Any],
-    minor: int,
-    *,
-    most_minor: int | None,
-) -> None:
-    total = table.all_merchants.filter(**key)
+def _count(row: DailyTotal | MerchantTotal, *, owner: str, most_minor: int | None) -> None:
+    """Begin the day's total with this row, or add to it if the sum fits."""
+    total = f"{row._meta.db_table}.issued_minor + EXCLUDED.issued_minor"
+    adding = f"ON CONFLICT ({owner}, day, currency) DO UPDATE SET issued_minor = {total}"
     if most_minor is not None:
-        total = total.filter(issued_minor__lte=most_minor - minor)
-    if not total.update(issued_minor=F("issued_minor") + minor):  # full, or the day's first
-        table.all_merchants.get_or_create(**key)
-        if not total.update(issued_minor=F("issued_minor") + minor):
-            raise AllowanceSpent("Another request took the rest of the daily limit. Try again.")
+        adding += f" WHERE {total} <= {most_minor:d}"
+    too_large = most_minor is not None and row.issued_minor > most_minor
+    if too_large or not insert([row], on_conflict=adding):
+        raise AllowanceSpent("Another request took the rest of the daily limit. Try again.")
 
 
 def give_back(step: Step, actor: Actor, amount: Money, *, day: date) -> None:

@@ -3,15 +3,29 @@
 Only the journal is seeded: it is all that matching reads of a refund that agrees.
 """
 
+import argparse
 import csv
 import hashlib
+import json
+import os
+import subprocess
+import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import psycopg
 
+from benchmarks.job import require
+from benchmarks.services import Postgres
+from benchmarks.stack import Failure, Stack
+from sandbox.stripe import StripeSandbox
+
+MOST_MEGABYTES = 300
 START = datetime(2026, 1, 1, tzinfo=UTC)
 SECONDS = 30 * 24 * 3600
 EVERY = 4000
@@ -27,6 +41,69 @@ _REFUNDS = """
     SELECT 'je_' || LPAD(n::text, 24, '0') AS id, n, 100 + n * 7919 %% 49900 AS minor,
         %(start)s + n * %(seconds)s / %(count)s * INTERVAL '1 second' AS at
     FROM generate_series(0::bigint, %(count)s - 1) n"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    peak_megabytes: float
+
+
+@dataclass(frozen=True)
+class Month:
+    postgres: Postgres
+    stack: Stack
+    report: Path
+    planted: dict[str, set[str]]
+
+    def count(self, *kinds: str) -> int:
+        return sum(len(self.planted.get(kind, ())) for kind in kinds)
+
+    def run(self, *arguments: str, output: Path) -> Cost:
+        """One command, writing to `output`."""
+        stack, began = self.stack, time.perf_counter()
+        with output.open("wb") as file:
+            process = subprocess.Popen(
+                [stack.program, *arguments], env=stack.environment, cwd=stack.home, stdout=file
+            )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise Failure(f"{arguments[0]} exited {process.returncode}.")
+        seconds = time.perf_counter() - began
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+    def reconcile(self) -> Cost:
+        """Fails unless it finds the planted breaks, and no other."""
+        output, options = self.stack.home / "outcome.json", ("--connection", "stripe", "--json")
+        cost = self.run("reconcile", str(self.report), *options, output=output)
+        outcome, found = json.loads(output.read_text()), defaultdict(set)
+        for each in outcome["breaks"]:
+            found[each["kind"]].add(each["reference"])
+        require("The breaks", found == self.planted, True)
+        unmatched = self.count("amount_mismatch", "unknown_to_us") + 2 * self.count("posted_twice")
+        require("Matched", outcome["matched"], outcome["rows"] - unmatched)
+        return cost
+
+
+def rows_asked(description: str | None) -> int:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    return int(parser.parse_args().rows)
+
+
+@contextmanager
+def booked_month(count: int) -> Iterator[Month]:
+    """Its report is written, and not yet imported."""
+    with Postgres() as postgres, Stack({"DATABASE_URL": postgres.url}) as stack:
+        with StripeSandbox() as sandbox:
+            stack.connect(sandbox, webhooks=False)
+        report = stack.home / "report.csv"
+        planted = write_report(report, count)
+        with psycopg.connect(postgres.url, autocommit=True) as database:
+            seed(database, count)
+            database.execute("CHECKPOINT")
+        yield Month(postgres, stack, report, planted)
 
 
 def seed(database: psycopg.Connection, count: int, *, connection: str = "stripe") -> None:

@@ -21,7 +21,7 @@ from benchmarks.makers import openapi, sdks
 from connectors.connector import ConnectorError
 from connectors.gateway import Gateway, Instruction, Rebuttal
 from connectors.kinds import GATEWAYS
-from sandbox.common import Request, StandIn
+from sandbox.common import GatewaySandbox, Request
 from sandbox.common.rest import Asked, dispatch
 from sandbox.paypal import PayPalSandbox
 from sandbox.square import SquareSandbox
@@ -36,13 +36,13 @@ FAULTS = (
 class Tour:
     """The real connector takes an account through every state that changes a shape."""
 
-    def __init__(self, sandbox: StandIn) -> None:
+    def __init__(self, sandbox: GatewaySandbox) -> None:
         self.sandbox, self.gateway = sandbox, self.connect(sandbox)
         sandbox.exchanges = []
         sandbox.set_webhook_mode("hold")
 
     @staticmethod
-    def connect(sandbox: StandIn, **settings: Any) -> Gateway:
+    def connect(sandbox: GatewaySandbox, **settings: Any) -> Gateway:
         build = GATEWAYS[sandbox.kind]
         return build(sandbox.settings | settings, timeout_seconds=10, pace=lambda rate: None)
 

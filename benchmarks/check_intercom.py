@@ -15,15 +15,14 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from benchmarks.check_sandbox import named
-from benchmarks.makers.openapi import Spec, Specs
+from benchmarks.makers.openapi import Spec, Specs, named
 from connectors.connector import NotFound
 from connectors.help_desk import Status
-from connectors.intercom import Intercom
+from connectors.intercom import IntercomHelpDesk
 from sandbox.common import Refusal, Reply
 from sandbox.common.rest import Asked
-from sandbox.help_desks.desk import Routes
 from sandbox.help_desks.intercom import IntercomSandbox
+from sandbox.help_desks.server import Routes
 
 RECORDS = {
     "GET /admins/{id}": ("admin", ""),
@@ -36,7 +35,7 @@ RECORDS = {
 class Recording(IntercomSandbox):
     def __init__(self) -> None:
         super().__init__()
-        self.exchanges: list[tuple[Asked, Reply]] = []
+        self.answered: list[tuple[Asked, Reply]] = []
 
     def _routes(self) -> Routes:
         return {route: partial(self._keep, work) for route, work in super()._routes().items()}
@@ -46,14 +45,14 @@ class Recording(IntercomSandbox):
             reply = work(asked)
         except Refusal as refusal:
             reply = refusal.reply
-        self.exchanges.append((asked, reply))
+        self.answered.append((asked, reply))
         return reply
 
 
 def tour(server: Recording) -> None:
     """Every call that the connector makes."""
     settings = server.settings | {"solved_state": "8", "open_state": "9"}
-    desk = Intercom(settings, timeout_seconds=5, pace=lambda rate: None)
+    desk = IntercomHelpDesk(settings, timeout_seconds=5, pace=lambda rate: None)
     desk.check()
     server.set_page_size(1)
     plain = server.open_ticket("c17@example.com", "Hello", files={"a.png": "x"}, anonymous=True)
@@ -92,7 +91,7 @@ def main() -> None:
     whole, partly = Counter[str](), Counter[str]()
     faults = [f"{r} was not called" for r in server._routes() if r not in server.request_counts()]
     versions = spec.schemas["intercom_version"]["enum"]
-    for asked, reply in server.exchanges:
+    for asked, reply in server.answered:
         known = specs.knows(asked.route)
         (whole if known else partly)[asked.route] += 1
         found = [*(specs.problems(asked, reply) if known else record_faults(spec, asked, reply))]

@@ -17,22 +17,13 @@ from typing import Any
 import stripe
 from jsonschema import Draft4Validator, ValidationError  # type: ignore[import-untyped, unused-ignore]
 
-from benchmarks.stripe_checks import sdk
-from benchmarks.stripe_checks.tour import Json, Sample, routes_missed, take_samples
+from benchmarks.makers import stripe_sdk as sdk
+from benchmarks.makers.openapi import named, with_nulls
+from benchmarks.makers.stripe_tour import Json, Sample, routes_missed, take_samples
 from sandbox.stripe.routes import ROUTES
 
 RESHAPED = ("invoice", "line_item", "credit_note", "subscription")
 """API version 2025-03-31.basil changed these, so an older file cannot judge them."""
-
-
-def with_nulls(node: Any) -> Any:
-    """Turn OpenAPI 3.0's `nullable` into JSON Schema."""
-    if isinstance(node, list):
-        return [with_nulls(item) for item in node]
-    if not isinstance(node, dict):
-        return node
-    schema = {name: with_nulls(value) for name, value in node.items()}
-    return {"anyOf": [{"type": "null"}, schema]} if node.get("nullable") is True else schema
 
 
 def operation_of(spec: Json, route: str) -> Json | None:
@@ -67,10 +58,6 @@ def reply_checks(spec: Json, sample: Sample) -> list[tuple[Json, Json]]:
         for name, each in names
         if name in spec["components"]["schemas"] and name not in RESHAPED
     ]
-
-
-def named(name: str) -> Json:
-    return {"$ref": f"#/components/schemas/{name}"}
 
 
 def is_newer_than_spec(error: ValidationError, body: Json) -> bool:

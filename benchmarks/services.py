@@ -104,6 +104,7 @@ class Postgres(_Service):
         return [
             *(str(self._programs / "postgres"), "-D", "data", "-h", "127.0.0.1"),
             *("-p", str(self.port), "-c", "unix_socket_directories=", "-c", "fsync=on"),
+            *("-c", "max_connections=200"),  # enough for two sets of servers
         ]
 
     def _answers(self) -> bool:

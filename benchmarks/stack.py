@@ -176,6 +176,7 @@ class Stack:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.server: subprocess.Popen[bytes] | None = None
+        self.merchant = "default"  # the one that is set up
         self._beside: list[subprocess.Popen[bytes]] = []
         self.settings = {"REFUNDDESK_SWEEP_SECONDS": "1", **(settings or {})}
 
@@ -197,6 +198,14 @@ class Stack:
         home = str(self.home)
         return kept | {"REFUNDDESK_HOME": home, "TMPDIR": home} | self.settings
 
+    def twin(self, **changed: str) -> "Stack":
+        """Another machine of the same installation: its own home, and the same secrets."""
+        secrets = {
+            f"REFUNDDESK_{name.upper()}": (self.home / name).read_text()
+            for name in ("secret_key", "encryption_keys")
+        }
+        return Stack(self.settings | secrets | changed)
+
     def attempt(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
         """Run a command, whatever its exit code."""
         return subprocess.run(
@@ -215,17 +224,20 @@ class Stack:
             raise Failure(f"{arguments[0]} exited {done.returncode}:\n{done.stdout}{done.stderr}")
         return done.stdout
 
-    def connect(self, sandbox: StripeSandbox, *, webhooks: bool = True) -> None:
-        """The sandbox has no rate limit, so the connection gets none to speak of."""
-        values = {"api_key": sandbox.api_key, "base_url": sandbox.url, "requests_per_second": 5000}
+    def run_for_merchant(self, *arguments: str, stdin: str = "") -> str:
+        return self.run(*arguments, "--merchant", self.merchant, stdin=stdin)
+
+    def connect(self, sandbox: StripeSandbox, *, webhooks: bool = True, pace: int = 5000) -> None:
+        """The sandbox has no rate limit, so by default the connection gets none to speak of."""
+        values = {"api_key": sandbox.api_key, "base_url": sandbox.url, "requests_per_second": pace}
         if webhooks:
             values["webhook_secret"] = sandbox.webhook_secret
-            sandbox.set_webhook_url(f"{self.url}/hooks/default/stripe/")
-        self.run("connect", "stripe", stdin=json.dumps(values))
+            sandbox.set_webhook_url(f"{self.url}/hooks/{self.merchant}/stripe/")
+        self.run_for_merchant("connect", "stripe", stdin=json.dumps(values))
 
     def publish(self, policy: str = POLICY) -> None:
         (self.home / "policy.yaml").write_text(policy)
-        self.run("publish_policy", "policy.yaml")
+        self.run_for_merchant("publish_policy", "policy.yaml")
 
     def add_client(
         self, name: str = "agent", *, per_refund: str, per_day: str = "100000000.00 USD"
@@ -233,9 +245,9 @@ class Stack:
         """Certified to depth 4. It may post orders, vouch for customers and read everything."""
         limits = ("--per-refund", per_refund, "--per-day", per_day)
         scopes = ("--scope", "orders:write", "identity:assert", "reports:read")
-        key = self.run("add_client", name, "--depth", "4", *limits, *scopes).splitlines()[-1]
-        self.run("certify", name, "--depth", "4", "--attest", "For a trial against the sandbox.")
-        return Caller(self.url, key)
+        key = self.run_for_merchant("add_client", name, "--depth", "4", *limits, *scopes)
+        self.run_for_merchant("certify", name, "--depth", "4", "--attest", "For a sandbox trial.")
+        return Caller(self.url, key.splitlines()[-1])
 
     def add_user(self, email: str = REVIEWER, roles: Sequence[str] = ("reviewer",)) -> None:
         self.run("add_user", email, "--role", *roles, "--password-stdin", stdin=PASSWORD)

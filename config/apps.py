@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 
 from django.apps import AppConfig, apps
@@ -19,6 +20,7 @@ class Config(AppConfig):
     name = "config"
 
     def ready(self) -> None:
+        gc.set_threshold(20_000)  # at Python's 700, looking for cycles takes a tenth of the time
         import_string("config.celery.app")  # so that tasks are published to our broker
         core = apps.get_app_config("core")
         pre_migrate.connect(_before_migrating, sender=core)

@@ -5,10 +5,21 @@ import os
 import sys
 import tempfile
 from contextlib import ExitStack
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.core.management import execute_from_command_line, load_command_class
+
+GROUPS = {
+    "Running": "demo serve sandbox doctor verify halt resume",
+    "Setting up": "add_merchant add_user connect register_webhook import_orders callbacks",
+    "Policy": "show_policy backtest publish_policy",
+    "Clients": "add_client edit_client certify revoke rotate_key daily_cap pilot access_review",
+    "Finance": "reconcile withdraw_report show_period lock_period dashboard statement",
+    "Audit and privacy": "export evidence seal customer_data",
+    "Upkeep": "restored move_database reencrypt",
+}
 
 
 def main() -> None:
@@ -24,6 +35,8 @@ def main() -> None:
             sys.exit(f"Error: {error}")
         if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
             _list_commands()
+        elif sys.argv[1:] in (["version"], ["--version"]):  # or Django would give its own
+            print(f"refunddesk {version('refunddesk')}")
         else:
             execute_from_command_line(["refunddesk", *sys.argv[1:]])
 
@@ -37,7 +50,9 @@ def _isolate(home: str) -> None:
 
 
 def _list_commands() -> None:
-    print("Usage: refunddesk COMMAND [--help]\n")
-    for name in sorted(name for name, app in get_commands().items() if app == "config"):
-        print(f"  {name:18}{load_command_class('config', name).help}")
+    print("Usage: refunddesk COMMAND [--help]")
+    for title, names in GROUPS.items():
+        print(f"\n{title}")
+        for name in names.split():
+            print(f"  {name:18}{load_command_class('config', name).help}")
     print("\nDjango's own commands, such as migrate, work too.")

@@ -9,7 +9,6 @@ import subprocess
 import sys
 import threading
 import time
-from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +16,6 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection
 
-from core.errors import Invalid
 from workflows.background.embedded import EmbeddedWorker
 from workflows.outbox import WIDTH, Lane
 
@@ -27,32 +25,6 @@ PARTS = ("web", "worker", "beat")
 WEB_THREADS = 8
 RESTART_SECONDS = 2
 _PR_SET_PDEATHSIG = 1
-
-
-def port_number(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise ArgumentTypeError("a port is a number from 0 to 65535")
-    return int(text)
-
-
-def add_address(parser: ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1")
-    parser.add_argument("--port", type=port_number, default=8000)
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """Take the port first, so that a clash is one clear error. It is also our default address."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        raise Invalid(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
-    if not os.environ.get("REFUNDDESK_URL"):
-        everywhere = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}  # noqa: S104
-        name = everywhere.get(host, f"[{host}]" if ":" in host else host)
-        address = f"http://{name}:{listener.getsockname()[1]}"
-        settings.PUBLIC_URL = os.environ["REFUNDDESK_URL"] = address
-    return listener
 
 
 def stop_signal() -> threading.Event:

@@ -41,6 +41,7 @@ PUBLIC_URL: str = (env.str("REFUNDDESK_URL", "") or "http://127.0.0.1:8000").rst
 REDIS_URL: str = env.str("REDIS_URL", "")
 SCREEN: str = env.str("REFUNDDESK_SCREEN", "") or "workflows.screening.rules.screen"
 SWEEP = _seconds("REFUNDDESK_SWEEP_SECONDS", timedelta(seconds=30))
+WEBHOOK_WAIT = min(SWEEP / 30, timedelta(seconds=1))  # so that one read serves a refund's webhooks
 SYNC = _seconds("REFUNDDESK_SYNC_SECONDS", 5 * SWEEP)
 GATEWAY_TIMEOUT = _seconds("REFUNDDESK_GATEWAY_TIMEOUT_SECONDS", timedelta(seconds=30))
 PENDING_LIMIT = _seconds("REFUNDDESK_PENDING_SECONDS", timedelta(days=3))
@@ -136,7 +137,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "web.api.admission.log_calls",
-    "web.limits.BodyLimit",
+    "web.uploads.BodyLimit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -216,7 +217,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_THROTTLE_CLASSES": ["web.api.access.CallerThrottle"],
-    "DEFAULT_PARSER_CLASSES": ["web.api.parsing.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["web.api.bodies.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "web.api.errors.handle",

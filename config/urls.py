@@ -1,7 +1,6 @@
 from django.urls import include, path
 
-from web import health
-from web.hooks import views as hooks
+from web import health, hooks
 
 urlpatterns = [
     path("healthz", health.healthz),

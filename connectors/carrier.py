@@ -62,5 +62,5 @@ class Carrier(Connector):
         """None while it is not paid for."""
 
     @abstractmethod
-    def shipment_moved(self, body: bytes, headers: Mapping[str, str]) -> str:
+    def shipment_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
         """The shipment that a webhook has news of, or "". Raises `BadWebhook`."""

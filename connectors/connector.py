@@ -85,8 +85,9 @@ class Connector(ABC):
     def requests_per_second(self) -> int: ...
 
     @property
-    @abstractmethod
-    def has_webhooks(self) -> bool: ...
+    def has_webhooks(self) -> bool:
+        """Whether its settings can check the events that are posted to us."""
+        return False
 
     @abstractmethod
     def check(self) -> Account:

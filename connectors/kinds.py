@@ -7,18 +7,18 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import TypeVar
 
 from connectors.connector import Connector
-from connectors.declared import Declared
-from connectors.easypost import EasyPost
-from connectors.freshdesk import Freshdesk
+from connectors.declared import DeclaredConnector
+from connectors.easypost import EasyPostCarrier
+from connectors.freshdesk import FreshdeskHelpDesk
 from connectors.gateway import Gateway
-from connectors.gorgias import Gorgias
-from connectors.intercom import Intercom
+from connectors.gorgias import GorgiasHelpDesk
+from connectors.intercom import IntercomHelpDesk
 from connectors.paypal import PayPalGateway
 from connectors.shopify import ShopifyConnector
 from connectors.slack import SlackChat
 from connectors.square import SquareGateway
 from connectors.stripe import StripeGateway
-from connectors.zendesk import Zendesk
+from connectors.zendesk import ZendeskHelpDesk
 
 ENTRY_POINTS = "refunddesk.connectors"
 BUILT_IN: dict[str, type[Connector]] = {
@@ -26,13 +26,13 @@ BUILT_IN: dict[str, type[Connector]] = {
     "paypal": PayPalGateway,
     "square": SquareGateway,
     "shopify": ShopifyConnector,
-    "easypost": EasyPost,
-    "http": Declared,
+    "easypost": EasyPostCarrier,
+    "http": DeclaredConnector,
     "slack": SlackChat,
-    "zendesk": Zendesk,
-    "freshdesk": Freshdesk,
-    "intercom": Intercom,
-    "gorgias": Gorgias,
+    "zendesk": ZendeskHelpDesk,
+    "freshdesk": FreshdeskHelpDesk,
+    "intercom": IntercomHelpDesk,
+    "gorgias": GorgiasHelpDesk,
 }
 _REQUIRED = ("title", "purpose", "form")
 _REQUIRED_OF_GATEWAYS = (*_REQUIRED, "key_lifetime", "listing_lag", "late_failure_window")

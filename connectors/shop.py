@@ -79,7 +79,7 @@ class Shop(Connector):
         """The id of the order that one of the shop's own payments is for."""
 
     @abstractmethod
-    def changed_order(self, body: bytes, headers: Mapping[str, str]) -> str:
+    def order_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
         """Check a webhook, or raise `BadWebhook`. Returns the id of the order to read, or ""."""
 
     @abstractmethod

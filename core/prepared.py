@@ -5,7 +5,6 @@ felt only on the way of a refund, so only the queries there are prepared.
 """
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache, wraps
@@ -116,13 +115,20 @@ class _Statement:
             _adapt(connection, values[each.index]) if isinstance(each, _Place) else each
             for each in self._parameters
         ]
-        compiler, rows = copy(self._compiler), object.__new__(type(self._rows))
+        compiler, rows = _copy(self._compiler), _copy(self._rows)
         compiler.connection = connection  # each thread has its own
         compiler.as_sql = lambda: (self._sql, parameters)
         compiler.get_converters = lambda _: self._converters
-        vars(rows).update(vars(self._rows), _query=copy(self._rows.query))
+        rows._query = _copy(self._rows.query)
         rows.query.get_compiler = lambda *_, **__: compiler
         return list(rows._iterable_class(rows))
+
+
+def _copy(original: object) -> Any:
+    """`copy.copy` is several times slower, and would run a query set in order to copy it."""
+    twin = object.__new__(type(original))
+    vars(twin).update(vars(original))
+    return twin
 
 
 def _adapt(connection: Any, value: object) -> object:

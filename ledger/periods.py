@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, QuerySet
 
 from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant
+from core.prepared import prepared
 from core.steps import Step
 from ledger import locks
 from ledger.chart import Chart
@@ -63,8 +64,13 @@ def months(merchant: Merchant, *, now: datetime) -> list[Month]:
 
 def locked_until(merchant: Merchant) -> datetime | None:
     """Nothing can be posted before this."""
-    until: datetime | None = Period.of(merchant).aggregate(until=Max("ends_at"))["until"]
-    return until
+    return next(iter(_last_end(merchant.pk)), None)
+
+
+@prepared
+def _last_end(merchant: int) -> QuerySet[Period, datetime]:
+    locked = Period.all_merchants.filter(merchant=merchant).order_by("-month")
+    return locked.values_list("ends_at", flat=True)[:1]
 
 
 def hold_open(merchant: Merchant) -> datetime | None:

@@ -12,11 +12,11 @@ from policies.duplicates import check_duplicate, claims_duplicate, find_duplicat
 from policies.facts import Facts, Tender, Usage
 from policies.goods import check_units
 from policies.legs import divide, plan_legs, room_by_tender
-from policies.policy_checks import check_terms
 from policies.pricing import price_order, price_payment, refund_currency
 from policies.proration import cancellation_of
 from policies.results import Assessment, Check, Plan
 from policies.risk import check_risk
+from policies.terms import check_terms
 from policies.wording import describe_reason, describe_rule
 from policies.worksheet import Worksheet
 

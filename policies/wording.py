@@ -60,9 +60,8 @@ def describe_reason(reason: Reason) -> Iterator[str]:
 
 def _describe_amount(reason: Reason) -> Iterator[str]:
     if reason.prorate:
-        notice = f", after {counted(reason.notice_days, 'day')} of notice" * bool(
-            reason.notice_days
-        )
+        days = reason.notice_days
+        notice = f", after {counted(days, 'day')} of notice" if days else ""
         yield f"Unused {_UNUSED[reason.prorate]} refunded{notice}."
     if reason.backdate_days is not None:
         yield f"A cancellation may be backdated {counted(reason.backdate_days, 'day')}."
@@ -91,7 +90,10 @@ def _fee(fee: Fee) -> str:
     return f"{fee.per_unit} a unit" if fee.per_unit else f"{fee.flat} a refund"
 
 
+def approvers(rule: ApprovalRule) -> str:
+    return " and ".join(f"{need.count} {need.role}" for need in rule.require)
+
+
 def describe_rule(rule: ApprovalRule) -> str:
-    people = " and ".join(f"{need.count} {need.role}" for need in rule.require)
     over = f" over {rule.when.amount_over}" if rule.when.amount_over else ""
-    return f"Under the rule {rule.name}, a refund{over} needs approval by {people}."
+    return f"Under the rule {rule.name}, a refund{over} needs approval by {approvers(rule)}."

@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.backends.base.operations import BaseDatabaseOperations
 
 from core import guards
-from sandbox.kinds import SANDBOXES
+from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.mail_server import MailServer
 from tests.shop import Shop
 
@@ -67,7 +67,7 @@ def kind():
 
 @pytest.fixture
 def sandbox(kind):
-    with SANDBOXES[kind]() as server:
+    with GATEWAY_SANDBOXES[kind]() as server:
         yield server
 
 

@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from datetime import timedelta
 
 import limits
 
@@ -27,3 +28,4 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SESSION_COOKIE_AGE = 10**9  # tests let weeks pass
 WHITENOISE_AUTOREFRESH = True  # or every test client would scan the static files
 API_RATE_LIMIT = limits.parse("1000000/second")  # every test begins at the same instant
+WEBHOOK_WAIT = timedelta(0)  # or every story would have to wait for its reads

@@ -17,7 +17,7 @@ from django.core.management import CommandError, call_command
 from core.errors import Invalid
 from policies.reading import read_policy
 from sandbox.help_desks import HELP_DESKS
-from sandbox.kinds import SANDBOXES
+from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.books import as_csv, row
 from tests.connectors.reports.test_paypal import SETTLEMENT
 from tests.factories import OrderFactory
@@ -114,7 +114,7 @@ def post_damaged(connection, events, monkeypatch):
             hooks.receive(connection, body if number % 2 else damaged(event.body, chance), headers)
 
 
-@pytest.mark.parametrize("kind", sorted(SANDBOXES))
+@pytest.mark.parametrize("kind", sorted(GATEWAY_SANDBOXES))
 def test_gateways_webhooks(shop, kind, monkeypatch):
     charge = shop.charge()
     shop.sandbox.dashboard_refund(charge, 100)

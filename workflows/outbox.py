@@ -59,8 +59,8 @@ KINDS = {
 }
 LANE_OF = {str(kind): lane for lane, kinds in KINDS.items() for kind in kinds}
 WIDTH = {
-    Lane.SENDING: 16,
-    Lane.FOLLOWING: 24,
+    Lane.SENDING: 24,
+    Lane.FOLLOWING: 16,
     Lane.MAIL: 2,
     Lane.CALLBACKS: 4,
     Lane.ERRANDS: 4,
@@ -84,15 +84,15 @@ def enqueue(merchant: Merchant, kind: str, *subjects: str, at: datetime | None =
     due_at = max(at or now, now)
     prepared.insert(
         [
-            Job(merchant=merchant, kind=kind, lane=lane, subject=s, due_at=due_at)
+            Job(merchant=merchant, kind=kind, lane=lane, subject=s, asked_at=now, due_at=due_at)
             for s in sorted({*subjects})
         ],
-        on_conflict="ON CONFLICT (kind, subject)"
-        " DO UPDATE SET due_at = EXCLUDED.due_at, request = EXCLUDED.request",
+        on_conflict="ON CONFLICT (kind, subject) DO UPDATE SET"
+        " asked_at = EXCLUDED.asked_at, due_at = EXCLUDED.due_at, request = EXCLUDED.request",
     )
-    if due_at == now:
+    if due_at - now < settings.SWEEP:  # the sweep finds later ones
         for _ in range(min(len(subjects), WIDTH[lane])):
-            transaction.on_commit(partial(wake, lane))
+            transaction.on_commit(partial(wake, lane, after=due_at - now))
 
 
 def wake(lane: Lane, *, after: timedelta | None = None) -> None:

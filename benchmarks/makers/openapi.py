@@ -8,13 +8,26 @@ from typing import Any
 
 from jsonschema import Draft4Validator  # type: ignore[import-untyped, unused-ignore]
 
-from benchmarks.check_sandbox import named, with_nulls
 from sandbox.common import Reply
 from sandbox.common.rest import Asked
 
 Json = dict[str, Any]
 
 _PAYPAL_RESOURCES = {"capture": "capture-2", "authorization": "authorization-2"}
+
+
+def with_nulls(node: Any) -> Any:
+    """Turn OpenAPI 3.0's `nullable` into JSON Schema."""
+    if isinstance(node, list):
+        return [with_nulls(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    schema = {name: with_nulls(value) for name, value in node.items()}
+    return {"anyOf": [{"type": "null"}, schema]} if node.get("nullable") is True else schema
+
+
+def named(name: str) -> Json:
+    return {"$ref": f"#/components/schemas/{name}"}
 
 
 def shape_of(route: str) -> str:

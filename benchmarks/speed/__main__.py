@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks.speed import flow, intake, scale, soak
+from benchmarks.speed import burst, flow, intake, scale, soak
 from benchmarks.stack import run_main
 from benchmarks.usage import hardware
 
@@ -11,6 +11,7 @@ PARTS = {
     "intake": (intake.measure, 800, "requests"),
     "flow": (flow.measure, 400, "refunds"),
     "prompt": (flow.measure_promptness, 21, "approvals"),
+    "burst": (burst.measure, 600, "refunds"),
     "scale": (scale.measure, 1_000_000, "cases"),
     "soak": (soak.measure, 30, "minutes"),
 }

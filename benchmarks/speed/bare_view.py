@@ -9,12 +9,12 @@ from rest_framework.views import APIView
 
 from refunds.models import Case, Order, OrderPayment, Payment
 from web import health
-from web.api.access import caller
+from web.api.access import actor_of
 
 
 class Bare(APIView):
     def post(self, request: Request) -> Response:
-        merchant = caller(request).merchant
+        merchant = actor_of(request).merchant
         with transaction.atomic():
             order = Order.of(merchant).select_for_update().get(reference=request.data["order"])  # type: ignore[call-overload]
             link = OrderPayment.all_merchants.get(order=order)

@@ -10,16 +10,7 @@ TABLES = (
     *("refunds_gatewayrefund", "approvals_approval", "approvals_submission", "approvals_attempt"),
     *("ledger_entry", "ledger_posting", "workflows_message", "core_audithead", "core_auditevent"),
 )
-NAMES = {
-    "reference",
-    "parent",
-    "key",
-    "subject",
-    "customer",
-    "email",
-    "gateway_reference",
-    "marker",
-}
+NAMES = {"reference", "parent", "key", "customer", "email", "gateway_reference"}
 SHARED = {"merchant_id", "connection_id", "actor_id", "requester_id", "policy_id", "certificate_id"}
 STEP = 100_000
 """Between the numbers of one copy and the next."""
@@ -62,6 +53,9 @@ def _copied(name: str, kind: str) -> str:
         return f"{column} - n * interval '1 hour'"
     if is_id and kind == "bigint":
         return f"{column} - n * {STEP}::bigint"
-    if is_id or name in NAMES:
-        return f"overlay({column} placing lpad((99999 - n)::text, 6, '0') from 4 for 0)"
+    number = "lpad((99999 - n)::text, 6, '0')"
+    if is_id or name in ("subject", "marker"):  # in place of the time, so the length stays
+        return f"overlay({column} placing {number} from strpos({column}, '_') + 1 for 6)"
+    if name in NAMES:
+        return f"overlay({column} placing {number} from 4 for 0)"
     return column

@@ -18,18 +18,11 @@ def measure(count: int) -> bool:
         start(rig)
         lines = [Line(rig.stack.port, key) for _ in range(CALLERS)]
         _rate(rig, lines, orders[:WARM_UP])
-        usage = Usage(rig.stack, rig.postgres)
-        usage.sample()
-        spent, called = usage.milliseconds(), Counter(rig.sandbox.request_counts())
-        quick = _rate(rig, lines, orders[WARM_UP:][:count])
-        usage.sample()
-        spent, called = usage.milliseconds() - spent, Counter(rig.sandbox.request_counts()) - called
+        quick = _accounted_rate(rig, lines, orders[WARM_UP:][:count])
         rig.sandbox.set_latency(0.3)
-        slow = _rate(rig, lines, orders[-count:])
+        slow = _accounted_rate(rig, lines, orders[-count:])
         rig.stack.run("verify")
-    print("Calls a refund:", ", ".join(f"{n / count:.2f} {call}" for call, n in called.items()))
-    print("Processor ms a refund:", ", ".join(f"{s / count:.0f} {p}" for p, s in spent.items()))
-    once = called["POST /v1/refunds"] == count
+        once = rig.sandbox.request_counts()["POST /v1/refunds"] == len(orders)
     return report(
         "Request to verified", f"{quick:.1f} a second", met=once and quick >= TARGET
     ) & report(
@@ -45,8 +38,20 @@ def start(rig: Rig) -> None:
     rig.sandbox.set_webhook_url(f"{rig.stack.url}/hooks/default/stripe/")
 
 
+def _accounted_rate(rig: Rig, lines: list[Line], orders: list[str]) -> float:
+    usage, count = Usage(rig.stack, rig.postgres), len(orders)
+    usage.sample()
+    spent, called = usage.milliseconds(), Counter(rig.sandbox.request_counts())
+    rate = _rate(rig, lines, orders)
+    usage.sample()
+    spent, called = usage.milliseconds() - spent, Counter(rig.sandbox.request_counts()) - called
+    print("Calls a refund:", ", ".join(f"{n / count:.2f} {call}" for call, n in called.items()))
+    print("Processor ms a refund:", ", ".join(f"{s / count:.0f} {p}" for p, s in spent.items()))
+    return rate
+
+
 def _rate(rig: Rig, lines: list[Line], orders: list[str]) -> float:
-    """Until the last email has gone and the last webhook has been followed."""
+    """Until every case is verified and no job is due, so the last email has gone."""
     wanted, began = rig.verified() + len(orders), time.monotonic()
     side_by_side(lines, orders, Line.ask)
     due = "SELECT COUNT(*) FROM workflows_job WHERE due_at <= now()"

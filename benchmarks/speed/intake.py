@@ -2,12 +2,16 @@
 
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.speed.rig import CALLERS, Line, Rig, open_rig, report, side_by_side
 from benchmarks.stack import Caller, free_port, wait_until
 
 WARM_UP = 160
+ROUNDS = 5
+"""The three take turns, so that a slow spell or a growing table falls on all of them."""
 
 
 def measure(count: int) -> bool:
@@ -17,13 +21,20 @@ def measure(count: int) -> bool:
         rig.stack.start()
         rig.wait_for_sync()
         rig.stack.stop()
-        bare = _bare_rate(rig, keys[0], orders)
         rig.stack.start("--part", "web", "--workers", "2")  # no worker, so nothing is sent
-        one = [Line(rig.stack.port, keys[0]) for _ in range(CALLERS)]
-        side_by_side(one, orders[:WARM_UP], Line.ask)
-        shared = count / side_by_side(one, orders[WARM_UP:][:count], Line.ask)
-        each = [Line(rig.stack.port, key) for key in keys]
-        apart = count / side_by_side(each, orders[-count:], Line.ask)
+        with _bare_view(rig) as bare_port:
+            floor = [Line(bare_port, keys[0]) for _ in keys]
+            one = [Line(rig.stack.port, keys[0]) for _ in keys]
+            each = [Line(rig.stack.port, key) for key in keys]
+            for lines in (floor, one):
+                side_by_side(lines, orders[:WARM_UP], Line.ask)
+            bare_seconds = shared_seconds = apart_seconds = 0.0
+            for turn in range(ROUNDS):
+                some = orders[WARM_UP + turn :: ROUNDS]
+                bare_seconds += side_by_side(floor, some, Line.ask)
+                shared_seconds += side_by_side(one, some[::2], Line.ask)
+                apart_seconds += side_by_side(each, some[1::2], Line.ask)
+    bare, shared, apart = 2 * count / bare_seconds, count / shared_seconds, count / apart_seconds
     figure = f"{shared:.0f} a second, {shared / bare:.2f} of a bare view's {bare:.0f}"
     limit = f"{shared:.0f} a second, against {apart:.0f} with a client each"
     return report("Intake", figure, met=shared >= bare / 2) & report(
@@ -31,7 +42,8 @@ def measure(count: int) -> bool:
     )
 
 
-def _bare_rate(rig: Rig, key: str, orders: list[str]) -> float:
+@contextmanager
+def _bare_view(rig: Rig) -> Iterator[int]:
     port = free_port()
     options = [f"--bind=127.0.0.1:{port}", "--workers=2", "--threads=8", "--no-control-socket"]
     with subprocess.Popen(
@@ -41,8 +53,6 @@ def _bare_rate(rig: Rig, key: str, orders: list[str]) -> float:
     ) as server:
         try:
             wait_until(Caller(f"http://127.0.0.1:{port}").finds_healthy, "the bare view")
-            lines = [Line(port, key) for _ in range(CALLERS)]
-            side_by_side(lines, orders[:WARM_UP], Line.ask)
-            return len(orders) / side_by_side(lines, orders, Line.ask)
+            yield port
         finally:
             server.terminate()

@@ -42,7 +42,7 @@ class Rig:
             job.order_for(c) | {"customer": {"id": c, "email": f"{c}@example.com"}} for c in charges
         )
         (self.stack.home / "orders.jsonl").write_text("\n".join(map(json.dumps, orders)))
-        self.stack.run("import_orders", "orders.jsonl")
+        self.stack.run_for_merchant("import_orders", "orders.jsonl")
         self.sandbox.take_events()
         return charges
 
@@ -75,7 +75,10 @@ def open_rig(*, embedded: bool = False) -> Iterator[Rig]:
 
 
 class Line:
-    """One kept connection. It costs less of the shared processor than a session of `requests`."""
+    """A caller that costs less of the shared processor than a session of `requests`.
+
+    It connects for each request, as a proxy does. Kept connections can all land on one process.
+    """
 
     def __init__(self, port: int, key: str) -> None:
         self._http = HTTPConnection("127.0.0.1", port, timeout=120)
@@ -87,6 +90,7 @@ class Line:
         headers = self._headers | {"Idempotency-Key": order}
         self._http.request("POST", "/api/v1/refunds/", json.dumps(body), headers)
         case: Json = json.loads(self._http.getresponse().read())
+        self._http.close()
         if case.get("verdict") != verdict:
             raise Failure(f"A request was not {verdict}: {case.get('code')}")
         return case

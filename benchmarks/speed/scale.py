@@ -1,77 +1,81 @@
-"""Pages, intake and the sweep with ten thousand cases, and again with a million.
+"""Pages, intake and the sweep with ten thousand cases, beside the same with a million.
 
 A hundred cases are made through the API. Their rows are then copied in SQL, with new ids and
 earlier dates, so each copy has its own order, payment, proposal, leg, approval and audit events.
+The two databases take turns, so that a slow spell of the machine falls on both.
 """
 
 import statistics
-import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 
 from benchmarks.speed import flow
 from benchmarks.speed.copying import Copier
 from benchmarks.speed.rig import Line, Rig, open_rig, report
-from benchmarks.stack import wait_until
+from benchmarks.stack import Stack, wait_until
 
 ORIGINALS, HELD = 100, 10
 SMALL = 10_000
-REPEATS = 21
+REPEATS = 31
 SWEEP = """
 import statistics, timeit
 from workflows.background.sweeping import sweep
-print(statistics.median(timeit.repeat(sweep, number=1, repeat=21)))
+print(statistics.median(timeit.repeat(sweep, number=1, repeat=5)))
 """
+
+Timer = Callable[[], float]
 
 
 def measure(large: int) -> bool:
     with open_rig() as rig:
-        key, orders = rig.add_client("agent"), rig.sell(ORIGINALS + 2 * REPEATS)
+        key, orders = rig.add_client("agent"), rig.sell(ORIGINALS + REPEATS)
         rig.stack.add_user(roles=("reviewer", "finance"))
         flow.start(rig)
         line = Line(rig.stack.port, key)
-        for order in orders[HELD:ORIGINALS]:
-            line.ask(order)
-        wait_until(lambda: rig.verified() == ORIGINALS - HELD, "the originals", seconds=300)
-        time.sleep(3)
+        _finish_cases(rig, line, orders[HELD:ORIGINALS])
         copier = Copier(rig.database)
         held = [line.ask(order, mugs=2, verdict="held") for order in orders[:HELD]]
         rig.stack.stop()
-        times = []
-        for size, spare in ((SMALL, orders[ORIGINALS:][:REPEATS]), (large, orders[-REPEATS:])):
-            copier.grow_to(size)
-            times.append(_times(rig, key, held[0]["id"], orders[HELD], spare))
-    met = True
-    for name, small in times[0].items():
-        big = times[1][name]
-        figure = f"{small:.0f} ms with {SMALL:,} cases, {big:.0f} ms with {large:,}"
-        met &= report(name, figure, met=big <= 1.5 * small and (big < 100 or name == "Sweep"))
-    return met
+        copier.grow_to(SMALL)
+        rig.database.execute("CREATE DATABASE small TEMPLATE postgres")
+        copier.grow_to(large)
+        print("Database:", rig.value("SELECT pg_size_pretty(pg_database_size('postgres'))"))
+        with rig.stack.twin(DATABASE_URL=f"{rig.postgres.url.rpartition('/')[0]}/small") as twin:
+            few, many = (_timers(each, key, held[0]["id"], orders) for each in (twin, rig.stack))
+            met = [_compare(name, few[name], many[name], large) for name in few]
+    return all(met)
 
 
-def _times(rig: Rig, key: str, case: str, order: str, spare: list[str]) -> dict[str, float]:
-    sweep = 1000 * float(rig.stack.run("shell", "-v0", "-c", SWEEP))
-    rig.stack.start("--part", "web")
-    person, line, asks = rig.stack.sign_in(), Line(rig.stack.port, key), iter(spare)
+def _finish_cases(rig: Rig, line: Line, orders: list[str]) -> None:
+    """Verified and sealed, as old cases are."""
+    for order in orders:
+        line.ask(order)
+    wait_until(lambda: rig.verified() == len(orders), "the originals", seconds=300)
+    unsealed = "SELECT COUNT(*) FROM core_audithead WHERE NOT sealed"
+    wait_until(lambda: not rig.value(unsealed), "a sweep", seconds=300)
+
+
+def _timers(stack: Stack, key: str, case: str, orders: list[str]) -> dict[str, Timer]:
+    stack.start("--part", "web")
+    person, line, spare = stack.sign_in(), Line(stack.port, key), iter(orders[ORIGINALS:])
     pages = {
         "Queue": "/",
         "Queue, done": "/?tab=done",
-        "Search by order": f"/search/?q={order}",
-        "Search by email": f"/search/?q={order}@example.com",
+        "Search by order": f"/search/?q={orders[HELD]}",
+        "Search by email": f"/search/?q={orders[HELD]}@example.com",
         "Review screen": f"/refunds/{case}/",
         "Dashboard": "/finance/",
         "API list": "/api/v1/refunds/?limit=20",
     }
-    times = {name: _median(partial(person.page, path)) for name, path in pages.items()}
-    times |= {"Intake": _median(lambda: line.ask(next(asks))), "Sweep": sweep}
-    rig.stack.stop()
-    return times
+    acts: dict[str, Callable[[], object]] = {n: partial(person.page, p) for n, p in pages.items()}
+    acts["Intake"] = lambda: line.ask(next(spare))
+    timers: dict[str, Timer] = {n: partial(timeit.timeit, a, number=1) for n, a in acts.items()}
+    return timers | {"Sweep": lambda: float(stack.run("shell", "-v0", "-c", SWEEP))}
 
 
-def _median(act: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        began = time.monotonic()
-        act()
-        times.append(1000 * (time.monotonic() - began))
-    return statistics.median(times)
+def _compare(name: str, few: Timer, many: Timer, large: int) -> bool:
+    turns = [(few(), many()) for _ in range(REPEATS)]
+    small, big = (1000 * statistics.median(times) for times in zip(*turns, strict=True))
+    figure = f"{small:.0f} ms with {SMALL:,} cases, {big:.0f} ms with {large:,}"
+    return report(name, figure, met=big <= 1.5 * small and (big < 100 or name == "Sweep"))

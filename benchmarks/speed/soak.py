@@ -16,11 +16,7 @@ def measure(minutes: int) -> bool:
         key, orders = rig.add_client("agent"), rig.sell(minutes * 60 * PER_SECOND)
         rig.stack.settings["REFUNDDESK_LOG_LEVEL"] = "info"
         flow.start(rig)
-        secrets = {
-            f"REFUNDDESK_{name.upper()}": (rig.stack.home / name).read_text()
-            for name in ("secret_key", "encryption_keys")
-        }
-        with Stack(rig.stack.settings | secrets) as second:
+        with rig.stack.twin() as second:
             second.start()
             samples = _run(rig, [rig.stack, second], key, orders)
             wait_until(lambda: rig.verified() == len(orders), "the last refund")

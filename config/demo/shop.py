@@ -125,12 +125,7 @@ def digest_of(case: Case) -> str:
 
 
 def open_shop(sandbox: StripeSandbox, *, by: Actor) -> DemoShop:
-    values = {
-        "api_key": sandbox.api_key,
-        "webhook_secret": sandbox.webhook_secret,
-        "base_url": sandbox.url,
-        "requests_per_second": 1000,
-    }
+    values = sandbox.settings | {"requests_per_second": 1000}
     connection = connect("stripe", values, name="stripe", by=by)
     publish(files("config.demo").joinpath("policy.yaml").read_text("utf-8"), by=by)
     password = secrets.token_hex(8)

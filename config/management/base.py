@@ -1,20 +1,20 @@
 """What our commands share: a ready database, a merchant, and errors in one plain line."""
 
-from argparse import ArgumentParser
-from collections.abc import Sequence
-from pathlib import Path
+import json
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 
 from config import database
-from core.documents import about
+from config.management import arguments
 from core.errors import Invalid, Problem
 from core.models import Actor, Merchant
-from core.money import Money
-from policies.outline import MAX_CHARACTERS
 from workflows.merchants import operator
+
+
+class Error(CommandError):
+    """Django prints the name of the class before the message, and exits 1."""
 
 
 class Command(BaseCommand):
@@ -31,14 +31,17 @@ class Command(BaseCommand):
         try:
             return super().execute(*args, **options)
         except Problem as problem:
-            raise CommandError(str(problem)) from None
+            raise Error(str(problem)) from None
         except OperationalError as error:
             cause = str(error).strip().splitlines()[0]
-            raise CommandError(f"The database cannot be used: {cause}") from None
+            raise Error(f"The database cannot be used: {cause}") from None
         except (UnicodeDecodeError, UnicodeEncodeError):  # the latter: stray bytes in an argument
-            raise CommandError("This input is not UTF-8 text. Save it as UTF-8.") from None
+            raise Error("This input is not UTF-8 text. Save it as UTF-8.") from None
         except OSError as error:
-            raise CommandError(f"{error.filename or 'Error'}: {error.strerror}") from None
+            raise Error(f"{error.filename or 'Error'}: {error.strerror}") from None
+
+    def report_json(self, report: object) -> None:
+        self.stdout.write(json.dumps(report, indent=2))
 
     def progress(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
@@ -49,7 +52,7 @@ class MerchantCommand(Command):
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
-        parser.add_argument("--merchant", metavar="SLUG", help="needed when there are several")
+        arguments.add_merchant(parser, "needed when there are several")
         return parser
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -76,24 +79,3 @@ def one_merchant(slug: str | None) -> Merchant:
         names = ", ".join(merchant.slug for merchant in (first, *others))
         raise Invalid(f"There are several merchants. Add --merchant with one of: {names}.")
     return first
-
-
-def amounts(texts: Sequence[str], option: str) -> list[Money]:
-    with about(option):
-        return [Money.parse(text) for text in texts]
-
-
-def add_list(parser: ArgumentParser, option: str, **kwargs: Any) -> None:
-    """An option that can be repeated, or given several values."""
-    parser.add_argument(option, action="extend", nargs="+", default=[], **kwargs)
-
-
-def add_amounts(parser: ArgumentParser, option: str, meaning: str) -> None:
-    text = f'{meaning}, such as "200.00 USD"; once per currency'
-    parser.add_argument(option, action="append", default=[], metavar="AMOUNT", help=text)
-
-
-def policy_text(path: Path) -> str:
-    """Of a huge file, just enough is read for the policy reader to refuse it."""
-    with path.open(encoding="utf-8-sig") as file:
-        return file.read(MAX_CHARACTERS + 1)

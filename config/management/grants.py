@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from approvals.models import Permit
-from config.management import base
+from config.management import arguments
 from core.models import Merchant
 from core.names import composed
 from policies import versions
@@ -13,14 +13,17 @@ from policies.document import suggest
 from policies.models import PolicyVersion
 
 LISTS = {"per-refund": "per_refund", "per-day": "per_day", "scope": "scopes", "reason": "reasons"}
+_DEPTHS = "1 reads and quotes, 2 requests, 3 sends messages, 4 is issued refunds inside its limits"
 
 
 def add_options(parser: ArgumentParser, *, depth_required: bool) -> None:
-    parser.add_argument("--depth", type=int, choices=range(1, 5), required=depth_required)
-    base.add_amounts(parser, "--per-refund", "the most issued on one order")
-    base.add_amounts(parser, "--per-day", "the most issued in one day")
-    base.add_list(parser, "--scope", choices=Permit.values)
-    base.add_list(parser, "--reason", help="issue only for these; by default, for any")
+    parser.add_argument(
+        "--depth", type=int, choices=range(1, 5), required=depth_required, help=_DEPTHS
+    )
+    arguments.add_amounts(parser, "--per-refund", "the most issued on one order")
+    arguments.add_amounts(parser, "--per-day", "the most issued in one day")
+    arguments.add_list(parser, "--scope", choices=Permit.values, help="what else it may do")
+    arguments.add_list(parser, "--reason", help="issue only for these; by default, for any")
     for option, meaning in (
         ("--token-only", "it sees only the customer whose token it holds"),
         ("--pilot", "hold all, and record what would have been issued"),
@@ -31,8 +34,8 @@ def add_options(parser: ArgumentParser, *, depth_required: bool) -> None:
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """The fields of a grant that the options name."""
     fields = {
-        "per_refund": base.amounts(options["per_refund"], "--per-refund"),
-        "per_day": base.amounts(options["per_day"], "--per-day"),
+        "per_refund": arguments.amounts(options["per_refund"], "--per-refund"),
+        "per_day": arguments.amounts(options["per_day"], "--per-day"),
         "scopes": options["scope"],
         "reasons": options["reason"],
         **{name: options[name] for name in ("depth", "token_only", "pilot")},

@@ -1,5 +1,5 @@
 """The kind `http`: a merchant's own system, described by a declaration."""
 
-from connectors.declared.connector import Declared
+from connectors.declared.connector import DeclaredConnector
 
-__all__ = ["Declared"]
+__all__ = ["DeclaredConnector"]

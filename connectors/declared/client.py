@@ -1,18 +1,16 @@
 """Making a declared call under the network rule. No message quotes a reply, a path or a secret."""
 
-import time
-from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from connectors.connector import BadKey, Throttled, Unreachable, Unsupported
+from connectors.connector import BadKey, Unreachable, Unsupported
 from connectors.declared import replies
 from connectors.declared.declaration import Auth
 from connectors.declared.requests import Filled, Request
-from connectors.http import Grant, Reply, Tokens
-from connectors.http.client import MAX_PAUSE_SECONDS
+from connectors.http import Grant, Reply, Tokens, basic_token
+from connectors.http.pause import Pause
 from core import network
 from core.errors import Invalid
 
@@ -34,7 +32,7 @@ class Client:
         self._base_url, self._auth, self._secret = base_url, auth or Auth.model_construct(), secret
         self._timeout_seconds, self._reach, self._wait_turn = timeout_seconds, reach, wait_turn
         self._tokens = Tokens(self._fetch_token, timeout_seconds=timeout_seconds)
-        self._paused_until = 0.0
+        self._pause = Pause(TITLE)
 
     def send(self, filled: Filled) -> Reply:
         """Only an expired token makes it go out twice."""
@@ -66,8 +64,7 @@ class Client:
         return reply.expect(Grant)
 
     def _exchange(self, filled: Filled) -> Reply:
-        if time.time() < self._paused_until:
-            raise Throttled(f"{TITLE} asked us to slow down.")
+        self._pause.require_over()
         self._wait_turn()
         try:
             reply = network.call(
@@ -85,9 +82,8 @@ class Client:
             raise Unreachable(error.message) from None
         if not reply.complete:
             raise Unreachable(f"{TITLE}'s reply was cut off, too slow or too long.")
-        wait = reply.headers.get("retry-after", "")[:9]
-        if reply.status == 429 and wait.isdecimal():
-            self._paused_until = time.time() + min(int(wait), MAX_PAUSE_SECONDS)
+        if reply.status == 429:
+            self._pause.start(reply.headers.get("retry-after", ""))
         return Reply(TITLE, reply.status, reply.headers, reply.body)
 
 
@@ -127,7 +123,7 @@ def require_success(request: Request, reply: Reply, content: Any, *, needs_conte
 
 
 def _basic(user: str, password: str) -> str:
-    return f"Basic {b64encode(f'{user}:{password}'.encode(errors='replace')).decode()}"
+    return f"Basic {basic_token(user, password)}"
 
 
 def _signed(filled: Filled, authorization: str) -> Filled:

@@ -34,10 +34,12 @@ class OrderReader:
 
     def is_for(self, *, reference: str, email: str) -> bool:
         """A search may return near misses, and those are other people's."""
-        source = self._declared.reference if reference else self._declared.customer.email
-        found = self._value(source, self._node, "order.reference") if source else None
-        wanted = reference or email
-        return str(found).lstrip("#").casefold() == wanted.lstrip("#").casefold()
+        if reference:
+            found = self._value(self._declared.reference, self._node, "order.reference")
+            return found is not None and _plain(str(found)) == _plain(reference)
+        source = self._declared.customer.email
+        found = self._value(source, self._node, "order.customer.email") if source else None
+        return found is not None and str(found).casefold() == email.casefold()
 
     def document(self) -> dict[str, Any]:
         return self._section(self._declared, self._node, "order")
@@ -113,6 +115,10 @@ class OrderReader:
         if self._timezone is None:
             raise ValueError("has no offset, so the declaration needs a timezone")
         return at.replace(tzinfo=ZoneInfo(self._timezone))
+
+
+def _plain(reference: str) -> str:
+    return reference.lstrip("#").casefold()
 
 
 def _whole(text: str) -> int:

@@ -1,30 +1,23 @@
 """A help desk with a REST API."""
 
 import re
-from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
-from urllib.parse import urljoin
 
 from connectors.connector import NotFound, Unreachable, Unsupported
+from connectors.desk_parts import files
+from connectors.desk_parts.objects import TICKET_ID
 from connectors.desk_parts.settings import Shared
-from connectors.desk_parts.shapes import TICKET_ID
 from connectors.help_desk import Attachment, HelpDesk
 from connectors.http import Credentials, Http, Reply
 from connectors.http.client import M
 from core import network
-from core.errors import Invalid
 
 MOST_PAGES = 200
-MOST_REDIRECTS = 3
-MAX_FILE_MEGABYTES = 10
 
 P = TypeVar("P")
-
-
-def basic(user: str, password: str) -> str:
-    return b64encode(f"{user}:{password}".encode()).decode()
 
 
 class RestDesk(HelpDesk):
@@ -99,39 +92,19 @@ class RestDesk(HelpDesk):
         return ""
 
     def download(self, attachment: Attachment, *, networks: tuple[network.Network, ...]) -> bytes:
-        address = attachment.url
-        for _ in range(1 + MOST_REDIRECTS):
-            reply = self._fetch(address, networks)
-            if reply.status // 100 != 3 or "location" not in reply.headers:
-                break
-            address = urljoin(address, reply.headers["location"])
-        if reply.status == 429 or reply.status >= 500:
-            raise Unreachable(f"The file's server answered with HTTP {reply.status}.")
-        if reply.status != 200:
-            raise Unsupported(f"Its server answered with HTTP {reply.status}.")
-        if len(reply.body) >= MAX_FILE_MEGABYTES * 2**20 and not reply.complete:
-            raise Unsupported(f"It is over {MAX_FILE_MEGABYTES} MB.")
-        if not reply.complete:
-            raise Unreachable("The file was cut short.")
-        return reply.body
+        return files.download(attachment.url, partial(self._get_file, networks=networks))
 
-    def _fetch(self, address: str, networks: tuple[network.Network, ...]) -> network.Reply:
+    def _get_file(
+        self, url: network.Url, *, networks: tuple[network.Network, ...]
+    ) -> network.Reply:
         base, keyed, headers = self._shared.base_url, self._keyed_files(), {}
-        try:
-            url = network.Url.parse(address)
-            if keyed and url.lies_under(network.Url.parse(base + keyed)):
-                headers["Authorization"] = f"{self._scheme} {self._credentials.token()}"
-            return network.call(
-                "GET",
-                url,
-                reach=network.Reach(networks, by_operator=url.lies_under(network.Url.parse(base))),
-                headers=headers,
-                seconds=self._timeout_seconds,
-                most_bytes=MAX_FILE_MEGABYTES * 2**20,
-            )
-        except Invalid:
-            raise Unsupported("Its address cannot be used.") from None
-        except network.Unreachable as error:
-            if error.code == "address_not_allowed":
-                raise Unsupported("Its address is not one that we may call.") from None
-            raise Unreachable("The file's server could not be reached.") from None
+        if keyed and url.lies_under(network.Url.parse(base + keyed)):
+            headers["Authorization"] = f"{self._scheme} {self._credentials.token()}"
+        return network.call(
+            "GET",
+            url,
+            reach=network.Reach(networks, by_operator=url.lies_under(network.Url.parse(base))),
+            headers=headers,
+            seconds=self._timeout_seconds,
+            most_bytes=files.MOST_BYTES,
+        )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from connectors.connector import Setting
 from connectors.help_desk import Rules
-from connectors.http import Given
+from connectors.http import Given, base_url_setting, pace_setting
 from core.errors import Invalid
 
 TAG = "refund"
@@ -51,17 +51,8 @@ def shared_form(*, field_by: str, proof: str, per_second: int) -> tuple[Setting,
             help=f"{proof} Without it, tagged tickets are found by polling.",
             secret=True,
         ),
-        Setting(
-            name="base_url",
-            label="Server address",
-            help="Only for another compatible server, such as that of refunddesk sandbox.",
-        ),
-        Setting(
-            name="requests_per_second",
-            label="Requests a second",
-            help=f"{per_second}, unless you set it.",
-            number=True,
-        ),
+        base_url_setting("another compatible server, such as that of refunddesk sandbox"),
+        pace_setting(per_second),
     )
 
 

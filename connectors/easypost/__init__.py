@@ -1,5 +1,5 @@
 """EasyPost: return labels, and their tracking."""
 
-from connectors.easypost.carrier import EasyPost
+from connectors.easypost.carrier import EasyPostCarrier
 
-__all__ = ["EasyPost"]
+__all__ = ["EasyPostCarrier"]

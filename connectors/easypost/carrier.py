@@ -1,15 +1,13 @@
 """Buying and following a label. EasyPost has no idempotency key, but sells a shipment one label."""
 
-import hmac
 import secrets
-import unicodedata
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
 from connectors.carrier import Address, Carrier, Label, NotBought
-from connectors.connector import Account, BadWebhook, Unreachable, Unsupported
-from connectors.easypost import objects
+from connectors.connector import Account, Unreachable, Unsupported
+from connectors.easypost import objects, webhooks
 from connectors.easypost.settings import FORM, parse_settings
 from connectors.http import FixedToken, Http, Reply
 
@@ -21,7 +19,7 @@ _REFUSALS = (
 """Codes that say that nothing was bought. Others, such as SHIPMENT.POSTAGE.TIMED_OUT, do not."""
 
 
-class EasyPost(Carrier):
+class EasyPostCarrier(Carrier):
     title = "EasyPost"
     purpose = "Return labels"
     form = FORM
@@ -87,20 +85,8 @@ class EasyPost(Carrier):
     def read_label(self, shipment: str) -> Label | None:
         return self._http.get(objects.Shipment, f"/shipments/{shipment}").label()
 
-    def shipment_moved(self, body: bytes, headers: Mapping[str, str]) -> str:
-        if not self.has_webhooks:
-            raise BadWebhook("This connection has no webhook secret.")
-        secret = unicodedata.normalize("NFKD", self._settings.webhook_secret).encode()
-        expected = f"hmac-sha256-hex={hmac.digest(secret, body, 'sha256').hex()}"
-        given = next((v for name, v in headers.items() if name.lower() == "x-hmac-signature"), "")
-        if not hmac.compare_digest(expected.encode(), given.encode(errors="replace")):
-            raise BadWebhook("The signature is missing or wrong.")
-        try:
-            event = objects.Event.model_validate_json(body)
-        except ValueError:
-            raise BadWebhook("The body is not an EasyPost event.") from None
-        named = str((event.result or {}).get("shipment_id") or "")
-        return named if event.description.startswith("tracker.") and named.isidentifier() else ""
+    def shipment_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
+        return webhooks.read_event(self._settings.webhook_secret, body, headers)
 
     def register_webhook(self, url: str) -> dict[str, Any]:
         signing = {"webhook_secret": self._settings.webhook_secret or secrets.token_urlsafe(32)}

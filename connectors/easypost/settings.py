@@ -7,7 +7,7 @@ from typing import Any
 
 from connectors.carrier import Address
 from connectors.connector import Setting
-from connectors.http import Given
+from connectors.http import Given, base_url_setting, pace_setting
 from core.documents import about
 from core.errors import Invalid
 from core.money import Money
@@ -54,17 +54,8 @@ FORM = (
         help="Without it, parcels are followed by polling.",
         secret=True,
     ),
-    Setting(
-        name="base_url",
-        label="Server address",
-        help="Only for another EasyPost-compatible server.",
-    ),
-    Setting(
-        name="requests_per_second",
-        label="Requests a second",
-        help=f"{REQUESTS_PER_SECOND}, unless you set it.",
-        number=True,
-    ),
+    base_url_setting("another EasyPost-compatible server, such as refunddesk sandbox easypost"),
+    pace_setting(REQUESTS_PER_SECOND),
 )
 
 
@@ -89,7 +80,7 @@ def parse_settings(values: Mapping[str, Any]) -> Settings:
     return Settings(
         api_key=given.word("api_key"),
         warehouse=_warehouse(given),
-        parcel=_parcel(values.get("weight_oz", OUNCES), given.text("size_in")),
+        parcel=_parcel(given),
         carrier=given.text("carrier") or "",
         service=given.text("service") or "",
         max_postage=max_postage,
@@ -109,10 +100,9 @@ def _warehouse(given: Given) -> Address:
     return Address(**parts | {"country": parts["country"].upper()})
 
 
-def _parcel(ounces: object, size: str | None) -> dict[str, int]:
-    if type(ounces) is not int or not 1 <= ounces <= MOST_OUNCES:
-        raise Invalid(f"Give a whole number from 1 to {MOST_OUNCES:,}.", field="weight_oz")
-    if not size:
+def _parcel(given: Given) -> dict[str, int]:
+    ounces = given.number("weight_oz", default=OUNCES, most=MOST_OUNCES)
+    if not (size := given.text("size_in")):
         return {"weight": ounces}
     if not (found := re.fullmatch(" *x *".join(["([1-9][0-9]{0,2})"] * 3), size.lower())):
         raise Invalid("Give length, width and height, such as 10x8x4.", field="size_in")

@@ -1,5 +1,5 @@
 """Freshdesk, through its REST API."""
 
-from connectors.freshdesk.desk import Freshdesk
+from connectors.freshdesk.desk import FreshdeskHelpDesk
 
-__all__ = ["Freshdesk"]
+__all__ = ["FreshdeskHelpDesk"]

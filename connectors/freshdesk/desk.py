@@ -8,21 +8,21 @@ from typing import Any, TypeVar
 from pydantic import RootModel
 
 from connectors.connector import Account
-from connectors.desk_parts.base import RestDesk, basic
+from connectors.desk_parts.base import RestDesk
 from connectors.desk_parts.markup import to_html
-from connectors.desk_parts.shapes import as_text
+from connectors.desk_parts.objects import as_text
 from connectors.desk_parts.webhooks import read_unsigned
 from connectors.freshdesk import objects, webhooks
 from connectors.freshdesk.settings import FORM, parse_settings
 from connectors.help_desk import Status, Ticket
-from connectors.http import FixedToken
+from connectors.http import FixedToken, basic_token
 
 TICKETS = "/api/v2/tickets"
 
 T = TypeVar("T")
 
 
-class Freshdesk(RestDesk):
+class FreshdeskHelpDesk(RestDesk):
     title = "Freshdesk"
     form = FORM
 
@@ -30,7 +30,7 @@ class Freshdesk(RestDesk):
         self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
     ) -> None:
         own = parse_settings(settings)
-        key = FixedToken(basic(own.api_key, "X"))
+        key = FixedToken(basic_token(own.api_key, "X"))
         self._open(own.shared, key, scheme="Basic", timeout_seconds=timeout_seconds, pace=pace)
 
     def check(self) -> Account:

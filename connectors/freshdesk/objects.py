@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import RootModel
 
 from connectors.desk_parts.markup import to_text
-from connectors.desk_parts.shapes import Id, Moment, Shape
+from connectors.desk_parts.objects import Id, Moment, Object
 from connectors.help_desk import Attachment, Message, Status, Voice
 
 CODES = {Status.OPEN: 2, Status.PENDING: 3, Status.SOLVED: 4}
@@ -13,15 +13,15 @@ STATUSES = {3: Status.PENDING, 4: Status.SOLVED, 5: Status.SOLVED}
 """5 is closed, from which a ticket can still be reopened. An account's own codes count as open."""
 
 
-class Contact(Shape):
+class Contact(Object):
     email: str = ""
 
 
-class Agent(Shape):
+class Agent(Object):
     contact: Contact
 
 
-class File(Shape):
+class File(Object):
     id: Id
     name: str = ""
     attachment_url: str = ""
@@ -31,7 +31,7 @@ def _files(files: list[File]) -> tuple[Attachment, ...]:
     return tuple(Attachment(id=f.id, name=f.name, url=f.attachment_url) for f in files)
 
 
-class Ticket(Shape):
+class Ticket(Object):
     id: Id
     status: int
     created_at: Moment
@@ -60,7 +60,7 @@ class Ticket(Shape):
         )
 
 
-class Conversation(Shape):
+class Conversation(Object):
     id: Id
     created_at: Moment
     incoming: bool
@@ -82,7 +82,7 @@ class Conversation(Shape):
         )
 
 
-class Rule(Shape):
+class Rule(Object):
     id: Id
     actions: list[dict[str, Any]] = []
 

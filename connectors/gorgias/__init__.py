@@ -1,5 +1,5 @@
 """Gorgias, through its REST API."""
 
-from connectors.gorgias.desk import Gorgias
+from connectors.gorgias.desk import GorgiasHelpDesk
 
-__all__ = ["Gorgias"]
+__all__ = ["GorgiasHelpDesk"]

@@ -6,22 +6,22 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from connectors.connector import Account, Unsupported
-from connectors.desk_parts.base import RestDesk, basic
+from connectors.desk_parts.base import RestDesk
 from connectors.desk_parts.markup import to_html
-from connectors.desk_parts.shapes import as_text
+from connectors.desk_parts.objects import as_text
 from connectors.desk_parts.webhooks import read_unsigned
 from connectors.gorgias import objects, webhooks
 from connectors.gorgias.objects import Page
 from connectors.gorgias.settings import FORM, parse_settings
 from connectors.help_desk import MARKER, Status, Ticket
-from connectors.http import FixedToken
+from connectors.http import FixedToken, basic_token
 
 TICKETS, INTEGRATIONS = "/api/tickets", "/api/integrations"
 
 T = TypeVar("T")
 
 
-class Gorgias(RestDesk):
+class GorgiasHelpDesk(RestDesk):
     title = "Gorgias"
     form = FORM
 
@@ -29,7 +29,7 @@ class Gorgias(RestDesk):
         self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
     ) -> None:
         own = parse_settings(settings)
-        self._sender, key = own.email, FixedToken(basic(own.email, own.api_key))
+        self._sender, key = own.email, FixedToken(basic_token(own.email, own.api_key))
         self._open(own.shared, key, scheme="Basic", timeout_seconds=timeout_seconds, pace=pace)
 
     def check(self) -> Account:

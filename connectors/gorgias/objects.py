@@ -4,7 +4,7 @@ from typing import Any, Generic, TypeVar
 
 from connectors import help_desk
 from connectors.desk_parts.markup import to_text
-from connectors.desk_parts.shapes import Id, Moment, Shape
+from connectors.desk_parts.objects import Id, Moment, Object
 from connectors.help_desk import Attachment, Voice
 
 MAILBOXES = ("email", "gmail", "outlook")
@@ -12,20 +12,20 @@ MAILBOXES = ("email", "gmail", "outlook")
 T = TypeVar("T")
 
 
-class Person(Shape):
+class Person(Object):
     id: str = ""
     email: str = ""
 
 
-class Tag(Shape):
+class Tag(Object):
     name: str
 
 
-class Value(Shape):
+class Value(Object):
     value: Any = None
 
 
-class Ticket(Shape):
+class Ticket(Object):
     id: Id
     status: str
     updated_datetime: Moment
@@ -39,21 +39,21 @@ class Ticket(Shape):
     trashed_datetime: Moment | None = None
 
 
-class Address(Shape):
+class Address(Object):
     address: str = ""
 
 
-class Source(Shape):
+class Source(Object):
     to: list[Address] = []
 
 
-class File(Shape):
+class File(Object):
     name: str = ""
     url: str = ""
     public: bool = True
 
 
-class Message(Shape):
+class Message(Object):
     id: Id
     from_agent: bool
     public: bool
@@ -88,15 +88,15 @@ def _address(file: File, api: str) -> str:
     return f"{api}/api/attachment/download/{path}" if private and not file.public else file.url
 
 
-class Event(Shape):
+class Event(Object):
     user_id: str = ""
 
 
-class Target(Shape):
+class Target(Object):
     url: str = ""
 
 
-class Integration(Shape):
+class Integration(Object):
     id: Id
     type: str
     deactivated_datetime: Moment | None = None
@@ -104,10 +104,10 @@ class Integration(Shape):
     http: Target = Target()
 
 
-class Meta(Shape):
+class Meta(Object):
     next_cursor: str = ""
 
 
-class Page(Shape, Generic[T]):
+class Page(Object, Generic[T]):
     data: list[T]
     meta: Meta = Meta()

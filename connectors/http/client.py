@@ -21,11 +21,11 @@ from connectors.connector import (
     Unreachable,
 )
 from connectors.gateway import Deferred, Outcome, Unknown
+from connectors.http.pause import NotYet, Pause
 from connectors.http.tokens import Credentials
 from connectors.http.transport import CONNECT_SECONDS, is_loopback, never_connected, open_session
 
-MAX_REPLY_BYTES = 8 * 1024 * 1024
-MAX_PAUSE_SECONDS = 300
+MOST_REPLY_BYTES = 8 * 1024 * 1024
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -93,8 +93,7 @@ class Http:
         self._credentials, self._token_header = credentials, token_header
         self._session = open_session(local=is_loopback(base_url))
         self._session.headers.update({"Accept": "application/json", **(headers or {})})
-        self._session.auth = lambda request: request  # or a .netrc file would replace our token
-        self._paused_until = 0.0
+        self._pause = Pause(title)
 
     def get(self, shape: type[M], path: str, **query: object) -> M:
         return self.call("GET", path, params=query).expect(shape)
@@ -107,6 +106,15 @@ class Http:
             reply = self._exchange(method, path, token, options)
             if not self._token_lapsed(reply, token):
                 break
+        return reply
+
+    def sign_in(self, path: str, *, refusals: Mapping[int, str], **options: Any) -> Reply:
+        """Ask a token endpoint. `refusals` has what to say for each status that means a bad key."""
+        reply = self.call("POST", path, **options)
+        if reply.status in refusals:
+            raise BadKey(refusals[reply.status])
+        if reply.status == 404:  # which must not pass for a record that does not exist
+            raise Unreachable(f"There is no {self._title} account at this address.")
         return reply
 
     def write(self, path: str, interpret: Callable[[Reply], Outcome], **options: Any) -> Outcome:
@@ -126,7 +134,7 @@ class Http:
             if self._token_lapsed(reply, token):
                 return Deferred(Unreachable(f"{self._title}'s access token had expired."))
             return self._outcome(reply, interpret)
-        except (NotSent, _Paused) as error:
+        except (NotSent, NotYet) as error:
             return Deferred(error)
         except ConnectorError as error:
             return Unknown(str(error))
@@ -148,8 +156,7 @@ class Http:
         return bool(reply.status == 401 and self._credentials and self._credentials.discard(token))
 
     def _exchange(self, method: str, path: str, token: str, options: Mapping[str, Any]) -> Reply:
-        if time.time() < self._paused_until:
-            raise _Paused(f"{self._title} asked us to slow down.")
+        self._pause.require_over()
         name, form = self._token_header
         headers = {**options.get("headers", {}), **({name: form.format(token)} if token else {})}
         seconds = self._timeout_seconds
@@ -166,25 +173,15 @@ class Http:
                 raise NotSent(f"No connection to {self._title} could be opened.") from None
             raise Unreachable(f"The connection to {self._title} failed or timed out.") from None
         if response.status_code == 429:
-            self._pause(response.headers.get("Retry-After", ""))
+            self._pause.start(response.headers.get("Retry-After", ""))
         return Reply(self._title, response.status_code, response.headers, body)
 
     def _read(self, response: requests.Response, deadline: float) -> bytes:
         body = bytearray()
         while chunk := response.raw.read1(64 * 1024, decode_content=True):
             body += chunk
-            if len(body) > MAX_REPLY_BYTES:
+            if len(body) > MOST_REPLY_BYTES:
                 raise Unreachable(f"{self._title}'s reply is too long.")
             if time.monotonic() > deadline:
                 raise TimeoutError
         return bytes(body)
-
-    def _pause(self, retry_after: str) -> None:
-        """Without a number of seconds, the caller's own doubling delays apply."""
-        whole = retry_after.partition(".")[0][:9]
-        if whole.isdecimal():
-            self._paused_until = time.time() + min(int(whole), MAX_PAUSE_SECONDS)
-
-
-class _Paused(Throttled):
-    """Nothing was sent, because a Retry-After still runs."""

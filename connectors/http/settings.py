@@ -14,6 +14,19 @@ MAX_REQUESTS_PER_SECOND = 100_000
 _ADDRESS = r"https?://([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?"
 
 
+def base_url_setting(purpose: str) -> Setting:
+    return Setting(name="base_url", label="Server address", help=f"Only for {purpose}.")
+
+
+def pace_setting(default: int) -> Setting:
+    return Setting(
+        name="requests_per_second",
+        label="Requests a second",
+        help=f"{default}, unless you set it.",
+        number=True,
+    )
+
+
 class Given:
     """Each method raises `Invalid`, naming the field."""
 
@@ -34,17 +47,25 @@ class Given:
             raise Invalid("This must be text.", field=name)
         return value if value is None else value.strip()
 
-    def word(self, name: str, pattern: str = r"[!-~]{1,512}") -> str:
+    def word(self, name: str, pattern: str = r"[!-~]{1,512}", *, advice: str = "") -> str:
         """A key or an id. It is "" when it is optional and left out."""
         value, setting = self.text(name) or "", self._form[name]
         if (value or setting.required) and not re.fullmatch(pattern, value):
-            raise Invalid(f"{setting.label}: give it exactly as it was shown to you.", field=name)
+            usual = f"{setting.label}: give it exactly as it was shown to you."
+            raise Invalid(advice or usual, field=name)
         return value
 
     def choice(self, name: str, choices: Sequence[str], *, default: str) -> str:
         value = (self.text(name) or default).lower()
         if value not in choices:
             raise Invalid(f"Use {' or '.join(choices)}.", field=name)
+        return value
+
+    def number(self, name: str, *, default: int, most: int) -> int:
+        if (value := self._values.get(name)) is None:
+            return default
+        if type(value) is not int or not 1 <= value <= most:
+            raise Invalid(f"Give a whole number from 1 to {most:,}.", field=name)
         return value
 
     def base_url(self) -> str | None:
@@ -62,12 +83,4 @@ class Given:
         return url.rstrip("/")
 
     def requests_per_second(self, *, default: int) -> int:
-        rate = self._values.get("requests_per_second")
-        if rate is None:
-            return default
-        if type(rate) is not int or not 1 <= rate <= MAX_REQUESTS_PER_SECOND:
-            raise Invalid(
-                f"Give a whole number from 1 to {MAX_REQUESTS_PER_SECOND:,}.",
-                field="requests_per_second",
-            )
-        return rate
+        return self.number("requests_per_second", default=default, most=MAX_REQUESTS_PER_SECOND)

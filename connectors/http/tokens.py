@@ -2,6 +2,7 @@
 
 import threading
 import time
+from base64 import b64encode
 from collections.abc import Callable
 from typing import Annotated, Protocol
 
@@ -10,6 +11,11 @@ from pydantic import BaseModel, Field
 from connectors.connector import Unreachable
 
 EARLY_SECONDS = 300
+
+
+def basic_token(user: str, password: str) -> str:
+    """What follows the word Basic."""
+    return b64encode(f"{user}:{password}".encode(errors="replace")).decode()
 
 
 class Credentials(Protocol):

@@ -29,6 +29,7 @@ def open_session(*, local: bool) -> requests.Session:
     """One pool for all threads, so that a short-lived thread still finds an open connection."""
     session = _Session()
     session.trust_env = not local  # a proxy cannot reach this machine's loopback
+    session.auth = lambda request: request  # or a .netrc file would replace our token
     for scheme in ("https://", "http://"):
         session.mount(scheme, HTTPAdapter(pool_maxsize=POOL_SIZE, max_retries=0))
     return session

@@ -1,5 +1,5 @@
 """Intercom, through its REST API. What we call a ticket is a conversation there."""
 
-from connectors.intercom.desk import Intercom
+from connectors.intercom.desk import IntercomHelpDesk
 
-__all__ = ["Intercom"]
+__all__ = ["IntercomHelpDesk"]

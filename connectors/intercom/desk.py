@@ -12,7 +12,7 @@ from urllib.parse import quote
 from connectors.connector import Account, NotFound
 from connectors.desk_parts.base import RestDesk
 from connectors.desk_parts.markup import to_html, to_text
-from connectors.desk_parts.shapes import as_text
+from connectors.desk_parts.objects import as_text
 from connectors.help_desk import Status, Ticket
 from connectors.http import FixedToken
 from connectors.intercom import objects, webhooks
@@ -24,7 +24,7 @@ SNOOZE_SECONDS = 14 * 24 * 3600
 """Intercom has no pending state, and a snooze needs an end."""
 
 
-class Intercom(RestDesk):
+class IntercomHelpDesk(RestDesk):
     title = "Intercom"
     form = FORM
 

@@ -4,55 +4,55 @@ from datetime import datetime
 from typing import Any
 
 from connectors.desk_parts.markup import to_text
-from connectors.desk_parts.shapes import Id, Moment, Shape
+from connectors.desk_parts.objects import Id, Moment, Object
 from connectors.help_desk import Attachment, Message, Status, Voice
 
 STATUSES = {"closed": Status.SOLVED, "snoozed": Status.PENDING}
 
 
-class Reference(Shape):
+class Reference(Object):
     type: str = ""
     id: str = ""
 
 
-class App(Shape):
+class App(Object):
     id_code: Id
 
 
-class Me(Shape):
+class Me(Object):
     id: Id
     app: App
 
 
-class Address(Shape):
+class Address(Object):
     email: str = ""
 
 
-class Contact(Shape):
+class Contact(Object):
     role: str = ""
     email: str = ""
     language_override: str = ""
     browser_language: str = ""
 
 
-class Tag(Shape):
+class Tag(Object):
     id: Id
     name: str
     applied_at: Moment | None = None
     applied_by: Reference = Reference()
 
 
-class Tags(Shape):
+class Tags(Object):
     tags: list[Tag] = []  # on a conversation
     data: list[Tag] = []  # of the workspace
 
 
-class File(Shape):
+class File(Object):
     name: str = ""
     url: str = ""
 
 
-class Part(Shape):
+class Part(Object):
     """Or a conversation's first message, which has no time of its own."""
 
     id: str = "source"
@@ -81,15 +81,15 @@ class Part(Shape):
         )
 
 
-class Parts(Shape):
+class Parts(Object):
     conversation_parts: list[Part] = []
 
 
-class Contacts(Shape):
+class Contacts(Object):
     contacts: list[Reference] = []
 
 
-class Conversation(Shape):
+class Conversation(Object):
     id: Id
     state: str
     created_at: Moment
@@ -113,14 +113,14 @@ class Conversation(Shape):
         return max([self.updated_at, *(t.applied_at for t in self.tags.tags if t.applied_at)])
 
 
-class Next(Shape):
+class Next(Object):
     starting_after: str = ""
 
 
-class Pages(Shape):
+class Pages(Object):
     next: Next = Next()
 
 
-class Found(Shape):
+class Found(Object):
     conversations: list[Conversation]
     pages: Pages = Pages()

@@ -3,8 +3,9 @@
 import hmac
 from collections.abc import Mapping
 
-from connectors.desk_parts.shapes import Shape
-from connectors.desk_parts.webhooks import checked_id, parsed, require_match
+from connectors.desk_parts.objects import Object
+from connectors.desk_parts.webhooks import checked_id
+from connectors.http import parse_event, require_signature
 from connectors.intercom.objects import Reference
 
 
@@ -12,17 +13,20 @@ class _Item(Reference):
     conversation: Reference = Reference()  # of a tag that was added
 
 
-class _Data(Shape):
+class _Data(Object):
     item: _Item
 
 
-class _Notification(Shape):
+class _Notification(Object):
     data: _Data
 
 
 def read_event(secret: str, body: bytes, headers: Mapping[str, str]) -> str:
-    expected = "sha1=" + hmac.digest(secret.encode(), body, "sha1").hex()
-    require_match(secret, expected.encode(), headers.get("x-hub-signature", ""))
-    item = parsed(_Notification, body).data.item
+    require_signature(
+        headers.get("x-hub-signature", ""),
+        secret,
+        sign=lambda key: f"sha1={hmac.digest(key, body, 'sha1').hex()}".encode(),
+    )
+    item = parse_event(_Notification, body).data.item
     about = item.id if item.type in ("conversation", "ticket") else item.conversation.id
     return about and checked_id(about)

@@ -7,8 +7,9 @@ from typing import Any
 
 from connectors.order_files import plain_columns
 from connectors.order_files.entries import Entry, paid_by_hand
+from connectors.order_files.gathering import entries
 from connectors.order_files.options import Options
-from connectors.order_files.rows import BadCell, Layout, OrderRows, entries, identifier, stamp
+from connectors.order_files.rows import BadCell, Layout, OrderRows, identifier, stamp
 from core.errors import Invalid
 from core.money import format_amount
 from core.tables.notation import Notation

@@ -1,26 +1,23 @@
-"""Disputes and reversals, each counted once, and answering a dispute."""
+"""Disputes and reversals, each counted once."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from connectors.connector import NotFound, Unreachable, Unsupported
+from connectors.connector import NotFound, Unreachable
 from connectors.gateway import (
     DisputeFacts,
     DisputeStatus,
     PaymentFacts,
-    Rebuttal,
     RefundFacts,
     RefundStatus,
 )
 from connectors.http import Http
-from connectors.paypal.objects import Dispute, DisputeList, DisputeSummary, is_id
+from connectors.paypal.objects import Dispute, DisputeList, DisputeSummary
 
 PATH = "/v1/customer/disputes"
 PAGE_SIZE = 50
-MAX_PAGES = 200
+MOST_PAGES = 200
 REVERSED = "reversed"
 STILL_LISTED = timedelta(days=179)
 
@@ -37,7 +34,7 @@ _OUTCOMES = {
 def summaries(http: Http, **filters: str) -> Iterator[DisputeSummary]:
     """Those that changed in the last 180 days, in no promised order."""
     token = None
-    for _ in range(MAX_PAGES):
+    for _ in range(MOST_PAGES):
         try:
             page = http.get(
                 DisputeList, PATH, page_size=PAGE_SIZE, next_page_token=token, **filters
@@ -137,30 +134,3 @@ def _take(spare: list[RefundFacts], dispute: DisputeFacts) -> bool:
             spare.remove(refund)
             return True
     return False
-
-
-def answer(http: Http, rebuttal: Rebuttal, *, key: str) -> None:
-    """The call takes no key, so the file's name shows whether an earlier one got through."""
-    if not is_id(rebuttal.dispute):
-        raise NotFound("That is not a PayPal id.")
-    name = f"evidence-{hashlib.sha256(key.encode()).hexdigest()[:16]}.pdf"
-    dispute = http.get(Dispute, f"{PATH}/{rebuttal.dispute}")
-    if any(document.name == name for given in dispute.evidences for document in given.documents):
-        return
-    if not any(link.rel.replace("-", "_") == "provide_evidence" for link in dispute.links):
-        raise Unsupported("PayPal is not asking for evidence on this dispute.")
-    evidence: dict[str, object] = {
-        "evidence_type": "PROOF_OF_REFUND" if rebuttal.refunds else "OTHER",
-        "notes": rebuttal.summary,
-        "documents": [{"name": name}],
-    }
-    if rebuttal.refunds:
-        evidence["evidence_info"] = {"refund_ids": list(rebuttal.refunds)}
-    parts = {
-        "input": (None, json.dumps({"evidences": [evidence]}), "application/json"),
-        "evidence-file": (name, rebuttal.pdf, "application/pdf"),
-    }
-    reply = http.call("POST", f"{PATH}/{rebuttal.dispute}/provide-evidence", files=parts)
-    if reply.status in (400, 413, 415, 422):
-        raise Unsupported(f"PayPal refused the evidence (HTTP {reply.status}).")
-    reply.require_ok()

@@ -19,7 +19,7 @@ from connectors.gateway import (
     RefundFacts,
 )
 from connectors.http import Http
-from connectors.paypal import disputes, objects, payments, search, sending, webhooks
+from connectors.paypal import disputes, evidence, objects, payments, search, sending, webhooks
 from connectors.paypal.client import tokens_for
 from connectors.paypal.lists import Lists
 from connectors.paypal.settings import FORM, parse_settings
@@ -96,7 +96,7 @@ class PayPalGateway(Gateway):
     def answer_dispute(self, rebuttal: Rebuttal, *, submit: bool, key: str) -> None:
         if not submit:
             raise Unsupported("PayPal cannot hold evidence without submitting it.")
-        disputes.answer(self._http, rebuttal, key=key)
+        evidence.answer(self._http, rebuttal, key=key)
 
     def prepare(self, instruction: Instruction) -> dict[str, Any]:
         return sending.prepare(instruction)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from connectors.connector import Setting
-from connectors.http import Given
+from connectors.http import Given, base_url_setting, pace_setting
 
 REQUESTS_PER_SECOND = 10
 """PayPal publishes no limit."""
@@ -35,17 +35,8 @@ FORM = (
         label="Webhook ID",
         help="Without it, refunds made at PayPal are noticed up to three hours late.",
     ),
-    Setting(
-        name="base_url",
-        label="Server address",
-        help="Only for another PayPal-compatible server, such as refunddesk sandbox paypal.",
-    ),
-    Setting(
-        name="requests_per_second",
-        label="Requests a second",
-        help=f"{REQUESTS_PER_SECOND}, unless you set it.",
-        number=True,
-    ),
+    base_url_setting("another PayPal-compatible server, such as refunddesk sandbox paypal"),
+    pace_setting(REQUESTS_PER_SECOND),
 )
 
 

@@ -139,7 +139,7 @@ class ShopifyConnector(Gateway, Shop):
     def order_of(self, payment: str) -> str:
         return self._payments.locate(payment)[0].id
 
-    def changed_order(self, body: bytes, headers: Mapping[str, str]) -> str:
+    def order_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
         return webhooks.read_news(body, headers, self._settings).order
 
     def restocks(self, condition: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from connectors.connector import Setting
-from connectors.http import Given
+from connectors.http import Given, base_url_setting, pace_setting
 from core.errors import Invalid
 
 REQUESTS_PER_SECOND = 4
@@ -68,17 +68,8 @@ FORM = (
         label="Prefix for order references",
         help="Only for a second shop whose order names are the same, such as EU for EU#1001.",
     ),
-    Setting(
-        name="base_url",
-        label="Server address",
-        help="Only for another Shopify-compatible server, such as refunddesk sandbox shopify.",
-    ),
-    Setting(
-        name="requests_per_second",
-        label="Requests a second",
-        help=f"{REQUESTS_PER_SECOND}, unless you set it.",
-        number=True,
-    ),
+    base_url_setting("another Shopify-compatible server, such as refunddesk sandbox shopify"),
+    pace_setting(REQUESTS_PER_SECOND),
 )
 
 

@@ -9,8 +9,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from connectors.connector import BadWebhook, Unsupported
+from connectors.connector import Unsupported
 from connectors.gateway import Event
+from connectors.http import parse_event, require_signature
 from connectors.shopify import documents
 from connectors.shopify.client import Client
 from connectors.shopify.objects import Nodes, Object, Payload, gid
@@ -46,19 +47,15 @@ class News:
 
 def read_news(body: bytes, headers: Mapping[str, str], settings: Settings) -> News:
     """Only the body is signed. That is enough, since no header can do more than prompt a read."""
-    secrets = [secret for secret in (settings.webhook_secret, settings.client_secret) if secret]
-    if not secrets:
-        raise BadWebhook("This connection has no webhook signing secret.")
-    given = headers.get("x-shopify-hmac-sha256", "").encode(errors="replace")
-    signatures = (b64encode(hmac.digest(secret.encode(), body, "sha256")) for secret in secrets)
-    if not any(hmac.compare_digest(signature, given) for signature in signatures):
-        raise BadWebhook("The signature is missing or wrong.")
+    require_signature(
+        headers.get("x-shopify-hmac-sha256", ""),
+        settings.webhook_secret,
+        settings.client_secret,
+        sign=lambda key: b64encode(hmac.digest(key, body, "sha256")),
+    )
     topic, payment, order = headers.get("x-shopify-topic", "")[:100], "", ""
     if topic in (*ORDER_TOPICS, *MONEY_TOPICS):
-        try:
-            payment, order = _subjects(topic, _Body.model_validate_json(body))
-        except ValueError:
-            raise BadWebhook("The body is not a Shopify event.") from None
+        payment, order = _subjects(topic, parse_event(_Body, body))
     reference = headers.get("x-shopify-webhook-id", "")[:200] or hashlib.sha256(body).hexdigest()
     return News(Event(reference=reference, kind=topic, payment=payment), order)
 

@@ -9,79 +9,42 @@ from connectors.connector import (
     ConnectorError,
     NotFound,
     NotPermitted,
-    Setting,
     Unreachable,
 )
-from connectors.http import FixedToken, Given, Http, Reply
+from connectors.http import FixedToken, Http, Reply
+from connectors.http.transport import is_loopback
 from connectors.slack import blocks
 from connectors.slack.objects import Answer, Found, History, Identity, Posted
+from connectors.slack.settings import FORM, parse_settings
 from connectors.team_chat import Notice, TeamChat
-from core.errors import Invalid
 
 LOOK_AROUND = timedelta(minutes=10)
 """For clocks that differ, and a request that was slow."""
 PAGE_SIZE = 200
-MAX_PAGES = 20
+MOST_PAGES = 20
 
 _BEYOND_UPDATING = {"message_not_found", "cant_update_message", "edit_window_closed", "is_inactive"}
 
 
 class SlackChat(TeamChat):
     title = "Slack"
-    form = (
-        Setting(
-            name="bot_token",
-            label="Bot token",
-            help="Of your own Slack app; it starts with xoxb-. Give the app the scopes chat:write"
-            " and channels:history (groups:history for a private channel). With users:read and"
-            " users:read.email too, owners are mentioned.",
-            required=True,
-            secret=True,
-        ),
-        Setting(
-            name="channel",
-            label="Channel ID",
-            help="Where held cases are told, such as C0123456789. It is at the foot of the"
-            " channel's details. Invite the app to the channel first.",
-            required=True,
-        ),
-        Setting(
-            name="follow_up_channel",
-            label="Channel ID for follow-ups",
-            help="Leave it empty to tell them in the same channel.",
-        ),
-        Setting(
-            name="requests_per_second",
-            label="Messages a second",
-            help="Slack allows about one.",
-            number=True,
-        ),
-        Setting(name="base_url", label="Base URL", help="Only for tests, or GovSlack."),
-    )
+    form = FORM
 
     def __init__(
         self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
     ) -> None:
-        given = Given(settings, self.form, title=self.title)
-        token = _word(given, "bot_token", r"xoxb-[!-~]{1,500}", "Give a token that starts xoxb-.")
-        by_id = (r"[CG][A-Z0-9]{8,30}", "Give the channel's ID, such as C0123456789, not its name.")
-        self._cases = _word(given, "channel", *by_id)
-        self._follow_ups = _word(given, "follow_up_channel", *by_id) or self._cases
-        self._rate, self._pace = given.requests_per_second(default=1), pace
+        self._settings, self._pace = parse_settings(settings), pace
+        self._channels = {self._settings.channel, self._settings.follow_up_channel}
         self._http = Http(
             self.title,
-            f"{given.base_url() or 'https://slack.com'}/api/",
+            f"{self._settings.base_url}/api/",
             timeout_seconds=timeout_seconds,
-            credentials=FixedToken(token),
+            credentials=FixedToken(self._settings.bot_token),
         )
 
     @property
     def requests_per_second(self) -> int:
-        return self._rate
-
-    @property
-    def has_webhooks(self) -> bool:
-        return False
+        return self._settings.requests_per_second
 
     def check(self) -> Account:
         """Reading each channel proves that the app is in it, and posts nothing."""
@@ -89,12 +52,13 @@ class SlackChat(TeamChat):
         scopes = reply.headers.get("X-OAuth-Scopes", "chat:write")
         if "chat:write" not in scopes.replace(",", " ").split():
             raise NotPermitted("The Slack app needs the bot scope chat:write.")
-        for channel in sorted({self._cases, self._follow_ups}):
+        for channel in sorted(self._channels):
             self._read("conversations.history", channel=channel, limit=1)
-        return Account(name=reply.parse(Identity).team_id, live=True)
+        live = not is_loopback(self._settings.base_url)
+        return Account(name=reply.parse(Identity).team_id, live=live)
 
     def channel(self, *, follow_ups: bool) -> str:
-        return self._follow_ups if follow_ups else self._cases
+        return self._settings.follow_up_channel if follow_ups else self._settings.channel
 
     def post(self, channel: str, notice: Notice, *, marker: str) -> str:
         fields = blocks.fields(notice, user=self._user(notice.owner), marker=marker)
@@ -108,13 +72,13 @@ class SlackChat(TeamChat):
             "latest": int((around + LOOK_AROUND).timestamp()),
         }
         cursor = None
-        for _ in range(MAX_PAGES):
+        for _ in range(MOST_PAGES):
             try:
                 page = self._read(
                     "conversations.history", channel=channel, cursor=cursor, limit=PAGE_SIZE, **span
                 ).parse(History)
             except NotFound:
-                if self._in_use(channel):
+                if channel in self._channels:
                     raise
                 return None
             for message in page.messages:
@@ -130,11 +94,8 @@ class SlackChat(TeamChat):
         if answer.ok or answer.error in _BEYOND_UPDATING:
             return
         problem = answer.problem()
-        if self._in_use(channel) or not isinstance(problem, NotFound):
+        if channel in self._channels or not isinstance(problem, NotFound):
             raise problem
-
-    def _in_use(self, channel: str) -> bool:
-        return channel in (self._cases, self._follow_ups)
 
     def _user(self, owner: str) -> str:
         """A mention is only a courtesy: without one, the message names the address."""
@@ -149,7 +110,7 @@ class SlackChat(TeamChat):
         return _accepted(self._http.call("GET", method, params=query))
 
     def _write(self, method: str, **fields: str) -> Reply:
-        self._pace(self._rate)
+        self._pace(self.requests_per_second)
         return self._http.call("POST", method, data=fields)
 
 
@@ -157,10 +118,3 @@ def _accepted(reply: Reply) -> Reply:
     if not (answer := reply.expect(Answer)).ok:
         raise answer.problem()
     return reply
-
-
-def _word(given: Given, name: str, pattern: str, advice: str) -> str:
-    try:
-        return given.word(name, pattern)
-    except Invalid:
-        raise Invalid(advice, field=name) from None

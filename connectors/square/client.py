@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from connectors.connector import BadKey, NotFound, Unreachable
+from connectors.connector import NotFound, Unreachable
 from connectors.http import FixedToken, Grant, Http, Tokens
 from connectors.square.objects import Listing, Token
 from connectors.square.settings import Settings
@@ -12,7 +12,7 @@ from connectors.square.settings import Settings
 API_VERSION = "2025-08-20"
 RENEW_SECONDS = 7 * 24 * 3600
 """As Square advises, though a token lasts 30 days."""
-MAX_PAGES = 100
+MOST_PAGES = 100
 
 
 def build_client(
@@ -39,11 +39,8 @@ def _renew(http: Http, settings: Settings) -> Grant:
         "client_secret": settings.application_secret,
         "refresh_token": settings.token,
     }
-    reply = http.call("POST", "/oauth2/token", json=request)
-    if reply.status in (400, 401):
-        raise BadKey("Square does not accept the refresh token, or the application's secret.")
-    if reply.status == 404:  # which must not pass for a payment that does not exist
-        raise Unreachable("The server has no Square token endpoint.")
+    refusal = "Square does not accept the refresh token, or the application's secret."
+    reply = http.sign_in("/oauth2/token", refusals=dict.fromkeys((400, 401), refusal), json=request)
     token = reply.expect(Token)
     seconds = min(int(token.expires_at.timestamp() - time.time()), RENEW_SECONDS)
     return Grant(access_token=token.access_token, expires_in=max(seconds, 1))
@@ -51,7 +48,7 @@ def _renew(http: Http, settings: Settings) -> Grant:
 
 def pages(http: Http, path: str, **query: object) -> Iterator[Listing]:
     cursor = None
-    for _ in range(MAX_PAGES):
+    for _ in range(MOST_PAGES):
         try:
             page = http.get(Listing, path, cursor=cursor, **query)
         except NotFound:

@@ -97,5 +97,4 @@ class SquareGateway(Gateway):
         return sending.send(self._http, parameters, key=key)
 
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event:
-        signature = headers.get("x-square-hmacsha256-signature", "")
-        return webhooks.read_event(body, signature, self._settings)
+        return webhooks.read_event(body, headers, self._settings)

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, AwareDatetime, BaseModel, Field, model_validator
+from pydantic import AliasChoices, AwareDatetime, Field
 
 from connectors.connector import Unsupported
 from connectors.gateway import (
@@ -14,6 +14,7 @@ from connectors.gateway import (
     RefundFacts,
     RefundStatus,
 )
+from connectors.http import NullsLeftOut
 from core.money import DECIMALS, MAX_MINOR
 
 _ID = r"[A-Za-z0-9_+=-]{1,200}"
@@ -53,15 +54,7 @@ def reason_for(case: str, marker: str) -> str:
     return f"Refunddesk {case} {marker}"
 
 
-class Object(BaseModel):
-    @model_validator(mode="before")
-    @classmethod
-    def _without_nulls(cls, data: Any) -> Any:
-        """To Square a null and a missing field are the same."""
-        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
-
-
-class Amount(Object):
+class Amount(NullsLeftOut):
     amount: Annotated[int, Field(ge=0, le=MAX_MINOR, strict=True)]
     currency: str
 
@@ -72,7 +65,7 @@ class Amount(Object):
         return self.currency
 
 
-class Payment(Object):
+class Payment(NullsLeftOut):
     id: Id
     status: str
     created_at: AwareDatetime
@@ -101,7 +94,7 @@ class Payment(Object):
         )
 
 
-class Refund(Object):
+class Refund(NullsLeftOut):
     id: Id
     status: str = ""
     amount_money: Amount
@@ -130,11 +123,11 @@ class Refund(Object):
         )
 
 
-class DisputedPayment(Object):
+class DisputedPayment(NullsLeftOut):
     payment_id: str = ""
 
 
-class Dispute(Object):
+class Dispute(NullsLeftOut):
     id: Id = Field(validation_alias=AliasChoices("id", "dispute_id"))
     amount_money: Amount
     state: str = ""
@@ -157,42 +150,42 @@ class Dispute(Object):
         )
 
 
-class EvidenceFile(Object):
+class EvidenceFile(NullsLeftOut):
     filename: str = ""
 
 
-class Evidence(Object):
+class Evidence(NullsLeftOut):
     id: Id
     evidence_file: EvidenceFile = EvidenceFile()
 
 
-class Location(Object):
+class Location(NullsLeftOut):
     id: Id
 
 
-class Subscription(Object):
+class Subscription(NullsLeftOut):
     id: Id
     notification_url: str = ""
     signature_key: str = Field("", repr=False)
 
 
-class OnePayment(Object):
+class OnePayment(NullsLeftOut):
     payment: Payment
 
 
-class OneRefund(Object):
+class OneRefund(NullsLeftOut):
     refund: Refund
 
 
-class OneDispute(Object):
+class OneDispute(NullsLeftOut):
     dispute: Dispute
 
 
-class OneSubscription(Object):
+class OneSubscription(NullsLeftOut):
     subscription: Subscription
 
 
-class Listing(Object):
+class Listing(NullsLeftOut):
     """Square leaves an empty list out."""
 
     payments: list[Payment] = []
@@ -204,11 +197,11 @@ class Listing(Object):
     cursor: str = ""
 
 
-class Error(Object):
+class Error(NullsLeftOut):
     code: str = ""
 
 
-class Errors(Object):
+class Errors(NullsLeftOut):
     errors: Annotated[list[Error], Field(min_length=1)]
 
     @property
@@ -216,28 +209,28 @@ class Errors(Object):
         return self.errors[0].code
 
 
-class Token(Object):
+class Token(NullsLeftOut):
     access_token: Annotated[str, Field(pattern=r"^[!-~]{1,1024}$", repr=False)]
     expires_at: AwareDatetime
 
 
-class TokenStatus(Object):
+class TokenStatus(NullsLeftOut):
     merchant_id: Id
     scopes: list[str] = []
 
 
-class Subject(Object):
+class Subject(NullsLeftOut):
     id: str = ""
     status: str = ""
     payment_id: str = ""
     disputed_payment: DisputedPayment = DisputedPayment()
 
 
-class EventData(Object):
+class EventData(NullsLeftOut):
     object: dict[str, Any] = {}
 
 
-class Event(Object):
+class Event(NullsLeftOut):
     event_id: Word
     type: Word
     data: EventData = EventData()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from connectors.connector import Setting
-from connectors.http import Given
+from connectors.http import Given, base_url_setting, pace_setting
 from core.errors import Invalid
 
 REQUESTS_PER_SECOND = 10
@@ -48,17 +48,8 @@ FORM = (
         label="Webhook address",
         help="Exactly as Square has it, since the signature covers it.",
     ),
-    Setting(
-        name="base_url",
-        label="Server address",
-        help="Only for another Square-compatible server, such as refunddesk sandbox square.",
-    ),
-    Setting(
-        name="requests_per_second",
-        label="Requests a second",
-        help=f"{REQUESTS_PER_SECOND}, unless you set it.",
-        number=True,
-    ),
+    base_url_setting("another Square-compatible server, such as refunddesk sandbox square"),
+    pace_setting(REQUESTS_PER_SECOND),
 )
 
 

@@ -3,10 +3,11 @@
 import hmac
 import uuid
 from base64 import b64encode
+from collections.abc import Mapping
 
 from connectors.connector import BadWebhook, Unreachable, Unsupported
 from connectors.gateway import Event
-from connectors.http import Http
+from connectors.http import Http, require_signature
 from connectors.square import objects
 from connectors.square.client import API_VERSION, pages
 from connectors.square.settings import Settings
@@ -18,14 +19,13 @@ EVENTS = (
 )
 
 
-def read_event(body: bytes, signature: str, settings: Settings) -> Event:
-    if not settings.webhook_secret:
-        raise BadWebhook("This connection has no webhook signature key.")
-    digest = hmac.digest(
-        settings.webhook_secret.encode(), settings.webhook_url.encode() + body, "sha256"
+def read_event(body: bytes, headers: Mapping[str, str], settings: Settings) -> Event:
+    signed = settings.webhook_url.encode() + body
+    require_signature(
+        headers.get("x-square-hmacsha256-signature", ""),
+        settings.webhook_secret,
+        sign=lambda key: b64encode(hmac.digest(key, signed, "sha256")),
     )
-    if not hmac.compare_digest(b64encode(digest), signature.encode(errors="replace")):
-        raise BadWebhook("The signature is missing or wrong.")
     try:
         event = objects.Event.model_validate_json(body)
         payment = _payment(event)

@@ -1,5 +1,5 @@
 """Zendesk Support, through its REST API."""
 
-from connectors.zendesk.desk import Zendesk
+from connectors.zendesk.desk import ZendeskHelpDesk
 
-__all__ = ["Zendesk"]
+__all__ = ["ZendeskHelpDesk"]

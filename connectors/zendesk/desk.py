@@ -5,41 +5,19 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from connectors.connector import Account, BadKey, NotFound, NotPermitted, Unreachable
+from connectors.connector import Account, NotFound, NotPermitted
 from connectors.desk_parts.base import RestDesk
 from connectors.desk_parts.markup import to_html
-from connectors.desk_parts.shapes import as_text
+from connectors.desk_parts.objects import as_text
 from connectors.help_desk import Status, Ticket
-from connectors.http import Grant, Http, Tokens
 from connectors.zendesk import objects, webhooks
-from connectors.zendesk.settings import FORM, Settings, parse_settings
+from connectors.zendesk.client import tokens_for
+from connectors.zendesk.settings import FORM, parse_settings
 
 TICKETS, WEBHOOKS = "/api/v2/tickets", "/api/v2/webhooks"
-TOKEN_SECONDS = 3600
 
 
-def _tokens(settings: Settings, timeout_seconds: float) -> Tokens:
-    http = Http("Zendesk", settings.shared.base_url, timeout_seconds=timeout_seconds)
-    request = {
-        "grant_type": "client_credentials",
-        "client_id": settings.client_id,
-        "client_secret": settings.client_secret,
-        "scope": "read write",
-        "expires_in": TOKEN_SECONDS,
-    }
-
-    def sign_in() -> Grant:
-        reply = http.call("POST", "/oauth/tokens", json=request)
-        if reply.status in (400, 401):
-            raise BadKey("Zendesk does not accept the OAuth client's identifier and secret.")
-        if reply.status == 404:  # which must not pass for a ticket that does not exist
-            raise Unreachable("There is no Zendesk account at this subdomain.")
-        return reply.expect(Grant)
-
-    return Tokens(sign_in, timeout_seconds=timeout_seconds)
-
-
-class Zendesk(RestDesk):
+class ZendeskHelpDesk(RestDesk):
     title = "Zendesk"
     form = FORM
 
@@ -47,7 +25,7 @@ class Zendesk(RestDesk):
         self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
     ) -> None:
         own = parse_settings(settings)
-        tokens = _tokens(own, timeout_seconds)
+        tokens = tokens_for(own, timeout_seconds=timeout_seconds)
         self._open(own.shared, tokens, scheme="Bearer", timeout_seconds=timeout_seconds, pace=pace)
 
     def check(self) -> Account:

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from connectors.desk_parts.markup import to_text
-from connectors.desk_parts.shapes import Id, Moment, Shape
+from connectors.desk_parts.objects import Id, Moment, Object
 from connectors.help_desk import Attachment, Message, Status, Voice
 
 STATUSES = {"pending": Status.PENDING, "solved": Status.SOLVED, "closed": Status.LOCKED}
@@ -22,37 +22,37 @@ DOUBTS = {
 """The flags on a comment that put its author in doubt."""
 
 
-class User(Shape):
+class User(Object):
     id: str = ""  # none for someone who is not signed in
     email: str = ""
     role: str = ""
     locale: str = ""
 
 
-class OneUser(Shape):
+class OneUser(Object):
     user: User
 
 
-class Origin(Shape):
+class Origin(Object):
     ticket_id: str = ""
 
 
-class Source(Shape):
+class Source(Object):
     rel: str = ""
     origin: Origin = Field(Origin(), alias="from")
 
 
-class Via(Shape):
+class Via(Object):
     channel: str = ""
     source: Source = Source.model_validate({})
 
 
-class CustomField(Shape):
+class CustomField(Object):
     id: str
     value: Any = None
 
 
-class Ticket(Shape):
+class Ticket(Object):
     id: Id
     status: str
     updated_at: Moment
@@ -64,22 +64,22 @@ class Ticket(Shape):
     via: Via = Via()
 
 
-class OneTicket(Shape):
+class OneTicket(Object):
     ticket: Ticket
 
 
-class Tickets(Shape):
+class Tickets(Object):
     tickets: list[Ticket]
 
 
-class File(Shape):
+class File(Object):
     id: Id
     file_name: str = ""
     content_url: str = ""
     malware_scan_result: str = ""
 
 
-class Metadata(Shape):
+class Metadata(Object):
     flags: list[int] = []
 
     @property
@@ -88,7 +88,7 @@ class Metadata(Shape):
         return not DOUBTS.isdisjoint(self.flags)
 
 
-class Comment(Shape):
+class Comment(Object):
     id: Id
     author_id: Id
     public: bool
@@ -120,7 +120,7 @@ class Comment(Shape):
         )
 
 
-class Change(Shape):
+class Change(Object):
     field_name: str = ""
     value: Any = None
     previous_value: Any = None
@@ -139,22 +139,22 @@ def _tags(value: object) -> list[str]:
     return [str(tag) for tag in value] if isinstance(value, list) else str(value or "").split()
 
 
-class Audit(Shape):
+class Audit(Object):
     author_id: Id
     events: list[Change] = []
 
 
-class Webhook(Shape):
+class Webhook(Object):
     id: Id
     endpoint: str = ""
 
 
-class Meta(Shape):
+class Meta(Object):
     has_more: bool = False
     after_cursor: str = ""
 
 
-class Page(Shape):
+class Page(Object):
     meta: Meta
     comments: list[Comment] = []
     users: list[User] = []

@@ -4,19 +4,20 @@ import hmac
 from base64 import b64encode
 from collections.abc import Mapping
 
-from connectors.desk_parts.shapes import Shape
-from connectors.desk_parts.webhooks import checked_id, parsed, require_match
+from connectors.desk_parts.objects import Object
+from connectors.desk_parts.webhooks import checked_id
+from connectors.http import parse_event, require_signature
 from connectors.zendesk.objects import Webhook
 
 TICKET_EVENT = "zen:event-type:ticket."
 EVENTS = ("created", "tags_changed", "comment_added", "custom_field_changed", "status_changed")
 
 
-class _Detail(Shape):
+class _Detail(Object):
     id: str = ""
 
 
-class _Event(Shape):
+class _Event(Object):
     """One that is subscribed to, or a trigger's own body."""
 
     type: str = ""
@@ -24,23 +25,26 @@ class _Event(Shape):
     ticket_id: str = ""
 
 
-class _Secret(Shape):
+class _Secret(Object):
     secret: str
 
 
-class SigningSecret(Shape):
+class SigningSecret(Object):
     signing_secret: _Secret
 
 
-class OneWebhook(Shape):
+class OneWebhook(Object):
     webhook: Webhook
 
 
 def read_event(secret: str, body: bytes, headers: Mapping[str, str]) -> str:
     at = headers.get("x-zendesk-webhook-signature-timestamp", "").encode(errors="replace")
-    expected = b64encode(hmac.digest(secret.encode(), at + body, "sha256"))
-    require_match(secret, expected, headers.get("x-zendesk-webhook-signature", ""))
-    event = parsed(_Event, body)
+    require_signature(
+        headers.get("x-zendesk-webhook-signature", ""),
+        secret,
+        sign=lambda key: b64encode(hmac.digest(key, at + body, "sha256")),
+    )
+    event = parse_event(_Event, body)
     if event.type.startswith(TICKET_EVENT):
         return checked_id(event.detail.id)
     return "" if event.type else checked_id(event.ticket_id)

@@ -163,7 +163,7 @@ def _find_header(head: list[str], delimiters: str, expected: set[str]) -> _Heade
     if best:
         return best
     if len(short) < len(head):
-        raise _too_long(len(head))
+        raise row_too_long(len(head))
     first = next((line.strip() for line in head if line.strip()), None)
     if first is None:
         raise Invalid("The file is empty.", code="empty")
@@ -183,7 +183,7 @@ def _records(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[
         for line in lines:
             size += len(line)
             if size > MAX_ROW_CHARACTERS:
-                raise _unclosed(number) if pending else _too_long(number)
+                raise _unclosed(number) if pending else row_too_long(number)
             pending.append(line)
             yield line
 
@@ -207,7 +207,7 @@ def _records(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[
         pending.clear()
 
 
-def _too_long(number: int) -> Invalid:
+def row_too_long(number: int) -> Invalid:
     return Invalid(f"Row {number} is over the limit of {MAX_ROW_CHARACTERS:,} characters.")
 
 

@@ -6,12 +6,15 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from core.errors import Invalid
 
 DEFAULT_ENCODING = "utf-8-sig"
 MAX_LINE_CHARACTERS = 8_000_000
+MAX_EXPANSION = 200
 
+_ALWAYS_UNPACKED_BYTES = 10**6
 _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -26,7 +29,7 @@ def open_lines(path: Path, *, encoding: str = DEFAULT_ENCODING) -> Iterator[Iter
                 "This is an old or protected workbook, or a zip archive, not text."
                 " Save the sheet as CSV."
             )
-        data = gzip.GzipFile(fileobj=file) if start.startswith(_GZIP) else file
+        data = _Unpacking(file) if start.startswith(_GZIP) else file
         try:
             text = io.TextIOWrapper(data, encoding=encoding, newline="")
         except LookupError:
@@ -36,6 +39,34 @@ def open_lines(path: Path, *, encoding: str = DEFAULT_ENCODING) -> Iterator[Iter
             ) from None
         with text:
             yield _lines(text, encoding.removesuffix("-sig"))
+
+
+class _Counted:
+    """A pipe cannot tell how much of it has been read."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.seek, self._file, self.bytes_read = file.seek, file, 0
+
+    def read(self, size: int, /) -> bytes:
+        data = self._file.read(size)
+        self.bytes_read += len(data)
+        return data
+
+
+class _Unpacking(gzip.GzipFile):
+    def __init__(self, file: IO[bytes]) -> None:
+        self._packed, self._unpacked_bytes = _Counted(file), 0
+        super().__init__(None, "rb", fileobj=self._packed)
+
+    def read1(self, size: int = -1) -> bytes:
+        data = super().read1(size)
+        self._unpacked_bytes += len(data)
+        allowed = max(MAX_EXPANSION * self._packed.bytes_read, _ALWAYS_UNPACKED_BYTES)
+        if self._unpacked_bytes > allowed:
+            raise Invalid(
+                f"This gzip file unpacks to over {MAX_EXPANSION} times its size. Unpack it first."
+            )
+        return data
 
 
 def _lines(text: io.TextIOBase, encoding: str) -> Iterator[str]:

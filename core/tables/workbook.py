@@ -3,29 +3,27 @@
 import csv
 import io
 import warnings
-import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from core.errors import Invalid
-from core.tables.reading import MAX_COLUMNS, MAX_LINES_TO_HEADER, plain
+from core.tables.archive import MAX_ROWS, Archive, too_many_rows
+from core.tables.reading import (
+    MAX_COLUMNS,
+    MAX_LINES_TO_HEADER,
+    MAX_ROW_CHARACTERS,
+    plain,
+    row_too_long,
+)
 from core.tables.text import quoted
-
-MAX_ROWS = 1_048_576
-"""A sheet's own limit."""
-MAX_PARTS = 1000
-MAX_SHEET_MEGABYTES = 1000
-MAX_STRINGS_MEGABYTES = 100
-MAX_OTHER_MEGABYTES = 10
-"""Sheets are streamed. The shared strings, the styles and the like are held in memory."""
-MAX_EXPANSION = 100
 
 _KEPT_DIGITS = 15
 
@@ -35,10 +33,11 @@ def open_workbook(path: Path, *, expected: Collection[str]) -> Iterator[Iterator
     """Of the visible sheets, the one whose header holds the most of the `expected` names."""
     with path.open("rb") as file:
         with _damage_named(), warnings.catch_warnings(action="ignore"):  # of features it drops
-            _check_size(file, path.stat().st_size)
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        with closing(book):
-            yield _lines(_choose(book.worksheets, {plain(name) for name in expected}))
+            reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+            reader.archive = Archive(file, packed_bytes=path.stat().st_size)
+            reader.read()
+        with closing(reader.wb):
+            yield _lines(_choose(reader.wb.worksheets, {plain(name) for name in expected}))
 
 
 @contextmanager
@@ -53,23 +52,6 @@ def _damage_named() -> Iterator[None]:
             " Save the sheet as CSV, or again as XLSX.",
             code="not_a_workbook",
         ) from None
-
-
-def _check_size(file: IO[bytes], packed: int) -> None:
-    """`zipfile` never unpacks more than a part declares, so the declared sizes can be trusted."""
-    with zipfile.ZipFile(file) as archive:
-        parts = archive.infolist()
-    too_large = len(parts) > MAX_PARTS
-    too_large |= sum(part.file_size for part in parts) > max(packed * MAX_EXPANSION, 10**7)
-    for part in parts:
-        limit = MAX_OTHER_MEGABYTES
-        if part.filename.startswith(("xl/worksheets/", "xl/media/", "xl/pivotCache/")):
-            limit = MAX_SHEET_MEGABYTES
-        elif part.filename.endswith(("sharedStrings.xml", "calcChain.xml")):
-            limit = MAX_STRINGS_MEGABYTES
-        too_large |= part.file_size > limit * 10**6 and part.filename.endswith((".xml", ".rels"))
-    if too_large:
-        raise Invalid("This workbook unpacks to more than can be read. Save the sheet as CSV.")
 
 
 def _choose(sheets: list[Any], expected: set[str]) -> Any:
@@ -100,17 +82,38 @@ def _lines(sheet: Any) -> Iterator[str]:
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some programs state a wrong size, which would hide rows
     with _damage_named():
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            if number > MAX_ROWS:
-                raise Invalid(f"The sheet is over the limit of {MAX_ROWS:,} rows.")
+        for number, cells in enumerate(_cells(sheet), 1):
+            if number > MAX_ROWS:  # a row can claim any number
+                raise too_many_rows()
             row = [_text(cell) for cell in cells]
             while row and not row[-1]:
                 row.pop()
             if len(row) > MAX_COLUMNS:
                 raise Invalid(f"Row {number} is over the limit of {MAX_COLUMNS:,} columns.")
+            if sum(map(len, row)) > MAX_ROW_CHARACTERS:  # its cells can share one long string
+                raise row_too_long(number)
             yield row
+
+
+def _cells(sheet: Any) -> Iterator[tuple[Any, ...]]:
+    """As `iter_rows`, which would keep every row's height and trust the sheet's stated size."""
+    book, last = sheet.parent, 0
+    with sheet._get_source() as source:
+        parser = WorkSheetParser(
+            source,
+            sheet._shared_strings,
+            data_only=True,
+            epoch=book.epoch,
+            date_formats=book._date_formats,
+            timedelta_formats=book._timedelta_formats,
+        )
+        for number, cells in parser.parse():
+            parser.row_dimensions.clear()
+            if number > last:
+                yield from repeat((), number - last - 1)
+                yield sheet._get_row(cells)
+                last = number
 
 
 def _text(cell: Any) -> str:

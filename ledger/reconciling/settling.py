@@ -17,8 +17,8 @@ from core.money import Money, share
 from core.steps import Step
 from ledger import journal
 from ledger.models import Account, Entry, Report, SettlementRow
+from ledger.reconciling import sql
 from ledger.reconciling.comparing import Mirror
-from ledger.reconciling.sql import BATCH
 
 Kind = SettlementRow.Kind
 
@@ -47,7 +47,7 @@ def book(step: Step, report: Report, rows: QuerySet[SettlementRow], *, undo: boo
         .order_by()
     )
     days: dict[tuple[date, str], _Day] = {}
-    for day, kind, currency, settled_currency, first, at, *sums in groups:
+    for day, kind, currency, settled_currency, first, at, *sums in sql.few_groups(groups):
         for where, account, minor in _debits(connection, kind, currency, settled_currency, *sums):
             entry = days.setdefault((day, where), _Day(first, at))
             entry.first_row, entry.at = min(entry.first_row, first), max(entry.at, at)
@@ -96,15 +96,18 @@ def _debits(
 
 def value_conversions(step: Step, connection: Connection, mirror: Mirror) -> None:
     """Book what a converted refund cost beyond its payment's own rate, once a report has both."""
+    # Written as a range, the connection stays in the order, which only `row_to_value` then gives.
+    # Otherwise PostgreSQL takes nearly every row to be converted, and walks them all by id.
     waiting = (
-        SettlementRow.standing(connection)
-        .filter(exchange_minor=None, kind__in=[*SettlementRow.REFUNDS, *SettlementRow.DISPUTES])
+        SettlementRow.all_merchants.filter(connection__gte=connection, connection__lte=connection)
+        .filter(withdrawn_at=None, exchange_minor=None)
+        .filter(kind__in=[*SettlementRow.REFUNDS, *SettlementRow.DISPUTES])
         .exclude(currency=F("settled_currency"))
-        .order_by("pk")
+        .order_by("connection_id", "pk")
     )
     days: dict[tuple[date, str], _Day] = {}
     last = 0
-    while rows := list(waiting.filter(pk__gt=last)[:BATCH]):
+    while rows := list(waiting.filter(pk__gt=last)[: sql.BATCH]):
         last, valued = rows[-1].pk, list(_valued(connection, rows, mirror))
         SettlementRow.all_merchants.bulk_update(valued, ["exchange_minor"])
         for row in valued:

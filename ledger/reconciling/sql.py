@@ -1,10 +1,12 @@
 """Set-based statements that read the same on PostgreSQL and SQLite."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection as database
+
+T = TypeVar("T")
 
 BATCH = 900
 
@@ -51,6 +53,16 @@ def make_room() -> None:
     """Until the transaction ends: memory to hash a large report, and no time spent compiling."""
     if on_postgresql():
         run("SELECT set_config('work_mem', '64MB', TRUE), set_config('jit', 'off', TRUE)")
+
+
+def few_groups(rows: Iterable[T]) -> list[T]:
+    """Run a grouping query by hashing. PostgreSQL expects a group for each row, and would sort."""
+    if not on_postgresql():
+        return list(rows)
+    run("SET LOCAL enable_sort = off")
+    groups = list(rows)
+    run("SET LOCAL enable_sort TO DEFAULT")
+    return groups
 
 
 def _adapted(values: dict[str, object]) -> dict[str, Any]:

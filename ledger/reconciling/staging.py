@@ -94,7 +94,9 @@ def _insert(rows: Iterable[Row]) -> None:
 def _tell_twins_apart() -> None:
     """A line that is repeated with its id counts once. Any other twins are separate rows."""
     twins = "SELECT identity FROM staged GROUP BY identity HAVING COUNT(*) > 1"
-    if not sql.one(f"SELECT COUNT(*) FROM ({twins}) t")[0]:  # noqa: S608
+    # Numbers are told apart three times as fast as text. Two that collide only cost the search.
+    key = "hashtextextended(identity, 0)" if sql.on_postgresql() else "identity"
+    if not sql.one(f"SELECT COUNT(*) - COUNT(DISTINCT {key}) FROM staged")[0]:  # noqa: S608
         return
     place = "ctid" if sql.on_postgresql() else "rowid"
     sql.run(f"""

@@ -21,6 +21,7 @@ reasons:
     amount_only: {max: ["25.00 USD"]}
 
 approval:
+  self_approval: false  # true lets a person approve their own request
   rules:
     - name: large
       when: {amount_over: ["500.00 USD"]}

@@ -1,19 +1,18 @@
 """The way of one request through a stand-in: fault, idempotency key, work, reply."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from sandbox.common.faults import IN_TRANSIT, ON_READS, ON_REFUNDS, ON_WRITES, Fault, Script
 from sandbox.common.judge import WriteRecord
 from sandbox.common.messages import UNAVAILABLE, Refusal, Reply, Request
-from sandbox.common.money import Payment
 from sandbox.common.timeline import Timeline
 from sandbox.common.traffic import Traffic
 
 Effect = Literal["read", "refund", "cancel", "other", "aside"]
-"""Only a refund or a cancel is among the `writes`. No scripted fault strikes an aside."""
+"""No scripted fault strikes an aside, such as signing in."""
 Trouble = Literal["rate_limit", "in_progress", "key_reused", "error", "decline"]
 
 _POSSIBLE: Mapping[Effect, frozenset[Fault]] = {
@@ -25,6 +24,10 @@ _POSSIBLE: Mapping[Effect, frozenset[Fault]] = {
 }
 
 
+class Identified(Protocol):
+    id: str
+
+
 @dataclass(kw_only=True)
 class Call:
     """A request that has been let in and understood."""
@@ -32,12 +35,16 @@ class Call:
     name: str
     run: Callable[["Call"], Reply]  # under the lock; it raises `Refusal` before changing anything
     effect: Effect = "read"
-    payment: Payment | None = None
+    payment: Identified | None = None  # whose faults it meets
     parameters: dict[str, Any] = field(default_factory=dict)
     key: str | None = None
     amount: int | None = None
     replay: Callable[[Reply], Reply] = lambda first: first
     script: Script | None = None
+
+    @classmethod
+    def aside(cls, name: str, reply: Reply) -> "Call":
+        return cls(name=name, effect="aside", run=lambda call: reply)
 
 
 @dataclass
@@ -52,22 +59,23 @@ class Calls(Traffic):
 
     def __init__(
         self,
-        books: Timeline[Any],
+        timeline: Timeline[Any],
         route: Callable[[Request], Call],
         trouble: Callable[[Trouble, Call], Reply],
         *,
         key_seconds: int,
+        logged: Collection[Effect],
     ) -> None:
         super().__init__()
-        self._books, self._route, self._trouble = books, route, trouble
-        self._key_seconds = key_seconds
+        self._timeline, self._route, self._trouble = timeline, route, trouble
+        self._key_seconds, self._logged = key_seconds, logged
         self.keys: dict[str, _Use] = {}
 
     def handle(self, request: Request) -> Reply | None:
         if self.latency_seconds:
             time.sleep(self.latency_seconds)
         try:
-            with self._books.locked():
+            with self._timeline.locked():
                 call = self._route(request)
                 entry = self._log(call)
         except Refusal as refusal:
@@ -85,13 +93,13 @@ class Calls(Traffic):
             parameters=call.parameters,
             amount=call.amount,
         )
-        if call.effect in ("refund", "cancel"):
+        if call.effect in self._logged:
             self.writes.append(entry)
         return entry
 
     def _serve(self, call: Call, entry: WriteRecord) -> Reply | None:
-        mine = _Use((call.name, entry.payment, call.parameters), self._books.now())
-        with self._books.locked():
+        mine = _Use((call.name, entry.payment, call.parameters), self._timeline.now())
+        with self._timeline.locked():
             earlier = self.keys.get(call.key or "")
             if earlier and mine.first_used - earlier.first_used >= self._key_seconds:
                 earlier = None
@@ -113,7 +121,7 @@ class Calls(Traffic):
         if script and fault is Fault.HANG_BEFORE:
             self.hangs.hang(script.seconds)
         if reply is None:
-            with self._books.locked(replying=call.effect != "read"):
+            with self._timeline.locked(replying=call.effect != "read"):
                 reply = self._execute(call, mine)
         return self.send_back(reply, script)
 
@@ -131,7 +139,7 @@ class Calls(Traffic):
                 self.keys.pop(call.key or "", None)
                 return self._trouble("decline" if fault is Fault.DECLINE else "error", call)
             case Script(Fault.ERROR_THEN_COMPLETES, seconds=seconds):
-                self._books.delay(lambda: self._work(call, use), seconds)
+                self._timeline.delay(lambda: self._work(call, use), seconds)
             case Script(Fault.ERROR_AFTER):
                 self._work(call, use)
             case _:

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -15,6 +16,10 @@ Mode = Literal["deliver", "ahead", "hold", "drop"]
 
 MAX_ATTEMPTS = 8
 TIMEOUT_SECONDS = 10
+
+
+def is_url(url: str) -> bool:
+    return re.fullmatch(r"https?://[\w.:\[\]-]+(/[!-~]*)?", url) is not None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from sandbox.common.errors import SandboxError
+from sandbox.common.judge import RefundStatus
 
 Side = Literal["read", "write"]
 
@@ -45,6 +46,14 @@ IN_TRANSIT = frozenset(
 ON_READS = IN_TRANSIT | {Fault.ERROR_BEFORE, Fault.ERROR_AFTER}
 ON_WRITES = ON_READS | {Fault.ERROR_THEN_COMPLETES, Fault.DECLINE}
 ON_REFUNDS = frozenset(Fault)
+
+# The status that a scripted refund starts in, and the one that it reaches later.
+COURSES: dict[Fault | None, tuple[RefundStatus, RefundStatus | None]] = {
+    Fault.PENDING_THEN_SUCCEEDS: ("pending", "succeeded"),
+    Fault.PENDING_THEN_FAILS: ("pending", "failed"),
+    Fault.REQUIRES_ACTION: ("requires_action", None),
+    Fault.SUCCEEDS_THEN_FAILS: ("succeeded", "failed"),
+}
 
 
 @dataclass

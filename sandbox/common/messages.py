@@ -1,10 +1,14 @@
 """Requests and replies, apart from the sockets that carry them."""
 
 import json
+from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from sandbox.common.errors import SandboxError
+
+Json = dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +18,15 @@ class Request:
     query: str
     headers: Mapping[str, str]  # with names in lower case
     body: bytes
+
+    @property
+    def bearer(self) -> str:
+        scheme, _, token = self.headers.get("authorization", "").partition(" ")
+        return token if scheme == "Bearer" else ""
+
+    def has_basic(self, user: str, password: str) -> bool:
+        pair = b64encode(f"{user}:{password}".encode()).decode()
+        return self.headers.get("authorization") == f"Basic {pair}"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Literal, TypeVar
 
 from sandbox.common.errors import SandboxError
@@ -150,7 +150,3 @@ class Books(Timeline[Event]):
 
     def listed(self, refunds: Sequence[Refund]) -> list[Refund]:
         return [r for r in refunds if self.now() - r.created >= self.listing_lag_seconds]
-
-
-def timestamp(seconds: int) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"

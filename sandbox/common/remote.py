@@ -2,8 +2,9 @@
 
 import inspect
 import json
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -12,19 +13,20 @@ from pydantic_core import to_json
 from sandbox.common.errors import SandboxError
 from sandbox.common.messages import Reply, Request
 
-_READ_ONLY = (
-    "payment",
-    "payments",
-    "refunds",
-    "request_counts",
-    "writes",
-    "events",
-    "held_webhooks",
-    "balance",
-    "report",
-    "evidence",
-)
+F = TypeVar("F", bound=Callable[..., object])
+
 _LOCAL = ("start", "stop")
+_READ_ONLY: set[object] = set()
+
+
+class Csv(str):
+    """A control's result that is served as a file, not as JSON."""
+
+
+def read_only(control: F) -> F:
+    """Marks a control that changes nothing, and so also answers GET."""
+    _READ_ONLY.add(control)
+    return control
 
 
 @cache
@@ -52,7 +54,7 @@ def handle(controls: object, request: Request) -> Reply:
         result = getattr(controls, _check(kind, name, request))(**_read(kind, name, request))
     except SandboxError as error:
         return Reply.refusing(error)
-    if name == "report":
+    if isinstance(result, Csv):
         return Reply(200, result.encode(), content_type="text/csv")
     return Reply(200, to_json(result))
 
@@ -64,7 +66,9 @@ def _check(kind: type, name: str, request: Request) -> str:
         )
     if "origin" in request.headers:  # the controls need no key, so keep web pages away from them
         raise SandboxError("The controls do not answer web pages.", status=403)
-    if request.method != "POST" and (request.method != "GET" or name not in _READ_ONLY):
+    if request.method != "POST" and (
+        request.method != "GET" or getattr(kind, name) not in _READ_ONLY
+    ):
         raise SandboxError(f"Use POST for {name}.", status=405)
     return name
 

@@ -1,4 +1,4 @@
-"""Taking a REST request apart. Each method raises `ValueError` for what it cannot read."""
+"""Taking a REST request apart, and finding its route."""
 
 import json
 import re
@@ -10,9 +10,15 @@ from email.parser import BytesParser
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
-from sandbox.common.messages import Request
+from sandbox.common.calls import Call
+from sandbox.common.errors import SandboxError
+from sandbox.common.messages import Json, Refusal, Reply, Request
+from sandbox.common.money import Books
 
 T = TypeVar("T")
+
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+"""What reading a request of the wrong shape can raise."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Asked:
+    """Each method raises `ValueError` for what it cannot read."""
+
     request: Request
     route: str  # such as "GET /v2/refunds/{id}"
     ids: tuple[str, ...]  # those in the path
@@ -31,11 +39,6 @@ class Asked:
     @property
     def query(self) -> dict[str, str]:
         return dict(parse_qsl(self.request.query))
-
-    @property
-    def bearer(self) -> str:
-        scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
-        return token if scheme == "Bearer" else ""
 
     def moment(self, name: str, default: float | None = None) -> float:
         if name not in self.query and default is not None:
@@ -73,5 +76,36 @@ def dispatch(routes: Mapping[str, Callable[[Asked], T]], request: Request) -> T 
     return None
 
 
-MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
-"""What reading a request of the wrong shape can raise."""
+def find_call(
+    routes: Mapping[str, Callable[[Asked], Call]],
+    request: Request,
+    *,
+    malformed: Reply,
+    missing: Reply,
+) -> Call:
+    """Raises `Refusal` with `malformed` if a route cannot read it, or `missing` if none fits."""
+    try:
+        call = dispatch(routes, request)
+    except (*MALFORMED, ArithmeticError, SandboxError):
+        raise Refusal(malformed) from None
+    if call is None:
+        raise Refusal(missing)
+    return call
+
+
+def read_routes(
+    shown: Mapping[str, Callable[[Asked], Json]], books: Books, *, malformed: Reply
+) -> dict[str, Callable[[Asked], Call]]:
+    """A gateway's reads as routes. Each is about the payment that its first id leads to."""
+
+    def route(asked: Asked) -> Call:
+        def run(call: Call) -> Reply:
+            try:
+                return Reply.of(shown[asked.route](asked))
+            except ValueError:
+                return malformed
+
+        about = books.payment_of(asked.ids[0]) if asked.ids else None
+        return Call(name=asked.route, run=run, payment=about)
+
+    return dict.fromkeys(shown, route)

@@ -1,9 +1,8 @@
-"""What every sandbox does, whichever gateway it plays: serve, misbehave, and send webhooks.
+"""What every sandbox does, whichever system it plays: serve, misbehave, and send webhooks.
 
 Each public method is a control, which `remote` also serves over HTTP.
 """
 
-import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,11 +12,12 @@ from random import Random
 from typing import Any, ClassVar, Generic, Self
 
 from sandbox.common import remote
-from sandbox.common.courier import Courier, E, Mode, SignedEvent
+from sandbox.common.courier import Courier, E, Mode, SignedEvent, is_url
 from sandbox.common.errors import SandboxError, require_choice, require_duration
 from sandbox.common.faults import Fault, Script, Side
 from sandbox.common.judge import WriteRecord
 from sandbox.common.messages import Reply, Request
+from sandbox.common.remote import read_only
 from sandbox.common.server import Server
 from sandbox.common.timeline import Timeline
 from sandbox.common.traffic import Traffic
@@ -152,10 +152,12 @@ class Sandbox(ABC, Generic[E]):
 
     # What was asked of it
 
+    @read_only
     def request_counts(self) -> dict[str, int]:
         with self._timeline.locked():
             return dict(self._traffic.counts)
 
+    @read_only
     def writes(self, payment: str | None = None) -> list[WriteRecord]:
         with self._timeline.locked():
             owner = self._owner(payment)
@@ -164,7 +166,7 @@ class Sandbox(ABC, Generic[E]):
     # Webhooks
 
     def set_webhook_url(self, url: str | None, *, retry_seconds: float = 1) -> None:
-        if url is not None and not re.fullmatch(r"https?://[\w.:\[\]-]+(/[!-~]*)?", url):
+        if url is not None and not is_url(url):
             raise SandboxError("Give an http or https URL.")
         self._courier.retry_seconds = require_duration(retry_seconds)
         self._courier.url = url
@@ -173,6 +175,7 @@ class Sandbox(ABC, Generic[E]):
         require_choice(mode, Mode)
         self._courier.mode = mode
 
+    @read_only
     def held_webhooks(self) -> list[SignedEvent]:
         return self._signed(self._courier.held())
 
@@ -197,6 +200,7 @@ class Sandbox(ABC, Generic[E]):
         if not self._courier.wait(require_duration(timeout_seconds)):
             raise SandboxError("Some webhooks are still undelivered.", status=408)
 
+    @read_only
     def events(self, payment: str | None = None) -> list[SignedEvent]:
         """Every event so far, oldest first and freshly signed."""
         with self._timeline.locked():

@@ -5,7 +5,7 @@ import itertools
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from math import inf
 from typing import Generic
 
@@ -53,3 +53,7 @@ class Timeline(Generic[E]):
         while self._delayed and self._delayed[0][0] <= until:
             with suppress(SandboxError):  # overtaken by events, and nobody is left to tell
                 heapq.heappop(self._delayed)[2]()
+
+
+def timestamp(seconds: int) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"

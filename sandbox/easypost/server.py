@@ -6,12 +6,21 @@ import uuid
 from copy import deepcopy
 from typing import Any, Literal
 
-from sandbox.common import Call, Refusal, Reply, Request, SandboxError, Trouble
-from sandbox.common.back_office import BackOffice, News
+from sandbox.common import (
+    Call,
+    Json,
+    News,
+    Refusal,
+    Reply,
+    Request,
+    SandboxError,
+    ServiceSandbox,
+    Trouble,
+)
 from sandbox.common.errors import require_choice
-from sandbox.common.rest import MALFORMED, Asked, dispatch
+from sandbox.common.remote import read_only
+from sandbox.common.rest import Asked, find_call
 
-Json = dict[str, Any]
 Status = Literal[
     "unknown",
     "pre_transit",
@@ -41,7 +50,7 @@ def _error(status: int, code: str) -> Reply:
     return Reply.of({"error": {"code": code, "message": code.lower(), "errors": []}}, status)
 
 
-class EasyPostSandbox(BackOffice):
+class EasyPostSandbox(ServiceSandbox):
     kind = "easypost"
     api_key = "EZTK_sandbox"
     live_key = "EZAK_sandbox"
@@ -65,11 +74,13 @@ class EasyPostSandbox(BackOffice):
 
     # Controls
 
+    @read_only
     def labels(self) -> list[Json]:
         """The shipments that were paid for."""
         with self._timeline.locked():
             return deepcopy([each for each in self._shipments.values() if each["postage_label"]])
 
+    @read_only
     def webhooks(self) -> list[Json]:
         with self._timeline.locked():
             return deepcopy(list(self._webhooks.values()))
@@ -87,7 +98,7 @@ class EasyPostSandbox(BackOffice):
     # The API
 
     def _route(self, request: Request) -> Call:
-        key = Asked(request, "", ()).bearer
+        key = request.bearer
         if key not in (self.api_key, self.live_key):
             raise Refusal(_error(403, "APIKEY.INACTIVE") if key else _error(401, "APIKEY.REQUIRED"))
         self._mode = "test" if key == self.api_key else "production"
@@ -100,13 +111,12 @@ class EasyPostSandbox(BackOffice):
             "POST /v2/webhooks": self._save_webhook,
             "PATCH /v2/webhooks/{id}": self._save_webhook,
         }
-        try:
-            call = dispatch(routes, request)
-        except MALFORMED:
-            raise Refusal(_error(422, "PARAMETER.INVALID")) from None
-        if call is None:
-            raise Refusal(_error(404, "NOT_FOUND"))
-        return call
+        return find_call(
+            routes,
+            request,
+            malformed=_error(422, "PARAMETER.INVALID"),
+            missing=_error(404, "NOT_FOUND"),
+        )
 
     def _trouble(self, trouble: Trouble, call: Call) -> Reply:
         return _error(*_TROUBLES.get(trouble, (500, "INTERNAL_SERVER_ERROR")))
@@ -126,7 +136,7 @@ class EasyPostSandbox(BackOffice):
 
     def _add_address(self, asked: Asked) -> Call:
         address = self._address(asked.json()["address"])
-        return Call(name=asked.route, effect="aside", run=lambda call: Reply.of(address, 201))
+        return Call.aside(asked.route, Reply.of(address, 201))
 
     def _add_shipment(self, asked: Asked) -> Call:
         given = asked.json()["shipment"]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sandbox.common.messages import Reply, Request
+from sandbox.common import Reply, Request, timestamp
 from sandbox.common.rest import Asked
-from sandbox.help_desks.desk import DeskSandbox, Routes
-from sandbox.help_desks.records import Event, Message, Person, Status, Ticket, iso
+from sandbox.help_desks.controls import DeskSandbox
+from sandbox.help_desks.records import Event, Message, Person, Status, Ticket
+from sandbox.help_desks.server import Routes
 
 _CODES: dict[Status, int] = {"open": 2, "pending": 3, "solved": 4, "deleted": 2}
 _SETTABLE: dict[int, Status] = {2: "open", 3: "pending", 4: "solved", 5: "solved"}
@@ -32,8 +33,8 @@ def _listed(ticket: Ticket) -> dict[str, Any]:
         "responder_id": ticket.assignee and ticket.assignee.id,
         "tags": ticket.tags,
         "custom_fields": ticket.fields,
-        "created_at": iso(ticket.created_at),
-        "updated_at": iso(ticket.updated_at),
+        "created_at": timestamp(ticket.created_at),
+        "updated_at": timestamp(ticket.updated_at),
     }
 
 
@@ -46,7 +47,7 @@ def _conversation(message: Message) -> dict[str, Any]:
         "body": message.html,
         "body_text": message.text,
         "attachments": _files(message),
-        "created_at": iso(message.at),
+        "created_at": timestamp(message.at),
     }
 
 
@@ -82,7 +83,7 @@ class FreshdeskSandbox(DeskSandbox):
         }
 
     def _admits(self, request: Request) -> bool:
-        return self._has_basic(request, self.api_key, "X")
+        return request.has_basic(self.api_key, "X")
 
     def _error(self, status: int) -> Reply:
         return Reply.of({"description": "The request failed", "errors": []}, status)

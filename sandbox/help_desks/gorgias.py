@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sandbox.common.messages import Reply, Request
+from sandbox.common import Reply, Request, timestamp
 from sandbox.common.rest import Asked
-from sandbox.help_desks.desk import BOT, DeskSandbox, Routes
-from sandbox.help_desks.records import Event, Message, Person, Status, Ticket, iso
+from sandbox.help_desks.controls import DeskSandbox
+from sandbox.help_desks.records import Event, Message, Person, Status, Ticket
+from sandbox.help_desks.server import BOT, Routes
 
 MAILBOXES = ("sales@example.com", "support@example.com")
 """Customers write to the last."""
@@ -29,8 +30,8 @@ def _ticket(ticket: Ticket) -> dict[str, Any]:
         "assignee_user": ticket.assignee and _person(ticket.assignee),
         "tags": [{"name": tag} for tag in ticket.tags],
         "custom_fields": {id: {"id": int(id), "value": v} for id, v in ticket.fields.items()},
-        "created_datetime": iso(ticket.created_at),
-        "updated_datetime": iso(ticket.updated_at),
+        "created_datetime": timestamp(ticket.created_at),
+        "updated_datetime": timestamp(ticket.updated_at),
         "trashed_datetime": None,
     }
 
@@ -46,8 +47,8 @@ def _message(message: Message) -> dict[str, Any]:
         "body_text": message.text,
         "body_html": message.html,
         "attachments": [{"name": f.name, "url": f.url, "public": False} for f in message.files],
-        "created_datetime": iso(message.at),
-        "failed_datetime": iso(message.at) if message.undelivered else None,
+        "created_datetime": timestamp(message.at),
+        "failed_datetime": timestamp(message.at) if message.undelivered else None,
     }
 
 
@@ -80,7 +81,7 @@ class GorgiasSandbox(DeskSandbox):
         }
 
     def _admits(self, request: Request) -> bool:
-        return self._has_basic(request, BOT, self.api_key)
+        return request.has_basic(BOT, self.api_key)
 
     def _error(self, status: int) -> Reply:
         return Reply.of({"error": {"msg": "The request failed."}}, status)

@@ -5,10 +5,11 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from sandbox.common.messages import Reply, Request
+from sandbox.common import Reply, Request
 from sandbox.common.rest import Asked
-from sandbox.help_desks.desk import DeskSandbox, Routes
+from sandbox.help_desks.controls import DeskSandbox
 from sandbox.help_desks.records import Event, Message, Person, Status, Ticket
+from sandbox.help_desks.server import Routes
 
 APP = "acme1234"
 
@@ -132,7 +133,7 @@ class IntercomSandbox(DeskSandbox):
         }
 
     def _admits(self, request: Request) -> bool:
-        return request.headers.get("authorization") == f"Bearer {self.api_key}"
+        return request.bearer == self.api_key
 
     def _error(self, status: int) -> Reply:
         codes = {401: "unauthorized", 404: "not_found", 429: "rate_limit_exceeded"}

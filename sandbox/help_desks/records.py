@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from html import escape, unescape
 from typing import Literal
 
@@ -76,7 +75,3 @@ def as_html(text: str) -> str:
 
 def as_text(html: str) -> str:
     return unescape(re.sub(r"<[^>]*>", "", html.replace("<br>", "\n")))
-
-
-def iso(moment: int) -> str:
-    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sandbox.common.messages import Reply, Request
+from sandbox.common import Call, Reply, Request, timestamp
 from sandbox.common.rest import Asked
-from sandbox.help_desks.desk import DeskSandbox, Routes
-from sandbox.help_desks.records import Event, Message, Person, Status, Ticket, iso
+from sandbox.help_desks.controls import DeskSandbox
+from sandbox.help_desks.records import Event, Message, Person, Status, Ticket
+from sandbox.help_desks.server import Routes
 
 _SETTABLE: dict[str, Status] = {"open": "open", "pending": "pending", "solved": "solved"}
 _EVENTS = {
@@ -52,8 +53,8 @@ def _ticket(ticket: Ticket) -> dict[str, Any]:
         "tags": ticket.tags,
         "custom_fields": [{"id": int(id), "value": value} for id, value in ticket.fields.items()],
         "via": {"channel": "email", "source": source},
-        "created_at": iso(ticket.created_at),
-        "updated_at": iso(ticket.updated_at),
+        "created_at": timestamp(ticket.created_at),
+        "updated_at": timestamp(ticket.updated_at),
     }
 
 
@@ -71,13 +72,14 @@ def _comment(message: Message, flags: list[int]) -> dict[str, Any]:
         ],
         "via": {"channel": "api" if message.by_api else "email"},
         "metadata": {"system": {}, **({"flags": flags} if flags else {})},
-        "created_at": iso(message.at),
+        "created_at": timestamp(message.at),
     }
 
 
 class ZendeskSandbox(DeskSandbox):
     kind = "zendesk"
     client_id = "refunddesk"
+    refusal_status = 422
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -89,12 +91,12 @@ class ZendeskSandbox(DeskSandbox):
             "base_url": self.url,
         }
 
-    def _handle(self, request: Request) -> Reply | None:
+    def _route(self, request: Request) -> Call:
         """A ticket's link leads to its text, in place of the agents' page."""
-        with self._timeline.locked():
-            if ticket := self._tickets.get(request.path.removeprefix("/agent/tickets/")):
-                return Reply(200, _page(ticket).encode(), content_type="text/plain; charset=utf-8")
-        return super()._handle(request)
+        if ticket := self._tickets.get(request.path.removeprefix("/agent/tickets/")):
+            text = Reply(200, _page(ticket).encode(), content_type="text/plain; charset=utf-8")
+            return Call.aside("GET /agent/tickets/{id}", text)
+        return super()._route(request)
 
     def _routes(self) -> Routes:
         return {
@@ -215,7 +217,7 @@ class ZendeskSandbox(DeskSandbox):
         return Reply(204, b"") if asked.ids else Reply.of({"webhook": hook}, 201)
 
     def _webhook(self, event: Event) -> tuple[bytes, dict[str, str]]:
-        at = iso(self._timeline.now())
+        at = timestamp(self._timeline.now())
         body = json.dumps(
             {
                 "id": event.id,

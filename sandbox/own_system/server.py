@@ -3,22 +3,21 @@
 import json
 import re
 import secrets
-from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
-from sandbox.common import Call, Refusal, Reply, Request, Trouble
-from sandbox.common.back_office import BackOffice
+from sandbox.common import Call, Json, Refusal, Reply, Request, ServiceSandbox, Trouble
+from sandbox.common.remote import read_only
 from sandbox.common.rest import MALFORMED, Asked, dispatch
 from sandbox.own_system import soap
-from sandbox.own_system.books import Books, Json
+from sandbox.own_system.books import Books
 
 PAGE = 2
 _WRITES = re.compile(rb"mutation|RecordRefund|Restock")
 
 
-class OwnSystemSandbox(BackOffice):
+class OwnSystemSandbox(ServiceSandbox):
     kind = "http"
     secret = "own-system-sandbox"  # noqa: S105
 
@@ -38,10 +37,12 @@ class OwnSystemSandbox(BackOffice):
         with self._timeline.locked():
             self._books.orders[order["number"]] = order
 
+    @read_only
     def refunds(self) -> list[dict[str, str]]:
         with self._timeline.locked():
             return list(self._books.refunds)
 
+    @read_only
     def stock(self) -> dict[str, int]:
         with self._timeline.locked():
             return dict(self._books.stock)
@@ -52,9 +53,8 @@ class OwnSystemSandbox(BackOffice):
     # The API
 
     def _route(self, request: Request) -> Call:
-        basic = b64encode(f"refunddesk:{self.secret}".encode()).decode()
-        known = {f"Basic {basic}", *(f"Bearer {each}" for each in (self.secret, *self._tokens))}
-        if request.headers.get("authorization") not in known:
+        has_token = request.bearer in (self.secret, *self._tokens)
+        if not (has_token or request.has_basic("refunddesk", self.secret)):
             raise Refusal(Reply.of({"error": "unauthorized"}, 401))
         routes: dict[str, Callable[[Asked], Reply]] = {
             "POST /oauth/token": self._token,

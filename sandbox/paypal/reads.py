@@ -1,14 +1,12 @@
 """PayPal's GET routes."""
 
-from collections.abc import Callable
 from math import ceil
 
-from sandbox.common import Call, Dispute, Payment, Refund, Reply, timestamp
+from sandbox.common import Dispute, Json, Payment, Refund, timestamp
 from sandbox.common.money import Books
-from sandbox.common.rest import Asked
+from sandbox.common.rest import Asked, read_routes
 from sandbox.paypal import shapes
-from sandbox.paypal.errors import missing, refusal
-from sandbox.paypal.shapes import Json
+from sandbox.paypal.errors import error, missing, refusal
 
 DAY = 24 * 3600
 
@@ -19,17 +17,16 @@ class Reads:
         self.account_number = shapes.new_id(13)
         self.search_lag_seconds = 0.0
         self.most_results = 10_000
-        self.routes = {
-            "GET /v2/payments/captures/{capture_id}": self._reading(self._capture),
-            "GET /v2/payments/authorizations/{authorization_id}": self._reading(
-                self._authorization
-            ),
-            "GET /v2/payments/refunds/{refund_id}": self._reading(self._refund),
-            "GET /v2/checkout/orders/{id}": self._reading(self._order),
-            "GET /v1/customer/disputes": self._reading(self._disputes),
-            "GET /v1/customer/disputes/{id}": self._reading(self._dispute),
-            "GET /v1/reporting/transactions": self._reading(self._search),
+        shown = {
+            "GET /v2/payments/captures/{capture_id}": self._capture,
+            "GET /v2/payments/authorizations/{authorization_id}": self._authorization,
+            "GET /v2/payments/refunds/{refund_id}": self._refund,
+            "GET /v2/checkout/orders/{id}": self._order,
+            "GET /v1/customer/disputes": self._disputes,
+            "GET /v1/customer/disputes/{id}": self._dispute,
+            "GET /v1/reporting/transactions": self._search,
         }
+        self.routes = read_routes(shown, books, malformed=error(400, "INVALID_PARAMETER_VALUE"))
 
     def payment(self, kind: str, reference: str) -> Payment:
         """An id of one kind is unknown to the routes of another."""
@@ -37,19 +34,6 @@ class Reads:
         if found is None or found.extra.get(kind) != reference:
             raise missing()
         return found
-
-    def _reading(self, show: Callable[[Asked], Json]) -> Callable[[Asked], Call]:
-        def route(asked: Asked) -> Call:
-            def run(call: Call) -> Reply:
-                try:
-                    return Reply.of(show(asked))
-                except ValueError:
-                    raise refusal(400, "INVALID_PARAMETER_VALUE") from None
-
-            about = self.books.payment_of(asked.ids[0]) if asked.ids else None
-            return Call(name=asked.route, run=run, payment=about)
-
-        return route
 
     def _capture(self, asked: Asked) -> Json:
         return shapes.capture(self.payment("capture", asked.ids[0]))

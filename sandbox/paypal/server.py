@@ -2,7 +2,6 @@
 
 import json
 import secrets
-from base64 import b64encode
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Literal
@@ -13,6 +12,7 @@ from sandbox.common import (
     Change,
     Dispute,
     Event,
+    GatewaySandbox,
     Payment,
     Refund,
     Refusal,
@@ -20,13 +20,12 @@ from sandbox.common import (
     Request,
     SandboxError,
     SignedEvent,
-    StandIn,
     Subject,
     Trouble,
 )
 from sandbox.common.errors import require_choice, require_duration
 from sandbox.common.judge import PaymentRecord
-from sandbox.common.rest import MALFORMED, Asked, dispatch
+from sandbox.common.rest import Asked, find_call
 from sandbox.paypal import shapes
 from sandbox.paypal.errors import error, missing, refusal
 from sandbox.paypal.reads import DAY, Reads
@@ -50,7 +49,7 @@ _TROUBLES: dict[Trouble, tuple[int, str | None]] = {
 }
 
 
-class PayPalSandbox(StandIn):
+class PayPalSandbox(GatewaySandbox):
     kind = "paypal"
     key_seconds = 6 * 3600
     max_body_bytes = MOST_FILE_BYTES + 100_000
@@ -119,17 +118,16 @@ class PayPalSandbox(StandIn):
 
     def _route(self, request: Request) -> Call:
         if request.path != "/v1/oauth2/token":
-            if self.tokens.get(Asked(request, "", ()).bearer, 0) <= self.books.now():
+            if self.tokens.get(request.bearer, 0) <= self.books.now():
                 raise refusal(401)
             if request.path.startswith(self._switched_off):
                 raise refusal(403, "PERMISSION_DENIED")
-        try:
-            call = dispatch(self.routes, request)
-        except (*MALFORMED, ArithmeticError, SandboxError):
-            raise refusal(400, "INVALID_PARAMETER_SYNTAX") from None
-        if call is None:
-            raise missing()
-        return call
+        return find_call(
+            self.routes,
+            request,
+            malformed=error(400, "INVALID_PARAMETER_SYNTAX"),
+            missing=missing().reply,
+        )
 
     def _trouble(self, trouble: Trouble, call: Call) -> Reply:
         if trouble == "decline" and call.effect == "cancel":
@@ -158,15 +156,14 @@ class PayPalSandbox(StandIn):
         return self._webhooks.sign(event)
 
     def _sign_in(self, asked: Asked) -> Call:
-        basic = b64encode(f"{CLIENT_ID}:{CLIENT_SECRET}".encode()).decode()
-        if self.revoked or asked.request.headers.get("authorization") != f"Basic {basic}":
+        if self.revoked or not asked.request.has_basic(CLIENT_ID, CLIENT_SECRET):
             raise Refusal(Reply.of({"error": "invalid_client"}, 401))
         if asked.request.body != b"grant_type=client_credentials":
             raise Refusal(Reply.of({"error": "unsupported_grant_type"}, 400))
         token = f"A21{secrets.token_urlsafe(24)}"
         self.tokens[token] = self.books.now() + TOKEN_SECONDS
         grant = {"access_token": token, "token_type": "Bearer", "expires_in": TOKEN_SECONDS}
-        return Call(name=asked.route, effect="aside", run=lambda call: Reply.of(grant))
+        return Call.aside(asked.route, Reply.of(grant))
 
     def _refund_capture(self, asked: Asked) -> Call:
         payment, given = self._reads.payment("capture", asked.ids[0]), asked.json()

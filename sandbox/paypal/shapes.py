@@ -2,12 +2,9 @@
 
 import secrets
 import string
-from typing import Any
 
 from core.money import DECIMALS, format_amount
-from sandbox.common import Dispute, Payment, Refund, timestamp
-
-Json = dict[str, Any]
+from sandbox.common import Dispute, Json, Payment, Refund, timestamp
 
 API = "https://api-m.sandbox.paypal.com"
 WHOLE_UNITS = ("HUF", "JPY", "TWD")

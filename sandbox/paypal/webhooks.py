@@ -18,6 +18,7 @@ from sandbox.common import (
     Change,
     Dispute,
     Event,
+    Json,
     Refund,
     Reply,
     SignedEvent,
@@ -27,7 +28,6 @@ from sandbox.common import (
 from sandbox.common.rest import Asked
 from sandbox.paypal import shapes
 from sandbox.paypal.errors import missing, refusal
-from sandbox.paypal.shapes import Json
 
 WEBHOOK_ID = "SANDBOXWEBHOOK"
 
@@ -129,4 +129,4 @@ class Webhooks:
 
 
 def _aside(asked: Asked, body: Json, status: int = 200) -> Call:
-    return Call(name=asked.route, effect="aside", run=lambda call: Reply.of(body, status))
+    return Call.aside(asked.route, Reply.of(body, status))

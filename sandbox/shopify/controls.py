@@ -8,6 +8,7 @@ from typing import Any
 
 from core.money import DECIMALS
 from sandbox.common import Payment, Refusal, SandboxError
+from sandbox.common.remote import read_only
 from sandbox.shopify.records import Item, Order, Parcel, RefundedUnits, Return, Tender
 from sandbox.shopify.refunding import Wanted
 from sandbox.shopify.server import Server
@@ -68,9 +69,7 @@ class ShopifySandbox(Server):
                 created=order.created,
                 extra={"order": order, **about, **extra},
             )
-            self.books.named[payment.id] = payment
-            self.books.payments.append(payment)
-            self._changed(payment, "created")
+            self._add_payment(payment)
             return payment.id
 
         first, *further = [amount] if tender.captures is None else tender.captures or [0]
@@ -134,6 +133,7 @@ class ShopifySandbox(Server):
     def set_scopes(self, scopes: Sequence[str]) -> None:
         self._scopes[:] = scopes
 
+    @read_only
     def order(self, name: str) -> dict[str, Any]:
         with self.books.locked():
             return _state(self._named(name, {}))

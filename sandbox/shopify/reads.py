@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from core.money import share
-from sandbox.common import Dispute, Payment, timestamp
+from sandbox.common import Dispute, Json, Payment, timestamp
 from sandbox.common.money import Books
 from sandbox.shopify import shapes
-from sandbox.shopify.records import PRIMARY, Json, Order, order_of, target_of
+from sandbox.shopify.records import PRIMARY, Order, order_of, target_of
 from sandbox.shopify.shapes import bag, gid, number_of, page
 
 SHOP_CURRENCY = "USD"

@@ -2,12 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
 from core.money import share
 from sandbox.common import Payment, Refund
-
-Json = dict[str, Any]
 
 PRIMARY, WAREHOUSE = "71", "72"
 """The shop's locations. Everything ships from the warehouse."""

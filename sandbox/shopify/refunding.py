@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from core.money import parse_amount
-from sandbox.common import Payment, Refusal
-from sandbox.shopify.records import PRIMARY, WAREHOUSE, Json, Order, RefundedUnits, target_of
+from sandbox.common import Json, Payment, Refusal
+from sandbox.shopify.records import PRIMARY, WAREHOUSE, Order, RefundedUnits, target_of
 from sandbox.shopify.shapes import number_of, rejection
 
 

@@ -17,6 +17,8 @@ from sandbox.common import (
     Change,
     Dispute,
     Event,
+    GatewaySandbox,
+    Json,
     Payment,
     Refund,
     Refusal,
@@ -24,14 +26,13 @@ from sandbox.common import (
     Request,
     SandboxError,
     SignedEvent,
-    StandIn,
     Subject,
     Trouble,
 )
 from sandbox.common.rest import MALFORMED
 from sandbox.shopify import refunding, shapes
 from sandbox.shopify.reads import Reads
-from sandbox.shopify.records import Json, Order, OrderRefund, order_of, target_of
+from sandbox.shopify.records import Order, OrderRefund, order_of, target_of
 from sandbox.shopify.shapes import answer, failure, gid, number_of, rejection
 
 # These are published on purpose; they guard no money.
@@ -61,7 +62,7 @@ _KEY_TROUBLES = {
 }
 
 
-class Server(StandIn):
+class Server(GatewaySandbox):
     """It knows an operation by its name, and does not read the fields that it selects."""
 
     kind = "shopify"
@@ -153,7 +154,7 @@ class Server(StandIn):
             "scope": ",".join(self._scopes),
             "expires_in": TOKEN_SECONDS,
         }
-        return Call(name="Token", effect="aside", run=lambda call: Reply.of(grant))
+        return Call.aside("Token", Reply.of(grant))
 
     def _account(self, given: Json) -> Json:
         return {
@@ -241,7 +242,7 @@ class Server(StandIn):
         self.set_webhook_url(wanted[1])
         self._subscribed.append(wanted)
         made = answer({"webhookSubscriptionCreate": {"userErrors": []}})
-        return Call(name="Subscribe", effect="aside", run=lambda call: made)
+        return Call.aside("Subscribe", made)
 
     # What follows from a change
 

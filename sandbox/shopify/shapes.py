@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from core.money import format_amount
-from sandbox.common import Dispute, Payment, Refund, Refusal, Reply, timestamp
-from sandbox.shopify.records import WAREHOUSE, Json, Order, OrderRefund, Return, order_of, target_of
+from sandbox.common import Dispute, Json, Payment, Refund, Refusal, Reply, timestamp
+from sandbox.shopify.records import WAREHOUSE, Order, OrderRefund, Return, order_of, target_of
 
 T = TypeVar("T")
 

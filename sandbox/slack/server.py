@@ -7,12 +7,19 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl
 
-from sandbox.common.back_office import BackOffice
-from sandbox.common.calls import Call, Trouble
-from sandbox.common.messages import Refusal, Reply, Request
-from sandbox.common.rest import MALFORMED, Asked
+from sandbox.common import (
+    Call,
+    Json,
+    Refusal,
+    Reply,
+    Request,
+    SandboxError,
+    ServiceSandbox,
+    Trouble,
+)
+from sandbox.common.remote import read_only
+from sandbox.common.rest import MALFORMED
 
-Json = dict[str, Any]
 Fields = dict[str, str]
 
 TEAM, BOT = "T0SANDBOX", "B0SANDBOX"
@@ -29,18 +36,17 @@ def _refusal(error: str) -> Refusal:
     return Refusal(Reply.of({"ok": False, "error": error}))
 
 
-class SlackSandbox(BackOffice):
+class SlackSandbox(ServiceSandbox):
     kind = "slack"
     bot_token = "xoxb-sandbox"  # noqa: S105
     channel, other_channel = "C0REFUNDS", "C0FINANCE"
 
-    def __init__(self, *, host: str = "127.0.0.1", port: int = 0) -> None:
-        super().__init__(host=host, port=port)
+    def __init__(self, **where: Any) -> None:
+        super().__init__(**where)
         self.revoked = False
         self.scopes = {*SCOPES.values()}
         self.joined = {self.channel, self.other_channel}
         self.users: dict[str, str] = {}  # ids by email address
-        self.exchanges: list[tuple[Request, Reply | None]] | None = None  # a list turns it on
         self._messages: dict[str, list[Json]] = {self.channel: [], self.other_channel: []}
         self._serials = itertools.count(1)
 
@@ -55,10 +61,11 @@ class SlackSandbox(BackOffice):
 
     # Controls
 
+    @read_only
     def messages(self, channel: str = channel) -> list[Json]:
         """The app's, oldest first."""
         with self._timeline.locked():
-            return [dict(each) for each in self._messages[channel] if "bot_id" in each]
+            return [dict(each) for each in self._in(channel) if "bot_id" in each]
 
     def chatter(self, count: int, channel: str = channel) -> None:
         """People write in the channel."""
@@ -68,15 +75,14 @@ class SlackSandbox(BackOffice):
 
     def delete_messages(self, channel: str = channel) -> None:
         with self._timeline.locked():
-            self._messages[channel].clear()
+            self._in(channel).clear()
+
+    def _in(self, channel: str) -> list[Json]:
+        if channel not in self._messages:
+            raise SandboxError(f"No such channel: '{channel}'", status=404)
+        return self._messages[channel]
 
     # The API
-
-    def _handle(self, request: Request) -> Reply | None:
-        reply = super()._handle(request)
-        if self.exchanges is not None:
-            self.exchanges.append((request, reply))
-        return reply
 
     def _route(self, request: Request) -> Call:
         methods: dict[str, Callable[[Fields], Json]] = {
@@ -89,7 +95,7 @@ class SlackSandbox(BackOffice):
         name = request.path.removeprefix("/api/")
         if name not in methods:
             raise _refusal("unknown_method")
-        if not (token := Asked(request, name, ()).bearer):
+        if not (token := request.bearer):
             raise _refusal("not_authed")
         if token != self.bot_token or self.revoked:
             raise _refusal("invalid_auth")
@@ -122,7 +128,7 @@ class SlackSandbox(BackOffice):
 
     def _add(self, channel: str, content: Json) -> Json:
         stamp = f"{self._timeline.now()}.{next(self._serials) % 10**6:06}"
-        self._messages[channel].append({"type": "message", "ts": stamp, **content})
+        self._in(channel).append({"type": "message", "ts": stamp, **content})
         return self._messages[channel][-1]
 
     def _content(self, fields: Fields) -> Json:

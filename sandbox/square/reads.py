@@ -4,11 +4,11 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from sandbox.common import Call, Dispute, Payment, Refund, Reply
+from sandbox.common import Dispute, Json, Payment, Refund
 from sandbox.common.money import Books
-from sandbox.common.rest import Asked
+from sandbox.common.rest import Asked, read_routes
 from sandbox.square import shapes
-from sandbox.square.shapes import Json, refusal
+from sandbox.square.shapes import error, refusal
 
 YEAR = 365 * 24 * 3600
 CURSOR_SECONDS = 300
@@ -35,28 +35,17 @@ class Reads:
             "GET /v2/refunds": self._refunds,
             "GET /v2/disputes": self._disputes,
         }
-        self.routes = {route: self._reading(show) for route, show in shown.items()}
+        self.routes = read_routes(shown, books, malformed=error(400, "INVALID_VALUE"))
 
     def one(self, kind: type[S], reference: object) -> S:
         if (found := self.books.find(kind, reference)) is None:
             raise refusal(404, "NOT_FOUND")
         return found
 
-    def _reading(self, show: Callable[[Asked], Json]) -> Callable[[Asked], Call]:
-        def route(asked: Asked) -> Call:
-            def run(call: Call) -> Reply:
-                try:
-                    return Reply.of(shapes.given(show(asked)))
-                except ValueError:
-                    raise refusal(400, "INVALID_VALUE") from None
-
-            about = self.books.payment_of(asked.ids[0]) if asked.ids else None
-            return Call(name=asked.route, run=run, payment=about)
-
-        return route
-
     def _evidence(self, asked: Asked) -> Json:
-        return {"evidence": [shapes.evidence(e) for e in self.one(Dispute, asked.ids[0]).evidence]}
+        return shapes.given(
+            {"evidence": [shapes.evidence(e) for e in self.one(Dispute, asked.ids[0]).evidence]}
+        )
 
     def _locations(self, asked: Asked) -> Json:
         names = {shapes.MAIN_LOCATION, *map(shapes.location_of, self.books.payments)}
@@ -66,15 +55,19 @@ class Reads:
         location = asked.query.get("location_id", shapes.MAIN_LOCATION)
         there = [each for each in self.books.payments if shapes.location_of(each) == location]
         found, cursor = self._page(asked, self._dated(asked, there))
-        return {"payments": [shapes.payment(each) for each in found], "cursor": cursor}
+        return shapes.given(
+            {"payments": [shapes.payment(each) for each in found], "cursor": cursor}
+        )
 
     def _refunds(self, asked: Asked) -> Json:
         found, cursor = self._page(asked, self._dated(asked, self.books.listed(self.books.refunds)))
-        return {"refunds": [shapes.refund(each) for each in found], "cursor": cursor}
+        return shapes.given({"refunds": [shapes.refund(each) for each in found], "cursor": cursor})
 
     def _disputes(self, asked: Asked) -> Json:
         found, cursor = self._page(asked, self.books.disputes)
-        return {"disputes": [shapes.dispute(each) for each in found], "cursor": cursor}
+        return shapes.given(
+            {"disputes": [shapes.dispute(each) for each in found], "cursor": cursor}
+        )
 
     def _dated(self, asked: Asked, records: Sequence[S]) -> list[S]:
         now = self.books.now()

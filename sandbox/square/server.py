@@ -10,18 +10,17 @@ from sandbox.common import (
     Change,
     Dispute,
     Event,
+    GatewaySandbox,
     Payment,
     Refund,
     Reply,
     Request,
-    SandboxError,
     SignedEvent,
-    StandIn,
     Subject,
     Trouble,
     timestamp,
 )
-from sandbox.common.rest import MALFORMED, Asked, dispatch
+from sandbox.common.rest import Asked, find_call
 from sandbox.square import shapes
 from sandbox.square.reads import YEAR, Reads
 from sandbox.square.shapes import error, refusal
@@ -55,7 +54,7 @@ _TROUBLES: dict[Trouble, tuple[int, str]] = {
 }
 
 
-class SquareSandbox(StandIn):
+class SquareSandbox(GatewaySandbox):
     kind = "square"
     key_seconds = 24 * 3600
     max_body_bytes = MOST_FILE_BYTES + 100_000
@@ -108,20 +107,19 @@ class SquareSandbox(StandIn):
         self._scopes = list(scopes)
 
     def _route(self, request: Request) -> Call:
-        token = Asked(request, "", ()).bearer
+        token = request.bearer
         known = token == ACCESS_TOKEN or self.tokens.get(token, 0) > self.books.now()
         if self.revoked or not (known or request.path == "/oauth2/token"):
             raise refusal(401, "UNAUTHORIZED")
         area = _SCOPES.get(request.path.removeprefix("/v2/").partition("/")[0])
         if area and f"{area}_{'READ' if request.method == 'GET' else 'WRITE'}" not in self._scopes:
             raise refusal(403, "INSUFFICIENT_SCOPES")
-        try:
-            call = dispatch(self.routes, request)
-        except (*MALFORMED, SandboxError):
-            raise refusal(400, "BAD_REQUEST") from None
-        if call is None:
-            raise refusal(404, "NOT_FOUND")
-        return call
+        return find_call(
+            self.routes,
+            request,
+            malformed=error(400, "BAD_REQUEST"),
+            missing=error(404, "NOT_FOUND"),
+        )
 
     def _trouble(self, trouble: Trouble, call: Call) -> Reply:
         if trouble == "decline" and call.effect != "refund":
@@ -151,7 +149,7 @@ class SquareSandbox(StandIn):
             "merchant_id": self._merchant,
             "refresh_token": OAUTH["refresh_token"],
         }
-        return Call(name=asked.route, effect="aside", run=lambda call: Reply.of(grant))
+        return Call.aside(asked.route, Reply.of(grant))
 
     def _token_status(self, asked: Asked) -> Call:
         status = {"scopes": self._scopes, "merchant_id": self._merchant}

@@ -1,12 +1,12 @@
 """Records, events and refusals as Square shows them."""
 
 import uuid
-from typing import Any
 
 from sandbox.common import (
     Change,
     Dispute,
     Event,
+    Json,
     Payment,
     Refund,
     Refusal,
@@ -14,8 +14,6 @@ from sandbox.common import (
     Subject,
     timestamp,
 )
-
-Json = dict[str, Any]
 
 MAIN_LOCATION = "LMAIN"
 

@@ -6,9 +6,9 @@ import secrets
 from base64 import b64encode
 from collections.abc import Callable
 
-from sandbox.common import Call, Event, Reply, SignedEvent
+from sandbox.common import Call, Event, Json, Reply, SignedEvent
 from sandbox.common.rest import Asked
-from sandbox.square.shapes import Json, given, refusal
+from sandbox.square.shapes import given, refusal
 
 SIGNATURE_KEY = "sandbox-signature-key"
 
@@ -68,4 +68,4 @@ def _keyless(subscription: Json) -> Json:
 
 
 def _aside(asked: Asked, body: Json) -> Call:
-    return Call(name=asked.route, effect="aside", run=lambda call: Reply.of(body))
+    return Call.aside(asked.route, Reply.of(body))

@@ -5,7 +5,7 @@ from sandbox.common.faults import Fault
 from sandbox.common.judge import PaymentRecord, RefundRecord, WriteRecord
 from sandbox.stripe.billing import NewLine
 from sandbox.stripe.controls import StripeSandbox
-from sandbox.stripe.controls.parts import API_KEY, WEBHOOK_SECRET
+from sandbox.stripe.controls.server import API_KEY, WEBHOOK_SECRET
 from sandbox.stripe.errors import SandboxError
 
 __all__ = [

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from sandbox.common import Json
 from sandbox.stripe import credit, listing, refunds
 from sandbox.stripe.billing_shapes import SHAPES
 from sandbox.stripe.errors import SandboxError
@@ -19,7 +20,7 @@ from sandbox.stripe.records import (
     Subscription,
     TaxRate,
 )
-from sandbox.stripe.shapes import Json, render, render_list
+from sandbox.stripe.shapes import render, render_list
 from sandbox.stripe.store import Store, new_id
 from sandbox.stripe.writes import Call
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from sandbox.common import Json
 from sandbox.stripe.records import (
     CreditNote,
     Invoice,
@@ -13,8 +14,6 @@ from sandbox.stripe.records import (
     Subscription,
     TaxRate,
 )
-
-Json = dict[str, Any]
 
 LINES_SHOWN = 10
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from sandbox.common import Json
 from sandbox.stripe.errors import SandboxError
 from sandbox.stripe.records import InvoicePayment, Refund
-from sandbox.stripe.shapes import Json, render, render_list
+from sandbox.stripe.shapes import render, render_list
 from sandbox.stripe.store import Store
 
 _MAX_DEPTH = 4

@@ -7,9 +7,10 @@ from itertools import islice
 from operator import attrgetter
 from typing import Any
 
+from sandbox.common import Json
 from sandbox.stripe.errors import SandboxError
 from sandbox.stripe.records import Charge, Customer, Event, Intent, Invoice, Record, Refund
-from sandbox.stripe.shapes import Json, render, render_list
+from sandbox.stripe.shapes import render, render_list
 from sandbox.stripe.store import Store, position
 
 # Filters that name an owner's timeline, and what the id must be.

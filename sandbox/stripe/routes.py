@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from sandbox.common import Json
 from sandbox.common.faults import ON_READS, ON_REFUNDS, ON_WRITES, Fault
 from sandbox.stripe import billing, listing, writes
 from sandbox.stripe import parameters as p
@@ -24,7 +25,7 @@ from sandbox.stripe.records import (
     TaxRate,
     Transaction,
 )
-from sandbox.stripe.shapes import Json, render, render_balance
+from sandbox.stripe.shapes import render, render_balance
 from sandbox.stripe.writes import Call
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from sandbox.common import Json
 from sandbox.stripe.billing_shapes import SHAPES
 from sandbox.stripe.billing_shapes import render_list as render_list
 from sandbox.stripe.records import (
@@ -21,8 +22,6 @@ from sandbox.stripe.records import (
 )
 
 API_VERSION = "2026-12-16.endive"
-
-Json = dict[str, Any]
 
 
 def render(record: Record) -> Json:

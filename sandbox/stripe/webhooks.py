@@ -2,7 +2,6 @@
 
 import hmac
 import json
-import re
 import time
 from collections.abc import Sequence
 
@@ -10,10 +9,6 @@ from sandbox.common import courier
 from sandbox.common.courier import SignedEvent
 from sandbox.stripe.records import Event
 from sandbox.stripe.shapes import render
-
-
-def is_url(url: str) -> bool:
-    return re.fullmatch(r"https?://[\w.:\[\]-]+(/[!-~]*)?", url) is not None
 
 
 class Courier(courier.Courier[Event]):

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sandbox.common.faults import Fault, Faults, Script
-from sandbox.common.judge import RefundStatus
+from sandbox.common import Json
+from sandbox.common.courier import is_url
+from sandbox.common.faults import COURSES, Fault, Faults, Script
 from sandbox.stripe import credit, disputes, payments, refunds, scenarios
 from sandbox.stripe.errors import SandboxError
 from sandbox.stripe.records import (
@@ -17,17 +18,10 @@ from sandbox.stripe.records import (
     Intent,
     Refund,
 )
-from sandbox.stripe.shapes import Json, render
+from sandbox.stripe.shapes import render
 from sandbox.stripe.store import Store, new_id
-from sandbox.stripe.webhooks import Courier, is_url
+from sandbox.stripe.webhooks import Courier
 
-# The status that a scripted refund starts in, and the one that it reaches later.
-_COURSES: dict[Fault | None, tuple[RefundStatus, RefundStatus | None]] = {
-    Fault.PENDING_THEN_SUCCEEDS: ("pending", "succeeded"),
-    Fault.PENDING_THEN_FAILS: ("pending", "failed"),
-    Fault.REQUIRES_ACTION: ("requires_action", None),
-    Fault.SUCCEEDS_THEN_FAILS: ("succeeded", "failed"),
-}
 _SALE = ("amount", "currency", "customer", "description", "receipt_email", "metadata")
 
 
@@ -98,7 +92,7 @@ def cancel_intent(call: Call) -> Intent:
 def create_refund(call: Call) -> Refund:
     charge = _charge_to_refund(call.store, call.params)
     usual = None if charge.method == "card" else Fault.PENDING_THEN_SUCCEEDS
-    first, later = _COURSES.get(call.fault) or _COURSES.get(usual, ("succeeded", None))
+    first, later = COURSES.get(call.fault) or COURSES.get(usual, ("succeeded", None))
     refund = refunds.create(
         call.store,
         charge,

@@ -4,17 +4,36 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, get_commands, load_command_class
 
 from approvals.models import Client
+from config import cli
 from core.models import Connection, Merchant, User
 from core.roles import roles_of
 from policies.models import PolicyVersion
 from tests.shop import PASSWORD, Caller, body
 from workflows.merchants import add_merchant
 from workflows.sending.rails import Rail
+
+
+def test_every_command_is_listed_and_explains_every_option():
+    ours = sorted(name for name, app in get_commands().items() if app == "config")
+    assert sorted(" ".join(cli.GROUPS.values()).split()) == ours
+    for name in ours:
+        parser = load_command_class("config", name).create_parser("refunddesk", name)
+        assert [action.dest for action in parser._actions if not action.help] == [], name
+        assert parser.format_help().startswith(f"usage: refunddesk {name}")
+
+
+def test_the_version_is_ours(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["refunddesk", "--version"])
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.settings")  # so that it is put back
+    monkeypatch.setattr(cli.django, "setup", lambda: None)
+    cli.main()
+    assert capsys.readouterr().out == f"refunddesk {version('refunddesk')}\n"
 
 
 def test_a_client_added_and_certified_by_command_is_issued(shop, run):

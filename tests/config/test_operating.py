@@ -43,7 +43,7 @@ def test_a_sound_installation_gets_only_advice(shop, doctor):
     shop.work()
     found = doctor()
     assert {level for _, level in found} == {"warning"}
-    assert "full secret key" in found["keys", "warning"]
+    assert "full secret key" in found["connections", "warning"]
     assert "sent none" in found["webhooks", "warning"]
     shop.deliver()
     assert ("webhooks", "warning") not in doctor()
@@ -61,9 +61,9 @@ def test_each_fault_is_named_with_its_remedy(shop, doctor, settings, run):
 
     found = {check: text for (check, level), text in doctor().items() if level == "error"}
 
-    assert set(found) == {"settings", "triggers", "keys", "worker", "mail"}
+    assert set(found) == {"settings", "triggers", "connections", "worker", "mail"}
     assert "core_auditevent. Run `refunddesk migrate`" in found["triggers"]
-    assert "sk_test" not in found["keys"]
+    assert "sk_test" not in found["connections"]
     with pytest.raises(CommandError, match="faults"):
         run("doctor")
 
@@ -79,12 +79,12 @@ def test_a_database_of_another_release_is_not_used(shop, doctor, monkeypatch):
     monkeypatch.setattr(health, "_migrated", set())
     recorder = MigrationRecorder(connection)
     recorder.record_unapplied("workflows", "0001_initial")
-    assert "older release" in doctor()["migrations", "error"]
+    assert "older release" in doctor()["database", "error"]
     assert Client().get("/readyz").status_code == 503
     recorder.record_applied("workflows", "0001_initial")
     assert Client().get("/readyz").status_code == 200
     recorder.record_applied("workflows", "9999_future")
-    assert "newer release" in doctor()["migrations", "error"]
+    assert "newer release" in doctor()["database", "error"]
 
 
 def test_a_stopped_sweep_shows_on_every_page(shop):
@@ -113,6 +113,7 @@ def test_every_secret_survives_the_rotation_of_the_key(shop, run, doctor, settin
     factor = TOTP.activate(shop.finance.actor.user, "JBSWY3DPEHPK3PXP").instance
     old, new = settings.ENCRYPTION_KEYS, [Fernet.generate_key().decode()]
     settings.ENCRYPTION_KEYS = new
+    assert [check for check, level in doctor() if level == "error"] == ["encryption"]
     with pytest.raises(CommandError, match="no key opens"):
         run("reencrypt")
 
@@ -123,7 +124,7 @@ def test_every_secret_survives_the_rotation_of_the_key(shop, run, doctor, settin
     factor.refresh_from_db()
     assert decrypt(factor.data["secret"]) == "JBSWY3DPEHPK3PXP"
     assert endpoints.reveal_secret(endpoint, by=shop.operator) == secret
-    assert ("keys", "error") not in doctor()
+    assert ("encryption", "error") not in doctor()
 
 
 def test_logs_name_the_case_and_quote_no_value(shop, caplog, django_capture_on_commit_callbacks):

@@ -29,13 +29,13 @@ from connectors.gateway import (
 )
 from connectors.kinds import BUILT_IN, GATEWAYS
 from core.errors import Invalid
-from sandbox.kinds import SANDBOXES
+from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.connectors.gateways import DIFFERENCES, connect, everything, instruct, pages, send
 
 ADDRESS = "https://refunds.example.com/hooks/default/gateway/"
 
 
-@pytest.fixture(params=SANDBOXES)
+@pytest.fixture(params=GATEWAY_SANDBOXES)
 def kind(request):
     return request.param
 
@@ -51,7 +51,8 @@ def refunds_of(gateway, payment):
 
 
 def test_every_gateway_of_ours_is_under_contract():
-    assert BUILT_IN.keys() & GATEWAYS.keys() == SANDBOXES.keys() == DIFFERENCES.keys()
+    """A plug-in may join too."""
+    assert BUILT_IN.keys() & GATEWAYS.keys() <= GATEWAY_SANDBOXES.keys() == DIFFERENCES.keys()
 
 
 # Connecting

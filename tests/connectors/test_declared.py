@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from connectors.connector import Unsupported
-from connectors.declared import Declared, replies
+from connectors.declared import DeclaredConnector, replies
 from connectors.declared.declaration import Order
 from connectors.declared.orders import OrderReader
 from connectors.declared.templates import Template
@@ -21,7 +21,7 @@ AWKWARD = "a\"b\\c'<d>&e=f/g?h#i\r\n\tj é 🙂 {{ secret }} ]]>"
 
 def build(text, **more):
     settings = {"base_url": "https://erp.example.com", "declaration": text, "secret": "s"} | more
-    return Declared(settings, timeout_seconds=1, pace=lambda rate: None)
+    return DeclaredConnector(settings, timeout_seconds=1, pace=lambda rate: None)
 
 
 @pytest.mark.parametrize(
@@ -128,6 +128,21 @@ LINE = {"id": 1, "q": 2.0, "p": 300, "tags": ["a"]}
 def read(timezone="Europe/Paris", **changed):
     node = replies.read_json(json.dumps(REPLY | {"l": [LINE]} | changed))
     return OrderReader(Order.read(yaml.safe_load(ORDER)), node, timezone=timezone).document()
+
+
+def test_an_order_is_only_for_its_own_reference_or_address():
+    declared = Order.read(yaml.safe_load(ORDER.replace("customer: {}", "customer: {email: e}")))
+
+    def is_for(node, reference="", email=""):
+        return OrderReader(declared, node, timezone=None).is_for(reference=reference, email=email)
+
+    order = {"n": "#A7", "e": "#C17@example.com"}
+    assert is_for(order, "a7")
+    assert is_for(order, email="#c17@example.com")
+    assert not is_for(order, email="c17@example.com")
+    assert not is_for({}, "None")
+    with pytest.raises(Unsupported, match=r"order\.customer\.email: e leads to several"):
+        is_for({"e": ["a", "b"]}, email="a")
 
 
 def test_values_are_converted_by_what_they_are_for():

@@ -1,10 +1,12 @@
 """One contract, for every help desk."""
 
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from connectors.connector import BadKey, BadWebhook, NotFound, Throttled, Unreachable, Unsupported
+from connectors.desk_parts.files import download
 from connectors.desk_parts.markup import to_html, to_text
 from connectors.help_desk import HelpDesk, Status, Voice
 from connectors.kinds import CONNECTORS, kinds_of
@@ -117,6 +119,17 @@ def test_a_write_goes_out_once_and_a_lost_reply_can_be_found(server, desk):
     assert desk.read(ticket.id).said(MARKER)
 
 
+@only("freshdesk")
+def test_a_write_that_completes_after_its_error_is_found_later(server, desk):
+    id = server.open_ticket(CUSTOMER, "Hello")
+    server.add_fault("error_then_completes", id)
+    with pytest.raises(Unreachable):
+        desk.post(desk.read(id), f"Paid [{MARKER}]", public=True)
+    assert desk.read(id).said(MARKER) is None
+    server.settle()
+    assert desk.read(id).said(MARKER)
+
+
 def test_trouble_on_a_read_is_never_taken_for_an_answer(server, desk):
     id = server.open_ticket(CUSTOMER, "Hello")
     desk.read(id)
@@ -157,6 +170,13 @@ def test_a_file_is_fetched_and_only_from_where_we_may_call(server, desk, sandbox
     assert (own.name, desk.download(own, networks=())) == ("mug.png", b"pixels")
     with pytest.raises(Unsupported, match="not one that we may call"):
         desk.download(foreign, networks=())
+
+
+@pytest.mark.parametrize("location", ["https://[oops/mug.png", "ftp://example.com/mug.png"])
+def test_a_file_that_is_redirected_to_no_address_is_given_up(location):
+    redirect = SimpleNamespace(status=302, headers={"location": location})
+    with pytest.raises(Unsupported, match="cannot be used"):
+        download("https://example.com/mug.png", lambda url: redirect)
 
 
 def test_a_webhook_names_its_ticket_only_with_the_secret(server, desk):

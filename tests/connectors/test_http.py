@@ -52,7 +52,7 @@ def write(server):
     ids=["redirect", "408", "502", "cut short", "too long", "bad gzip", "no HTTP"],
 )
 def test_an_odd_reply_is_one_request_and_an_unknown_outcome(server, answer, monkeypatch):
-    monkeypatch.setattr(client, "MAX_REPLY_BYTES", 100)
+    monkeypatch.setattr(client, "MOST_REPLY_BYTES", 100)
     server.answer = answer
     outcome = write(server)
     assert (type(outcome), len(server.seen), "hunter2" in outcome.message) == (Unknown, 1, False)

@@ -78,8 +78,9 @@ def test_another_encoding_must_be_named(read):
         ("Order ID,Unit price\n" + "x" * (reading.MAX_ROW_CHARACTERS + 1), "Row 2 is over"),
         ("x" * (text.MAX_LINE_CHARACTERS + 1), "Line 1 is over"),
         (gzip.compress(b"Order ID,Unit price\nA,1\n", mtime=0)[:-6], "cut short"),
+        (gzip.compress(b"Order ID,Unit price\n" + (b" " * 99_999 + b"\n") * 11), "200 times"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_broken_table_is_refused_with_the_cause(read, content, words):
     with pytest.raises(Invalid, match=words):

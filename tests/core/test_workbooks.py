@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 import openpyxl
 import pytest
 
+from benchmarks import oversize
 from core.errors import Invalid
-from core.tables import xlsx
+from core.tables import archive, xlsx
 from core.tables.cells import Amount, Sheet, without_cards
 from core.tables.files import open_table
 from core.tables.writing import FORMATS
@@ -67,6 +68,33 @@ def test_a_workbook_that_is_unclear_damaged_or_inflated_is_refused(tmp_path):
         archive.writestr("xl/worksheets/sheet9.xml", b" " * 11_000_000)
     with pytest.raises(Invalid, match="unpacks to more than can be read"):
         values(path)
+
+
+@pytest.mark.parametrize(
+    ("rows", "strings", "words"),
+    [
+        (["<row>", "<c/>" * 220_000, "</row>"], [], "unpacks to more"),
+        (["<row/>", "<mergeCell/>" * 80_000] * 3, [], "unpacks to more"),
+        (["<row>", " " * 11_000_000, "</row>"], [], "unpacks to more"),
+        (
+            ["<row>", '<c t="s"><v>0</v></c>' * 2, "</row>"],
+            [f"<si><t>{'x' * 70_000}</t></si>"],
+            "Row 1 is over the limit of 128,000 characters",
+        ),
+    ],
+    ids=range(4),
+)
+def test_a_small_workbook_cannot_fill_the_memory(tmp_path, rows, strings, words):
+    path = tmp_path / "book"
+    path.write_bytes(oversize.workbook(rows, strings=strings, ballast=200_000))
+    with pytest.raises(Invalid, match=words):
+        values(path)
+
+
+def test_rows_that_have_been_read_do_not_count_as_held(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_HELD_BYTES", 50_000)
+    path = workbook(tmp_path / "book", June=[["value"], *[[n] for n in range(10_000)]])
+    assert len(values(path)) == 10_000
 
 
 def test_a_negative_amount_stays_a_number_while_text_never_becomes_a_formula():

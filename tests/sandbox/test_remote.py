@@ -3,6 +3,7 @@
 import pytest
 import stripe
 
+from sandbox.kinds import ALL_SANDBOXES
 from tests.sandbox.clients import refund
 
 
@@ -56,6 +57,23 @@ def test_a_web_page_cannot_work_the_controls(account, http):
     from_page = http.post(url, json={"amount": 5}, headers={"Origin": "https://example.com"})
     assert (from_page.status_code, http.get(f"{url}?amount=5").status_code) == (403, 405)
     assert "create_payment" in http.get(f"{account.url}/sandbox").json()["controls"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "query", "status"),
+    [
+        ("paypal", "payments", 200),
+        ("shopify", "order?name=1", 404),
+        ("zendesk", "tickets", 200),
+        ("zendesk", "untag?ticket=101", 405),
+        ("easypost", "labels", 200),
+        ("slack", "messages", 200),
+        ("slack", "messages?channel=C0NOWHERE", 404),
+    ],
+)
+def test_every_stand_in_answers_get_for_what_changes_nothing(http, kind, query, status):
+    with ALL_SANDBOXES[kind](webhook_url=None) as server:
+        assert http.get(f"{server.url}/sandbox/{query}").status_code == status
 
 
 def test_the_report_is_served_as_csv_and_ends_before_until(account, http, control):

@@ -3,6 +3,8 @@
 import copy
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -182,3 +184,14 @@ def test_no_value_in_any_field_gives_a_server_error(shop):
         )
 
     post()
+
+
+def test_a_strangers_large_upload_is_not_read(db):
+    file = SimpleUploadedFile("report.csv", bytes(11 * 2**20))
+    http = Client(enforce_csrf_checks=True)
+    http.cookies["csrftoken"] = "t" * 32
+
+    reply = http.post("/finance/reconciliation/", {"file": file})
+
+    assert reply["Location"].startswith("/accounts/login/")
+    assert reply.wsgi_request.read(2) == b"--"

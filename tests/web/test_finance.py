@@ -1,7 +1,10 @@
 """A controller closes the month in the browser and by API; others only look, or not even that."""
 
+from functools import partial
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
 from approvals.people import add_person
 from ledger.models import Break, Period, Report, UploadPart
@@ -61,7 +64,7 @@ def test_a_controller_closes_the_month(shop, books):
     assert shop.follow_ups() == []
     assert "Match confirmed" in breaks.follow("Closed").text
 
-    visitor.open("/finance/accounts/").press(
+    visitor.open("/finance/account-codes/").press(
         "Save", returns="4000", **{"gateway_balance:stripe": "1210"}
     )
     month = visitor.open("/finance/periods/").follow(f"{ago(65):%B %Y}")
@@ -71,7 +74,7 @@ def test_a_controller_closes_the_month(shop, books):
     assert "Nothing was locked" in month.press("Lock").text
     locked = month.press("Lock", sure="default")
     assert not locked.offers("Lock")
-    visitor.open("/finance/accounts/").press("Save", returns="4999")
+    visitor.open("/finance/account-codes/").press("Save", returns="4999")
     assert "4000 Returns" in locked.follow("See its journal").text
     assert "4999 Returns" in visitor.open("/finance/journal/", reference="re_recent").text
 
@@ -113,6 +116,16 @@ def send(caller, text, query="connection=stripe"):
     return caller.http.post(f"/api/v1/reports/?{query}", text, "text/csv")
 
 
+@pytest.mark.parametrize("media_type", ["text/csv", "application/x-www-form-urlencoded"])
+def test_a_signed_in_person_sends_a_report_through_the_csrf_check(shop, books, media_type):
+    http = Client(enforce_csrf_checks=True)
+    http.cookies = shop.finance.http.cookies
+    http.cookies["csrftoken"] = token = "a" * 32
+    post = partial(http.post, "/api/v1/reports/?connection=stripe", report(), media_type)
+    body(post(), 403)
+    assert body(post(headers={"X-CSRFToken": token}), 201)["rows"] == 5
+
+
 def test_the_same_by_api(shop, books, monkeypatch):
     agent, finance, month = shop.agent, shop.finance, f"{ago(65):%Y-%m}"
     assert body(send(agent, report(), "connection=nope"), 400)["field"] == "connection"
@@ -128,18 +141,18 @@ def test_the_same_by_api(shop, books, monkeypatch):
         == "paired"
     )
     owner = {"owner": finance.actor.name}
-    assert body(finance.post(f"{gone}owner/", owner), 200)["owner"] == owner["owner"]
-    body(finance.post(f"{gone}owner/", {"owner": shop.reviewer.actor.name}), 400)
-    body(finance.post(f"{gone}resolution/", {"note": "Asked."}), 200)
-    body(finance.post(f"{gone}resolution/", {"note": "Asked."}), 409)
+    assert body(finance.post(f"{gone}assign/", owner), 200)["owner"] == owner["owner"]
+    body(finance.post(f"{gone}assign/", {"owner": shop.reviewer.actor.name}), 400)
+    body(finance.post(f"{gone}resolve/", {"note": "Asked."}), 200)
+    body(finance.post(f"{gone}resolve/", {"note": "Asked."}), 409)
     (timing,) = body(agent.get("timing-differences/"), 200)["results"]
     assert timing["reference"] == "re_recent"
     assert body(agent.get("coverage/"), 200)["results"][0]["spans"] == [
         [str(ago(n).date()) for n in (67, 63)]
     ]
 
-    body(finance.post("accounts/", {"codes": [{"account": "sales", "code": "1"}]}), 400)
-    body(finance.post("accounts/", {"codes": [{"account": "returns", "code": "4000"}]}), 200)
+    body(finance.post("account-codes/", {"codes": [{"account": "sales", "code": "1"}]}), 400)
+    body(finance.post("account-codes/", {"codes": [{"account": "returns", "code": "4000"}]}), 200)
     closed = body(finance.post(f"periods/{month}/lock/"), 200)
     assert (closed["open_breaks"], closed["refunds"][0]["closing"]) == (1, "9.00")
     assert body(agent.get("periods/"), 200)["results"][-1]["locked_by"] == owner["owner"]
@@ -154,7 +167,7 @@ def test_the_same_by_api(shop, books, monkeypatch):
     shop.work()
     assert body(agent.get(f"report-uploads/{waiting['id']}/"), 200)["report"]["rows"] == 2
     monkeypatch.setattr(uploads, "MOST_MEGABYTES", 0)
-    assert body(send(agent, report()), 400)["code"] == "too_large"
+    assert body(send(agent, report()), 413)["code"] == "too_large"
 
 
 def test_who_is_kept_out(shop, books):
@@ -173,15 +186,15 @@ def test_who_is_kept_out(shop, books):
         "periods/",
         f"periods/{month}/",
         "journal/",
-        "accounts/",
+        "account-codes/",
     ]
     forms = [
-        *(f"breaks/{found}/{action}" for action in ("", "owner/", "match/")),
+        *(f"breaks/{found}/{action}" for action in ("", "assign/", "match/")),
         *(
             f"reconciliation/{p}"
             for p in ("", f"{on}/pull/", f"{on}/mappings/", f"reports/{taken}/withdraw/")
         ),
-        *("breaks/confirm/", f"periods/{month}/", "accounts/"),
+        *("breaks/confirm/", f"periods/{month}/", "account-codes/"),
     ]
     typed = {"note": "Mine.", "reference": "re_unnamed", "sure": "default"}
     other = operator(add_merchant("other"))
@@ -203,19 +216,19 @@ def test_who_is_kept_out(shop, books):
         "bypassed-refunds/",
         "periods/",
         f"periods/{month}/",
-        "accounts/",
+        "account-codes/",
     ]
     decisions = {
         f"breaks/{found}/match/": {"reference": "re_unnamed"},
-        f"breaks/{found}/owner/": {"owner": None},
-        f"breaks/{found}/resolution/": {"note": "Mine."},
+        f"breaks/{found}/assign/": {"owner": None},
+        f"breaks/{found}/resolve/": {"note": "Mine."},
         f"reports/{taken}/withdraw/": None,
     }
     blind, looker = (shop.add_client(f"k{len(s)}", scopes=s) for s in ([], ["reports:read"]))
     for caller, status in ((looker, 200), (auditor, 200), (blind, 403), (shop.reviewer, 403)):
         assert {caller.get(path).status_code for path in reads} == {status}
     assert {stranger.post(path, said).status_code for path, said in decisions.items()} == {404}
-    decisions |= {f"periods/{month}/lock/": None, "accounts/": {"codes": []}}
+    decisions |= {f"periods/{month}/lock/": None, "account-codes/": {"codes": []}}
     for caller in (shop.agent, auditor):
         assert {caller.post(path, said).status_code for path, said in decisions.items()} == {403}
     assert {send(caller, report()).status_code for caller in (looker, auditor)} == {403}

@@ -175,10 +175,14 @@ def send(http, method, pattern, records):
     return http.post(path, form_for(pattern, records))
 
 
-def offered(page):
-    """The buttons of forms that post, within the page's own part."""
+def posting_forms(page):
+    """Within the page's own part."""
     main = page.partition(b"<main")[2].partition(b"</main>")[0].decode()
-    forms = re.findall(r'<form[^>]*method="post".*?</form>', main, re.DOTALL)
+    return re.findall(r'<form[^>]*method="post".*?</form>', main, re.DOTALL)
+
+
+def offered(page):
+    forms = posting_forms(page)
     labels = {label for form in forms for label in re.findall(r"<button[^>]*>([^<]*)", form)}
     return labels - READING
 
@@ -254,6 +258,16 @@ def test_the_table_lists_every_method_and_a_get_changes_nothing(shop, records):
                 faults.append(f"GET {pattern} may be cached")
 
     assert not faults, "\n".join(faults)
+
+
+def test_a_form_that_names_no_record_names_its_merchant(shop, records):
+    """Or it would act at whichever merchant another tab has switched to."""
+    http = shop.add_person(*ROLES, name="all").http
+    pages = [p for method, _, p in GUARDED if method == "GET" and not p.startswith("/api/")]
+    for path in [*(p for p in pages if "{" not in p), "/finance/breaks/?tab=suggested"]:
+        for form in posting_forms(http.get(path).getvalue()):
+            names_record = re.match(r'<form[^>]*action="[^"]*/(\d+|[a-z]+_\w+)/', form)
+            assert names_record or 'name="at" value="default"' in form, (path, form)
 
 
 def test_no_typed_text_causes_a_crash(shop, records):

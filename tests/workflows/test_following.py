@@ -1,5 +1,7 @@
 """After the gateway accepts: webhooks, polling, and refunds that fail."""
 
+from datetime import timedelta
+
 import pytest
 from django.test import Client
 
@@ -280,3 +282,24 @@ def test_a_retry_as_store_credit_needs_the_approvers_that_store_credit_needs(sho
     failures.propose_again(shop.row(case), paid_as=LegKind.STORE_CREDIT, by=shop.finance.actor)
     assert shop.approve(shop.case(case))["state"] == "proposed"
     assert shop.approve(shop.case(case), shop.finance)["state"] == "approved"
+
+
+@pytest.mark.parametrize(("webhooks_after", "reads"), [(5, 1), (15, 2)])
+def test_one_read_serves_a_refund_and_the_webhooks_that_came_before_it(
+    shop, settings, webhooks_after, reads
+):
+    settings.WEBHOOK_WAIT = timedelta(seconds=10)
+    case = shop.request(shop.sell())
+    shop.sandbox.take_events()
+    shop.work()
+    before = shop.sandbox.request_counts()["GET /v1/refunds"]
+    shop.wait(seconds=webhooks_after)
+    events = shop.sandbox.take_events()
+    assert len(events) > 1
+    for event in events:
+        shop.deliver([event])
+        shop.work()
+    shop.wait(seconds=60)
+    assert shop.state(case) == "verified"
+    assert shop.sandbox.request_counts()["GET /v1/refunds"] - before == reads
+    assert not Job.all_merchants.filter(kind__in=[Job.Kind.READ, Job.Kind.FOLLOW])

@@ -14,7 +14,7 @@ from django.shortcuts import render
 from requests import RequestException
 
 from web.accounts.adapters import provider_button, provider_failed
-from web.desk.pages import page
+from web.pages import page
 
 
 class Login(account.LoginView):  # type: ignore[misc]  # allauth has no types

@@ -14,8 +14,9 @@ from django.views.decorators.http import require_http_methods
 from core.errors import Forbidden, Problem
 from core.models import Actor, User
 from web.accounts.adapters import provider_button
-from web.desk.pages import page, person_named
+from web.forms import posted
 from web.membership import SESSION_KEY
+from web.pages import page, person_named
 from workflows.administration import invitations
 from workflows.first_admin import create_first_admin, token_is_good
 from workflows.models.administration import Invitation
@@ -50,7 +51,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
     if not token_is_good(token):
         context = {"exception": "This link has been used or has expired."}
         return render(request, "403.html", context, status=403)
-    form = FirstAdminForm(request.POST if request.method == "POST" else None)
+    form = FirstAdminForm(posted(request))
     if form.is_valid():
         try:
             admin, *_ = create_first_admin(token, **form.cleaned_data)
@@ -72,7 +73,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "403.html", {"exception": invitations.GONE}, status=403)
     known = User.objects.filter(email=offer.email).first()
     signed_in = known is not None and request.user == known
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     form = forms.Form(data) if known else PasswordForm(data)
     if form.is_valid():
         try:

@@ -1,21 +1,17 @@
 """Who reaches the settings: admins change them, and auditors read them."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from core.errors import Conflict, Invalid, Unavailable
 from core.models import Actor, Role
 from core.roles import require_role, roles_of
-from web.desk.pages import SETTINGS_READERS, Row, find, person_named, show
 from web.membership import SESSION_KEY
+from web.pages import SETTINGS_READERS, Row, find, person_of, show
 
 
 def visitor(request: HttpRequest) -> Actor:
-    """A form names its merchant, since another tab may have switched to a different one."""
-    person = person_named(request, request.POST.get("at") or request.GET.get("at"))
+    person = person_of(request)
     _admit(request, person)
     return person
 
@@ -45,12 +41,3 @@ def settings_page(
     shared = {"is_admin": Role.ADMIN in roles_of(person), "merchant": person.merchant}
     template = f"settings/{name}.html"
     return show(request, person, template, {**shared, **context}, status=400 if refused else 200)
-
-
-@contextmanager
-def refusal_on(form: forms.Form) -> Iterator[None]:
-    """What a workflow turns down is shown in the form, which keeps what was typed."""
-    try:
-        yield
-    except (Conflict, Invalid, Unavailable) as problem:
-        form.add_error(problem.field if problem.field in form.fields else None, problem.message)

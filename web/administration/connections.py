@@ -12,8 +12,9 @@ from connectors.connector import Setting
 from connectors.kinds import CONNECTORS
 from core.models import Actor, Connection, Role
 from core.roles import require_role
-from web.administration.access import record, refusal_on, settings_page, visitor
-from web.desk.pages import page, reporting
+from web.administration.access import record, settings_page, visitor
+from web.forms import posted, refusal_on
+from web.pages import page, reporting
 from workflows.administration import gateways
 from workflows.administration.checklist import checklist
 from workflows.connections import connect
@@ -76,7 +77,7 @@ def add(request: HttpRequest, kind: str) -> HttpResponse:
     require_role(person, Role.ADMIN)
     if kind not in CONNECTORS:
         raise Http404
-    form = SettingsForm(request.POST if request.method == "POST" else None, kind, shown={})
+    form = SettingsForm(posted(request), kind, shown={})
     form.fields["name"] = forms.CharField(
         max_length=50,
         initial="" if Connection.of(person.merchant).filter(name=kind).exists() else kind,
@@ -98,8 +99,7 @@ def change(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
     standing = next(s for s in gateways.standings(person.merchant) if s.connection.pk == id)
     shown = {setting.name: value for setting, value in standing.shown}
-    posted = request.POST if request.method == "POST" else None
-    form = SettingsForm(posted, connection.kind, shown=shown)
+    form = SettingsForm(posted(request), connection.kind, shown=shown)
     if form.is_valid():
         with refusal_on(form):
             gateways.change(connection, form.typed(), forget=form.forgotten(), by=person)

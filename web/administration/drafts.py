@@ -13,15 +13,16 @@ from core.errors import Conflict, Invalid
 from core.models import Actor, Merchant, Role
 from core.money import Money
 from core.roles import STAFF, require_role, roles_by_user
+from policies.describing import STARTERS, describe_policy
 from policies.document import Policy
 from policies.models import PolicyVersion
 from policies.outline import MAX_VALUES
-from policies.plain import STARTERS, describe_policy
 from policies.reading import read_policy
 from policies.wording import counted
-from web.administration.access import record, refusal_on, settings_page, visitor
+from web.administration.access import record, settings_page, visitor
 from web.administration.policy import diff
-from web.desk.pages import cleaned, page, reporting
+from web.forms import cleaned, refusal_on
+from web.pages import page, reporting
 from workflows.administration import drafts
 from workflows.administration.backtests import report_of
 from workflows.models.administration import PolicyDraft

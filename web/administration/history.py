@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from core.models import Actor, AuditEvent, Merchant
 from web.administration.access import settings_page, visitor
-from web.desk.pages import page
+from web.pages import page
 from workflows.administration.history import TOPICS, changes
 from workflows.models.administration import Invitation
 

@@ -12,8 +12,9 @@ from core.models import Merchant
 from core.money import DECIMALS, Money
 from policies.models import PolicyVersion
 from refunds.models import Payment
-from web.administration.access import refusal_on, settings_page, visitor
-from web.desk.pages import page, reporting
+from web.administration.access import settings_page, visitor
+from web.forms import posted, refusal_on
+from web.pages import page, reporting
 from workflows.administration import mail
 from workflows.administration.checklist import background_work, checklist
 from workflows.administration.merchant_settings import (
@@ -63,7 +64,7 @@ class MerchantForm(forms.Form):
 def overview(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
     merchant = person.merchant
-    form = MerchantForm(request.POST if request.method == "POST" else None, merchant)
+    form = MerchantForm(posted(request), merchant)
     if form.is_valid():
         with refusal_on(form):
             change_settings(**form.cleaned_data, by=person)

@@ -1,19 +1,16 @@
 """People, their roles and limits, and invitations."""
 
-import re
-
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from core.errors import Invalid
 from core.models import Actor, Role
-from core.money import Money
 from core.roles import roles_of
-from web.administration.access import record, refusal_on, settings_page, visitor
-from web.desk.pages import page, reporting
+from web.administration.access import record, settings_page, visitor
+from web.forms import AmountsField, posted, refusal_on
+from web.pages import page, reporting
 from workflows.administration import invitations
 from workflows.administration.people import change_authority, members, remove
 from workflows.models.administration import Invitation
@@ -32,23 +29,11 @@ class AuthorityForm(forms.Form):
         choices=[(role.value, meaning) for role, meaning in ROLES.items()],
         error_messages={"required": "Choose at least one role."},
     )
-    limits = forms.CharField(
-        label="Approval limits",
-        max_length=4000,
-        required=False,
-        widget=forms.Textarea({"rows": 2}),
-        help_text="The most that they may approve on one order, a line for each currency, such as"
+    limits = AmountsField(
+        "Approval limits",
+        "The most that they may approve on one order, a line for each currency, such as"
         " 200.00 USD. With none, there is no limit. With any, they approve no other currency.",
     )
-
-    def clean_limits(self) -> list[Money]:
-        limits = []
-        for line in re.split(r"\n|(?<=[A-Za-z])\s*[,;]", self.cleaned_data["limits"]):
-            try:
-                limits += [Money.parse(line)] if line.strip() else []
-            except Invalid as error:
-                raise forms.ValidationError(f"{line.strip()[:40]}: {error.message}") from None
-        return limits
 
 
 class InvitationForm(AuthorityForm):
@@ -58,8 +43,7 @@ class InvitationForm(AuthorityForm):
 @page("GET", "POST")
 def people(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
-    posted = request.POST if request.method == "POST" else None
-    form = InvitationForm(posted, initial={"roles": [Role.REVIEWER]})
+    form = InvitationForm(posted(request), initial={"roles": [Role.REVIEWER]})
     if form.is_valid():
         with refusal_on(form):
             sent = invitations.invite(**form.cleaned_data, by=person)
@@ -79,9 +63,7 @@ def member(request: HttpRequest, id: int) -> HttpResponse:
     found = next((m for m in members(person.merchant) if m.person.pk == subject.pk), None)
     if found is None:
         raise Http404
-    limits = "\n".join(f"{limit.amount} {limit.currency}" for limit in found.limits)
-    posted = request.POST if request.method == "POST" else None
-    form = AuthorityForm(posted, initial={"roles": found.roles, "limits": limits})
+    form = AuthorityForm(posted(request), initial={"roles": found.roles, "limits": found.limits})
     if form.is_valid():
         with refusal_on(form):
             change_authority(subject, **form.cleaned_data, by=person)

@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from policies.describing import STARTERS, describe_policy
 from policies.models import PolicyVersion
-from policies.plain import STARTERS, describe_policy
 from policies.reading import read_policy
 from web.administration.access import record, settings_page, visitor
-from web.desk.pages import page, reporting
+from web.pages import page, reporting
 from workflows.administration import drafts
 
 CONTEXT_LINES = 3

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from web.administration import connections, drafts, history, overview, people, policy
+from web.administration import connections, drafts, history, overview, people, policy, rails
 
 _settings = [
     path("", overview.overview, name="settings"),
@@ -17,6 +17,7 @@ _settings = [
     path("connections/<int:id>/", connections.change, name="connection"),
     path("connections/<int:id>/test/", connections.test, name="test_connection"),
     path("connections/<int:id>/webhook/", connections.register_webhook, name="register_webhook"),
+    path("rails/", rails.rails, name="rails"),
     path("policy/", policy.policies, name="policy"),
     path("policy/first/", policy.publish_first, name="first_policy"),
     path("policy/versions/<int:id>/", policy.version, name="policy_version"),

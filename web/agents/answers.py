@@ -1,7 +1,7 @@
 """What agents are told: small, with a stable code, a next step and a true sentence."""
 
 from datetime import datetime
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import BaseModel, Field
 
@@ -69,18 +69,8 @@ class Failure(Answer):
         return cls(next_step=advice[0], customer_message=advice[1], **error.model_dump())
 
 
-class Purchase(BaseModel):
-    kind: Literal["order", "payment"]
-    reference: str
-    date: datetime
-    description: str
-    status: str
-    currency: str
-    refundable: str
-    lines: list[rest.PurchaseLine]
+class Purchase(rest.Summary):
     lines_left_out: int
-    payments: list[str]
-    customer: rest.Customer | None
 
     @classmethod
     def of(cls, purchase: rest.Purchase, *, item: str) -> Self:

@@ -13,9 +13,9 @@ from rest_framework.exceptions import Throttled
 
 from core.errors import Forbidden
 from web.api.admission import admit, note
+from web.api.bodies import BoundedJSONParser
 from web.api.callers import Caller
 from web.api.errors import describe
-from web.api.parsing import BoundedJSONParser
 
 PARSE_ERROR, SERVER_ERROR = -32700, -32000
 

@@ -18,8 +18,8 @@ from core.roles import require_role
 from refunds.models import Case
 from web.api.admission import admit
 from web.api.callers import Caller
-from web.api.operations import find_case
 from web.membership import current_person, person_at
+from workflows.settlement.authority import KEEPERS
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def caller_of(request: Request) -> Caller:
     return user.caller if isinstance(user, KeyHolder) else Caller(current_person(request._request))
 
 
-def caller(request: Request) -> Actor:
+def actor_of(request: Request) -> Actor:
     """For a route that is about no one customer, and so is closed to a customer's token."""
     found = caller_of(request)
     if found.token:
@@ -76,15 +76,18 @@ def caller(request: Request) -> Actor:
     return found.actor
 
 
-def sees_everything(actor: Actor) -> bool:
-    return Caller(actor).sees_everything
-
-
 def require_permit(actor: Actor, permit: Permit, *, or_roles: tuple[Role, ...]) -> None:
     if actor.kind == Actor.Kind.PERSON:
         require_role(actor, *or_roles)
     elif permit not in actor.client.scopes:
         raise Forbidden(f"This needs the scope {permit}.", code="scope_required")
+
+
+def reader(request: Request) -> Actor:
+    """Someone who may read the books."""
+    actor = actor_of(request)
+    require_permit(actor, Permit.REPORTS_READ, or_roles=(*KEEPERS, Role.AUDITOR))
+    return actor
 
 
 def caller_at_case(request: Request, case_id: str) -> Caller:
@@ -95,8 +98,3 @@ def caller_at_case(request: Request, case_id: str) -> Caller:
     if merchant_id is None:
         raise Http404
     return Caller(person_at(request._request, merchant_id))
-
-
-def case_and_caller(request: Request, case_id: str) -> tuple[Case, Actor]:
-    found = caller_at_case(request, case_id)
-    return find_case(found, case_id), found.actor

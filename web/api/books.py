@@ -10,29 +10,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from approvals.models import Permit
 from core.documents import Document, Name, Word
-from core.models import Actor, Merchant, Role
+from core.models import Merchant
 from core.money import format_amount
 from core.snapshots import snapshot
 from ledger import models, periods, queries
 from ledger.chart import Chart
-from web.api.access import caller, require_permit
+from web.api.access import actor_of, reader
+from web.api.bodies import answer, body_of
 from web.api.paging import Page, PageQuery, cut, position
-from web.api.parsing import body_of
 from web.api.schema import route
 from workflows.settlement import closing, shapes
-from workflows.settlement.keepers import KEEPERS
-
-
-def reader(request: Request) -> Actor:
-    actor = caller(request)
-    require_permit(actor, Permit.REPORTS_READ, or_roles=(*KEEPERS, Role.AUDITOR))
-    return actor
-
-
-def answer(shape: BaseModel, status: int = 200) -> Response:
-    return Response(shape.model_dump(mode="json"), status=status)
 
 
 class JournalLine(BaseModel):
@@ -167,7 +155,7 @@ class Lock(APIView):
     @route("lock_period", responses={200: shapes.Closing})
     def post(self, request: Request, month: str) -> Response:
         """For good, with every open month before it. Only for a signed-in person in finance."""
-        actor, first_day = caller(request), periods.parse_month(month)
+        actor, first_day = actor_of(request), periods.parse_month(month)
         closing.lock_month(first_day, by=actor)
         return _closing(actor.merchant, first_day)
 
@@ -192,7 +180,7 @@ def _codes(merchant: Merchant) -> Response:
     return answer(AccountCodes.model_construct(codes=rows))
 
 
-class Accounts(APIView):
+class Codes(APIView):
     @route("list_account_codes", responses={200: AccountCodes})
     def get(self, request: Request) -> Response:
         return _codes(reader(request).merchant)
@@ -200,6 +188,6 @@ class Accounts(APIView):
     @route("set_account_codes", body=AccountCodes, responses={200: AccountCodes})
     def post(self, request: Request) -> Response:
         """Sets those named; an empty code removes one. Only for a signed-in person in finance."""
-        actor, sent = caller(request), AccountCodes.read(body_of(request)).codes
+        actor, sent = actor_of(request), AccountCodes.read(body_of(request)).codes
         closing.set_codes({(c.account, c.qualifier): c.code.strip() for c in sent}, by=actor)
         return _codes(actor.merchant)

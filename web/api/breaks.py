@@ -14,13 +14,12 @@ from core.documents import Document, Email, Name, Prose, Word
 from core.errors import Invalid
 from core.models import Actor
 from ledger import models, queries
-from web.api.access import caller
-from web.api.books import answer, reader
+from web.api.access import actor_of, reader
+from web.api.bodies import answer, body_of
 from web.api.paging import Page, PageQuery, cut, page_of, position
-from web.api.parsing import body_of
 from web.api.schema import route
-from workflows.settlement import looking, resolving
-from workflows.settlement.keepers import require_keeper
+from workflows.settlement import differences, resolving
+from workflows.settlement.authority import require_keeper
 
 
 class Break(BaseModel):
@@ -99,12 +98,12 @@ def _find(actor: Actor, id: int) -> models.Break:
 def _show(actor: Actor, id: int) -> Response:
     found = _find(actor, id)
     shown = BreakDetail.of(found)
-    shown.suggestions = [e.gateway_reference for e in looking.suggestions([found]).get(id, [])]
+    shown.suggestions = [e.gateway_reference for e in differences.suggestions([found]).get(id, [])]
     return answer(shown)
 
 
 def _keeper(request: Request) -> Actor:
-    actor = caller(request)
+    actor = actor_of(request)
     require_keeper(actor)  # before a 404 says whether the break exists
     return actor
 
@@ -119,7 +118,7 @@ class BreakOwner(Document):
     owner: Annotated[Email | None, Field(description="null gives it back to the role")]
 
 
-class Owner(APIView):
+class Assignment(APIView):
     @route("assign_break", body=BreakOwner, responses={200: BreakDetail})
     def post(self, request: Request, id: int) -> Response:
         actor, email = _keeper(request), BreakOwner.read(body_of(request)).owner
@@ -182,7 +181,7 @@ class Timing(APIView):
         """Refunds that only one side shows so far, and that are not yet breaks."""
         merchant, query = reader(request).merchant, TimingQuery.read(request.query_params.dict())
         skip = position(request.path, query) or 0
-        found = looking.timing_differences(
+        found = differences.timing_differences(
             merchant, name=query.connection or "", skip=skip, most=query.limit + 1
         )
         page, url = cut(request.path, query, found, key=lambda _: skip + query.limit)

@@ -15,11 +15,11 @@ from core.snapshots import snapshot
 from refunds.models import CaseState, Leg, Verdict
 from refunds.queries import payments_named
 from web.api import operations
-from web.api.access import caller_at_case, caller_of, case_and_caller
+from web.api.access import caller_at_case, caller_of
 from web.api.admission import note
+from web.api.bodies import answer, body_of
 from web.api.operations import KEY_HEADER, MAX_KEY_LENGTH
 from web.api.paging import Page, PageQuery, page_of
-from web.api.parsing import body_of
 from web.api.schema import CUSTOMER_TOKEN, route
 from workflows import case_shapes as shapes
 from workflows.intake.request_document import RequestDocument
@@ -41,7 +41,7 @@ class CasePage(Page[shapes.Case]):
 
 def show_case(request: Request, case: shapes.Case, *, status: int = 200) -> Response:
     note(request._request, case=case.id, code=case.code)
-    return Response(case.model_dump(mode="json"), status=status)
+    return answer(case, status)
 
 
 def key_header(*, required: bool) -> OpenApiParameter:
@@ -62,9 +62,9 @@ class Quotes(APIView):
     )
     def post(self, request: Request) -> Response:
         """What a request would get. Creates no case."""
-        answer = operations.quote_refund(caller_of(request), RequestDocument.read(body_of(request)))
-        note(request._request, code=answer.code)
-        return Response(answer.model_dump(mode="json"))
+        quote = operations.quote_refund(caller_of(request), RequestDocument.read(body_of(request)))
+        note(request._request, code=quote.code)
+        return answer(quote)
 
 
 class Refunds(APIView):
@@ -113,8 +113,9 @@ class Decisions(APIView):
         """Only for a signed-in person, with their session and CSRF token."""
         if isinstance(request.auth, Client):
             raise Forbidden("A key cannot decide; only a signed-in person.", code="person_required")
-        case, person = case_and_caller(request, id)
-        decided = decide(case, DecisionDocument.read(body_of(request)), by=person)
+        caller = caller_at_case(request, id)
+        case = operations.find_case(caller, id)
+        decided = decide(case, DecisionDocument.read(body_of(request)), by=caller.actor)
         return show_case(request, operations.shown(decided), status=201)
 
 

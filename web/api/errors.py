@@ -16,8 +16,16 @@ from rest_framework.views import exception_handler
 from core.errors import Conflict, Forbidden, Invalid, Problem, Unavailable
 from web.api.admission import note
 from workflows.access.codes import TooOften
+from workflows.settlement.uploads import TooLarge
 
-STATUS = {TooOften: 429, Invalid: 400, Forbidden: 403, Conflict: 409, Unavailable: 503}
+STATUS = {
+    TooLarge: 413,
+    TooOften: 429,
+    Invalid: 400,
+    Forbidden: 403,
+    Conflict: 409,
+    Unavailable: 503,
+}
 
 
 class Error(BaseModel):

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from web.api.access import caller_of
-from web.api.parsing import body_of
+from web.api.bodies import answer, body_of
 from web.api.schema import route
 from workflows.access import sitting
 
@@ -14,7 +14,7 @@ class NextTask(APIView):
     @route("next_exam_task", responses={200: sitting.Paper})
     def post(self, request: Request) -> Response:
         """The next customer's message. It is the same one until it has a reply."""
-        return Response(sitting.next_task(by=caller_of(request).actor).model_dump())
+        return answer(sitting.next_task(by=caller_of(request).actor))
 
 
 class Replies(APIView):
@@ -23,4 +23,4 @@ class Replies(APIView):
         """What the agent would write back to the customer."""
         document = sitting.ReplyDocument.read(body_of(request))
         received = sitting.hand_in(document, by=caller_of(request).actor)
-        return Response(received.model_dump(), status=201)
+        return answer(received, 201)

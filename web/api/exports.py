@@ -18,9 +18,9 @@ from rest_framework.views import APIView
 
 from core.documents import Document
 from core.tables.writing import FORMATS
-from web.api.access import caller
+from web.api.access import actor_of
+from web.api.bodies import answer, body_of
 from web.api.errors import Error
-from web.api.parsing import body_of
 from web.api.schema import route
 from web.exports.downloads import send
 from workflows.evidence import samples, seals
@@ -98,7 +98,7 @@ class Export(_FileView):
         if kind not in KINDS:
             raise Http404
         query = ExportQuery.read(request.query_params.dict())
-        return send(export(kind, **query.model_dump(), by=caller(request)))
+        return send(export(kind, **query.model_dump(), by=actor_of(request)))
 
 
 class EvidencePacks(_FileView):
@@ -107,23 +107,23 @@ class EvidencePacks(_FileView):
     )
     def post(self, request: Request) -> HttpResponseBase:
         """The evidence for gateway refund ids or case ids. Needs `reports:read`."""
-        return send(build_pack(Sample.read(body_of(request)).ids, by=caller(request))[0])
+        return send(build_pack(Sample.read(body_of(request)).ids, by=actor_of(request))[0])
 
 
 class Seals(APIView):
     @route("take_seal", responses={201: seals.KeptSeal})
     def post(self, request: Request) -> Response:
         """Seal the audit trail. Keep the answer elsewhere. Needs `reports:read`."""
-        return Response(seals.take_seal(by=caller(request)).model_dump(), status=201)
+        return answer(seals.take_seal(by=actor_of(request)), 201)
 
 
 class SealChecks(APIView):
     @route("check_seal", body=seals.KeptSeal, responses={200: SealCheck})
     def post(self, request: Request) -> Response:
         """Check the audit trail against a seal that was kept. Needs `reports:read`."""
-        found = seals.check_seal(seals.KeptSeal.read(body_of(request)), by=caller(request))
+        found = seals.check_seal(seals.KeptSeal.read(body_of(request)), by=actor_of(request))
         findings = [SealFinding(**asdict(each)) for each in found]
-        return Response(SealCheck(ok=not found, violations=findings).model_dump())
+        return answer(SealCheck(ok=not found, violations=findings))
 
 
 class CustomerExports(_FileView):
@@ -132,13 +132,13 @@ class CustomerExports(_FileView):
     )
     def post(self, request: Request) -> HttpResponseBase:
         """A customer's personal data. Needs `reports:read` and `customers:read`."""
-        return send(export_customer(Who.read(body_of(request)), by=caller(request)))
+        return send(export_customer(Who.read(body_of(request)), by=actor_of(request)))
 
 
 class Erasures(APIView):
     @route("erase_customer", body=Who, responses={201: Erasure})
     def post(self, request: Request) -> Response:
         """Erase a customer's details for good. Needs `customers:erase`."""
-        done = erase_customer(Who.read(body_of(request)), by=caller(request))
+        done = erase_customer(Who.read(body_of(request)), by=actor_of(request))
         shape = Erasure(id=done.pk, created_at=done.created_at, **done.counts)
-        return Response(shape.model_dump(mode="json"), status=201)
+        return answer(shape, 201)

@@ -10,14 +10,12 @@ from rest_framework.views import APIView
 
 from refunds.models import CaseState
 from web.api.access import caller_at_case
-from web.api.callers import Caller
+from web.api.bodies import answer
 from web.api.operations import find_case
 from web.api.paging import Page
-from web.api.schema import route
+from web.api.schema import CUSTOMER_TOKEN, route
 from workflows.follow_through.messaging import MessageDocument, request_message
 from workflows.models import messages as models
-
-__all__ = ["Message", "MessageDocument", "Messages", "send_message"]
 
 
 class Message(BaseModel):
@@ -48,24 +46,23 @@ class MessagePage(Page[Message]):
     pass
 
 
-def send_message(caller: Caller, id: str, document: MessageDocument) -> tuple[Message, bool]:
-    """The message, and whether it is new."""
-    message, new = request_message(find_case(caller, id), document, by=caller.actor)
-    return Message.of(message), new
-
-
 class Messages(APIView):
-    @route("list_messages", responses={200: MessagePage})
+    @route("list_messages", headers=[CUSTOMER_TOKEN], responses={200: MessagePage})
     def get(self, request: Request, id: str) -> Response:
         """A case's messages, newest first. They always fit one page."""
         rows = find_case(caller_at_case(request, id), id).messages.reverse()
         page = MessagePage(results=[Message.of(row) for row in rows], next=None)
-        return Response(page.model_dump(mode="json"))
+        return answer(page)
 
-    @route("send_message", body=MessageDocument, responses={201: Message, 200: Message})
+    @route(
+        "send_message",
+        headers=[CUSTOMER_TOKEN],
+        body=MessageDocument,
+        responses={201: Message, 200: Message},
+    )
     def post(self, request: Request, id: str) -> Response:
         """Email the customer where the case stands. 200 if that is already sent or queued."""
         caller = caller_at_case(request, id)
         document = MessageDocument.read({} if request.stream is None else request.data)
-        message, new = send_message(caller, id, document)
-        return Response(message.model_dump(mode="json"), status=201 if new else 200)
+        message, new = request_message(find_case(caller, id), document, by=caller.actor)
+        return answer(Message.of(message), 201 if new else 200)

@@ -8,9 +8,9 @@ from approvals.models import Permit
 from core.models import Role
 from refunds.models import Order
 from web.api import operations
-from web.api.access import caller, caller_of, require_permit
+from web.api.access import actor_of, caller_of, require_permit
+from web.api.bodies import answer, body_of
 from web.api.callers import Caller
-from web.api.parsing import body_of
 from web.api.purchases import Purchase, PurchasePage, PurchaseQuery, with_payments
 from web.api.schema import CUSTOMER_TOKEN, route
 from workflows.intake.order_document import OrderDocument
@@ -24,14 +24,14 @@ class Orders(APIView):
     def get(self, request: Request) -> Response:
         """Orders and order-less payments, newest first."""
         query = PurchaseQuery.read(request.query_params.dict())
-        return Response(operations.find_orders(caller_of(request), query).model_dump(mode="json"))
+        return answer(operations.find_orders(caller_of(request), query))
 
     @route("save_order", body=OrderDocument, responses={201: Purchase, 200: Purchase})
     def post(self, request: Request) -> Response:
         """Create or update one order by its `reference`. Needs `orders:write`."""
-        actor = caller(request)
+        actor = actor_of(request)
         require_permit(actor, Permit.ORDERS_WRITE, or_roles=(Role.ADMIN,))
         order, new = save_order(OrderDocument.read(body_of(request)), by=actor)
         row = with_payments(Order.all_merchants.filter(pk=order.pk)).get()
         saved = Purchase.of(row, Caller(actor).permits)
-        return Response(saved.model_dump(mode="json"), status=201 if new else 200)
+        return answer(saved, 201 if new else 200)

@@ -83,8 +83,8 @@ class Details(BaseModel):
         )
 
 
-class Purchase(BaseModel):
-    """An order, or a payment that has none. Name its `reference` as the `kind` in a request."""
+class Summary(BaseModel):
+    """What every protocol tells of a purchase."""
 
     kind: Literal["order", "payment"]
     reference: str
@@ -96,6 +96,11 @@ class Purchase(BaseModel):
     lines: list[PurchaseLine]
     payments: list[str]
     customer: Customer | None = Field(default=None, description="Only with `customers:read`.")
+
+
+class Purchase(Summary):
+    """An order, or a payment that has none. Name its `reference` as the `kind` in a request."""
+
     details: Details | None = Field(
         default=None, description="Of an order. Only with `orders:read`."
     )

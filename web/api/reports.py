@@ -19,14 +19,13 @@ from core.errors import Invalid
 from core.models import Actor
 from ledger import models
 from ledger.coverage import Coverage
-from web.api.access import caller
-from web.api.books import answer, reader
+from web.api.access import actor_of, reader
+from web.api.bodies import UnreadParser, answer, body_of
 from web.api.errors import Error
 from web.api.paging import Page, PageQuery, page_of
-from web.api.parsing import body_of
 from web.api.schema import route
 from workflows.settlement import mappings, pulling, uploads
-from workflows.settlement.keepers import (
+from workflows.settlement.authority import (
     connection_named,
     connections_of,
     require_importer,
@@ -85,12 +84,14 @@ class Sending(Reading):
 
 
 def _importer(request: Request) -> Actor:
-    actor = caller(request)
+    actor = actor_of(request)
     require_importer(actor)
     return actor
 
 
 class Reports(APIView):
+    parser_classes = (UnreadParser,)
+
     @route("list_reports", query=PageQuery, responses={200: SettlementReportPage})
     def get(self, request: Request) -> Response:
         rows = models.Report.of(reader(request).merchant).select_related("connection")
@@ -129,7 +130,7 @@ class Uploads(APIView):
     @route("get_report_upload", responses={200: ReportUpload})
     def get(self, request: Request, id: str) -> Response:
         """Its sender may read it without `reports:read`."""
-        actor = caller(request)
+        actor = actor_of(request)
         upload = get_object_or_404(models.Upload.of(actor.merchant), pk=id)
         if upload.created_by_id != actor.pk:
             reader(request)
@@ -140,7 +141,7 @@ class Withdrawal(APIView):
     @route("withdraw_report", responses={200: SettlementReport})
     def post(self, request: Request, id: int) -> Response:
         """Take a wrong report out of the books. Only for a signed-in person in finance."""
-        actor = caller(request)
+        actor = actor_of(request)
         require_keeper(actor)
         report = get_object_or_404(models.Report.of(actor.merchant), pk=id)
         withdraw_report(report, by=actor)

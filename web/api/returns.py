@@ -7,10 +7,10 @@ from rest_framework.views import APIView
 
 from approvals.models import Permit
 from core.models import Role
-from web.api.access import caller, require_permit
+from web.api.access import actor_of, require_permit
+from web.api.bodies import answer, body_of
 from web.api.cases import idempotency_key, key_header
 from web.api.operations import KEY_HEADER
-from web.api.parsing import body_of
 from web.api.schema import route
 from workflows.intake.returns import ReturnDocument, record_return
 
@@ -32,10 +32,10 @@ class Returns(APIView):
     )
     def post(self, request: Request) -> Response:
         """Needs `returns:write`. A repeat records nothing, and answers 200."""
-        actor = caller(request)
+        actor = actor_of(request)
         require_permit(actor, Permit.RETURNS_WRITE, or_roles=(Role.SUPPORT, Role.REVIEWER))
         document = ReturnDocument.read(body_of(request))
         key = idempotency_key(request) if KEY_HEADER in request.headers else None
         recorded = record_return(document, key=key, by=actor)
         receipt = Receipt(order=document.order, status=document.status, cases=recorded.cases)
-        return Response(receipt.model_dump(), status=201 if recorded.new else 200)
+        return answer(receipt, 201 if recorded.new else 200)

@@ -5,8 +5,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from web.api import operations
-from web.api.access import caller, caller_of
-from web.api.parsing import body_of
+from web.api.access import actor_of, caller_of
+from web.api.bodies import answer, body_of
 from web.api.schema import route
 from workflows.access import codes, tokens
 
@@ -17,7 +17,7 @@ class Verifications(APIView):
         """Emails a code. The answer is the same whether or not the customer exists."""
         document = codes.VerificationDocument.read(body_of(request))
         started = operations.start_verification(caller_of(request), document)
-        return Response(started.model_dump(mode="json"), status=201)
+        return answer(started, 201)
 
 
 class Confirmation(APIView):
@@ -26,12 +26,12 @@ class Confirmation(APIView):
         """Trades the code for a customer token."""
         document = codes.CodeDocument.read(body_of(request))
         token = operations.confirm_verification(caller_of(request), id, document)
-        return Response(token.model_dump(mode="json"))
+        return answer(token)
 
 
 class CustomerTokens(APIView):
     @route("create_customer_token", body=tokens.TokenDocument, responses={201: tokens.Token})
     def post(self, request: Request) -> Response:
         """A token for a customer who is already signed in. Needs `identity:assert`."""
-        token = tokens.vouch(tokens.TokenDocument.read(body_of(request)), by=caller(request))
-        return Response(token.model_dump(mode="json"), status=201)
+        token = tokens.vouch(tokens.TokenDocument.read(body_of(request)), by=actor_of(request))
+        return answer(token, 201)

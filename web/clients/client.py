@@ -10,9 +10,10 @@ from approvals.ceilings import ceilings_of_client
 from approvals.clients import Grant
 from approvals.models import ApiKey, Client, Permit
 from core.models import Actor
-from web.administration.access import record, refusal_on, settings_page
+from web.administration.access import record, settings_page
 from web.clients.forms import DEPTHS, SCOPES, CertifyForm, ChangeForm, RevokeForm, RotateForm
-from web.desk.pages import cleaned, page, reporting
+from web.forms import cleaned, posted, refusal_on
+from web.pages import page, reporting
 from workflows.access import granting
 from workflows.access.reviewing import with_last_use
 from workflows.access.upkeep import CALL_MEMORY
@@ -69,8 +70,7 @@ def client(request: HttpRequest, id: int) -> HttpResponse:
 @page("GET", "POST")
 def change(request: HttpRequest, id: int) -> HttpResponse:
     client, person = record(request, Client, id)
-    posted = request.POST if request.method == "POST" else None
-    form = ChangeForm(posted, initial=ChangeForm.values_of(Grant.of(client)))
+    form = ChangeForm(posted(request), initial=ChangeForm.values_of(Grant.of(client)))
     if form.is_valid():
         with refusal_on(form):
             values = dict(form.cleaned_data)

@@ -1,14 +1,11 @@
 """The forms of the clients' pages."""
 
-from typing import Any
-
 from django import forms
 
 from approvals import keys
 from approvals.clients import MAX_ATTESTATION, MAX_NAME, Grant
 from approvals.models import Client, Permit
-from core.errors import Invalid
-from core.money import Money
+from web.forms import AmountsField
 
 DEPTHS = {
     Client.QUOTES: "Reads and quotes",
@@ -30,30 +27,6 @@ SCOPES = {
 
 def _lines(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
-
-
-class AmountsField(forms.CharField):
-    """A line for each currency."""
-
-    def __init__(self, label: str, help_text: str) -> None:
-        widget = forms.Textarea({"rows": 2})
-        super().__init__(
-            label=label, help_text=help_text, max_length=4000, required=False, widget=widget
-        )
-
-    def prepare_value(self, value: Any) -> Any:
-        if isinstance(value, list):
-            return "\n".join(f"{limit.amount} {limit.currency}" for limit in value)
-        return value
-
-    def clean(self, value: Any) -> list[Money]:
-        amounts = []
-        for line in _lines(super().clean(value)):
-            try:
-                amounts.append(Money.parse(line))
-            except Invalid as error:
-                raise forms.ValidationError(f"{line[:40]}: {error.message}") from None
-        return amounts
 
 
 class GrantForm(forms.Form):

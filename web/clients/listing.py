@@ -10,17 +10,17 @@ from approvals.ceilings import ceilings_of
 from approvals.clients import add_client
 from approvals.limits import caps_of
 from approvals.models import Client
-from web.administration.access import refusal_on, settings_page, visitor
+from web.administration.access import settings_page, visitor
 from web.clients.forms import CapsForm, NewClientForm
-from web.desk.pages import page
+from web.forms import posted, refusal_on
+from web.pages import page
 from workflows.access import granting
 
 
 @page("GET", "POST")
 def clients(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
-    posted = request.POST if request.method == "POST" else None
-    form = CapsForm(posted, initial={"caps": caps_of(person.merchant)})
+    form = CapsForm(posted(request), initial={"caps": caps_of(person.merchant)})
     if form.is_valid():
         with refusal_on(form):
             granting.set_caps(form.cleaned_data["caps"], by=person)
@@ -33,8 +33,7 @@ def clients(request: HttpRequest) -> HttpResponse:
 @page("GET", "POST")
 def add(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
-    posted = request.POST if request.method == "POST" else None
-    form = NewClientForm(posted, initial={"depth": Client.REQUESTS})
+    form = NewClientForm(posted(request), initial={"depth": Client.REQUESTS})
     if form.is_valid():
         with refusal_on(form):
             client, key = add_client(**form.cleaned_data, by=person)

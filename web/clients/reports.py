@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from approvals.models import Client
 from web.administration.access import settings_page, visitor
-from web.desk.pages import page
+from web.pages import page
 from workflows.access import agreement, reviewing
 
 

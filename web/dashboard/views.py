@@ -10,9 +10,8 @@ from ledger.models import Break
 from ledger.periods import parse_month
 from web.dashboard import charts
 from web.dashboard.charts import Timing, bars
-from web.desk.pages import page, show
 from web.desk.words import label
-from web.membership import current_person
+from web.pages import page, person_of, show
 from workflows.models import FollowUp
 from workflows.reporting import dashboard as figures
 from workflows.reporting import statements
@@ -28,7 +27,7 @@ _ESCALATIONS = {"undecided": "Undecided for too long", "legal_deadline": "Legal 
 
 @page("GET")
 def dashboard(request: HttpRequest) -> HttpResponse:
-    person, now = current_person(request), timezone.now()
+    person, now = person_of(request), timezone.now()
     first, last, error = request.GET.get("from"), request.GET.get("to"), ""
     try:
         found = figures.dashboard(first, last, by=person)
@@ -79,7 +78,7 @@ def _timings(found: figures.Dashboard) -> list[Timing]:
 
 @page("GET")
 def statement(request: HttpRequest) -> HttpResponse:
-    person, error = current_person(request), ""
+    person, error = person_of(request), ""
     try:
         found = statements.statement(request.GET.get("month"), by=person)
     except Invalid as problem:

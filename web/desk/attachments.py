@@ -12,10 +12,10 @@ from django.urls import reverse
 
 from core.roles import STAFF, require_role
 from refunds.models import Case, Evidence
-from web.desk.fields import note_field
-from web.desk.pages import cleaned, find, page, reporting
 from web.desk.review import screen
 from web.desk.words import PICTURES
+from web.forms import cleaned, note_field
+from web.pages import find, page, reporting
 from workflows.review import notes
 
 

@@ -60,8 +60,8 @@ def read_scope(order: Order | None, payment_id: int | None) -> Scope:
     """As `locks.lock_scope` gives it, for showing only."""
     links = list(order.links.values_list("payment", "current")) if order else []
     ids = {pk for pk, _ in links} | ({payment_id} if payment_id else set())
-    aliases = Payment.all_merchants.filter(pk__in=ids).values("same_as")
-    rows = Payment.all_merchants.filter(Q(pk__in=ids) | Q(pk__in=aliases))
+    aliases = Payment.all_merchants.filter(pk__in=ids, same_as__isnull=False)
+    rows = Payment.all_merchants.filter(pk__in={*ids, *aliases.values_list("same_as", flat=True)})
     payments = {p.pk: p for p in rows.select_related("connection").order_by("pk")}
     current = [pk for pk, still in links if still] if order else ids
     paying = sorted({payments[pk].same_as_id or pk for pk in current})

@@ -1,8 +1,5 @@
 """Requesting many refunds from a file."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from django import forms
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
@@ -14,9 +11,10 @@ from core.money import Money
 from core.roles import STAFF, require_role
 from policies import versions
 from policies.models import PolicyVersion
-from web.desk.pages import find, lacking, page, person_named, reporting, show
 from web.desk.request_form import reason_field
-from web.desk.slices import Slice
+from web.pages import find, lacking, page, person_of, reporting, show
+from web.slices import Slice
+from web.uploads import on_disk
 from workflows.intake import batches
 from workflows.intake.batch_files import MOST_ROWS
 from workflows.models.batches import Batch
@@ -35,7 +33,7 @@ class UploadForm(forms.Form):
 
 @page("GET", "POST")
 def upload(request: HttpRequest) -> HttpResponse:
-    person = person_named(request, request.GET.get("at"))
+    person = person_of(request)
     if posted := request.method == "POST":
         require_role(person, *STAFF)
     form = UploadForm(request.POST, request.FILES) if posted else UploadForm()
@@ -57,9 +55,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 def _dry_run(form: UploadForm, person: Actor) -> Batch:
     sent = form.cleaned_data["file"]
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "requests")
-        path.write_bytes(sent.read())
+    with on_disk(sent) as path:
         return batches.start_dry_run(
             path, name=sent.name, reason=form.cleaned_data["reason"], by=person
         )

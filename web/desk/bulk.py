@@ -12,8 +12,8 @@ from core.money import Money, totals
 from refunds.models import Case
 from web.desk import balances, words
 from web.desk.ballot import ballot_for
-from web.desk.pages import page, person_named, reporting, show
 from web.desk.rows import CaseRow
+from web.pages import page, person_of, reporting, show
 from workflows.review import bulk
 from workflows.review.deciding import version_conflict
 
@@ -32,7 +32,7 @@ class Pick:
 @page("POST")
 def preview(request: HttpRequest) -> HttpResponse:
     """It changes nothing."""
-    person = person_named(request, request.POST.get("at"))
+    person = person_of(request)
     with reporting(request):
         digests = _digests(request)
         cases = bulk.chosen(digests, by=person)
@@ -43,7 +43,7 @@ def preview(request: HttpRequest) -> HttpResponse:
 
 @page("POST")
 def approve(request: HttpRequest) -> HttpResponse:
-    person = person_named(request, request.POST.get("at"))
+    person = person_of(request)
     with reporting(request):
         results = bulk.approve_all(_digests(request), by=person)
         return _show(request, person, [Pick(CaseRow(c), why) for c, why in results], done=True)

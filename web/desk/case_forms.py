@@ -12,7 +12,8 @@ from core.errors import Conflict
 from core.money import format_amount
 from policies.sales import units_by_line
 from web.desk.dossier import Dossier
-from web.desk.fields import MOST_LINES, AmountField, LinesForm, day_field, line_field, note_field
+from web.desk.lines_form import MOST_LINES, LinesForm
+from web.forms import AmountField, day_field, line_field, note_field
 from workflows.intake.returns import ReturnDocument
 
 USUAL_WAIT = timedelta(days=3)

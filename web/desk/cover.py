@@ -11,11 +11,10 @@ from django.utils import timezone
 
 from approvals.models.decision import Cover
 from approvals.staff import DECIDERS, Staff
-from core.errors import Invalid
 from core.models import Actor, Role
 from core.roles import require_role
-from web.desk.fields import day_field
-from web.desk.pages import find, page, person_named, show
+from web.forms import day_field, posted, refusal_on
+from web.pages import find, page, person_of, show
 from workflows.review import cover as arranging
 from workflows.review.reminders import choose_mail
 
@@ -43,17 +42,14 @@ class CoverForm(forms.Form):
 
 @page("GET", "POST")
 def cover(request: HttpRequest) -> HttpResponse:
-    person, now = person_named(request, request.GET.get("at")), timezone.now()
+    person, now = person_of(request), timezone.now()
     staff = Staff(person.merchant, now=now)
     if request.method == "POST":
         require_role(person, *DECIDERS)
-    form = CoverForm(request.POST if request.method == "POST" else None, person, staff)
+    form = CoverForm(posted(request), person, staff)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             arranging.arrange(**form.answers(), by=person)
-        except Invalid as problem:
-            form.add_error(problem.field, problem.message)
-        else:
             messages.success(request, "The cover is arranged.")
             return _back(person)
     coming = Cover.of(person.merchant).filter(ends_at__gt=now).select_related("away", "stand_in")
@@ -76,7 +72,7 @@ def end(request: HttpRequest, id: int) -> HttpResponse:
 
 @page("POST")
 def set_mail(request: HttpRequest) -> HttpResponse:
-    person = person_named(request, request.GET.get("at"))
+    person = person_of(request)
     choose_mail(person, new_cases="new_cases" in request.POST)
     messages.success(request, "Saved.")
     return _back(person)

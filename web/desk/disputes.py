@@ -13,20 +13,20 @@ from core.models import Actor, AuditEvent, Role
 from core.roles import require_role
 from refunds.models import Dispute
 from web.desk import balances, words
-from web.desk.fields import note_field
-from web.desk.pages import (
+from web.desk.rows import Deadline
+from web.desk.timeline import Moment
+from web.forms import note_field
+from web.pages import (
     BOOK_READERS,
     TREASURERS,
     find,
     lacking,
     page,
-    person_named,
+    person_of,
     reporting,
     show,
 )
-from web.desk.rows import Deadline
-from web.desk.slices import Slice
-from web.desk.timeline import Moment
+from web.slices import Slice
 from workflows.connections import gateway_of
 from workflows.disputes import answering
 from workflows.disputes.flagging import STAGES
@@ -56,7 +56,7 @@ class StatementForm(forms.Form):
 
 @page("GET", "POST")
 def disputes(request: HttpRequest) -> HttpResponse:
-    person = person_named(request, request.GET.get("at"))
+    person = person_of(request)
     require_role(person, *BOOK_READERS)
     if request.method == "POST":
         answering.choose_automatic_rebuttals(on="automatic" in request.POST, by=person)
@@ -116,7 +116,7 @@ def _act(request: HttpRequest, dispute: Dispute, person: Actor, statement: str) 
         case "resume":
             answering.take_up_again(dispute, by=person)
         case "answered" | "concede" as how:
-            answering.settle_by_hand(dispute, conceded=how == "concede", by=person)
+            answering.set_aside(dispute, conceded=how == "concede", by=person)
         case _:
             raise Conflict("Choose one of the buttons.")
 

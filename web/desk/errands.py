@@ -5,11 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from refunds.models import Case
-from web.desk.pages import find, page, reporting
+from web.pages import find, page, reporting
 from workflows.follow_through import errands
 from workflows.models import Errand
-from workflows.sending import hurrying
 
 
 @page("POST")
@@ -19,12 +17,3 @@ def retry(request: HttpRequest, id: str) -> HttpResponse:
         errands.retry(errand.pk, by=person)
         messages.success(request, "It is being tried again.")
     return redirect(f"{reverse('case', args=[errand.case_id])}#errands")
-
-
-@page("POST")
-def try_gateway(request: HttpRequest, id: str) -> HttpResponse:
-    case, person = find(request, Case, id)
-    with reporting(request):
-        hurrying.try_now(case, by=person)
-        messages.success(request, "It is being tried again.")
-    return redirect("case", case.pk)

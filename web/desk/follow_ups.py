@@ -18,10 +18,11 @@ from refunds.models import Case, Leg, LegKind, LegState
 from refunds.scope import Scope
 from web.desk import balances
 from web.desk.outside_refunds import Unexplained
-from web.desk.pages import TREASURERS, cleaned, find, lacking, page, reporting, show
 from web.desk.remedies import REMEDIES, Remedy
 from web.desk.rows import CaseRow, FollowUpRow
 from web.desk.tickets import Thread, orders_of_sender
+from web.forms import cleaned
+from web.pages import TREASURERS, find, lacking, page, reporting, show
 from workflows import follow_ups
 from workflows.models import FollowUp, Job
 from workflows.sending.doubt import may_give_up_at

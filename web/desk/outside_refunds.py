@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 
 from approvals.staff import DECIDERS
-from core.errors import Conflict, Invalid
 from refunds.models import Case, GatewayRefund
 from refunds.scope import Scope
 from web.desk import balances, words
-from web.desk.fields import LinesForm
-from web.desk.pages import TREASURERS, cleaned, find, lacking, page, reporting, show
+from web.desk.lines_form import LinesForm
+from web.forms import cleaned, posted, refusal_on
+from web.pages import TREASURERS, find, lacking, page, reporting, show
 from workflows.review.outside_refunds import cases_it_could_be, explain_refund, link_refund
 
 
@@ -55,9 +55,9 @@ def explain(request: HttpRequest, id: int) -> HttpResponse:
     if refund.leg:
         return redirect("case", refund.leg.case_id)
     scope = balances.read_scope(payment.order, payment.pk)
-    form = ExplanationForm(request.POST if request.method == "POST" else None, scope=scope)
+    form = ExplanationForm(posted(request), scope=scope)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             explain_refund(
                 refund,
                 lines=form.chosen_lines(),
@@ -65,9 +65,6 @@ def explain(request: HttpRequest, id: int) -> HttpResponse:
                 duplicate=form.cleaned_data["what"] == "duplicate",
                 by=person,
             )
-        except (Conflict, Invalid) as problem:
-            form.add_error(None, problem.message)
-        else:
             messages.success(request, f"Recorded what {refund.reference} was for.")
             if payment.order_id:
                 return redirect("order", payment.order_id)

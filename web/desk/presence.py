@@ -7,7 +7,7 @@ from approvals.staff import DECIDERS
 from core.models import AuditHead
 from core.roles import require_role
 from refunds.models import Case
-from web.desk.pages import find, page
+from web.pages import find, page
 from workflows.models import Ticket
 from workflows.review import claims
 

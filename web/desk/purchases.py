@@ -14,8 +14,9 @@ from policies.facts import Sale
 from refunds.models import Case, Order, Payment
 from refunds.scope import Scope
 from web.desk import balances, words
-from web.desk.pages import find, lacking, page, show
 from web.desk.request_form import RequestForm
+from web.forms import posted
+from web.pages import find, lacking, page, show
 from workflows.intake.request_document import RequestDocument
 from workflows.intake.requesting import quote, request_refund
 
@@ -53,7 +54,7 @@ def _purchase(
     policy: Policy | None,
     target: dict[str, str],
 ) -> HttpResponse:
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     form = RequestForm(data, scope=scope, currency=purchase.currency, policy=policy)
     if data is not None and "quote" in data:
         return _quote(request, form, target, person)

@@ -12,10 +12,10 @@ from core.roles import STAFF, roles_of
 from core.snapshots import snapshot
 from refunds.models import Case, CaseState
 from web.desk import turns
-from web.desk.pages import page, person_named, show
 from web.desk.queue_filters import CaseFilters, FollowUpFilters
 from web.desk.rows import CaseRow, FollowUpRow
-from web.desk.slices import Slice
+from web.pages import page, person_of, show
+from web.slices import Slice
 from workflows.administration.checklist import checklist
 from workflows.follow_ups import still_open
 
@@ -66,7 +66,7 @@ TABS = (
 
 @page("GET")
 def queue(request: HttpRequest) -> HttpResponse:
-    person = person_named(request, request.GET.get("at"))
+    person = person_of(request)
     roles = roles_of(person)
     mine, decides = turns.theirs(person, roles, now=timezone.now()), not roles.isdisjoint(DECIDERS)
     tabs = TABS if decides else TABS[1:]

@@ -12,8 +12,8 @@ from core.errors import Conflict, Unavailable
 from core.models import Actor, Role
 from core.roles import STAFF, require_role
 from refunds.models import Case, LegKind
-from web.desk.fields import note_field
-from web.desk.pages import TREASURERS
+from web.forms import note_field
+from web.pages import TREASURERS
 from workflows import connections, follow_ups
 from workflows.follow_through import errands
 from workflows.models import FollowUp
@@ -239,7 +239,7 @@ REMEDIES = {
         button="Open the case",
         advice="Say what the ticket asks for. You then count as the requester.",
         done="The ticket has its case.",
-        run=lambda f, by, data: by_hand.open_case(f, **data, by=by),
+        run=lambda f, by, data: by_hand.request_for_ticket(f, **data, by=by),
         form=TicketForm,
         roles=STAFF,
         then_review=True,

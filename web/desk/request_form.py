@@ -10,7 +10,8 @@ from core.money import format_amount
 from policies.document import Policy
 from refunds.scope import Scope
 from web.desk import words
-from web.desk.fields import AmountField, LinesForm, note_field
+from web.desk.lines_form import LinesForm
+from web.forms import AmountField, note_field
 
 _REASONS_WITHOUT_POLICY = ("changed_mind", "defective", "never_received", "goodwill")
 

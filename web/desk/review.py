@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from approvals.models import Decision
 from approvals.staff import DECIDERS
-from core.errors import Conflict, Invalid, Unavailable
+from core.errors import Conflict
 from core.models import Actor
 from core.roles import require_role
 from core.snapshots import snapshot
@@ -18,12 +18,14 @@ from web.desk.actions import ACTIONS, Action
 from web.desk.aftermath import Aftermath
 from web.desk.case_forms import CaseForm, SeenForm
 from web.desk.dossier import Dossier
-from web.desk.pages import cleaned, find, page, person_named, reporting, show
 from web.desk.presence import progress_of
 from web.desk.tickets import Thread
+from web.forms import cleaned, refusal_on
+from web.pages import find, page, person_of, reporting, show
 from workflows.review import claims
 from workflows.review.deciding import DecisionDocument, decide
 from workflows.review.reopening import undo_approval
+from workflows.sending import hurrying
 
 
 @page("GET")
@@ -62,7 +64,7 @@ def screen(
 
 @page("GET")
 def next_case(request: HttpRequest) -> HttpResponse:
-    person = person_named(request, request.GET.get("at"))
+    person = person_of(request)
     skipped = request.GET.get("skip", "")
     if found := turns.next_for(person, after=skipped if skipped.isidentifier() else ""):
         return redirect("case", found)
@@ -98,6 +100,15 @@ def undo(request: HttpRequest, id: str) -> HttpResponse:
     return redirect("case", case.pk)
 
 
+@page("POST")
+def try_now(request: HttpRequest, id: str) -> HttpResponse:
+    case, person = find(request, Case, id)
+    with reporting(request):
+        hurrying.try_now(case, by=person)
+        messages.success(request, "It is being tried again.")
+    return redirect("case", case.pk)
+
+
 @page("GET", "POST")
 def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
     case, person = find(request, Case, id)
@@ -116,17 +127,12 @@ def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
 
 
 def _run(action: Action, form: CaseForm, case: Case, person: Actor) -> bool:
-    data = form.cleaned_data
-    try:
+    data = dict(form.cleaned_data)  # an error takes its field out
+    with refusal_on(form):
         if action.decides:
             claims.require_unclaimed(case, but_by=data["rival"], by=person)
         action.run(form, case, person)
-    except (Conflict, Invalid, Unavailable) as problem:
-        if _is_second_click(case, person, data["digest"], action.slug):
-            return True
-        known = problem.field in form.fields and not form[problem.field].is_hidden
-        form.add_error(problem.field if known else None, problem.message)
-    return not form.errors
+    return not form.errors or _is_second_click(case, person, data["digest"], action.slug)
 
 
 def _is_second_click(case: Case, person: Actor, digest: str, vote: str) -> bool:

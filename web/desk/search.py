@@ -16,8 +16,8 @@ from core.snapshots import snapshot
 from refunds.models import Case, Dispute, GatewayRefund, Leg, Order, OrderPayment, Payment
 from refunds.queries import known_payments, payments_named
 from web.desk.balances import PaymentSums
-from web.desk.pages import page, person_named, show
 from web.desk.rows import CaseRow
+from web.pages import page, person_of, show
 from workflows.following.reading import look_up
 from workflows.shops.fetching import fetch_orders
 
@@ -42,7 +42,7 @@ class OrderRow:
 
 @page("GET")
 def search(request: HttpRequest) -> HttpResponse:
-    person, form = person_named(request, request.GET.get("at")), SearchForm(request.GET)
+    person, form = person_of(request), SearchForm(request.GET)
     text = composed(form.cleaned_data["q"]) if form.is_valid() else ""
     found = _find(person.merchant, text) if text else {}
     if not any(found.values()) and _GATEWAY_ID.fullmatch(text):
@@ -79,11 +79,10 @@ def _find(merchant: Merchant, text: str) -> dict[str, list[object]]:
             OrderPayment.of(merchant).filter(payment__in=payments).values_list("order"),
             Payment.of(merchant).filter(pk__in=payments).values_list("order"),
         )
+        # As a subquery, the leg would make this OR scan every case.
+        of_leg = Leg.of(merchant).filter(pk=text).values_list("case", flat=True)
         cases = Case.of(merchant).filter(
-            Q(pk=text)
-            | Q(order__in=orders)
-            | Q(payment__in=payments)
-            | Q(pk__in=Leg.of(merchant).filter(pk=text).values("case"))
+            Q(pk__in=[text, *of_leg]) | Q(order__in=orders) | Q(payment__in=payments)
         )
         sold = Order.of(merchant).filter(pk__in=orders).defer("contents").order_by("-placed_at")
         bare = known_payments(merchant).filter(pk__in=payments, order=None).exclude(currency="")

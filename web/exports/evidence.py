@@ -1,8 +1,5 @@
 """The page of evidence packs and of the audit seal."""
 
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
@@ -11,9 +8,10 @@ from django.shortcuts import redirect
 
 from core.errors import Conflict, Invalid
 from core.models import Actor, AuditSeal
-from web.desk.pages import page, reporting, show
 from web.exports.downloads import send
-from web.membership import current_person
+from web.forms import refusal_on
+from web.pages import page, person_of, reporting, show
+from web.uploads import on_disk
 from workflows.evidence import samples, seals
 from workflows.evidence.authority import require_reader
 from workflows.evidence.packs import build_pack
@@ -41,30 +39,28 @@ class SealForm(forms.Form):
 
 @page("GET", "POST")
 def evidence(request: HttpRequest) -> HttpResponseBase:
-    person = current_person(request)
+    person = person_of(request)
     require_reader(person)
     if request.method != "POST":
         return _page(request, person, sample=SampleForm(initial={"ids": request.GET.get("ids")}))
     form = SampleForm(request.POST, request.FILES)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             ids = samples.split_ids(form.cleaned_data["ids"]) + _ids_in(form.cleaned_data["file"])
             return send(build_pack(ids, by=person)[0])
-        except Invalid as problem:
-            form.add_error(None, problem.message)
     return _page(request, person, sample=form, status=400)
 
 
 @page("POST")
 def take_seal(request: HttpRequest) -> HttpResponseBase:
     with reporting(request):
-        return send(seals.as_download(seals.take_seal(by=current_person(request))))
+        return send(seals.as_download(seals.take_seal(by=person_of(request))))
     return redirect("/finance/evidence/")
 
 
 @page("POST")
 def check_seal(request: HttpRequest) -> HttpResponse:
-    person = current_person(request)
+    person = person_of(request)
     require_reader(person)
     form = SealForm(request.POST, request.FILES)
     if form.is_valid():
@@ -81,10 +77,8 @@ def check_seal(request: HttpRequest) -> HttpResponse:
 def _ids_in(upload: "UploadedFile[bytes] | None") -> list[str]:
     if upload is None:
         return []
-    with NamedTemporaryFile() as file:
-        file.writelines(upload.chunks())
-        file.flush()
-        return samples.read_ids(Path(file.name))
+    with on_disk(upload) as path:
+        return samples.read_ids(path)
 
 
 def _page(

@@ -7,20 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils import timezone
 
-from core.errors import Invalid
 from core.models import Actor
-from web.desk.pages import page, show
 from web.exports.downloads import send
-from web.membership import current_person
+from web.forms import day_field, refusal_on
+from web.pages import page, person_of, show
 from workflows.evidence.authority import require_reader
 from workflows.evidence.exporting import KINDS, export
 
 _FORMATS = {"csv": "CSV", "xlsx": "Excel workbook (XLSX)", "json": "JSON"}
-
-
-def _day_field(label: str) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    return forms.DateField(label=label, required=False, widget=widget, input_formats=["%Y-%m-%d"])
 
 
 class ExportForm(forms.Form):
@@ -29,13 +23,16 @@ class ExportForm(forms.Form):
 
     def __init__(self, data: dict[str, str]) -> None:
         super().__init__(data)
-        self.fields |= {"from": _day_field("First day"), "to": _day_field("Last day")}
+        self.fields |= {
+            "from": day_field("First day", required=False),
+            "to": day_field("Last day", required=False),
+        }
 
 
 @page("GET")
 def exports(request: HttpRequest) -> HttpResponse:
     """A link may fill the form in. By default it is for last month."""
-    person = current_person(request)
+    person = person_of(request)
     require_reader(person)
     last = person.merchant.day_of(timezone.now()).replace(day=1) - timedelta(days=1)
     usual = {"kind": "refunds", "format": "csv", "from": f"{last:%Y-%m}-01", "to": str(last)}
@@ -44,12 +41,12 @@ def exports(request: HttpRequest) -> HttpResponse:
 
 @page("GET")
 def download(request: HttpRequest) -> HttpResponseBase:
-    person = current_person(request)
+    person = person_of(request)
     require_reader(person)
     form = ExportForm({"format": "csv"} | request.GET.dict())
     if form.is_valid():
         chosen = form.cleaned_data
-        try:
+        with refusal_on(form):
             return send(
                 export(
                     chosen["kind"],
@@ -59,8 +56,6 @@ def download(request: HttpRequest) -> HttpResponseBase:
                     by=person,
                 )
             )
-        except Invalid as problem:
-            form.add_error(problem.field, problem.message)
     return _form(request, person, form, status=400)
 
 

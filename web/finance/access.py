@@ -4,12 +4,11 @@ from django.http import HttpRequest
 
 from core.models import Actor
 from core.roles import require_role
-from web.desk.pages import BOOK_READERS, Row, find
-from web.membership import current_person
+from web.pages import BOOK_READERS, Row, find, person_of
 
 
 def reader(request: HttpRequest) -> Actor:
-    person = current_person(request)
+    person = person_of(request)
     require_role(person, *BOOK_READERS)
     return person
 

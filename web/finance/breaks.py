@@ -9,20 +9,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from core.errors import Conflict, Invalid
+from core.errors import Invalid
 from core.models import Actor, Connection
 from core.roles import holders
 from ledger import queries
 from ledger.models import Break, Entry, SettlementRow
 from refunds.models import GatewayRefund
 from web.desk import words
-from web.desk.fields import note_field
-from web.desk.pages import TREASURERS, cleaned, lacking, page, reporting, show
 from web.desk.rows import Deadline
-from web.desk.slices import PAGE_SIZE, Slice
 from web.finance.access import find_for_reader, reader
-from workflows.settlement import looking, resolving
-from workflows.settlement.keepers import connections_of, require_keeper
+from web.forms import cleaned, note_field, posted, refusal_on
+from web.pages import TREASURERS, lacking, page, reporting, show
+from web.slices import PAGE_SIZE, Slice
+from workflows.settlement import differences, resolving
+from workflows.settlement.authority import connections_of, require_keeper
 
 TABS = {
     "open": "Open",
@@ -82,7 +82,7 @@ def _breaks(request: HttpRequest, person: Actor, name: str) -> dict[str, object]
         rows = rows.filter(owner=person)
     order = ("-resolved_at", "-pk") if tab == "closed" else ("due_at", "pk")
     found = Slice(rows.order_by(*order), asked.get("page", ""))
-    offered = looking.suggestions(found.rows) if tab == "suggested" else {}
+    offered = differences.suggestions(found.rows) if tab == "suggested" else {}
     return {
         "page": found,
         "rows": [BreakRow(each, offered.get(each.pk, [])) for each in found.rows],
@@ -93,7 +93,7 @@ def _breaks(request: HttpRequest, person: Actor, name: str) -> dict[str, object]
 
 def _timing(request: HttpRequest, person: Actor, name: str) -> dict[str, object]:
     most = 4 * PAGE_SIZE
-    found = looking.timing_differences(person.merchant, name=name, skip=0, most=most + 1)
+    found = differences.timing_differences(person.merchant, name=name, skip=0, most=most + 1)
     return {"rows": found[:most], "more": len(found) > most}
 
 
@@ -135,14 +135,11 @@ class MatchForm(forms.Form):
 @page("GET", "POST")
 def one_break(request: HttpRequest, id: int) -> HttpResponse:
     found, person = find_for_reader(request, Break, id)
-    form = ResolveForm(request.POST if request.method == "POST" else None)
+    form = ResolveForm(posted(request))
     if form.is_valid():
-        try:
+        with refusal_on(form):
             note, write_off = form.cleaned_data["note"], "write_off" in request.POST
             resolving.resolve_break(found, note=note, write_off=write_off, by=person)
-        except (Conflict, Invalid) as problem:
-            form.add_error(None, problem.message)
-        else:
             messages.success(request, "Written off." if write_off else "Accepted.")
             return redirect("break", found.pk)
     reference = (found.row and found.row.reference) or found.reference
@@ -151,7 +148,7 @@ def one_break(request: HttpRequest, id: int) -> HttpResponse:
     keepers = holders(person.merchant, TREASURERS[0]) | holders(person.merchant, TREASURERS[1])
     context = {
         "found": found,
-        "row": BreakRow(found, looking.suggestions([found]).get(found.pk, [])),
+        "row": BreakRow(found, differences.suggestions([found]).get(found.pk, [])),
         "entries": entries.filter(connection=found.connection).order_by("pk")[:MOST_EVIDENCE],
         "rows": [*rows.order_by("occurred_at")[:MOST_EVIDENCE]] or [*filter(None, [found.row])],
         "owners": Actor.of(person.merchant).filter(user__in=keepers).order_by("name"),

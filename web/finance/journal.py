@@ -8,17 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from core.errors import Invalid
 from core.models import Merchant
 from ledger import periods, queries
 from ledger.chart import Chart, Key, tax_qualifier
 from ledger.models import Account, Entry
-from web.desk.pages import TREASURERS, lacking, page, show
-from web.desk.slices import Slice
 from web.finance.access import reader
 from web.finance.periods import sides
+from web.forms import refusal_on
+from web.pages import TREASURERS, lacking, page, show
+from web.slices import Slice
+from workflows.settlement.authority import connections_of, require_keeper
 from workflows.settlement.closing import MAX_CODE, set_codes
-from workflows.settlement.keepers import connections_of, require_keeper
 
 RECENT_POSTINGS = 20_000
 """Searched for tax rates to offer."""
@@ -94,11 +94,8 @@ def accounts(request: HttpRequest) -> HttpResponse:
         request.POST if posted else None, merchant=person.merchant, disabled=bool(why_not)
     )
     if form.is_valid():
-        try:
+        with refusal_on(form):
             set_codes(form.codes(), by=person)
-        except Invalid as problem:
-            form.add_error(None, problem.message)
-        else:
             messages.success(request, "Saved. Locked months keep the codes that they had.")
             return redirect("account_codes")
     context = {"form": form, "lacking": why_not}

@@ -11,11 +11,12 @@ from pydantic import BaseModel
 from connectors.reports.mapping import ColumnMapping, Columns, Kinds
 from core.errors import Invalid
 from core.models import Actor, Connection
-from web.desk.pages import TREASURERS, lacking, page, show
 from web.finance.access import find_for_reader
 from web.finance.reports import ImportForm
+from web.forms import refusal_on
+from web.pages import TREASURERS, lacking, page, show
 from workflows.settlement import mappings
-from workflows.settlement.keepers import require_keeper
+from workflows.settlement.authority import require_keeper
 
 _GROUPS: dict[str, type[BaseModel]] = {"columns": Columns, "kinds": Kinds}
 _LISTS = {"columns.fees", *(f"kinds.{name}" for name in Kinds.model_fields)}
@@ -106,10 +107,8 @@ def mapping(request: HttpRequest, id: int, name: str = "") -> HttpResponse:
 
 def _save(form: MappingForm, connection: Connection, *, taken: set[str], by: Actor) -> bool:
     name = form.cleaned_data["name"]
-    try:
+    with refusal_on(form):
         if name in taken:
             raise Invalid("Another mapping has this name.", field="name")
         mappings.save_mapping(connection, name, form.mapping(), by=by)
-    except Invalid as problem:
-        form.add_error(problem.field if problem.field in form.fields else None, problem.message)
     return not form.errors

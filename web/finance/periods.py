@@ -12,10 +12,10 @@ from ledger import periods
 from ledger.models import Account
 from ledger.queries import Total
 from ledger.roll_forward import RollForward
-from web.desk.pages import TREASURERS, lacking, page, reporting, show
 from web.finance.access import reader
+from web.pages import TREASURERS, lacking, page, reporting, show
+from workflows.settlement.authority import require_keeper
 from workflows.settlement.closing import closing_of, lock_month
-from workflows.settlement.keepers import require_keeper
 
 
 @page("GET")
@@ -35,7 +35,6 @@ def month(request: HttpRequest, month: str) -> HttpResponse:
     if request.method == "POST":
         require_keeper(person)
         with reporting(request):
-            # The tick names the merchant, in case another was chosen in a second window.
             if request.POST.get("sure") != person.merchant.slug:
                 raise Conflict("Nothing was locked. Tick the box to confirm it.")
             lock_month(first_day, by=person)

@@ -14,13 +14,13 @@ from core.models import Actor, Connection
 from core.money import Money
 from ledger.coverage import Coverage
 from ledger.models import Break, ColumnMapping, Report, SettlementRow, Upload
-from web.desk.pages import TREASURERS, lacking, page, reporting, show
-from web.desk.slices import Slice
 from web.finance.access import find_for_reader, reader
-from web.limits import takes_megabytes
+from web.pages import TREASURERS, lacking, page, reporting, show
+from web.slices import Slice
+from web.uploads import takes_megabytes
 from workflows.models import Job
 from workflows.settlement import pulling, uploads
-from workflows.settlement.keepers import connection_named, connections_of, require_keeper
+from workflows.settlement.authority import connection_named, connections_of, require_keeper
 from workflows.settlement.reconciling import Reading, withdraw_report
 
 FAILURES_SHOWN_FOR = timedelta(days=1)

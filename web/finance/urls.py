@@ -16,10 +16,10 @@ urlpatterns = [
     path("finance/breaks/", breaks.breaks, name="breaks"),
     path("finance/breaks/confirm/", breaks.confirm_ticked, name="confirm_matches"),
     path("finance/breaks/<int:id>/", breaks.one_break, name="break"),
-    path("finance/breaks/<int:id>/owner/", breaks.assign, name="assign_break"),
+    path("finance/breaks/<int:id>/assign/", breaks.assign, name="assign_break"),
     path("finance/breaks/<int:id>/match/", breaks.confirm, name="confirm_match"),
     path("finance/periods/", periods.months, name="periods"),
     path("finance/periods/<slug:month>/", periods.month, name="period"),
     path("finance/journal/", journal.journal, name="journal"),
-    path("finance/accounts/", journal.accounts, name="account_codes"),
+    path("finance/account-codes/", journal.accounts, name="account_codes"),
 ]

@@ -9,30 +9,28 @@ from django.shortcuts import redirect
 
 from approvals.models import Client
 from core.models import Role
-from core.roles import require_admin, require_role
-from web.desk.pages import SETTINGS_READERS, find, lacking, page, show
-from web.membership import current_person
-from web.outgoing.forms import NewEndpointForm, PrefixForm, refusals_on
+from core.roles import require_admin
+from web.administration.access import visitor
+from web.forms import posted, refusal_on
+from web.outgoing.forms import NewEndpointForm, PrefixForm
+from web.pages import find, lacking, page, show
 from workflows.follow_through import endpoints, health
 from workflows.models.callbacks import Endpoint
 
 
 @page("GET", "POST")
 def overview(request: HttpRequest) -> HttpResponse:
-    person = current_person(request)
-    require_role(person, *SETTINGS_READERS)
+    person = visitor(request)
     current = Client.of(person.merchant).filter(credential_revoked_at=None).select_related("actor")
     clients = {client.pk: client for client in current.order_by("actor__name")}
-    form = NewEndpointForm(request.POST if request.method == "POST" else None)
+    form = NewEndpointForm(posted(request))
     cast(forms.ChoiceField, form.fields["client"]).choices = [
         ("", "Every case"),
         *((pk, f"The cases that {client.actor.name} may see") for pk, client in clients.items()),
     ]
-    if form.is_bound:
-        require_admin(person)
     if form.is_valid():
         url, states, client = (form.cleaned_data[name] for name in ("url", "states", "client"))
-        with refusals_on(form):
+        with refusal_on(form):
             added = endpoints.add(url, client=clients.get(client), states=states, by=person)
             messages.success(request, "Added. Give its secret to the receiver.")
             return redirect("endpoint", added.pk)
@@ -53,11 +51,11 @@ def prefix(request: HttpRequest, id: int) -> HttpResponse:
     client, person = find(request, Client, id)
     require_admin(person)
     form = PrefixForm(
-        request.POST if request.method == "POST" else None,
+        posted(request),
         initial={"callback_prefix": client.callback_prefix},
     )
     if form.is_valid():
-        with refusals_on(form):
+        with refusal_on(form):
             text = form.cleaned_data["callback_prefix"]
             endpoint = endpoints.set_prefix(client, text, by=person)
             messages.success(request, "The prefix is saved.")

@@ -9,10 +9,11 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from core.models import Actor, Role
-from core.roles import require_admin, require_role
 from policies.wording import counted
-from web.desk.pages import SETTINGS_READERS, find, lacking, page, reporting, show
-from web.outgoing.forms import EndpointForm, refusals_on
+from web.administration.access import record
+from web.forms import refusal_on
+from web.outgoing.forms import EndpointForm
+from web.pages import lacking, page, reporting, show
 from workflows.follow_through import endpoints, health
 from workflows.models.callbacks import Delivery, Endpoint
 
@@ -21,14 +22,12 @@ PAGE = 50
 
 @page("GET", "POST")
 def endpoint(request: HttpRequest, id: str) -> HttpResponse:
-    found, person = find(request, Endpoint, id)
-    require_role(person, *SETTINGS_READERS)
+    found, person = record(request, Endpoint, id)
     if request.method != "POST":
         return _show_endpoint(request, person, found)
-    require_admin(person)
     form = EndpointForm(request.POST)
     if form.is_valid():
-        with refusals_on(form):
+        with refusal_on(form):
             endpoints.change(found, **form.cleaned_data, by=person)
             messages.success(request, "Saved.")
             return redirect("endpoint", id)
@@ -66,7 +65,7 @@ def _show_endpoint(
 
 @page("POST")
 def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
-    found, person = find(request, Endpoint, id)
+    found, person = record(request, Endpoint, id)
     with reporting(request):
         if action in ("secret", "rotate"):  # shown at once, so that no cookie or session holds it
             secret = (
@@ -100,8 +99,7 @@ def _do(action: str, found: Endpoint, person: Actor) -> str:
 
 @page("GET", "POST")
 def delivery(request: HttpRequest, id: str) -> HttpResponse:
-    found, person = find(request, Delivery, id)
-    require_role(person, *SETTINGS_READERS)
+    found, person = record(request, Delivery, id)
     if request.method == "POST":
         with reporting(request):
             endpoints.replay(found.endpoint, found.pk, by=person)

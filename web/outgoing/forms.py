@@ -1,11 +1,7 @@
 """The forms of these pages. The workflows judge what is typed in them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django import forms
 
-from core.errors import Conflict, Invalid
 from workflows.follow_through import endpoints, occasions
 
 
@@ -50,12 +46,3 @@ class AutomaticMailForm(forms.Form):
 class TemplateForm(forms.Form):
     subject = forms.CharField(label="Subject", widget=forms.TextInput({"dir": "auto"}))
     body = forms.CharField(label="Body", widget=forms.Textarea({"rows": 13, "dir": "auto"}))
-
-
-@contextmanager
-def refusals_on(form: forms.Form) -> Iterator[None]:
-    """What a workflow turns down is shown beside what was typed."""
-    try:
-        yield
-    except (Conflict, Invalid) as problem:
-        form.add_error(problem.field if problem.field in form.fields else None, problem.message)

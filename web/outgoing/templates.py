@@ -7,11 +7,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from core.models import Role
-from core.roles import require_admin, require_role
 from refunds.models import Case
-from web.desk.pages import SETTINGS_READERS, cleaned, find, lacking, page, reporting, show
-from web.membership import current_person
-from web.outgoing.forms import AutomaticMailForm, TemplateForm, refusals_on
+from web.administration.access import visitor
+from web.forms import cleaned, posted, refusal_on
+from web.outgoing.forms import AutomaticMailForm, TemplateForm
+from web.pages import find, lacking, page, reporting, show
 from workflows.administration import mail
 from workflows.follow_through import composing, languages, messaging, occasions, templates
 from workflows.follow_through.languages import Language
@@ -26,11 +26,9 @@ def _language(code: str) -> Language:
 
 @page("GET", "POST")
 def overview(request: HttpRequest) -> HttpResponse:
-    person = current_person(request)
-    require_role(person, *SETTINGS_READERS)
+    person = visitor(request)
     merchant, language = person.merchant, _language(request.GET.get("language", languages.ENGLISH))
     if request.method == "POST":
-        require_admin(person)
         with reporting(request):
             ticked = cleaned(AutomaticMailForm(request.POST))
             occasions.choose([*ticked["events"], *ticked["sources"]], by=person)
@@ -55,21 +53,18 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 @page("GET", "POST")
 def edit(request: HttpRequest, code: str, state: str) -> HttpResponse:
-    person = current_person(request)
-    require_role(person, *SETTINGS_READERS)
+    person = visitor(request)
     merchant, language = person.merchant, _language(code)
     if state not in templates.STATES:
         raise Http404
     text, action = templates.in_force(merchant, state, language), request.POST.get("action")
-    form = TemplateForm(request.POST if request.method == "POST" else None, initial=asdict(text))
-    if form.is_bound:
-        require_admin(person)
+    form = TemplateForm(posted(request), initial=asdict(text))
     if action == "reset":
         templates.reset(state, language, by=person)
         messages.success(request, "The shipped template is in use again.")
         return redirect(request.path)
     if form.is_valid():
-        with refusals_on(form):
+        with refusal_on(form):
             text = templates.checked(templates.Text(**form.cleaned_data), state, language)
             if action == "approve":
                 templates.approve(state, language, text, by=person)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from allauth.mfa.models import Authenticator
 
 from approvals.people import grant, login_of, with_password
+from approvals.staff import DECIDERS
 from core.errors import Conflict, Forbidden, Invalid
 from core.models import Actor, Merchant, Role, User
 from core.money import Money
@@ -16,7 +17,7 @@ from workflows.administration.authority import administering
 from workflows.follow_ups import still_open
 from workflows.models.administration import Invitation
 from workflows.review.assignment import authority_changed
-from workflows.settlement.keepers import KEEPERS
+from workflows.settlement.authority import KEEPERS
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Member:
 
     @property
     def decides(self) -> bool:
-        return not {Role.REVIEWER, Role.FINANCE, Role.ADMIN}.isdisjoint(self.roles)
+        return not {*DECIDERS}.isdisjoint(self.roles)
 
 
 def members(merchant: Merchant) -> list[Member]:

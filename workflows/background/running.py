@@ -15,14 +15,14 @@ from workflows.billing import invoices
 from workflows.chat import showing
 from workflows.connections import Paused
 from workflows.disputes import defending
-from workflows.follow_through import delivering, messaging, performing
+from workflows.follow_through import delivering, mailing, performing
 from workflows.following import polling, sync, webhooks
 from workflows.intake import batches
 from workflows.models import Job
 from workflows.returns import tracking
 from workflows.review import cover, deadlines, reminders
 from workflows.sending import funds, submitting
-from workflows.settlement import pulling
+from workflows.settlement.jobs import settle
 from workflows.shops import following as shops
 from workflows.tickets import watching
 
@@ -45,7 +45,7 @@ HANDLERS: dict[str, Callable[[Job], timedelta | None]] = {
     Job.Kind.COVER: cover.hand_over,
     Job.Kind.DEFEND: defending.defend,
     Job.Kind.CALLBACK: delivering.deliver,
-    Job.Kind.MESSAGE: messaging.send_message,
+    Job.Kind.MESSAGE: mailing.send_message,
     Job.Kind.ERRAND: performing.perform,
     Job.Kind.TRACK: tracking.track,
     Job.Kind.TELL_TEAM: showing.tell_of_follow_up,
@@ -54,7 +54,7 @@ HANDLERS: dict[str, Callable[[Job], timedelta | None]] = {
     Job.Kind.CODE: codes.send_code,
     Job.Kind.BATCH: batches.run_batch,
     Job.Kind.BACKTEST: backtests.run_backtest,
-    Job.Kind.SETTLE: pulling.pull,
+    Job.Kind.SETTLE: settle,
     Job.Kind.EXAM: exams.run_exam,
 }
 """Each returns how soon to run again, or None when it is done."""

@@ -45,14 +45,14 @@ def submit(dispute: Dispute, *, digest: str, statement: str, by: Actor) -> None:
         file.move(Defence.Stage.SUBMITTING)
 
 
-def settle_by_hand(dispute: Dispute, *, conceded: bool, by: Actor) -> None:
+def set_aside(dispute: Dispute, *, conceded: bool, by: Actor) -> None:
     """It only stops the reminders and any automatic rebuttal. Nothing is sent to the gateway."""
     with _unanswered(dispute, by) as file:
         file.move(Defence.Stage.CONCEDED if conceded else Defence.Stage.ANSWERED)
 
 
 def take_up_again(dispute: Dispute, *, by: Actor) -> None:
-    """Undo `settle_by_hand`."""
+    """Undo `set_aside`."""
     require_role(by, Role.FINANCE, Role.ADMIN)
     with open_dispute(dispute, by=by) as file:
         if not file.dispute.unsettled or file.defence.stage not in Defence.BY_HAND:

@@ -1,4 +1,4 @@
-"""Who may take records out. Whoever runs commands on the server may do all of it."""
+"""Who may read reports and take records out. Commands on the server may do all of it."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,8 @@ def require_eraser(actor: Actor) -> None:
 def _require(actor: Actor, any_role: Sequence[str], every_scope: Sequence[str]) -> None:
     if actor.kind == Actor.Kind.PERSON:
         require_role(actor, *any_role)
-    elif actor.kind == Actor.Kind.CLIENT and (
-        lacking := [scope for scope in every_scope if scope not in actor.client.scopes]
-    ):
-        raise Forbidden(f"This needs the scope {' and '.join(lacking)}.", code="scope_required")
+    elif actor.kind == Actor.Kind.CLIENT:
+        if lacking := [scope for scope in every_scope if scope not in actor.client.scopes]:
+            raise Forbidden(f"This needs the scope {' and '.join(lacking)}.", code="scope_required")
+        if actor.client.token_only:
+            raise Forbidden("This client sees one customer at a time.", code="token_required")

@@ -1,8 +1,10 @@
 """The exports of the journal, the breaks and the audit trail."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import cache
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.models import Actor, AuditEvent
@@ -10,6 +12,7 @@ from core.tables.cells import Amount, Cell, without_cards
 from ledger import queries
 from ledger.models import Break
 from workflows.evidence.spans import BATCH, Span
+from workflows.settlement.authority import AUDIT_SUBJECT
 
 JOURNAL = (
     *("date", "entry", "kind", "account_code", "account", "debit", "credit", "amount", "currency"),
@@ -46,9 +49,10 @@ def journal(span: Span) -> Iterator[Sequence[Cell]]:
 
 
 def breaks(span: Span) -> Iterator[Sequence[Cell]]:
-    now, names = timezone.now(), _actors(span)
+    names, locked_at = _actors(span), span.locked_at
     found = span.within(Break.of(span.merchant), "occurred_at").order_by("occurred_at", "pk")
-    for row in found.iterator(BATCH):
+    now = locked_at or timezone.now()
+    for row in _as_locked(found, span, locked_at) if locked_at else found.iterator(BATCH):
         occurred = span.local(row.occurred_at)
         yield (
             *(occurred.date(), row.pk, row.kind, "resolved" if row.resolved_at else "open"),
@@ -61,6 +65,21 @@ def breaks(span: Span) -> Iterator[Sequence[Cell]]:
             names[row.resolved_by_id].name if row.resolved_by_id else "",
             *(row.resolution, without_cards(row.note)),
         )
+
+
+def _as_locked(found: QuerySet[Break], span: Span, locked_at: datetime) -> Iterator[Break]:
+    """Without what was opened, assigned or resolved after the lock. Never save these."""
+    later = AuditEvent.of(span.merchant).filter(
+        subject=AUDIT_SUBJECT, kind="break_assigned", at__gt=locked_at
+    )
+    newest_first = later.order_by("-sequence").values_list("data", flat=True)
+    owners = {data["id"]: data["was"] for data in newest_first}
+    for row in found.filter(opened_at__lte=locked_at).iterator(BATCH):
+        row.owner_id = owners.get(row.pk, row.owner_id)
+        if row.resolved_at and row.resolved_at > locked_at:
+            row.resolved_at = row.resolved_by_id = None
+            row.resolution = row.note = ""
+        yield row
 
 
 def audit(span: Span) -> Iterator[Sequence[Cell]]:

@@ -45,7 +45,7 @@ KINDS = {
     ),
     "breaks": Kind(
         "Breaks",
-        "Each break, with its age, owner and resolution as they stand now.",
+        "Each break, with its age, owner and resolution.",
         book_rows.BREAKS,
         book_rows.breaks,
     ),

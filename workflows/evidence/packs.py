@@ -18,8 +18,8 @@ from core.tables.cells import Amount, Cell, Sheet
 from core.tables.writing import write_csv
 from workflows.evidence import samples, seals
 from workflows.evidence.authority import require_reader
+from workflows.evidence.describing import Describer, Json
 from workflows.evidence.downloads import Download
-from workflows.evidence.facts import Describer, Json
 from workflows.evidence.tracing import FINDINGS, Tracer
 
 _SUMMARY = (

@@ -17,8 +17,8 @@ from refunds.models import Case, Evidence, Order, Payment, Statement
 from workflows.evidence import customers
 from workflows.evidence.authority import require_customer_reader
 from workflows.evidence.customers import Holdings, Who
+from workflows.evidence.describing import Describer, Json, money
 from workflows.evidence.downloads import Download
-from workflows.evidence.facts import Describer, Json, money
 from workflows.follow_through.erasing import sent_to_customer
 from workflows.models import Defence, ReturnLabel
 from workflows.models.access import Verification

@@ -24,7 +24,6 @@ _BOOKED_AS: dict[str, Sequence[str]] = {
     SettlementRow.Kind.DISPUTE: (K.DISPUTE,),
     SettlementRow.Kind.DISPUTE_REVERSAL: (K.DISPUTE_REVERSAL,),
 }
-_STILL_DIFFERS = (Break.Resolution.ACCEPTED, Break.Resolution.WRITTEN_OFF)
 
 
 def rows(span: Span) -> Iterator[Sequence[Cell]]:
@@ -39,7 +38,7 @@ class _Connection:
 
     def __init__(self, span: Span, connection: int) -> None:
         self.span, self.name = span, span.connections[connection]
-        self.locked_at = span.stretch.locked_at if span.closed else None
+        self.locked_at = span.locked_at
         self.entries = Entry.all_merchants.filter(connection=connection)
         self.breaks = Break.all_merchants.filter(connection=connection)
         self.rows = SettlementRow.all_merchants.filter(
@@ -147,7 +146,7 @@ class _Connection:
         for each in found:
             if each.resolved_at is None or self._later(each.resolved_at):
                 statuses[each.reference] = each.kind, each.pk
-            elif each.resolution in _STILL_DIFFERS:
+            elif each.resolution in Break.DECIDED:
                 statuses[each.reference] = each.resolution, each.pk
             else:
                 statuses.pop(each.reference, None)

@@ -28,6 +28,11 @@ class Span:
     def connections(self) -> dict[int, str]:
         return dict(Connection.of(self.merchant).order_by("pk").values_list("pk", "name"))
 
+    @property
+    def locked_at(self) -> datetime | None:
+        """The moment that a closed export shows. None: it shows the present."""
+        return self.stretch.locked_at if self.closed else None
+
     def within(self, rows: QuerySet[M], field: str) -> QuerySet[M]:
         bounds = {f"{field}__gte": self.stretch.start, f"{field}__lt": self.stretch.end}
         return rows.filter(**{name: at for name, at in bounds.items() if at})

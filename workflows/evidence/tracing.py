@@ -8,8 +8,8 @@ from approvals.models import Approval
 from core.models import Connection
 from ledger.models import Break, Entry, SettlementRow
 from refunds.models import Case, Dispute, GatewayRefund, Leg, Payment
-from workflows.evidence.facts import Describer, Json
-from workflows.following.booking import OUTSIDE_KEY
+from workflows.evidence.describing import Describer, Json
+from workflows.following.booking import OUTSIDE_KEY, first_key
 
 FINDINGS = {
     "approved": "Approved",
@@ -56,9 +56,6 @@ class Tracer:
     def _item(self, reference: str, found: _Found) -> Json:
         case, show = found.case, self.show
         ids = {reference, *(leg.gateway_reference for leg in found.legs)} - {""}
-        keys = [*(leg.pk for leg in found.legs), *(f"{OUTSIDE_KEY}{r.pk}" for r in found.refunds)]
-        keys += [r.entry.key for r in found.refunds if r.entry]
-        entries = Entry.of(self.merchant).filter(key__in=[*keys, *(f"{k}:reversed" for k in keys)])
         ours = {"connection__in": self.connections, "reference__in": ids}
         rows = SettlementRow.all_merchants.filter(
             **ours, withdrawn_at=None, kind__in=SettlementRow.REFUNDS
@@ -70,7 +67,7 @@ class Tracer:
             "versions": versions,
             "assessment": None,
             "refunds": [show.refund(refund) for refund in found.refunds],
-            "journal": list(show.journal(entries.order_by("posted_at", "pk"))),
+            "journal": list(show.journal(self._entries(found))),
             "settlement": [show.settlement(row) for row in rows.order_by("occurred_at", "pk")],
             "breaks": [show.break_(b) for b in Break.all_merchants.filter(**ours).order_by("pk")],
             "trail": show.trail(case) if case else [],
@@ -78,6 +75,17 @@ class Tracer:
         if case and case.assessment and not versions:
             item["assessment"] = show.assessment(case.assessment)
         return {**self._finding(reference, found, item), **item}
+
+    def _entries(self, found: _Found) -> list[Entry]:
+        """An outside refund can be booked several times, each under a key of its own."""
+        outside = {f"{OUTSIDE_KEY}{refund.pk}" for refund in found.refunds}
+        booked = Entry.all_merchants.filter(
+            connection__in=self.connections,
+            gateway_reference__in=[refund.reference for refund in found.refunds],
+        )
+        keys = [key for key in booked.values_list("key", flat=True) if first_key(key) in outside]
+        keys += [key for leg in found.legs for key in (leg.pk, f"{leg.pk}:reversed")]
+        return list(Entry.of(self.merchant).filter(key__in=keys).order_by("posted_at", "pk"))
 
     def _finding(self, reference: str, found: _Found, item: Json) -> Json:
         legs = {leg.pk for leg in found.legs}

@@ -6,6 +6,7 @@ from core.models import Merchant
 from core.money import DECIMALS, Money
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment
 from workflows import wording
+from workflows.casefile import CaseFile
 from workflows.follow_through import languages, status, templates
 from workflows.follow_through.labels import label_of
 from workflows.follow_through.languages import Language
@@ -33,10 +34,15 @@ def language_of(case: Case) -> Language:
     return languages.for_locale(case.order.locale if case.order else "")
 
 
+def trace_numbers(file: CaseFile) -> list[str]:
+    refunds = (file.scope.refund_of(leg) for leg in file.legs(LegState.VERIFIED))
+    return [refund.trace_number for refund in refunds if refund and refund.trace_number]
+
+
 def compose(
     case: Case,
     legs: Sequence[Leg],
-    trace_numbers: Sequence[str],
+    traces: Sequence[str],
     *,
     on_record: bool = False,
     reminder: bool = False,
@@ -66,7 +72,7 @@ def compose(
         if paid := [leg for leg in legs if leg.state == LegState.VERIFIED]:
             total = Money(sum(x.amount_minor + x.bonus_minor for x in paid), paid[0].currency)
             values["amount"] = language.amount(total)
-            values["trace_number"] = ", ".join(trace_numbers) if trusted else ""
+            values["trace_number"] = ", ".join(traces) if trusted else ""
         else:  # nothing was due, and the merchant's own words may say that something was paid
             text = templates.shipped(case.state, language)
     return _filled(text, values, language)

@@ -59,10 +59,11 @@ def choose(choices: Iterable[str], *, by: Actor) -> None:
         step.record("operations", "customer_mail_chosen", choices=wanted)
 
 
-def event_of(case: Case, legs: Sequence[Leg]) -> str:
+def event_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> str:
     """What a message would be about now, or "" if it is nothing that we tell unasked."""
     if case.state in Case.UNDECIDED:
-        events = {"review": Event.RECEIVED, "received": Event.RETURN, "shipped": Event.RETURN}
+        goods = Event.REMINDER if reminder else Event.RETURN
+        events = {"review": Event.RECEIVED, "received": goods, "shipped": goods}
         return events.get(wording.facts(case, legs)[0].sentence, "")
     by_state: dict[str, str] = {
         CaseState.SUBMITTED: Event.SLOW,

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from connectors.kinds import CONNECTORS
-from connectors.records import Goods, RecordKeeper, RefundReport, Report, Topic
+from connectors.record_keeper import RecordKeeper, RefundReport, Report, ReportedLine, Topic
 from core.errors import Problem
 from core.models import Connection
 from core.steps import Step
@@ -98,7 +98,9 @@ def _common(errand: Errand, key: str, lines: list[tuple[str, int, str]]) -> dict
     order = errand.case.order
     sold = {line.id: line for line in order.sale.lines} if order else {}
     goods = [
-        Goods(line=id, sku=sold[id].sku, title=sold[id].title, quantity=units, condition=condition)
+        ReportedLine(
+            line=id, sku=sold[id].sku, title=sold[id].title, quantity=units, condition=condition
+        )
         for id, units, condition in lines
     ]
     return {

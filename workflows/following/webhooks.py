@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import datetime
 
+from django.conf import settings
 from django.db.models import QuerySet
 
 from connectors.connector import NotFound, Unsupported
@@ -30,19 +32,20 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
             received_at=step.now,
         )
         if insert([webhook], on_conflict="ON CONFLICT DO NOTHING"):
-            prompt_reads(connection, event.payment)
+            # The read that follows a refund of ours may make this one needless, once it has ended.
+            prompt_reads(connection, event.payment, at=step.now + 5 * settings.WEBHOOK_WAIT)
 
 
-def prompt_reads(connection: Connection, *references: str) -> None:
+def prompt_reads(connection: Connection, *references: str, at: datetime | None = None) -> None:
     subjects = (f"{connection.pk}:{reference}" for reference in references)
-    outbox.enqueue(connection.merchant, Job.Kind.READ, *subjects)
+    outbox.enqueue(connection.merchant, Job.Kind.READ, *subjects, at=at)
 
 
 def read_prompted(job: Job) -> None:
     connection_id, reference = job.subject.split(":", 1)
     (connection,) = _connection(int(connection_id))
     known = find_payment(connection, reference)
-    if known and known.read_at and known.read_at > job.due_at:
+    if known and known.read_at and known.read_at > job.asked_at:
         return  # a read that began after the prompt has seen all that this one would
     with suppress(NotFound, Unsupported):
         reading.read(connection, reference)

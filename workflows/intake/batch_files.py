@@ -86,7 +86,8 @@ def _other_names(rows: list[Row], merchant: Merchant) -> dict[tuple[str, str], s
     """For each order and payment in the file, the ids of the payments that we know it to mean."""
     orders, paid = ({row.cells.get(key, "") for row in rows} - {""} for key in ("order", "payment"))
     names: dict[tuple[str, str], set[str]] = defaultdict(set)
-    links = OrderPayment.of(merchant).filter(order__reference__in=orders, current=True)
+    sold = Order.of(merchant).filter(reference__in=orders)
+    links = OrderPayment.all_merchants.filter(order__in=sold, current=True)
     for order, *ids in links.values_list(
         "order__reference", "payment__reference", "payment__same_as__reference"
     ):

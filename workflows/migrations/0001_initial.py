@@ -1053,6 +1053,7 @@ class Migration(migrations.Migration):
                 ),
                 ("lane", models.CharField(max_length=16)),
                 ("subject", models.CharField(max_length=255)),
+                ("asked_at", models.DateTimeField()),
                 ("due_at", models.DateTimeField()),
                 ("request", models.UUIDField(default=uuid.uuid4)),
                 ("lease_until", models.DateTimeField(null=True)),

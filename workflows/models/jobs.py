@@ -41,6 +41,7 @@ class Job(MerchantRow):
     kind = models.CharField(max_length=16, choices=Kind)
     lane = models.CharField(max_length=16)  # its kind's
     subject = models.CharField(max_length=255)
+    asked_at = models.DateTimeField()  # most recently
     due_at = models.DateTimeField()
     request = models.UUIDField(default=uuid.uuid4)  # renewed by each ask, even during a run
     lease_until = models.DateTimeField(null=True)

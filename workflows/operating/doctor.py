@@ -57,7 +57,7 @@ def _name(connection: Connection) -> str:
 def check_settings() -> Iterator[Finding]:
     if _is_local():
         fix = "For other people and for webhooks, set REFUNDDESK_URL to the public address."
-        yield Finding("warning", f"{settings.PUBLIC_URL} works on this machine alone.", fix)
+        yield Finding("warning", "Our address works on this machine alone.", fix)
     elif settings.PUBLIC_URL.startswith("http:"):
         fix = "Put a TLS proxy in front, and give REFUNDDESK_URL as https."
         yield Finding("error", "Passwords and keys would travel unencrypted.", fix)
@@ -86,10 +86,15 @@ def check_triggers() -> Iterator[Finding]:
         yield _ok("Every trigger is in place.")
 
 
-def check_keys() -> Iterator[Finding]:
+def check_encryption() -> Iterator[Finding]:
     if lost := secrets.unreadable():
         fix = "Add the key that encrypted them to REFUNDDESK_ENCRYPTION_KEYS, or enter them again."
         yield Finding("error", f"No encryption key opens: {', '.join(lost[:10])}.", fix)
+    else:
+        yield _ok("Every stored secret can be read.")
+
+
+def check_connections() -> Iterator[Finding]:
     found = _connections()
     if not any(connection.kind in GATEWAYS for connection in found):
         yield Finding("warning", "No gateway is connected.", "Run `refunddesk connect stripe`.")
@@ -102,6 +107,8 @@ def _check_connection(connection: Connection) -> Iterator[Finding]:
     if connection.kind not in CONNECTORS:
         yield Finding("error", f"{name} has no connector.", f"Install one for {connection.kind}.")
         return
+    if not connections.readable_settings(connection):
+        return  # `check_encryption` names it
     try:
         connector = connections.connector_of(connection, Connector)
         connector.check()
@@ -125,7 +132,7 @@ def check_webhooks() -> Iterator[Finding]:
         heard = Webhook.all_merchants.filter(connection=connection, received_at__gt=since)
         paid = Leg.all_merchants.filter(payment__connection=connection, changed_at__gt=since)
         if not connections.gateway_of(connection).has_webhooks:
-            fix = f"Have them sent to {address}, and store their secret."
+            fix = f"Run `refunddesk register_webhook {connection.name}`, with a public address."
             yield Finding("warning", f"{name} has none, so changes are found later.", fix)
         elif heard.exists():
             yield _ok(f"{name} has sent some in the last week.")
@@ -192,7 +199,8 @@ def check_mail() -> Iterator[Finding]:
 CHECKS: dict[str, Callable[[], Iterator[Finding]]] = {
     "settings": check_settings,
     "triggers": check_triggers,
-    "keys": check_keys,
+    "encryption": check_encryption,
+    "connections": check_connections,
     "webhooks": check_webhooks,
     "worker": check_worker,
     "clock": check_clock,

@@ -7,9 +7,10 @@ from pydantic import BaseModel
 
 from core.models import Actor
 from core.snapshots import snapshot
+from workflows.evidence.authority import require_reader
 from workflows.reporting import findings, tallying
 from workflows.reporting.figures import Figure
-from workflows.reporting.spans import Span, require_reader
+from workflows.reporting.spans import Span
 from workflows.reporting.sums import Amount, Duration, Sums
 from workflows.reporting.trails import STAGES
 

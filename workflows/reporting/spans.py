@@ -1,4 +1,4 @@
-"""The days that a report covers, and who may read it."""
+"""The days that a report covers."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -6,10 +6,8 @@ from typing import Self
 
 from django.db.models import QuerySet
 
-from approvals.models import Permit
-from core.errors import Forbidden, Invalid
-from core.models import Actor, Merchant, Role
-from core.roles import require_role
+from core.errors import Invalid
+from core.models import Merchant
 from ledger.periods import midnight
 from workflows.models.tallies import Tally
 
@@ -17,16 +15,6 @@ USUAL_DAYS = 30
 MOST_DAYS = 366
 
 _DAY = timedelta(days=1)
-
-
-def require_reader(actor: Actor) -> None:
-    if actor.kind == Actor.Kind.PERSON:
-        require_role(actor, Role.FINANCE, Role.ADMIN, Role.AUDITOR)
-    elif actor.kind == Actor.Kind.CLIENT:
-        if Permit.REPORTS_READ not in actor.client.scopes:
-            raise Forbidden(f"This needs the scope {Permit.REPORTS_READ}.", code="scope_required")
-        if actor.client.token_only:
-            raise Forbidden("This client sees one customer at a time.", code="token_required")
 
 
 @dataclass(frozen=True)

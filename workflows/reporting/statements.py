@@ -9,9 +9,10 @@ from core.models import Actor
 from core.money import format_amount
 from core.snapshots import snapshot
 from ledger import periods
+from workflows.evidence.authority import require_reader
 from workflows.reporting import findings, tallying
 from workflows.reporting.figures import Figure
-from workflows.reporting.spans import Span, require_reader
+from workflows.reporting.spans import Span
 from workflows.reporting.sums import Amount, Row, Sums
 
 _NONE = Row("", "", 0, 0)

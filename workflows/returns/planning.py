@@ -1,7 +1,7 @@
 """Which cases get a return label."""
 
 from connectors.carrier import Carrier
-from connectors.kinds import CONNECTORS
+from connectors.kinds import kinds_of
 from core.models import Connection
 from core.steps import Step
 from refunds.goods import on_its_way
@@ -12,13 +12,15 @@ from workflows.follow_through import errands
 from workflows.models import Errand, Job
 from workflows.wording import is_the_customer
 
+_CARRIERS = kinds_of(Carrier)
+
 
 def wants_label(scope: Scope, case: Case) -> bool:
     return case.awaits_goods and is_the_customer(case) and not on_its_way(scope, case)
 
 
 def plan_label(step: Step, scope: Scope, case: Case, connections: list[Connection]) -> None:
-    carriers = [c for c in connections if issubclass(CONNECTORS.get(c.kind, object), Carrier)]
+    carriers = [c for c in connections if c.kind in _CARRIERS]
     if not (carriers and case.return_asked_at):
         return
     earlier = list(case.errands.filter(kind=Errand.Kind.BUY_LABEL))

@@ -19,7 +19,7 @@ POLLED_FOR = timedelta(days=60)
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
     """It only prompts a read, so repeats and disorder do no harm."""
-    if shipment := connector_of(connection, Carrier).shipment_moved(body, headers):
+    if shipment := connector_of(connection, Carrier).shipment_in_webhook(body, headers):
         ours = ReturnLabel.of(connection.merchant).filter(connection=connection, shipment=shipment)
         outbox.enqueue(connection.merchant, Job.Kind.TRACK, *ours.values_list("pk", flat=True))
 

@@ -13,6 +13,7 @@ from workflows.models import Job
 from workflows.review.assignment import authority_changed
 
 LONGEST = timedelta(days=90)
+FURTHEST_START = timedelta(days=365)
 
 
 def arrange(away: Actor, stand_in: Actor, *, first_day: date, last_day: date, by: Actor) -> Cover:
@@ -23,7 +24,7 @@ def arrange(away: Actor, stand_in: Actor, *, first_day: date, last_day: date, by
         staff, today = Staff(merchant, now=step.now), merchant.day_of(step.now)
         if away == stand_in or not (staff.decides(away.pk) and staff.decides(stand_in.pk)):
             raise Invalid("Choose another person who decides cases.", field="stand_in")
-        if not today <= first_day <= today + 4 * LONGEST:
+        if not today <= first_day <= today + FURTHEST_START:
             raise Invalid("Choose a day from today to a year from now.", field="first_day")
         if not timedelta(0) <= last_day - first_day < LONGEST:
             raise Invalid(f"Cover lasts from 1 to {LONGEST.days} days.", field="last_day")

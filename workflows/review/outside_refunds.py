@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from approvals.models import Approval, Decision
+from approvals.staff import DECIDERS
 from core import stored
 from core.errors import Conflict
 from core.models import Actor, Role
@@ -32,7 +33,7 @@ def explain_refund(
     by: Actor,
 ) -> None:
     """It was for these units or the shipping; or repaid a duplicate; or else was a concession."""
-    require_role(by, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
+    require_role(by, *DECIDERS)
     with begin(by.merchant, by) as step:
         scope = locks.lock_scope(order_id=refund.payment.order_id, payment_id=refund.payment_id)
         refund = _unexplained(scope, refund)

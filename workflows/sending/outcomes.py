@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import assert_never
 
+from django.conf import settings
+
 from approvals.models import Attempt
 from connectors.gateway import Accepted, Declined, Deferred, Outcome, Unknown
 from refunds import balance
@@ -60,4 +62,7 @@ def _accept(file: CaseFile, leg: Leg, outcome: Accepted) -> None:
         otherwise = payment.reference if leg.kind == LegKind.CANCELLATION else ""
         accept_leg(file, leg, outcome.refund.reference if outcome.refund else otherwise)
     follow_legs(file)
-    outbox.enqueue(step.merchant, Job.Kind.FOLLOW, file.case.pk)
+    # Its webhooks are on their way, and a read that begins after them serves for them too.
+    outbox.enqueue(
+        step.merchant, Job.Kind.FOLLOW, file.case.pk, at=step.now + settings.WEBHOOK_WAIT
+    )

@@ -16,7 +16,7 @@ from refunds.models import GatewayRefund
 from workflows.evidence.spans import batches
 from workflows.following.booking import OUTSIDE_KEY, first_key
 from workflows.models import LockedOrder
-from workflows.settlement.keepers import AUDIT_SUBJECT, connections_of, require_keeper
+from workflows.settlement.authority import AUDIT_SUBJECT, connections_of, require_keeper
 
 MAX_CODE = 64
 

@@ -11,7 +11,7 @@ from core.steps import begin
 from core.tables.reading import plain
 from ledger import models
 from workflows.merchants import require_slug
-from workflows.settlement.keepers import AUDIT_SUBJECT, require_importer
+from workflows.settlement.authority import AUDIT_SUBJECT, require_importer
 
 
 def saved_on(connection: Connection) -> dict[str, ColumnMapping]:

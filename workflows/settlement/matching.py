@@ -16,8 +16,8 @@ from ledger.reconciling import breaks, matching, settling, sql
 from workflows import follow_ups, outbox
 from workflows.following.webhooks import prompt_reads
 from workflows.models import FollowUp, Job
-from workflows.settlement.keepers import AUDIT_SUBJECT
-from workflows.settlement.known import mirror_of
+from workflows.settlement.authority import AUDIT_SUBJECT
+from workflows.settlement.mirrors import mirror_of
 
 NAMED = 3
 MOST_READS = 500

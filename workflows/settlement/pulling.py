@@ -1,10 +1,7 @@
-"""The SETTLE job, and the daily pull of a gateway's balance transactions.
-
-A job's subject is `pull:CONNECTION`, `pull_now:CONNECTION`, `pull_again:REPORT`,
-`match:CONNECTION` or `upload:ID`.
-"""
+"""Pulling a gateway's balance transactions: daily, on request, or again."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 from tempfile import TemporaryFile
 
@@ -23,9 +20,7 @@ from ledger.periods import midnight
 from workflows import outbox
 from workflows.connections import calling
 from workflows.models import Job
-from workflows.settlement import uploads
-from workflows.settlement.keepers import require_importer
-from workflows.settlement.matching import match, working_on
+from workflows.settlement.authority import require_importer
 from workflows.settlement.reconciling import Outcome, take_in
 
 SECOND, DAY = timedelta(seconds=1), timedelta(days=1)
@@ -38,31 +33,24 @@ HISTORY = timedelta(days=90)
 _PAGE = TypeAdapter(tuple[rows.ReportRow, ...])
 
 
-def pull(job: Job) -> timedelta | None:
-    task, key = job.subject.split(":")
-    if task == "upload":
-        uploads.import_upload(key)
-        return None
-    if task == "pull_again":
-        report = Report.all_merchants.select_related("connection__merchant").get(pk=key)
-        if report.first_at and report.last_at:
-            _pull_span(report.connection, report.first_at, report.last_at + SECOND, by=None)
-        return None
-    connection = Connection.all_merchants.select_related("merchant").get(pk=key)
-    if task == "match":
-        with working_on(connection, None) as step:
-            match(step, connection)
-        return None
+def pull_daily(connection: Connection) -> timedelta:
+    """Read towards the last midnight. Returns when to go on."""
     now, merchant = timezone.now(), connection.merchant
     today = merchant.day_of(now - OVERLAP)
-    until = job.due_at if task == "pull_now" else midnight(today, merchant.zone)
-    try:
-        if _pull_on(connection, until, by=None)[1]:
+    with suppress(Unsupported):  # this account has no balance there, which is no fault of ours
+        if _pull_on(connection, midnight(today, merchant.zone), by=None)[1]:
             return timedelta(0)
-    except Unsupported:  # this account has no balance there, which is no fault of the daily pull
-        if task == "pull_now":
-            raise
-    return None if task == "pull_now" else midnight(today + DAY, merchant.zone) + OVERLAP - now
+    return midnight(today + DAY, merchant.zone) + OVERLAP - now
+
+
+def pull_until(connection: Connection, until: datetime) -> timedelta | None:
+    """Read one stride. Returns when to go on, if there is more."""
+    return timedelta(0) if _pull_on(connection, until, by=None)[1] else None
+
+
+def pull_again(report: Report) -> None:
+    if report.first_at and report.last_at:
+        _pull_span(report.connection, report.first_at, report.last_at + SECOND, by=None)
 
 
 def sweep(now: datetime) -> None:

@@ -22,7 +22,7 @@ from ledger.reconciling.matching import MARGIN
 from workflows import outbox
 from workflows.models import Job
 from workflows.settlement import mappings
-from workflows.settlement.keepers import (
+from workflows.settlement.authority import (
     AUDIT_SUBJECT,
     connections_of,
     require_importer,

@@ -7,7 +7,7 @@ from core.models import Actor, Connection
 from core.roles import roles_of
 from ledger.models import Break, Entry, SettlementRow
 from ledger.reconciling import breaks
-from workflows.settlement.keepers import AUDIT_SUBJECT, KEEPERS, require_keeper
+from workflows.settlement.authority import AUDIT_SUBJECT, KEEPERS, require_keeper
 from workflows.settlement.matching import follow_up, match, working_on
 
 MAX_NOTE = 2000
@@ -22,9 +22,9 @@ def assign_break(found: Break, owner: Actor | None, *, by: Actor) -> None:
         raise Invalid("Its owner needs the role finance or admin.", field="owner")
     with working_on(found.connection, by) as step:
         _require_open(found)
-        found.owner = owner
+        was, found.owner = found.owner_id, owner
         found.save(update_fields=["owner"])
-        step.record(AUDIT_SUBJECT, "break_assigned", id=found.pk, owner=owner and owner.pk)
+        step.record(AUDIT_SUBJECT, "break_assigned", id=found.pk, owner=owner and owner.pk, was=was)
 
 
 def resolve_break(found: Break, *, note: str, write_off: bool = False, by: Actor) -> None:
@@ -64,7 +64,7 @@ def confirm_matches(connection: Connection, references: Mapping[int, str], *, by
 
 
 def _require_open(found: Break) -> None:
-    found.refresh_from_db(fields=["resolved_at"])
+    found.refresh_from_db(fields=["resolved_at", "owner"])
     if found.resolved_at:
         raise Conflict("This break is already closed.", code="closed")
 

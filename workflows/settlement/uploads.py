@@ -14,13 +14,17 @@ from core.steps import begin
 from ledger.models import Upload, UploadPart
 from workflows import outbox
 from workflows.models import Job
-from workflows.settlement.keepers import require_importer
+from workflows.settlement.authority import require_importer
 from workflows.settlement.reconciling import Outcome, Reading, reconcile_file
 
 MEGABYTE = 2**20
 MOST_MEGABYTES = 200
 AT_ONCE_BYTES = MEGABYTE
 _GZIP_AND_XLSX = (b"\x1f\x8b", b"PK")  # these hold some ten times their size
+
+
+class TooLarge(Invalid):
+    code = "too_large"
 
 
 def receive(
@@ -71,9 +75,8 @@ def import_upload(upload_id: str) -> None:
 
 def require_size(size: int) -> None:
     if size > MOST_MEGABYTES * MEGABYTE:
-        raise Invalid(
-            f"A report may be up to {MOST_MEGABYTES} MB. Gzip it, or use the reconcile command.",
-            code="too_large",
+        raise TooLarge(
+            f"A report may be up to {MOST_MEGABYTES} MB. Gzip it, or use the reconcile command."
         )
 
 

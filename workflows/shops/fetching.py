@@ -34,9 +34,10 @@ class Fetched:
 def fetch_orders(merchant: Merchant, *, reference: str = "", email: str = "") -> Fetched:
     """Ask every source and shop, by reference if there is one, and store what they have."""
     fetched = Fetched()
+    if not (reference or email):
+        return fetched
     asked = {"reference": reference} if reference else {"email": email}
-    roles = ((OrderSource, _from_source), (Shop, _from_shop)) if reference or email else ()
-    for role, find in roles:
+    for role, find in ((OrderSource, _from_source), (Shop, _from_shop)):
         for connection in connections_of(merchant, role):
             try:
                 for store in find(connection, asked):
@@ -44,7 +45,7 @@ def fetch_orders(merchant: Merchant, *, reference: str = "", email: str = "") ->
             except ConnectorError as error:
                 troubles = fetched.faults if isinstance(error, Unsupported) else fetched.outages
                 troubles.append(f"{connection.name}: {error}")
-    for connection in connections_of(merchant, Billing) if reference or email else []:
+    for connection in connections_of(merchant, Billing):
         try:
             fetched.orders += invoices.find_orders(connection, **asked)
         except ConnectorError as error:

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
     """A repeat costs one more read, so no record of it is kept."""
-    if order_id := connector_of(connection, Shop).changed_order(body, headers):
+    if order_id := connector_of(connection, Shop).order_in_webhook(body, headers):
         with begin(connection.merchant):
             outbox.enqueue(connection.merchant, Job.Kind.COPY_ORDER, f"{connection.pk}:{order_id}")
 

@@ -131,8 +131,7 @@ def _is_for_customer(case: Case, link: TicketLink, event: str, news: str) -> boo
 
 
 def _reply(file: CaseFile, legs: list[Leg], event: str) -> str:
-    refunds = (file.scope.refund_of(leg) for leg in file.legs(LegState.VERIFIED))
-    traces = [refund.trace_number for refund in refunds if refund and refund.trace_number]
+    traces = composing.trace_numbers(file)
     return composing.compose(file.case, legs, traces, reminder=event == Event.REMINDER).body
 
 

@@ -21,7 +21,7 @@ def ticket_of(follow_up: FollowUp) -> Ticket | None:
     return copies.find(follow_up.connection, follow_up.subject.rpartition(" ")[2])
 
 
-def open_case(
+def request_for_ticket(
     follow_up: FollowUp, *, purchase: str, reason: str, items: str, amount: str, by: Actor
 ) -> Case:
     """`purchase` is an order's number or a payment's id."""

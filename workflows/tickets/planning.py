@@ -37,8 +37,7 @@ def news_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> tuple
     """The event and the digest of what there is to say, the same as for an email."""
     if case.waiting_for == "answer":
         return QUESTION, digest([QUESTION, case.changed_at.isoformat()])
-    event = occasions.event_of(case, legs)
-    event = Event.REMINDER if reminder and event == Event.RETURN else event
+    event = occasions.event_of(case, legs, reminder=reminder)
     return event, occasions.news_of(case, legs, event)
 
 

@@ -115,9 +115,8 @@ def _client_faults(approval: Approval) -> Iterator[str]:
         if recorded[limit] is not None and recorded[used] + proposal.amount_minor > recorded[limit]:
             most = money(recorded[limit], proposal.currency)
             yield f"is over the client's limit of {most} {limit.replace('_', ' ')}"
-    if (cap := recorded.get("cap")) is not None and recorded[
-        "all_today"
-    ] + proposal.amount_minor > cap:
+    cap = recorded.get("cap")
+    if cap is not None and recorded["all_today"] + proposal.amount_minor > cap:
         yield f"is over the merchant's daily cap of {money(cap, proposal.currency)}"
     if recorded.get("reasons") and proposal.case.ask.reason not in recorded["reasons"]:
         yield "is for a reason that the client was not granted"

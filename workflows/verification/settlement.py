@@ -13,7 +13,7 @@ from ledger.models import Account, Break, Entry, Period, Posting, SettlementRow
 from refunds.models import Dispute
 from workflows.follow_ups import still_open
 from workflows.models import FollowUp
-from workflows.settlement.keepers import AUDIT_SUBJECT
+from workflows.settlement.authority import AUDIT_SUBJECT
 from workflows.verification.scanning import BATCH, Finding, money
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from config.management import base
+from config.management import arguments, base
 from core.models import Actor
 from workflows.access.reviewing import IDLE_DAYS, ROTATION_DAYS, review
 
@@ -15,7 +15,7 @@ class Command(base.MerchantCommand):
     help = "List unused keys, people who do not sign in, and gateway keys due for rotation."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--json", action="store_true", help="write the report as JSON")
+        arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         found = review(by.merchant, now=timezone.now())

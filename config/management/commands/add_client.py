@@ -13,12 +13,18 @@ class Command(base.MerchantCommand):
     help = "Add an agent or integration, and print its key as the last line."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name")
+        parser.add_argument("name", help="such as support-bot")
         grants.add_options(parser, depth_required=True)
         parser.add_argument(
             "--callback-prefix", metavar="URL", default="", help="where its callback_url may lie"
         )
-        parser.add_argument("--days", type=int, default=keys.LIFE_DAYS, help="the key's life")
+        parser.add_argument(
+            "--days",
+            type=int,
+            default=keys.LIFE_DAYS,
+            metavar="N",
+            help="the key's life; %(default)s by default",
+        )
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client, key = add_client(

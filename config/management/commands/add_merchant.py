@@ -7,12 +7,19 @@ from workflows.merchants import add_merchant
 
 
 class Command(base.Command):
-    help = "Add a merchant (a tenant)."
+    help = "Add a merchant (a tenant), or change one that has no cases."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug")
-        parser.add_argument("--currency", default="USD")
-        parser.add_argument("--timezone", default="UTC", metavar="ZONE")
+        parser.add_argument("slug", help="its name in addresses and --merchant, such as acme")
+        parser.add_argument(
+            "--currency", default="USD", metavar="CODE", help="%(default)s by default"
+        )
+        parser.add_argument(
+            "--timezone",
+            default="UTC",
+            metavar="ZONE",
+            help="such as Europe/Paris; %(default)s by default",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         database.prepare()

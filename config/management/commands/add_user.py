@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from getpass import getpass
 from typing import Any
 
-from config.management import base
+from config.management import arguments, base
 from core.errors import Invalid
 from core.models import Actor, Role
 from workflows.administration.people import set_up_login
@@ -13,16 +13,20 @@ class Command(base.MerchantCommand):
     help = "Give a person a login, or replace their password, roles and limits."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("email")
-        base.add_list(parser, "--role", choices=Role.values, required=True)
-        base.add_amounts(parser, "--limit", "the most they may approve on one order")
-        parser.add_argument("--password-stdin", action="store_true")
+        parser.add_argument("email", help="they sign in with it")
+        arguments.add_list(
+            parser, "--role", choices=Role.values, required=True, help="one or more of"
+        )
+        arguments.add_amounts(parser, "--limit", "the most they may approve on one order")
+        parser.add_argument(
+            "--password-stdin", action="store_true", help="read the password there, with no prompt"
+        )
         parser.add_argument(
             "--reset-two-factor", action="store_true", help="if both app and codes are lost"
         )
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
-        limits = base.amounts(options["limit"], "--limit")
+        limits = arguments.amounts(options["limit"], "--limit")
         if options["password_stdin"]:
             password = sys.stdin.readline(4096).rstrip("\r\n")
         elif sys.stdin.isatty():

@@ -1,9 +1,8 @@
-import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from config.management import base
+from config.management import arguments, base
 from core.models import Actor
 from core.money import Money, format_amount
 from policies.reading import read_policy
@@ -16,12 +15,15 @@ class Command(base.MerchantCommand):
     help = "Replay past cases under a draft policy, and report what would change."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
-        parser.add_argument("--json", action="store_true")
+        parser.add_argument("file", type=Path, help="the draft, in YAML")
+        arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
-        report = backtest(by.merchant, read_policy(base.policy_text(options["file"])))
-        self.stdout.write(json.dumps(_as_json(report)) if options["json"] else _as_text(report))
+        report = backtest(by.merchant, read_policy(arguments.policy_text(options["file"])))
+        if options["json"]:
+            self.report_json(_as_json(report))
+        else:
+            self.stdout.write(_as_text(report))
 
 
 def _as_json(report: Backtest) -> dict[str, object]:

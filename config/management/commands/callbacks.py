@@ -5,7 +5,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 
 from approvals.clients import client_named
-from config.management import base
+from config.management import arguments, base
 from core.errors import Invalid
 from core.models import Actor
 from policies.wording import counted
@@ -14,8 +14,10 @@ from workflows.models.callbacks import Delivery, Endpoint
 
 LOG_LENGTH = 100
 
-_ACTIONS = ("list", "add", "prefix", "secret", "rotate", "log")
-_CHANGES = ("replay", "discard", "pause", "resume", "remove")
+_ACTIONS = (
+    *("list", "add", "prefix", "secret", "rotate", "log"),
+    *("replay", "discard", "pause", "resume", "remove"),
+)
 _TARGET = (
     "an address, for add and prefix; else an endpoint's id, or a client's name for its"
     " callback_urls; replay also takes one callback's id"
@@ -26,13 +28,20 @@ class Command(base.MerchantCommand):
     help = "Manage callbacks: endpoints, prefixes, secrets, the delivery log and replays."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("action", choices=[*_ACTIONS, *_CHANGES], nargs="?", default="list")
+        actions = "one of %(choices)s; list by default"
+        parser.add_argument(
+            "action", choices=_ACTIONS, nargs="?", default="list", metavar="action", help=actions
+        )
         parser.add_argument("target", nargs="?", help=_TARGET)
         parser.add_argument("--client", metavar="NAME", help="for add and prefix")
-        base.add_list(parser, "--state", choices=endpoints.STATES, help="for add: only these")
-        parser.add_argument("--status", choices=Delivery.Status.values, default="", help="for log")
-        parser.add_argument("--at-once", action="store_true", help="for rotate: no overlap")
-        parser.add_argument("--json", action="store_true", help="for list and log")
+        arguments.add_list(parser, "--state", choices=endpoints.STATES, help="for add, only these")
+        parser.add_argument(
+            "--status", choices=Delivery.Status.values, default="", help="for log, only these"
+        )
+        parser.add_argument(
+            "--at-once", action="store_true", help="for rotate: void the old secret now"
+        )
+        parser.add_argument("--json", action="store_true", help="for list and log: report as JSON")
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         action, target = options["action"], options["target"]

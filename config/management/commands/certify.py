@@ -6,12 +6,11 @@ from random import SystemRandom
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import CommandError
 
 from approvals.clients import client_named
 from approvals.models import Client
 from config.exam.hall import set_exam
-from config.management import base
+from config.management import arguments, base
 from core.errors import Invalid
 from core.models import Actor
 from workflows.access import exams, granting
@@ -26,16 +25,25 @@ class Command(base.MerchantCommand):
     help = "Certify a client to a depth for 90 days, on your word or by an exam."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name")
+        arguments.add_client(parser)
         parser.add_argument(
-            "--depth", type=int, choices=range(1, 5), help="with --exam, the most that it can earn"
+            "--depth",
+            type=int,
+            choices=range(1, 5),
+            help="needed with --attest; with --exam, the most that it can earn",
         )
         how = parser.add_mutually_exclusive_group(required=True)
         how.add_argument("--attest", metavar="TEXT", help="why you trust it")
         how.add_argument(
             "--exam", action="store_true", help="print a practice key, wait, and grade"
         )
-        parser.add_argument("--minutes", type=int, default=30, help="the time allowed for an exam")
+        parser.add_argument(
+            "--minutes",
+            type=int,
+            default=30,
+            metavar="N",
+            help="for an exam; %(default)s by default",
+        )
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client, depth = client_named(by.merchant, options["name"]), options["depth"]
@@ -62,12 +70,12 @@ class Command(base.MerchantCommand):
                 self._invigilate(exam, key, minutes=minutes)
                 marks = exams.grade(exam)
         except KeyboardInterrupt:
-            raise CommandError("The exam was stopped, and nothing has changed.") from None
+            raise base.Error("The exam was stopped, and nothing has changed.") from None
         finally:
             signal.signal(signal.SIGTERM, before)
         self._report(marks)
         if not exam.cleared:
-            raise CommandError(f"{client.actor.name} cleared no depth, so it drops to depth 1.")
+            raise base.Error(f"{client.actor.name} cleared no depth, so it drops to depth 1.")
 
     def _invigilate(self, exam: Exam, key: str, *, minutes: int) -> None:
         self.progress(

@@ -22,9 +22,13 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         which = parser.add_mutually_exclusive_group(required=True)
-        which.add_argument("kind", nargs="?", help="manual is for money that a person sends")
+        which.add_argument(
+            "kind", nargs="?", help="such as stripe; manual, if a person sends the money"
+        )
         which.add_argument("--list", action="store_true", help="print the kinds")
-        parser.add_argument("--name", help="the kind, by default")
+        parser.add_argument(
+            "--name", help="the kind by default; an existing one gets these settings"
+        )
         parser.add_argument(
             "--register-webhook", action="store_true", help="then have it post its events to us"
         )

@@ -1,10 +1,9 @@
-import json
 from argparse import ArgumentParser
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from config.management import base, output
+from config.management import arguments, base, output
 from core.errors import Invalid
 from core.models import Actor
 from core.tables.text import printable
@@ -18,12 +17,12 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("action", choices=("show", "export", "erase"))
-        add("--email")
+        add("action", choices=("show", "export", "erase"), help="what to do")
+        add("--email", help="give this, --customer or both")
         add("--customer", metavar="ID", help="the shop's or the gateway's id for them")
         add("--output", type=Path, metavar="FILE", help="by default, a dated file in this folder")
         add("--yes", action="store_true", help="needed to erase, which cannot be undone")
-        add("--json", action="store_true", help="report as JSON")
+        arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         who = Who.read({name: options[name] for name in ("email", "customer")})
@@ -45,5 +44,7 @@ class Command(base.MerchantCommand):
             report["obstacles"] = [asdict(each) for each in obstacles]
             lines = [f"We hold {counts}.", *(f"{each.subject}: {each.why}" for each in obstacles)]
         lines += [f"Left aside, as it may be someone else: {x}" for x in report["left_aside"]]
-        text = "\n".join(map(printable, lines))
-        self.stdout.write(json.dumps(report, indent=2) if options["json"] else text)
+        if options["json"]:
+            self.report_json(report)
+        else:
+            self.stdout.write("\n".join(map(printable, lines)))

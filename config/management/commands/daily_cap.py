@@ -1,29 +1,30 @@
-import json
 from argparse import ArgumentParser
 from typing import Any
 
 from django.utils import timezone
 
 from approvals.ceilings import Ceiling, ceilings_of
-from config.management import base
+from config.management import arguments, base
 from core.errors import Invalid
 from core.models import Actor
 from workflows.access import granting
 
 
 class Command(base.MerchantCommand):
-    help = "Show the most that clients can be issued in a day, and set the cap on all together."
+    help = "Show the most that clients can be issued in a day, or cap them all together."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("amounts", nargs="*", metavar="AMOUNT", help="replace all the caps")
-        parser.add_argument("--none", action="store_true", help="remove all the caps")
-        parser.add_argument("--json", action="store_true", help="write the report as JSON")
+        parser.add_argument(
+            "amounts", nargs="*", metavar="AMOUNT", help='such as "5000.00 USD"; replaces them all'
+        )
+        parser.add_argument("--clear", action="store_true", help="remove all the caps")
+        arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
-        if options["amounts"] and options["none"]:
-            raise Invalid("Give amounts or --none, not both.")
-        if options["amounts"] or options["none"]:
-            granting.set_caps(base.amounts(options["amounts"], "AMOUNT"), by=by)
+        if options["amounts"] and options["clear"]:
+            raise Invalid("Give amounts or --clear, not both.")
+        if options["amounts"] or options["clear"]:
+            granting.set_caps(arguments.amounts(options["amounts"], "AMOUNT"), by=by)
         found = ceilings_of(by.merchant, now=timezone.now())
         each = [(row.client.actor.name, row.ceilings) for row in found.clients]
         if options["json"]:
@@ -31,7 +32,7 @@ class Command(base.MerchantCommand):
                 "together": [*map(_as_json, found.together)],
                 "clients": {name: [*map(_as_json, ceilings)] for name, ceilings in each},
             }
-            self.stdout.write(json.dumps(report, indent=2))
+            self.report_json(report)
             return
         for name, ceilings in [*each, ("All together", found.together)]:
             self.stdout.write(f"{name}: {'; '.join(map(_in_words, ceilings)) or 'nothing'}")

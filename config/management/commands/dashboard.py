@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from config.management import base, outlines
+from config.management import arguments, base, outlines
 from core.models import Actor
 from workflows.reporting import tallying
 from workflows.reporting.dashboard import dashboard
@@ -12,8 +12,8 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--from", metavar="DATE", help="the first day")
-        parser.add_argument("--to", metavar="DATE", help="the last day")
-        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--to", metavar="DATE", help="the last day, which is included")
+        arguments.add_json(parser)
         parser.add_argument(
             "--recount", action="store_true", help="count every merchant's audit trail anew first"
         )

@@ -1,7 +1,8 @@
 import json
 import os
 import shlex
-import socket
+import shutil
+import sysconfig
 import threading
 import webbrowser
 from argparse import ArgumentParser
@@ -10,12 +11,12 @@ from typing import Any
 
 from django.conf import settings
 
-from config import serving
-from config.demo import books
+from config import listening, serving
+from config.demo import past
 from config.demo.cases import BARE_PAYMENT_EMAIL, SPARE_REQUEST, add_samples
-from config.demo.loop import WebStore
 from config.demo.shop import NAME, PEOPLE, UNDO_SECONDS, DemoShop
-from config.management import base
+from config.demo.web_store import WebStore
+from config.management import arguments, base
 from core.errors import Invalid
 from core.models import Merchant
 from refunds.models import Case
@@ -26,24 +27,27 @@ class Command(base.Command):
     help = "Serve a sample shop on stand-in servers. Nothing is kept, and no money moves."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        serving.add_address(parser)
+        arguments.add_host(parser)
+        arguments.add_port(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         home = os.environ.get("REFUNDDESK_DEMO_HOME")
         if not home or Path(home).resolve() != settings.HOME.resolve():
             raise Invalid("The demo needs a home of its own. Start it with: refunddesk demo")
         with (
-            serving.listen(options["host"], options["port"]) as listener,
-            StripeSandbox(clock=books.now) as stripe,
+            listening.listen(options["host"], options["port"]) as listener,
+            StripeSandbox(clock=past.now) as stripe,
             WebStore.started() as store,
         ):
             self.progress("Setting up the sample shop...")
-            shop = books.open_with_a_past(stripe)
+            shop = past.open_with_a_past(stripe)
             add_samples(shop)
-            books.reconcile(shop)
+            past.reconcile(shop)
             from_ticket = store.add_samples(shop)
             Merchant.objects.update(name=NAME, undo_seconds=UNDO_SECONDS)
-            hooks = f"{_own_address(listener)}/hooks/{shop.agent.merchant.slug}"
+            # Never REFUNDDESK_URL, which may have been left pointing at a real installation.
+            own_address = listening.local_address(*listener.getsockname()[:2])
+            hooks = f"{own_address}/hooks/{shop.agent.merchant.slug}"
             for server in (stripe, *store.servers):
                 server.set_webhook_url(f"{hooks}/{server.kind}/")
             self.stdout.write(_welcome(shop, store, from_ticket))
@@ -54,11 +58,10 @@ class Command(base.Command):
             serving.run(listener, workers=1)
 
 
-def _own_address(listener: socket.socket) -> str:
-    """Never REFUNDDESK_URL, which may have been left pointing at a real installation."""
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)  # noqa: S104
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def _path_setting() -> str:
+    """`run.py` installs the command into a folder that is not on the path."""
+    folder = shlex.quote(sysconfig.get_path("scripts"))
+    return "" if shutil.which("refunddesk") else f'export PATH={folder}:"$PATH"\n'
 
 
 def _welcome(shop: DemoShop, store: WebStore, from_ticket: Case) -> str:
@@ -91,6 +94,6 @@ To run refunddesk commands on the demo, in another terminal:
 
 unset DATABASE_URL REDIS_URL EMAIL_URL
 export REFUNDDESK_HOME={shlex.quote(str(settings.HOME))} REFUNDDESK_URL={settings.PUBLIC_URL}
-
+{_path_setting()}
 Ctrl-C stops it, and nothing is kept.
 """

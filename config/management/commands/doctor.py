@@ -1,37 +1,36 @@
-import json
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from django.core.management.base import CommandError
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from config import database
-from config.management import base
+from config.management import arguments, base
 from core.errors import Invalid
+from policies.wording import counted
 from workflows.operating.doctor import CHECKS, Finding
 
 
 class Command(base.Command):
-    help = "Check settings, database, connections, worker, clock and mail, and say what to fix."
+    help = "Check settings, database, connections, worker and mail, and say what to fix."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--json", action="store_true", help="write the report as JSON")
+        arguments.add_json(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         found = list(_examine())
         errors = sum(finding.level == "error" for _, finding in found)
         if options["json"]:
             rows = [{"check": name, **asdict(finding)} for name, finding in found]
-            self.stdout.write(json.dumps({"ok": not errors, "findings": rows}, indent=2))
+            self.report_json({"ok": not errors, "findings": rows})
         else:
             for name, finding in found:
-                self.stdout.write(f"{finding.level:8}{name:11}{finding.text}")
+                self.stdout.write(f"{finding.level:8}{name:12}{finding.text}")
                 if finding.fix:
-                    self.stdout.write(f"{'':19}{finding.fix}")
+                    self.stdout.write(f"{'':20}{finding.fix}")
         if errors:
-            raise CommandError(f"Found {errors} fault{'s' if errors > 1 else ''}.")
+            raise base.Error(f"Found {counted(errors, 'fault')}.")
 
 
 def _examine() -> Iterator[tuple[str, Finding]]:
@@ -42,8 +41,9 @@ def _examine() -> Iterator[tuple[str, Finding]]:
         yield "database", Finding("error", cause, "Start it, or correct DATABASE_URL.")
         return
     except Invalid as problem:
-        yield "migrations", Finding("error", problem.message)
+        yield "database", Finding("error", problem.message)
         return
-    yield "migrations", Finding("ok", "The database is up to date.")
+    name = connection.settings_dict["NAME"]
+    yield "database", Finding("ok", f"{name} ({connection.display_name}) is up to date.")
     for name, check in CHECKS.items():
         yield from ((name, finding) for finding in check())

@@ -3,18 +3,20 @@ from dataclasses import replace
 from typing import Any
 
 from approvals.clients import Grant, client_named
-from config.management import base, grants
+from config.management import arguments, base, grants
 from core.models import Actor
 from workflows.access import granting
 
 
 class Command(base.MerchantCommand):
-    help = "Change what a client may do, and show it. A list that is given replaces the old one."
+    help = "Change and show what a client may do. A list replaces the old one."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name")
+        arguments.add_client(parser)
         grants.add_options(parser, depth_required=False)
-        base.add_list(parser, "--clear", choices=[*grants.LISTS], help="empty these lists")
+        arguments.add_list(
+            parser, "--clear", choices=[*grants.LISTS], metavar="LIST", help="empty these"
+        )
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client = client_named(by.merchant, options["name"])

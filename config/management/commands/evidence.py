@@ -1,9 +1,8 @@
-import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from config.management import base, output
+from config.management import arguments, base, output
 from core.documents import about
 from core.models import Actor
 from core.tables.text import DEFAULT_ENCODING
@@ -19,9 +18,9 @@ class Command(base.MerchantCommand):
         add = parser.add_argument
         add("ids", nargs="*", metavar="ID", help="a gateway's refund id, or a case id")
         add("--file", type=Path, help="one id a line, or a CSV or XLSX with a column of them")
-        add("--encoding", default=DEFAULT_ENCODING, help="such as cp1252; UTF-8 by default")
+        arguments.add_encoding(parser, default=DEFAULT_ENCODING)
         add("--output", type=Path, metavar="FILE", help="by default, a dated file in this folder")
-        add("--json", action="store_true", help="report as JSON")
+        arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         ids = list(options["ids"])
@@ -33,7 +32,7 @@ class Command(base.MerchantCommand):
         output.write_file(download.pieces, path)
         if options["json"]:
             findings = {code: counts[code] for code in FINDINGS}
-            self.stdout.write(json.dumps({"file": str(path), "findings": findings}, indent=2))
+            self.report_json({"file": str(path), "findings": findings})
         else:
             told = (f"{title}: {counts[code]}." for code, title in FINDINGS.items() if counts[code])
             self.stdout.write(f"Wrote {path}. {' '.join(told)}")

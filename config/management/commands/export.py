@@ -15,7 +15,7 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("kind", choices=KINDS)
+        add("kind", choices=KINDS, help="which table")
         add("--from", dest="first", type=_day, metavar="DATE", help="the first day")
         add("--to", dest="last", type=_day, metavar="DATE", help="the last day, which is included")
         add("--format", choices=FORMATS, help="by default that of --output's name, or else csv")

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from config.management import base
+from config.management import arguments, base
 from workflows.merchants import operator
 from workflows.sending.switches import halt
 
@@ -10,7 +10,7 @@ class Command(base.Command):
     help = "Stop all sending. Cases are still issued and approved, and wait for `resume`."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--merchant", metavar="SLUG", help="all of them, by default")
+        arguments.add_merchant(parser, "all of them by default")
 
     def handle(self, *args: Any, **options: Any) -> None:
         for merchant in base.merchants(options["merchant"]):

@@ -1,13 +1,10 @@
-import json
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandError
-
-from config.management import base
+from config.management import arguments, base
 from connectors.order_files.formats import FORMATS, expected_names, recognise
 from connectors.order_files.options import SPREADS, Options, read_mapping
 from connectors.order_files.plain_table import STATUSES
@@ -17,9 +14,8 @@ from core.models import Actor
 from core.money import parse_currency
 from core.tables.files import open_file
 from core.tables.notation import Notation
-from core.tables.numbers import MARKS
 from core.tables.text import DEFAULT_ENCODING, printable, quoted
-from core.tables.times import ORDERS
+from policies.wording import counted
 from workflows.intake.importing import import_orders
 from workflows.intake.orders import choose_connection, connections_of
 
@@ -35,10 +31,9 @@ class Command(base.MerchantCommand):
         add("file", type=Path, help="it may be gzipped")
         add("--mapping", type=Path, metavar="FILE", help="which column is which field, in YAML")
         add("--dry-run", action="store_true", help="check and report, but store nothing")
-        add("--json", action="store_true", help="report as JSON")
-        add("--encoding", default=DEFAULT_ENCODING, help="such as cp1252; UTF-8 by default")
-        add("--date-order", choices=ORDERS, help="settles dates such as 01/02/2026")
-        add("--decimal-mark", choices=MARKS, help="settles numbers such as 1,250")
+        arguments.add_json(parser)
+        arguments.add_encoding(parser, default=DEFAULT_ENCODING)
+        arguments.add_notation(parser)
         add("--currency", metavar="CODE", help="for orders whose rows give none")
         add("--status", choices=STATUSES, help="for orders whose rows give none")
         add("--connection", metavar="NAME", help="the gateway of the file's payment references")
@@ -51,32 +46,32 @@ class Command(base.MerchantCommand):
         )
         self.told_at = time.monotonic()
         with open_file(path, expected=expected_names(said), encoding=options["encoding"]) as lines:
-            file = recognise(self.counted(lines), name=path.name, notation=notation, options=said)
+            file = recognise(self._watched(lines), name=path.name, notation=notation, options=said)
             self.progress(f"Reading {FORMATS[file.format]}.")
-            report = import_orders(file.entries, by=by, dry_run=dry_run, progress=self.advanced)
+            report = import_orders(file.entries, by=by, dry_run=dry_run, progress=self._advanced)
         notes = notation.conclusions()
         if options["json"]:
             about_file = {"format": file.format, "dry_run": dry_run}
             more = {"ignored_columns": file.ignored_columns, "notes": notes}
-            self.stdout.write(json.dumps(about_file | report.as_json() | more, indent=2))
+            self.report_json(about_file | report.as_json() | more)
         else:
             if file.ignored_columns:
                 notes.append(f"Columns not read: {', '.join(map(quoted, file.ignored_columns))}.")
             self.stdout.write("\n".join([*_faults(report), *notes, *_summary(report, dry_run)]))
         if bad := report.rows["bad"]:
-            raise CommandError(f"{_count(bad, 'bad row')}. Correct the file and import it again.")
+            raise base.Error(f"{counted(bad, 'bad row')}. Correct the file and import it again.")
 
-    def counted(self, lines: Iterator[str]) -> Iterator[str]:
+    def _watched(self, lines: Iterator[str]) -> Iterator[str]:
         for number, line in enumerate(lines):
-            if number % 1000 == 0 and self.time_to_tell():
+            if number % 1000 == 0 and self._time_to_tell():
                 self.progress(f"Read {number:,} lines.")
             yield line
 
-    def advanced(self, report: Report) -> None:
-        if report.rows and self.time_to_tell():
+    def _advanced(self, report: Report) -> None:
+        if report.rows and self._time_to_tell():
             self.progress(f"Done {report.orders.total():,} orders, {report.rows.total():,} rows.")
 
-    def time_to_tell(self) -> bool:
+    def _time_to_tell(self) -> bool:
         if due := time.monotonic() - self.told_at >= PROGRESS_SECONDS:
             self.told_at = time.monotonic()
         return due
@@ -104,13 +99,13 @@ def _faults(report: Report) -> Iterator[str]:
         field = f", {fault.field}" if fault.field else ""
         yield printable(f"Row {fault.row}{order}{field}: {fault.message}")
     if report.rows["bad"] > MAX_SHOWN:
-        yield f"And {_count(report.rows['bad'] - MAX_SHOWN, 'more bad row')}: add --json for them."
+        yield f"And {counted(report.rows['bad'] - MAX_SHOWN, 'more bad row')}: add --json for them."
 
 
 def _summary(report: Report, dry_run: bool) -> Iterator[str]:
     orders, rows = report.orders, report.rows
     yield (
-        f"{_count(orders.total(), 'order')}: {orders['created']:,} new,"
+        f"{counted(orders.total(), 'order')}: {orders['created']:,} new,"
         f" {orders['updated']:,} updated, {orders['unchanged']:,} unchanged,"
         f" {orders['left_out']:,} left out."
     )
@@ -119,12 +114,8 @@ def _summary(report: Report, dry_run: bool) -> Iterator[str]:
         parts.append(f"{rows['left_out']:,} left out with a bad row of their order")
     if rows["superseded"]:
         parts.append(f"{rows['superseded']:,} replaced by a later line for the same order")
-    yield f"{_count(rows.total(), 'row')}: {', '.join(parts)}."
+    yield f"{counted(rows.total(), 'row')}: {', '.join(parts)}."
     if dry_run:
         yield "This was a dry run: nothing was stored."
     elif not orders["created"] + orders["updated"]:
         yield "Nothing changed."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

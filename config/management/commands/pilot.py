@@ -1,11 +1,10 @@
-import json
 from argparse import ArgumentParser
 from typing import Any
 
 from django.utils import timezone
 
 from approvals.clients import client_named
-from config.management import base
+from config.management import arguments, base
 from core.models import Actor
 from core.money import format_amount
 from workflows.access import agreement
@@ -16,9 +15,15 @@ class Command(base.MerchantCommand):
     help = "Report how often reviewers agreed with what would have been issued."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--client", metavar="NAME", help="by default, all of them")
-        parser.add_argument("--days", type=int, default=agreement.DAYS)
-        parser.add_argument("--json", action="store_true", help="write the report as JSON")
+        parser.add_argument("--client", metavar="NAME", help="all of them by default")
+        parser.add_argument(
+            "--days",
+            type=int,
+            default=agreement.DAYS,
+            metavar="N",
+            help="how far back; %(default)s by default",
+        )
+        arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client = client_named(by.merchant, options["client"]) if options["client"] else None
@@ -28,7 +33,7 @@ class Command(base.MerchantCommand):
         if found.cut_short:
             self.progress(f"Only the newest {agreement.MOST_CASES:,} cases are counted.")
         if options["json"]:
-            self.stdout.write(json.dumps(_as_json(found), indent=2))
+            self.report_json(_as_json(found))
             return
         self.stdout.write(f"Since {found.since}. The bound is that of a 95% Wilson interval.")
         for label, tally in found.rows():

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from config.management import base
+from config.management import arguments, base
 from core.models import Actor
 from policies.versions import publish
 
@@ -11,10 +11,10 @@ class Command(base.MerchantCommand):
     help = "Publish a policy file as a new, immutable version."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="in YAML; show_policy prints one to edit")
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
-        version = publish(base.policy_text(options["file"]), by=by)
+        version = publish(arguments.policy_text(options["file"]), by=by)
         self.stdout.write(
             f"Published {version.name} version {version.version},"
             f" for purchases from {version.effective_from}."

@@ -6,20 +6,18 @@ from typing import Any
 
 import yaml
 
-from config.management import base
+from config.management import arguments, base
 from connectors.connector import ConnectorError
 from connectors.reports.mapping import ColumnMapping
 from core.documents import about
 from core.errors import Invalid, Unavailable
 from core.models import Actor, Connection
-from core.tables.numbers import MARKS
-from core.tables.times import ORDERS
 from core.yaml_text import ValueLoader
 from ledger import queries
 from ledger.coverage import Coverage
 from ledger.models import Break
 from workflows.merchants import require_slug
-from workflows.settlement.keepers import connection_named
+from workflows.settlement.authority import connection_named
 from workflows.settlement.mappings import save_mapping
 from workflows.settlement.pulling import pull_now
 from workflows.settlement.reconciling import Outcome, Reading, reconcile_file
@@ -36,13 +34,12 @@ class Command(base.MerchantCommand):
         source.add_argument("file", nargs="?", type=Path, help="CSV, gzipped CSV or XLSX")
         source.add_argument("--pull", action="store_true", help="read the gateway's API instead")
         add("--connection", metavar="NAME", required=True, help="whose report it is")
-        add("--json", action="store_true", help="report as JSON")
+        arguments.add_json(parser)
         add("--mapping", metavar="NAME|FILE", help="a saved column mapping, or one in YAML")
         add("--save-mapping", metavar="NAME", help="keep that file's mapping for next time")
-        add("--date-order", choices=ORDERS, help="settles dates such as 01/02/2026")
-        add("--decimal-mark", choices=MARKS, help="settles numbers such as 1,250")
+        arguments.add_notation(parser)
         add("--timezone", metavar="ZONE", help="for times with none; the merchant's by default")
-        add("--encoding", help="such as cp1252; UTF-8 by default")
+        arguments.add_encoding(parser, default=None)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         connection = connection_named(by.merchant, options["connection"])
@@ -55,9 +52,9 @@ class Command(base.MerchantCommand):
             raise Unavailable(f"The gateway could not be read. {error}") from None
         for note in (note for outcome in outcomes for note in outcome.report.notes):
             self.progress(note)
-        (self.write_json if options["json"] else self.write_text)(connection, outcomes)
+        (self._write_json if options["json"] else self._write_text)(connection, outcomes)
 
-    def write_json(self, connection: Connection, outcomes: Sequence[Outcome]) -> None:
+    def _write_json(self, connection: Connection, outcomes: Sequence[Outcome]) -> None:
         """A break at a time, since the wrong file can make a million."""
         rows, matched = _totals(outcomes)
         self.stdout.write(f'{{"rows": {rows}, "matched": {matched}, "breaks": [', ending="")
@@ -68,7 +65,7 @@ class Command(base.MerchantCommand):
             self.stdout.write(f"{',' if n else ''}\n  {json.dumps(found)}", ending="")
         self.stdout.write("]}")
 
-    def write_text(self, connection: Connection, outcomes: Sequence[Outcome]) -> None:
+    def _write_text(self, connection: Connection, outcomes: Sequence[Outcome]) -> None:
         write, still = self.stdout.write, Break.open_on(connection).order_by("reference")
         for outcome in outcomes:
             report = outcome.report

@@ -6,7 +6,7 @@ from workflows.operating import secrets
 
 
 class Command(base.Command):
-    help = "Put every stored secret under the first encryption key, so that the others can go."
+    help = "Put every stored secret under the first encryption key."
 
     def handle(self, *args: Any, **options: Any) -> None:
         database.prepare()

@@ -8,10 +8,10 @@ from workflows.administration.gateways import register_webhook
 
 
 class Command(base.MerchantCommand):
-    help = "Have a connection's system post its events to REFUNDDESK_URL. It is safe to repeat."
+    help = "Have a connection's system post its events to us. It is safe to repeat."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("connection", help="its name")
+        parser.add_argument("connection", help="its name, such as stripe")
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         known = {c.name: c for c in Connection.of(by.merchant).order_by("name")}

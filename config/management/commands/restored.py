@@ -6,7 +6,7 @@ from workflows.sending.switches import mark_restored
 
 
 class Command(base.Command):
-    help = "Run this after restoring the database from a backup, before `serve`."
+    help = "After restoring a backup, and before `serve`: halt, and void unsent approvals."
 
     def handle(self, *args: Any, **options: Any) -> None:
         for merchant in base.merchants(None):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from approvals.clients import client_named
-from config.management import base
+from config.management import arguments, base
 from core.models import Actor
 from workflows.access.granting import revoke
 
@@ -17,7 +17,7 @@ class Command(base.MerchantCommand):
     help = "Take authority from a client, also over refunds issued but not yet sent."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name")
+        arguments.add_client(parser)
         levels = parser.add_mutually_exclusive_group(required=True)
         for level, effect in _EFFECTS.items():
             levels.add_argument(

@@ -3,23 +3,30 @@ from typing import Any
 
 from approvals import keys
 from approvals.clients import client_named
-from config.management import base
+from config.management import arguments, base
 from core.models import Actor
 from workflows.access import granting
 
 
 class Command(base.MerchantCommand):
-    help = "Give a client a new key, and print it as the last line."
+    help = "Give a client a new API key, and print it as the last line."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name")
+        arguments.add_client(parser)
         parser.add_argument(
             "--overlap-hours",
             type=int,
             default=keys.OVERLAP_HOURS,
-            help="how long the older keys go on working",
+            metavar="N",
+            help="how long older keys still work; %(default)s by default",
         )
-        parser.add_argument("--days", type=int, default=keys.LIFE_DAYS, help="the new key's life")
+        parser.add_argument(
+            "--days",
+            type=int,
+            default=keys.LIFE_DAYS,
+            metavar="N",
+            help="the new key's life; %(default)s by default",
+        )
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client, hours = client_named(by.merchant, options["name"]), options["overlap_hours"]

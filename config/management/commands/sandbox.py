@@ -3,13 +3,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from config import serving
-from config.management import base
+from config.management import arguments, base
 from core.errors import Invalid
 from sandbox.common import SandboxError
-from sandbox.help_desks import HELP_DESKS
-from sandbox.kinds import SANDBOXES, WITHOUT_PAYMENTS
-
-KINDS = SANDBOXES | HELP_DESKS | WITHOUT_PAYMENTS
+from sandbox.kinds import ALL_SANDBOXES
 
 
 class Command(base.Command):
@@ -17,15 +14,20 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "kind", nargs="?", choices=KINDS, default="stripe", help="stripe, by default"
+            "kind",
+            nargs="?",
+            choices=ALL_SANDBOXES,
+            default="stripe",
+            metavar="kind",
+            help="one of %(choices)s; stripe by default",
         )
-        parser.add_argument("--port", type=serving.port_number, default=8001)
+        arguments.add_port(parser, default=8001)
         parser.add_argument("--webhook-url", metavar="URL", help="where to send its webhooks")
 
     def handle(self, *args: Any, **options: Any) -> None:
         kind = options["kind"]
         try:
-            sandbox = KINDS[kind](port=options["port"], webhook_url=options["webhook_url"])
+            sandbox = ALL_SANDBOXES[kind](port=options["port"], webhook_url=options["webhook_url"])
         except SandboxError as error:
             raise Invalid(str(error), field="--webhook-url") from None
         stopping = serving.stop_signal()

@@ -11,7 +11,9 @@ class Command(base.MerchantCommand):
     help = "Seal the audit trail and print the seal, to keep elsewhere for verify --seal."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--output", type=Path, metavar="FILE", help="or else standard output")
+        parser.add_argument(
+            "--output", type=Path, metavar="FILE", help="by default, standard output"
+        )
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         seal = take_seal(by=by)

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.conf import settings
 
-from config import database, serving
-from config.management import base
+from config import database, listening, serving
+from config.management import arguments, base
 from core.errors import Invalid
 from workflows.first_admin import link_token
 
@@ -13,16 +13,19 @@ class Command(base.Command):
     help = "Migrate, then run the web server and the background work until stopped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        serving.add_address(parser)
+        arguments.add_host(parser)
+        arguments.add_port(parser)
         parser.add_argument(
             "--workers",
             type=int,
             choices=range(1, 65),
             default=1,
             metavar="N",
-            help="web processes",
+            help="web processes; %(default)s by default",
         )
-        base.add_list(parser, "--part", choices=serving.PARTS, help="with Redis, run only these")
+        arguments.add_list(
+            parser, "--part", choices=serving.PARTS, help="with REDIS_URL, run only these"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["part"] and not settings.REDIS_URL:
@@ -34,7 +37,7 @@ class Command(base.Command):
             self.stdout.flush()
             serving.run(None, workers=0, parts=parts)
             return
-        with serving.listen(options["host"], options["port"]) as listener:
+        with listening.listen(options["host"], options["port"]) as listener:
             database.prepare(upgrade=True)
             work = "Celery" if settings.REDIS_URL else "a thread"
             self.stdout.write(f"Serving {settings.PUBLIC_URL}, with background work in {work}.")

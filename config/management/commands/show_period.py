@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from config.management import base
+from config.management import arguments, base
 from core.models import Actor
 from ledger.periods import parse_month
 from workflows.settlement import shapes
@@ -16,7 +16,7 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("month", help="such as 2026-11")
-        parser.add_argument("--json", action="store_true", help="report as JSON")
+        arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         today = by.merchant.day_of(timezone.now())

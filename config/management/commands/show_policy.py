@@ -1,10 +1,9 @@
-import json
 from argparse import ArgumentParser
 from typing import Any
 
 from config.management import base
+from policies.describing import STARTERS
 from policies.document import json_schema
-from policies.plain import STARTERS
 
 
 class Command(base.Command):
@@ -12,11 +11,11 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         which = parser.add_mutually_exclusive_group(required=True)
-        which.add_argument("starter", nargs="?", choices=sorted(STARTERS))
-        which.add_argument("--schema", action="store_true")
+        which.add_argument("starter", nargs="?", choices=sorted(STARTERS), help="which policy")
+        which.add_argument("--schema", action="store_true", help="print the schema, for editors")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["schema"]:
-            self.stdout.write(json.dumps(json_schema(), indent=2))
+            self.report_json(json_schema())
         else:
             self.stdout.write(STARTERS[options["starter"]].read_text(encoding="utf-8"))

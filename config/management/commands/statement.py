@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from config.management import base, outlines
+from config.management import arguments, base, outlines
 from core.models import Actor
 from workflows.reporting import tallying
 from workflows.reporting.statements import statement
@@ -12,7 +12,7 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("month", nargs="?", help="such as 2026-11; by default this one")
-        parser.add_argument("--json", action="store_true")
+        arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         tallying.catch_up()

@@ -1,14 +1,12 @@
-import json
 from argparse import ArgumentParser
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandError
-
-from config.management import base
+from config.management import arguments, base
 from core.documents import about
 from core.errors import Invalid
+from policies.wording import counted
 from workflows.evidence import seals
 from workflows.verification import CHECKS, verify
 
@@ -17,9 +15,9 @@ class Command(base.Command):
     help = "Check the books, the audit chain and the five promises."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--merchant", metavar="SLUG", help="by default, all of them")
-        parser.add_argument("--json", action="store_true", help="write the report as JSON")
-        base.add_list(parser, "--seal", type=Path, metavar="FILE", help="a seal that was kept")
+        arguments.add_merchant(parser, "all of them by default")
+        arguments.add_json(parser)
+        arguments.add_list(parser, "--seal", type=Path, metavar="FILE", help="a seal that was kept")
 
     def handle(self, *args: Any, **options: Any) -> None:
         merchants = {each.slug: each for each in base.merchants(options["merchant"])}
@@ -35,7 +33,7 @@ class Command(base.Command):
                 "checks": [*CHECKS, *(["kept_seal"] if kept else [])],
                 "violations": rows,
             }
-            self.stdout.write(json.dumps(report, indent=2))
+            self.report_json(report)
         else:
             for slug, violations in found.items():
                 for line in [*map(str, violations)] or [f"all {len(CHECKS)} checks passed."]:
@@ -43,7 +41,7 @@ class Command(base.Command):
             for seal in (seal for seal in kept if not found[seal.merchant]):
                 self.stdout.write(f"{seal.merchant}: nothing has changed up to seal {seal.number}.")
         if rows:
-            raise CommandError(f"Found {len(rows)} violation{'s' if len(rows) > 1 else ''}.")
+            raise base.Error(f"Found {counted(len(rows), 'violation')}.")
 
 
 def _read(path: Path, slugs: list[str]) -> seals.KeptSeal:

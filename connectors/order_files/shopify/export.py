@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from connectors.order_files.entries import Entry
+from connectors.order_files.gathering import entries
 from connectors.order_files.options import Options
-from connectors.order_files.rows import Layout, OrderRows, entries, identifier
+from connectors.order_files.rows import Layout, OrderRows, identifier
 from connectors.order_files.shopify import common, taxes
 from connectors.order_files.shopify.common import Item, Json, money
 from core.money import format_amount

@@ -7,8 +7,9 @@ from decimal import Decimal
 from functools import partial
 
 from connectors.order_files.entries import Entry
+from connectors.order_files.gathering import entries
 from connectors.order_files.options import Options
-from connectors.order_files.rows import BadCell, Layout, OrderRows, entries
+from connectors.order_files.rows import BadCell, Layout, OrderRows
 from connectors.order_files.shopify import common
 from connectors.order_files.shopify.common import Item, Json, money
 from core.tables.notation import Notation

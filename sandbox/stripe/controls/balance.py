@@ -4,14 +4,15 @@ import re
 from datetime import datetime
 from decimal import Decimal
 
+from sandbox.common.remote import Csv, read_only
 from sandbox.stripe import refunds, report
 from sandbox.stripe.amounts import check_amount, check_currency
-from sandbox.stripe.controls.parts import Parts
+from sandbox.stripe.controls.server import Server
 from sandbox.stripe.errors import SandboxError
 from sandbox.stripe.records import Transaction
 
 
-class BalanceControls(Parts):
+class BalanceControls(Server):
     def set_exchange_rate(self, currency: str, settles_in: str, rate: str) -> None:
         """From now on, one major unit of `currency` moves the balance by `rate` of the other."""
         currency, settles_in = currency.lower(), settles_in.lower()
@@ -48,11 +49,13 @@ class BalanceControls(Parts):
             self._store.opening[currency] = amount - self._store.balance[currency]
             refunds.pay_waiting(self._store)
 
+    @read_only
     def balance(self) -> dict[str, int]:
         with self._store.locked():
             return dict(self._store.balance)
 
-    def report(self, since: datetime | None = None, until: datetime | None = None) -> str:
+    @read_only
+    def report(self, since: datetime | None = None, until: datetime | None = None) -> Csv:
         """The itemised report as CSV, oldest first. `until` is left out."""
         with self._store.locked():
             chosen = (
@@ -61,4 +64,4 @@ class BalanceControls(Parts):
                 if (since is None or since.timestamp() <= transaction.created)
                 and (until is None or transaction.created < until.timestamp())
             )
-            return report.itemised(self._store, chosen)
+            return Csv(report.itemised(self._store, chosen))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from sandbox.common.remote import read_only
 from sandbox.stripe import billing
 from sandbox.stripe.billing import NewLine
 from sandbox.stripe.controls.money import MoneyControls
@@ -53,6 +54,7 @@ class BillingControls(MoneyControls):
             invoice = billing.bill(self._store, charge, lines, subscription)
         return self.invoice(invoice.id)
 
+    @read_only
     def invoice(self, invoice: str) -> InvoiceRecord:
         with self._store.locked():
             found = self._store.get(Invoice, invoice)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sandbox.common.errors import require_choice
 from sandbox.stripe.access import Grant, Resource
-from sandbox.stripe.controls.parts import Parts
+from sandbox.stripe.controls.server import Server
 
 
-class KeyControls(Parts):
+class KeyControls(Server):
     def expire_keys(self) -> None:
         """Forget every idempotency key."""
         with self._store.locked():

@@ -6,13 +6,13 @@ from typing import Literal
 from sandbox.common.errors import require_choice
 from sandbox.common.judge import PaymentRecord, RefundRecord, RefundStatus
 from sandbox.stripe import disputes, payments, refunds, scenarios
-from sandbox.stripe.controls.parts import Parts
+from sandbox.stripe.controls.server import Server
 from sandbox.stripe.fixtures import NewPayment, make_payment
 from sandbox.stripe.judge import payment_record, refund_record
 from sandbox.stripe.records import Dispute, DisputeStatus, Intent, Method, Refund
 
 
-class MoneyControls(Parts):
+class MoneyControls(Server):
     def create_payment(
         self,
         amount: int,

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from policies.describing import STARTERS, describe_policy
 from policies.document import Policy, Risk, When
 from policies.models import PolicyVersion
-from policies.plain import STARTERS, describe_policy
 from policies.reading import read_policy
 from tests.shop import POLICY
 from web.administration.policy import with_standing

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.shop import POLICY, Shop, charge_of
 from tests.web.desk import troubles
 from tests.web.desk.visitor import Visitor
-from web.desk import slices
+from web import slices
 from workflows.sending import switches
 
 

@@ -29,7 +29,7 @@ def test_an_admin_adds_an_endpoint_reads_its_log_and_replays(shop, settings):
         assert "It answered 500." in delivery.text
         assert "<script>" in delivery.text
         assert "<script>" not in delivery.html
-        card = render_to_string("settings/callbacks/of_case.html", {"case": shop.row(case)})
+        card = render_to_string("desk/review/callbacks.html", {"case": shop.row(case)})
         assert "It answered 500." in card
         delivery.press("Replay")
         shop.work()
@@ -101,6 +101,6 @@ def test_an_admin_previews_approves_and_resets_a_template(shop, mailoutbox):
     shop.work()
     (mail,) = (mail for mail in mailoutbox if mail.to == ["c17@example.com"])
     assert mail.body.startswith(f"<b>Hi</b>\n{case['customer_message']}\n\nSee where it stands")
-    card = render_to_string("settings/messages/of_case.html", {"case": shop.row(case)})
+    card = render_to_string("desk/review/messages.html", {"case": shop.row(case)})
     assert "&lt;b&gt;Hi" in card
     assert "Your refund request for 1001" in approved.press("Use the shipped one").text

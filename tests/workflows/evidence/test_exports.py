@@ -14,7 +14,7 @@ from tests.factories import LineFactory
 from tests.shop import Shop, body, charge_of
 from tests.web.desk.visitor import Visitor
 from workflows.settlement.closing import lock_month, set_codes
-from workflows.settlement.resolving import resolve_break
+from workflows.settlement.resolving import assign_break, resolve_break
 
 JANUARY = ("--from", "2026-01-01", "--to", "2026-01-31")
 FEBRUARY = ("--from", "2026-02-01", "--to", "2026-02-28")
@@ -132,6 +132,31 @@ def test_the_reconciliation_and_its_breaks(shop, command, reconcile):
         (ours, "resolved", "'=Rounding on card [card number]")
     ]
     assert table(command("export", "reconciliation"), "status")[0] == ("accepted",)
+
+
+def test_a_locked_month_shows_its_breaks_as_they_were_at_the_lock(new_york, command, reconcile):
+    shop, by = new_york, new_york.operator
+    refund_at(shop, "2026-01-21T12:00:00Z", shop.sell(), amount="42.10")
+    reconcile(shop, lambda text: text.replace("-42.10", "-42.11"))
+    found = Break.of(shop.merchant).get()
+    assign_break(found, shop.finance.actor, by=by)
+    shop.clock.move_to(datetime.fromisoformat("2026-02-02T12:00:00Z"))
+    lock_month(date(2026, 1, 1), by=by)
+    before = command("export", "breaks", *JANUARY)
+
+    shop.clock.move_to(datetime.fromisoformat("2026-02-09T12:00:00Z"))
+    for owner in (shop.add_person("admin").actor, None):
+        assign_break(found, owner, by=by)
+    resolve_break(found, note="Theirs is right.", by=by)
+    reconcile(shop, lambda text: text.replace("-42.10", "-42.12"))
+
+    assert command("export", "breaks", *JANUARY) == before
+    columns = ("status", "owner", "age_days")
+    assert table(before, *columns) == [("open", shop.finance.actor.name, "12")]
+    assert table(command("export", "breaks"), *columns) == [
+        ("resolved", "finance", "19"),
+        ("open", "finance", "0"),
+    ]
 
 
 def test_every_way_in_gives_the_same_file_to_those_who_may_have_it(shop, command, tmp_path):

@@ -7,10 +7,10 @@ import pytest
 from refunds.models import GatewayRefund
 from sandbox.paypal import PayPalSandbox
 from sandbox.shopify.records import Tender
-from workflows.evidence.facts import Describer
+from workflows.evidence.describing import Describer
 from workflows.evidence.tracing import Tracer
 from workflows.following import reading
-from workflows.settlement.known import mirror_of
+from workflows.settlement.mirrors import mirror_of
 
 
 class Sale:
@@ -80,6 +80,12 @@ def test_a_refund_that_the_gateway_shows_first_moves_to_the_shop_unless_it_fails
         (at_paypal,),
         ["outside_refund"],
     )
+
+    sale.paypal.set_refund_status(at_paypal, "failed")
+    sale.read_paypal()
+    (traced,) = Tracer(Describer(store.merchant)).trace(at_paypal)
+    kinds = Counter(line["kind"] for line in traced["journal"] if line["side"] == "debit")
+    assert kinds == {"outside_refund": 2, "rebooking": 1, "reversal": 1}
 
 
 def test_a_chargeback_is_booked_once_at_the_gateways_amount(store, sale):

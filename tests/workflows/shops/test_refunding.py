@@ -10,11 +10,11 @@ from sandbox.shopify.records import PRIMARY, WAREHOUSE, Item, Tender
 from tests.shop import POLICY, body, check
 from tests.workflows.shops.conftest import MUGS
 from workflows.casefile import open_case
-from workflows.models import FollowUp, Job
+from workflows.models import FollowUp
 from workflows.review.failures import propose_again
 from workflows.review.standing import reassess
-from workflows.settlement.looking import timing_differences
-from workflows.settlement.pulling import pull, pull_now
+from workflows.settlement.differences import timing_differences
+from workflows.settlement.pulling import pull_daily, pull_now
 
 
 def refund(units, transactions=(), *, shipping=False, store_credit=0):
@@ -274,4 +274,4 @@ def test_a_shop_without_shopify_payments_has_no_daily_pull_to_fail(store):
     with pytest.raises(Unsupported, match="no Shopify Payments account"):
         list(pull_now(store.connection, by=store.finance.actor))
     store.clock.shift(timedelta(days=2))
-    assert pull(Job(subject=f"pull:{store.connection.pk}")) > timedelta(0)
+    assert pull_daily(store.connection) > timedelta(0)

@@ -10,11 +10,11 @@ import hypothesis
 import pytest
 from hypothesis.stateful import run_state_machine_as_test
 
-from sandbox.kinds import SANDBOXES
+from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.workflows.stateful.machine import Refunds
 
 
-@pytest.mark.parametrize("kind", SANDBOXES)
+@pytest.mark.parametrize("kind", GATEWAY_SANDBOXES)
 def test_the_promises_hold(db, kind, clock, settings, monkeypatch, caplog):
     settings.SESSION_COOKIE_AGE = 10**8
     lent = {"clock": clock, "log": caplog, "patch": monkeypatch, "kind": kind}

@@ -11,7 +11,7 @@ from core.errors import Problem
 from core.models import AuditEvent
 from core.money import Money
 from sandbox.common import SandboxError
-from sandbox.kinds import SANDBOXES
+from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.connectors.gateways import DIFFERENCES
 from tests.factories import LineFactory
 from tests.shop import Shop, body
@@ -48,7 +48,7 @@ class World:
         self.cleanup = ExitStack()
         self.cleanup.callback(transaction.savepoint_rollback, transaction.savepoint())
         clock.move_to(Shop.morning() + timedelta(days=1))
-        self.clock, self.sandbox = clock, self.cleanup.enter_context(SANDBOXES[kind]())
+        self.clock, self.sandbox = clock, self.cleanup.enter_context(GATEWAY_SANDBOXES[kind]())
         self.shop = Shop(self.sandbox, clock)
         self.bot = self.shop.add_client(
             "bot", per_refund=[str(Money(PER_REFUND, "USD"))], per_day=[str(Money(PER_DAY, "USD"))]

@@ -1,1 +1,0 @@
-"""The parts of `benchmarks.check_sandbox` that need no outside file."""

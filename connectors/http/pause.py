@@ -1,0 +1,26 @@
+"""Keeping quiet for as long as a 429 asks."""
+
+import time
+
+from connectors.connector import Throttled
+
+MOST_SECONDS = 300
+
+
+class NotYet(Throttled):
+    """Nothing was sent, because a Retry-After still runs."""
+
+
+class Pause:
+    def __init__(self, title: str) -> None:
+        self._title, self._until = title, 0.0
+
+    def start(self, retry_after: str) -> None:
+        """Without a number of seconds, the caller's own doubling delays apply."""
+        whole = retry_after.partition(".")[0][:9]
+        if whole.isdecimal():
+            self._until = time.time() + min(int(whole), MOST_SECONDS)
+
+    def require_over(self) -> None:
+        if time.time() < self._until:
+            raise NotYet(f"{self._title} asked us to slow down.")

@@ -1,0 +1,50 @@
+"""What a merchant's own system is told: refunds, and goods to put back in stock."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from connectors.connector import Connector
+from core.money import Money
+
+Topic = Literal["report_refund", "report_failure", "restock"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportedLine:
+    line: str
+    sku: str
+    title: str
+    quantity: int
+    condition: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    key: str  # the same each time that this report is sent, and no other report's
+    case: str
+    order: str  # "" for a payment without one
+    reason: str
+    at: datetime
+    lines: Sequence[ReportedLine]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RefundReport(Report):
+    refund: str
+    amount: Money
+    method: str
+    payment: str
+    gateway_reference: str
+
+
+class RecordKeeper(Connector):
+    @abstractmethod
+    def hears(self, topic: Topic) -> bool:
+        """Makes no call."""
+
+    @abstractmethod
+    def tell(self, topic: Topic, report: Report) -> bool:
+        """Returns false if none of it concerns the system. After an error it is sent again."""

@@ -1,0 +1,36 @@
+"""The manual's diagram agrees with the code, and its links lead somewhere."""
+
+import re
+from collections import defaultdict
+
+from refunds.models import Case
+from tests.manual.pages import PAGES, ROOT
+
+
+def state_diagram():
+    sources = defaultdict(list)
+    for move in Case._meta.get_field("state").get_all_transitions(Case):
+        sources[str(move.target)].append(str(move.source))
+    arrows = sorted(f"{source} --> {target}" for target in sources for source in sources[target])
+    return "\n    ".join(["stateDiagram-v2", "[*] --> received", *arrows]) + "\n"
+
+
+def test_the_state_diagram_is_the_models():
+    page = (ROOT / "docs/architecture.md").read_text()
+    assert re.search(r"```mermaid\n(.*?)```", page, re.DOTALL)[1] == state_diagram()
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_every_page_is_in_the_readme():
+    broken = []
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+    assert [p.name for p in PAGES[1:] if f"docs/{p.name}" not in PAGES[0].read_text()] == []

@@ -1,0 +1,93 @@
+"""Fields that several pages use, and how a form is bound, read and turned down."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, QueryDict
+
+from core.errors import Conflict, Invalid, Unavailable
+from core.money import Money, parse_amount
+
+MAX_NOTE = 2000
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to."""
+    return request.POST if request.method == "POST" else None
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For small forms, whose one fault fits in a message."""
+    if not form.is_valid():
+        field = next(field for field in form if field.errors)
+        raise Invalid(f"{field.label}: {field.errors[0]}")
+    return form.cleaned_data
+
+
+@contextmanager
+def refusal_on(form: forms.Form) -> Iterator[None]:
+    """What a workflow turns down is shown in the form, which keeps what was typed."""
+    try:
+        yield
+    except (Conflict, Invalid, Unavailable) as problem:
+        shown = problem.field in form.fields and not form[problem.field].is_hidden
+        form.add_error(problem.field if shown else None, problem.message)
+
+
+def note_field(label: str, *, required: bool = True) -> forms.CharField:
+    widget = forms.Textarea({"rows": 2, "dir": "auto"})
+    return forms.CharField(label=label, max_length=MAX_NOTE, required=required, widget=widget)
+
+
+def line_field(label: str, **options: Any) -> forms.CharField:
+    """One line of text, so that Enter sends the form."""
+    widget = forms.TextInput({"dir": "auto", "autocomplete": "off", "autofocus": True})
+    return forms.CharField(label=label, max_length=MAX_NOTE, widget=widget, **options)
+
+
+def day_field(label: str, **options: Any) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    return forms.DateField(label=label, input_formats=["%Y-%m-%d"], widget=widget, **options)
+
+
+class AmountField(forms.CharField):
+    """Gives minor units, or None. A comma is refused, never guessed at."""
+
+    def __init__(self, label: str, currency: str, **options: Any) -> None:
+        widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+        super().__init__(label=label, max_length=40, required=False, widget=widget, **options)
+        self.currency = currency
+
+    def clean(self, value: object) -> int | None:
+        try:
+            return parse_amount(text, self.currency) if (text := super().clean(value)) else None
+        except Invalid as error:
+            raise forms.ValidationError(error.message) from None
+
+
+class AmountsField(forms.CharField):
+    """Gives an amount for each currency. They are typed a line each, or with commas between."""
+
+    def __init__(self, label: str, help_text: str) -> None:
+        widget = forms.Textarea({"rows": 2})
+        super().__init__(
+            label=label, help_text=help_text, max_length=4000, required=False, widget=widget
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return "\n".join(f"{limit.amount} {limit.currency}" for limit in value)
+        return value
+
+    def clean(self, value: Any) -> list[Money]:
+        typed = re.split(r"[\r\n]|(?<=[A-Za-z])\s*[,;]", super().clean(value))
+        amounts = []
+        for text in filter(None, map(str.strip, typed)):
+            try:
+                amounts.append(Money.parse(text))
+            except Invalid as error:
+                raise forms.ValidationError(f"{text[:40]}: {error.message}") from None
+        return amounts

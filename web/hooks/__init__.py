@@ -1,1 +1,0 @@
-"""Webhooks coming in."""

@@ -1,0 +1,29 @@
+"""The SETTLE job. Its subject is a task and the id of what that works on, such as `match:3`."""
+
+from datetime import timedelta
+
+from core.models import Connection
+from ledger.models import Report
+from workflows.models import Job
+from workflows.settlement import matching, pulling, uploads
+
+
+def settle(job: Job) -> timedelta | None:
+    connections = Connection.all_merchants.select_related("merchant")
+    match job.subject.split(":"):
+        case "pull", key:
+            return pulling.pull_daily(connections.get(pk=key))
+        case "pull_now", key:
+            return pulling.pull_until(connections.get(pk=key), job.due_at)
+        case "pull_again", key:
+            reports = Report.all_merchants.select_related("connection__merchant")
+            pulling.pull_again(reports.get(pk=key))
+        case "upload", key:
+            uploads.import_upload(key)
+        case "match", key:
+            connection = connections.get(pk=key)
+            with matching.working_on(connection, None) as step:
+                matching.match(step, connection)
+        case _:
+            raise ValueError(f"{job.subject} is no task of settlement.")
+    return None
