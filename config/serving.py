@@ -17,7 +17,7 @@ from django.conf import settings
 from django.db import connection
 
 from workflows.background.embedded import EmbeddedWorker
-from workflows.outbox import WIDTH, Lane
+from workflows.background.sharing import POOLS
 
 logger = logging.getLogger(__name__)
 
@@ -69,23 +69,18 @@ def _web(listener: socket.socket, workers: int) -> _Child:
 def _background(parts: Collection[str]) -> list[_Child]:
     celery = ["celery", "--app=config.celery", "--quiet"]
     worker = [*celery, "worker", "--pool=threads", "--without-gossip", "--without-mingle"]
-    groups = (
-        [Lane.SENDING],
-        [Lane.FOLLOWING],
-        [Lane.MAIL, Lane.CALLBACKS, Lane.ERRANDS, Lane.CHORES],
-    )
     return [
         *([_Child([*celery, "beat"])] if "beat" in parts else []),
         *(
             _Child(
                 [
                     *worker,
-                    f"--queues={','.join(lanes)}",
-                    f"--concurrency={sum(WIDTH[lane] for lane in lanes)}",
-                    f"--hostname={lanes[0]}@%h",
+                    f"--queues={','.join(pool.lanes)}",
+                    f"--concurrency={pool.size}",
+                    f"--hostname={pool.lanes[0]}@%h",
                 ]
             )
-            for lanes in (groups if "worker" in parts else ())
+            for pool in (POOLS if "worker" in parts else ())
         ),
     ]
 

@@ -26,7 +26,7 @@ from core.models import Actor, Connection, Merchant
 from core.network import Reach
 from core.roles import require_admin
 from core.steps import Step, begin
-from refunds.models import Leg, Payment
+from refunds.models import Payment
 from workflows import follow_ups, outbox
 from workflows.follow_through import errands
 from workflows.merchants import require_slug
@@ -205,6 +205,5 @@ def _unpause(step: Step, connection: Connection) -> None:
         outbox.enqueue(step.merchant, Job.Kind.TICKETS, str(connection.pk))
     if connection.kind not in GATEWAYS:
         return
-    unsent = Leg.of(step.merchant).filter(payment__connection=connection, state__in=Leg.TO_SEND)
     outbox.enqueue(step.merchant, Job.Kind.SYNC, str(connection.pk))
-    outbox.enqueue(step.merchant, Job.Kind.SEND, *unsent.values_list("pk", flat=True))
+    outbox.revisit_unsent(step.merchant, payment__connection=connection)

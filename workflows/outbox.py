@@ -3,6 +3,7 @@
 import logging
 import random
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import partial
@@ -17,6 +18,7 @@ from redis import RedisError
 
 from core import prepared
 from core.models import Merchant
+from refunds.models import Leg
 from workflows.models import Job
 
 logger = logging.getLogger(__name__)
@@ -24,12 +26,12 @@ logger = logging.getLogger(__name__)
 JOB_LEASE = 4
 """In gateway timeouts."""
 
-_served_last: Counter[str] = Counter()  # in each lane, the merchant whose turn it was
+_served_last: Counter[str] = Counter()  # in each lane, the party whose turn it was
 _jitter = random.SystemRandom()
 
 
 class Lane(StrEnum):
-    """Each has workers of its own, so that slow work never delays sending."""
+    """Each is a queue of its own, so that a backlog in one holds up no other."""
 
     SENDING = "sending"
     FOLLOWING = "following"
@@ -66,7 +68,7 @@ WIDTH = {
     Lane.ERRANDS: 4,
     Lane.CHORES: 3,
 }
-"""How many jobs of a lane one machine runs at once. Most of them only wait for a gateway."""
+"""The threads that a lane brings to its pool, on each machine. Most only wait for a gateway."""
 TASKS = {
     Lane.SENDING: "refunddesk.submit",
     Lane.FOLLOWING: "refunddesk.follow",
@@ -78,14 +80,41 @@ TASKS = {
 
 
 def enqueue(merchant: Merchant, kind: str, *subjects: str, at: datetime | None = None) -> None:
+    _enqueue(merchant, kind, dict.fromkeys(subjects), at=at)
+
+
+def enqueue_sends(merchant: Merchant, connection_by_leg: Mapping[str, int]) -> None:
+    _enqueue(merchant, Job.Kind.SEND, connection_by_leg, at=None)
+
+
+def revisit_unsent(merchant: Merchant, **filters: object) -> None:
+    unsent = Leg.of(merchant).filter(state__in=Leg.TO_SEND, **filters)
+    enqueue_sends(merchant, dict(unsent.values_list("pk", "payment__connection")))
+
+
+def hurry(job: Job) -> None:
+    _enqueue(job.merchant, job.kind, {job.subject: job.connection_id}, at=None)
+
+
+def _enqueue(
+    merchant: Merchant, kind: str, subjects: Mapping[str, int | None], *, at: datetime | None
+) -> None:
     if not subjects:
         return
     now, lane = timezone.now(), LANE_OF[kind]
     due_at = max(at or now, now)
     prepared.insert(
         [
-            Job(merchant=merchant, kind=kind, lane=lane, subject=s, asked_at=now, due_at=due_at)
-            for s in sorted({*subjects})
+            Job(
+                merchant=merchant,
+                kind=kind,
+                lane=lane,
+                subject=subject,
+                connection_id=connection_id,
+                asked_at=now,
+                due_at=due_at,
+            )
+            for subject, connection_id in sorted(subjects.items())
         ],
         on_conflict="ON CONFLICT (kind, subject) DO UPDATE SET"
         " asked_at = EXCLUDED.asked_at, due_at = EXCLUDED.due_at, request = EXCLUDED.request",
@@ -112,36 +141,38 @@ def due(now: datetime) -> QuerySet[Job]:
     return Job.all_merchants.filter(Q(lease_until=None) | Q(lease_until__lte=now), due_at__lte=now)
 
 
-def claim(lane: Lane) -> Job | None:
-    """Lease the oldest job of the next merchant that has one, so that no burst starves another.
+def claim(lane: Lane, *, passing: Sequence[int] = ()) -> Job | None:
+    """Lease the oldest job of the next party that has one, so that no burst starves another.
 
-    Every job is safe to run twice, even at once.
+    Parties in `passing` miss their turn. Every job is safe to run twice, even at once.
     """
     now = timezone.now()
     start, end = map(
         connection.ops.adapt_datetimefield_value, (now, now + JOB_LEASE * settings.GATEWAY_TIMEOUT)
     )
+    party = "connection" if lane is Lane.SENDING else "merchant"
+    wanted = f"WHERE id NOT IN ({', '.join(['%s'] * len(passing))})" if passing else ""
     # One statement, since workers run this more often than anything else. The inner limits keep
-    # the merchants in their order, and the search from going past the first that has work.
+    # the parties in their order, and the search from going past the first that has work.
     sql = f"""
         UPDATE workflows_job SET lease_until = %s, runs = runs + 1 WHERE id = (
             SELECT job FROM (
                 SELECT (
                     SELECT id FROM workflows_job
-                    WHERE merchant_id = turn.id AND lane = %s AND due_at <= %s
+                    WHERE {party}_id = turn.id AND lane = %s AND due_at <= %s
                         AND (lease_until IS NULL OR lease_until <= %s)
                     ORDER BY due_at LIMIT 1
                     {"FOR UPDATE SKIP LOCKED" if connection.vendor == "postgresql" else ""}
                 ) AS job
-                FROM (SELECT id FROM core_merchant ORDER BY id <= %s, id LIMIT 1000000) turn
+                FROM (SELECT id FROM core_{party} {wanted} ORDER BY id <= %s, id LIMIT 1000000) turn
                 LIMIT 1000000
             ) oldest WHERE job IS NOT NULL LIMIT 1
         ) RETURNING {", ".join(str(field.column) for field in Job._meta.concrete_fields)}
     """  # noqa: S608
     for job in Job.all_merchants.raw(
-        sql.strip(), [end, str(lane), start, start, _served_last[lane]]
+        sql.strip(), [end, str(lane), start, start, *passing, _served_last[lane]]
     ):
-        _served_last[lane] = job.merchant_id
+        _served_last[lane] = job.party
         return job
     return None
 

@@ -1,16 +1,90 @@
+from collections import Counter
+
+import pytest
+from django.db import IntegrityError
+
 from tests.shop import Shop
 from workflows import outbox
+from workflows.background import running
+from workflows.background.sharing import POOL_OF, Pool
 from workflows.models import Job
+from workflows.outbox import Lane
 
 
-def test_one_merchants_burst_does_not_keep_another_waiting(shop):
+def ask_to_send(connection, count):
+    legs = {f"{connection.pk} {n:02}": connection.pk for n in range(count)}
+    outbox.enqueue_sends(connection.merchant, legs)
+
+
+def fill(pool, lane):
+    """Claim jobs that never end, for as long as there are threads."""
+    jobs = []
+    while pool.free and (job := pool.claim(lane)):
+        jobs.append(job)
+    return jobs
+
+
+@pytest.mark.parametrize("lane", [Lane.SENDING, Lane.MAIL])
+def test_one_merchants_burst_does_not_keep_another_waiting(shop, lane):
     other = Shop(shop.sandbox, shop.clock, slug="other")
-    for n in range(5):
-        outbox.enqueue(shop.merchant, Job.Kind.SEND, f"burst {n}")
-    outbox.enqueue(other.merchant, Job.Kind.SEND, "late")
+    burst = [f"burst {n}" for n in range(5)]
+    for asker, subject in [*((shop, subject) for subject in burst), (other, "late")]:
+        if lane is Lane.SENDING:
+            outbox.enqueue_sends(asker.merchant, {subject: asker.connection.pk})
+        else:
+            outbox.enqueue(asker.merchant, Job.Kind.MESSAGE, subject)
 
-    order = [outbox.claim(outbox.Lane.SENDING).subject for _ in range(6)]
+    order = [outbox.claim(lane).subject for _ in range(6)]
 
     assert order.index("late") <= 1
-    assert [subject for subject in order if subject != "late"] == [f"burst {n}" for n in range(5)]
-    assert outbox.claim(outbox.Lane.SENDING) is None
+    assert [subject for subject in order if subject != "late"] == burst
+    assert outbox.claim(lane) is None
+
+
+@pytest.mark.parametrize(("hanging", "held"), [(1, [18]), (2, [10, 11]), (3, [7, 7, 8])])
+def test_gateways_that_hang_leave_threads_for_one_that_answers(shop, hanging, held):
+    pool = Pool(Lane.SENDING)
+    for number in range(hanging):
+        ask_to_send(shop.connect(f"hanging-{number}"), 30)
+
+    jobs = fill(pool, Lane.SENDING)
+    ask_to_send(shop.connection, 1)
+
+    assert sorted(Counter(job.party for job in jobs).values()) == held
+    assert [job.party for job in fill(pool, Lane.SENDING)] == [shop.connection.pk]
+
+
+def test_a_connection_at_its_share_goes_on_as_each_call_ends(shop):
+    pool = Pool(Lane.SENDING)
+    ask_to_send(shop.connection, 30)
+
+    pool.release(fill(pool, Lane.SENDING)[0])
+
+    assert [job.subject for job in fill(pool, Lane.SENDING)] == [f"{shop.connection.pk} 18"]
+
+
+def test_a_shop_that_hangs_leaves_threads_for_the_same_merchants_mail(shop):
+    pool = Pool(*POOL_OF[Lane.ERRANDS].lanes)
+    outbox.enqueue(shop.merchant, Job.Kind.ERRAND, *map(str, range(30)))
+    outbox.enqueue(shop.merchant, Job.Kind.MESSAGE, "message")
+
+    assert len(fill(pool, Lane.ERRANDS)) == 10
+    assert [job.subject for job in fill(pool, Lane.MAIL)] == ["message"]
+
+
+def test_a_job_that_cannot_be_finished_gives_its_thread_back(shop, monkeypatch):
+    def lose_the_database(job):
+        raise ConnectionError
+
+    monkeypatch.setattr(running, "run", lose_the_database)
+    ask_to_send(shop.connection, 1)
+
+    with pytest.raises(ConnectionError):
+        running.drain(Lane.SENDING)
+
+    assert POOL_OF[Lane.SENDING].free == outbox.WIDTH[Lane.SENDING]
+
+
+def test_a_send_that_no_worker_would_find_is_not_stored(shop):
+    with pytest.raises(IntegrityError):
+        outbox.enqueue(shop.merchant, Job.Kind.SEND, "a leg with no connection")

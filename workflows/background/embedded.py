@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from django.conf import settings
@@ -12,6 +12,8 @@ from django.db import close_old_connections
 
 from workflows import outbox
 from workflows.background import running, sweeping
+from workflows.background.sharing import POOL_OF, POOLS
+from workflows.models import Job
 
 logger = logging.getLogger(__name__)
 
@@ -22,32 +24,38 @@ class EmbeddedWorker(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="outbox", daemon=True)
         self._stopping = threading.Event()
-        self._busy: dict[outbox.Lane, list[Future[None]]] = {lane: [] for lane in outbox.Lane}
-        self._pool = ThreadPoolExecutor(sum(outbox.WIDTH.values()) + 1, "outbox")
+        self._threads = ThreadPoolExecutor(sum(pool.size for pool in POOLS) + 1, "outbox")
 
     def stop(self) -> None:
         """Let the jobs under way finish, and start no more."""
         self._stopping.set()
         self.join()
-        self._pool.shutdown()
+        self._threads.shutdown()
 
     def run(self) -> None:
         sweep, next_sweep = None, 0.0
         while not self._stopping.wait(WATCH_SECONDS):
             if time.monotonic() >= next_sweep and (sweep is None or sweep.done()):
-                sweep = self._pool.submit(self._survive, sweeping.sweep)
+                sweep = self._threads.submit(self._survive, sweeping.sweep)
                 next_sweep = time.monotonic() + settings.SWEEP.total_seconds()
             self._survive(self._dispatch)
 
     def _dispatch(self) -> None:
-        for lane, count in sweeping.due_by_lane().items():
-            busy = self._busy[lane] = [turn for turn in self._busy[lane] if not turn.done()]
-            for _ in range(min(count, outbox.WIDTH[lane] - len(busy))):
-                busy.append(self._pool.submit(self._survive, partial(self._drain, lane)))
+        for lane, count in reversed(sweeping.due_by_lane().most_common()):  # short queues first
+            for _ in range(count):
+                if not (job := self._claim(lane)):
+                    break
+                self._threads.submit(self._survive, partial(self._drain, lane, job))
 
-    def _drain(self, lane: outbox.Lane) -> None:
-        while not self._stopping.is_set() and (job := outbox.claim(lane)):
-            running.run(job)
+    def _drain(self, lane: outbox.Lane, job: Job | None) -> None:
+        deadline = time.monotonic() + running.TURN_SECONDS
+        while job:
+            running.run_and_release(job)
+            job = self._claim(lane) if time.monotonic() < deadline else None
+
+    def _claim(self, lane: outbox.Lane) -> Job | None:
+        pool = POOL_OF[lane]
+        return pool.claim(lane) if pool.free > 0 and not self._stopping.is_set() else None
 
     def _survive(self, work: Callable[[], None]) -> None:
         try:

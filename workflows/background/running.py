@@ -11,6 +11,7 @@ from core.errors import Problem
 from workflows import notices, outbox
 from workflows.access import codes, exams
 from workflows.administration import backtests
+from workflows.background.sharing import POOL_OF
 from workflows.billing import invoices
 from workflows.chat import showing
 from workflows.connections import Paused
@@ -63,11 +64,18 @@ HANDLERS: dict[str, Callable[[Job], timedelta | None]] = {
 def drain(lane: outbox.Lane) -> bool:
     """Run due jobs for one turn, and say whether any may be left."""
     deadline = time.monotonic() + TURN_SECONDS
-    while job := outbox.claim(lane):
-        run(job)
+    while job := POOL_OF[lane].claim(lane):
+        run_and_release(job)
         if time.monotonic() > deadline:
             return True
     return False
+
+
+def run_and_release(job: Job) -> None:
+    try:
+        run(job)
+    finally:
+        POOL_OF[job.lane].release(job)
 
 
 def run(job: Job) -> None:

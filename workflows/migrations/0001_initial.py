@@ -1061,6 +1061,16 @@ class Migration(migrations.Migration):
                 ("failures", models.PositiveIntegerField(default=0)),
                 ("error", models.CharField(blank=True, max_length=300)),
                 (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.connection",
+                    ),
+                ),
+                (
                     "merchant",
                     models.ForeignKey(
                         db_index=False,
@@ -1794,6 +1804,21 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="job",
             index=models.Index(fields=["merchant", "lane", "due_at"], name="job_in_line"),
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                condition=models.Q(("connection__isnull", False)),
+                fields=["connection", "due_at"],
+                name="job_in_line_to_send",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="job",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("kind", "send"), ("connection", None), _connector="XOR"),
+                name="job_connection_when_sending",
+            ),
         ),
         migrations.AddConstraint(
             model_name="job",

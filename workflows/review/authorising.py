@@ -59,7 +59,9 @@ def authorise(
         file.move_leg(leg, leg.approve, amount=str(leg.amount))
     case.send_after = _end_of_undo(file) if source == Approval.Source.PEOPLE else None
     file.move(case.approve, digest=proposal.digest, source=source)
-    outbox.enqueue(case.merchant, Job.Kind.SEND, *(leg.pk for leg in legs))
+    outbox.enqueue_sends(
+        case.merchant, {leg.pk: file.payment_of(leg).connection_id for leg in legs}
+    )
     if proposal.ending and not proposal.ending["subscription"]:
         at = proposal.ends_at
         when = f"on {at.astimezone(case.merchant.zone):%d %b %Y}" if at else "with this refund"

@@ -28,4 +28,4 @@ def try_now(case: Case, *, by: Actor) -> None:
             raise Conflict("Nothing is holding this refund up now.")
         file.record("errand_retried", what="Reach the gateway")
         for job in jobs:
-            outbox.enqueue(case.merchant, job.kind, job.subject)
+            outbox.hurry(job)

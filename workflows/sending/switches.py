@@ -2,8 +2,7 @@
 
 from core.errors import Conflict
 from core.models import Actor, Merchant
-from core.steps import Step, begin
-from refunds.models import Leg
+from core.steps import begin
 from workflows import outbox
 from workflows.connections import gateway_connections
 from workflows.following.sync import synced_since
@@ -29,7 +28,7 @@ def resume(*, by: Actor) -> None:
     with begin(merchant, by) as step:
         if Merchant.objects.filter(pk=merchant.pk, halted_at__isnull=False).update(halted_at=None):
             step.record("operations", "resumed")
-        _revisit_unsent(step)
+        outbox.revisit_unsent(merchant)
 
 
 def mark_restored(*, by: Actor) -> None:
@@ -44,9 +43,4 @@ def mark_restored(*, by: Actor) -> None:
         Listing.of(merchant).update(seen_until=None, began_at=None, cursor="", old_cursor="")
         step.record("operations", "restored")
         outbox.enqueue(merchant, Job.Kind.SYNC, *(str(c.pk) for c in gateway_connections(merchant)))
-        _revisit_unsent(step)
-
-
-def _revisit_unsent(step: Step) -> None:
-    unsent = Leg.of(step.merchant).filter(state__in=Leg.TO_SEND)
-    outbox.enqueue(step.merchant, Job.Kind.SEND, *unsent.values_list("pk", flat=True))
+        outbox.revisit_unsent(merchant)

@@ -1,0 +1,37 @@
+"""A gateway that takes calls and never answers them."""
+
+import json
+
+from benchmarks import job
+from sandbox.stripe import StripeSandbox
+from workflows.outbox import WIDTH, Lane
+
+
+def ask(agent, gateway, connection):
+    charge = job.new_charge(gateway)
+    order = job.order_for(charge)
+    order["payments"][0]["connection"] = connection
+    agent.post("orders/", order)
+    return charge, agent.request_refund(job.return_of(charge))
+
+
+def test_refunds_go_out_through_one_gateway_while_another_hangs(either_stack, sandbox):
+    stack = either_stack
+    stack.settings["REFUNDDESK_GATEWAY_TIMEOUT_SECONDS"] = "600"
+    agent = job.open_shop(stack, sandbox, webhooks=False)
+    with StripeSandbox() as healthy:
+        stack.run("connect", "stripe", "--name", "other", stdin=json.dumps(healthy.settings))
+        stack.start()
+        sandbox.add_fault("hang_before", times=None)
+        stuck = [ask(agent, sandbox, "stripe") for _ in range(WIDTH[Lane.SENDING] + 1)]
+        sandbox.wait_for_hang(18, timeout_seconds=90)
+
+        _, case = ask(agent, healthy, "other")
+
+        agent.wait_for(case, "verified")
+        assert sandbox.request_counts()["POST /v1/refunds"] == 18
+        sandbox.clear_faults()
+        sandbox.release_hangs()
+        for charge, case in stuck:
+            agent.wait_for(case, "verified")
+            assert job.paid(sandbox, charge) == [5000]
