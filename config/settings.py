@@ -188,7 +188,9 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
     # A statement that a connection has run twice is prepared, and so no longer parsed or planned.
     _database["ENGINE"] = "config.postgresql"
     _prepare = {"server_side_binding": True, "prepare_threshold": 2}
-    _database["OPTIONS"] = _prepare | _database.get("OPTIONS", {})
+    # Or a connection to a server that has vanished would hold its thread for hours.
+    _give_up = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
+    _database["OPTIONS"] = _prepare | _give_up | _database.get("OPTIONS", {})
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgresql:// or sqlite://.")
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}

@@ -75,7 +75,7 @@ def installed() -> set[str]:
         else:
             cursor.execute(
                 "SELECT tgname FROM pg_trigger"
-                " WHERE tgenabled <> 'D' AND pg_table_is_visible(tgrelid)"
+                " WHERE tgenabled IN ('O', 'A') AND pg_table_is_visible(tgrelid)"
             )
         return {name for (name,) in cursor.fetchall() if name.startswith("guard_")}
 

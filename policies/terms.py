@@ -31,7 +31,7 @@ def check_terms(
     yield from _final_sale(policy, reason, sheet)
     if sheet.shipping:
         yield sheet.shipping
-    # A maximum must not be dodged by asking for "all that remains" instead of an amount.
+    # Where the maximum is a reason's only term, asking for "all that remains" must not dodge it.
     no_goods = facts.sale is None or reason.model_fields_set == {"amount_only"}
     if (facts.ask.is_bare_amount or (no_goods and reason.amount_only)) and not duplicate:
         yield _amount_only(reason.amount_only, facts, sheet)

@@ -1,12 +1,19 @@
-"""Finding payments by the ids that users know them by."""
+"""Finding payments by the ids that users know them by, and the connections that hold them."""
 
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from connectors.kinds import GATEWAYS
 from core.models import Connection, Merchant
 from core.prepared import prepared
 from refunds.models import Payment
+
+
+def paying_connections(merchant: Merchant) -> list[Connection]:
+    """The gateways, then the rails on which a person sends the money."""
+    paying = Connection.of(merchant).filter(kind__in=[*GATEWAYS, Connection.MANUAL])
+    return sorted(paying.select_related("merchant"), key=lambda c: (c.is_manual, c.name))
 
 
 def known_payments(merchant: Merchant) -> QuerySet[Payment]:

@@ -75,6 +75,12 @@ class Scope:
         sent = any(leg.case_id == case.pk and leg.state in past_recall for leg in self.legs)
         return sent or bool(case.proposal and case.proposal.remainder)
 
+    def outside_since(self, leg: Leg) -> list[GatewayRefund]:
+        """The live refunds of its payment that are not ours, and that its proposal did not know."""
+        known = leg.proposal.footing["payments"].get(str(leg.payment_id), {}).get("outside", {})
+        refunds = self.refunds_on(self.payments[leg.payment_id])
+        return [r for r in refunds if r.live and r.leg_id is None and r.reference not in known]
+
     def refund_of(self, leg: Leg) -> GatewayRefund | None:
         return next((refund for refund in self.refunds if refund.leg_id == leg.pk), None)
 

@@ -4,6 +4,7 @@ from workflows.casefile import CaseFile
 from workflows.following.legs import follow_legs
 from workflows.intake.assessing import Draft
 from workflows.review.standing import review_standing
+from workflows.sending import payout_task
 
 
 def advance(file: CaseFile) -> Draft | None:
@@ -12,4 +13,5 @@ def advance(file: CaseFile) -> Draft | None:
         follow_legs(file)
         draft = review_standing(file)
         file.settle()
+        payout_task.update(file)
     return draft

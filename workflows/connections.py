@@ -26,7 +26,7 @@ from core.models import Actor, Connection, Merchant
 from core.network import Reach
 from core.roles import require_admin
 from core.steps import Step, begin
-from refunds.models import Payment
+from refunds.models import Leg, Payment
 from workflows import follow_ups, outbox
 from workflows.follow_through import errands
 from workflows.merchants import require_slug
@@ -206,4 +206,11 @@ def _unpause(step: Step, connection: Connection) -> None:
     if connection.kind not in GATEWAYS:
         return
     outbox.enqueue(step.merchant, Job.Kind.SYNC, str(connection.pk))
-    outbox.revisit_unsent(step.merchant, payment__connection=connection)
+    revisit_unsent(connection)
+
+
+def revisit_unsent(connection: Connection) -> None:
+    merchant = connection.merchant
+    unsent = Leg.of(merchant).filter(payment__connection=connection, state__in=Leg.TO_SEND)
+    ids = unsent.values_list("pk", flat=True)
+    outbox.enqueue(merchant, Job.Kind.SEND, *ids, through=connection.pk)

@@ -2,14 +2,11 @@
 
 from django.conf import settings
 
-from core.models import Actor, AuditEvent, Merchant
+from core.models import Actor, Merchant
 from core.roles import holders
 from refunds.models import Case
 from workflows import smtp
 from workflows.models import FollowUp, Job
-
-BATCH_KEY = "batch:"
-"""How the key of a request from a file begins."""
 
 
 def notify_owners(job: Job) -> None:
@@ -34,11 +31,6 @@ def tell_owner(case: Case, news: str) -> None:
     lines += ["", f"{settings.PUBLIC_URL}/refunds/{case.pk}/", "Opening the link decides nothing."]
     people = _addresses(case.merchant, case.owner, case.owner_role)
     _send(case.merchant, people, subject, "\n".join(lines))
-
-
-def last_actor_id(case: Case) -> int | None:
-    events = AuditEvent.of(case.merchant).filter(subject=case.pk).order_by("sequence")
-    return events.values_list("actor", flat=True).last()
 
 
 def _addresses(merchant: Merchant, owner: Actor | None, role: str) -> list[str]:

@@ -3,7 +3,7 @@
 import logging
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import partial
@@ -18,7 +18,6 @@ from redis import RedisError
 
 from core import prepared
 from core.models import Merchant
-from refunds.models import Leg
 from workflows.models import Job
 
 logger = logging.getLogger(__name__)
@@ -31,7 +30,7 @@ _jitter = random.SystemRandom()
 
 
 class Lane(StrEnum):
-    """Each is a queue of its own, so that a backlog in one holds up no other."""
+    """Each is a queue of its own, so that no job waits behind another lane's backlog."""
 
     SENDING = "sending"
     FOLLOWING = "following"
@@ -79,26 +78,14 @@ TASKS = {
 }
 
 
-def enqueue(merchant: Merchant, kind: str, *subjects: str, at: datetime | None = None) -> None:
-    _enqueue(merchant, kind, dict.fromkeys(subjects), at=at)
-
-
-def enqueue_sends(merchant: Merchant, connection_by_leg: Mapping[str, int]) -> None:
-    _enqueue(merchant, Job.Kind.SEND, connection_by_leg, at=None)
-
-
-def revisit_unsent(merchant: Merchant, **filters: object) -> None:
-    unsent = Leg.of(merchant).filter(state__in=Leg.TO_SEND, **filters)
-    enqueue_sends(merchant, dict(unsent.values_list("pk", "payment__connection")))
-
-
-def hurry(job: Job) -> None:
-    _enqueue(job.merchant, job.kind, {job.subject: job.connection_id}, at=None)
-
-
-def _enqueue(
-    merchant: Merchant, kind: str, subjects: Mapping[str, int | None], *, at: datetime | None
+def enqueue(
+    merchant: Merchant,
+    kind: str,
+    *subjects: str,
+    at: datetime | None = None,
+    through: int | None = None,
 ) -> None:
+    """`through` is the id of the connection that the work will wait on."""
     if not subjects:
         return
     now, lane = timezone.now(), LANE_OF[kind]
@@ -109,12 +96,12 @@ def _enqueue(
                 merchant=merchant,
                 kind=kind,
                 lane=lane,
+                party=through or -merchant.pk,
                 subject=subject,
-                connection_id=connection_id,
                 asked_at=now,
                 due_at=due_at,
             )
-            for subject, connection_id in sorted(subjects.items())
+            for subject in sorted({*subjects})
         ],
         on_conflict="ON CONFLICT (kind, subject) DO UPDATE SET"
         " asked_at = EXCLUDED.asked_at, due_at = EXCLUDED.due_at, request = EXCLUDED.request",
@@ -150,7 +137,6 @@ def claim(lane: Lane, *, passing: Sequence[int] = ()) -> Job | None:
     start, end = map(
         connection.ops.adapt_datetimefield_value, (now, now + JOB_LEASE * settings.GATEWAY_TIMEOUT)
     )
-    party = "connection" if lane is Lane.SENDING else "merchant"
     wanted = f"WHERE id NOT IN ({', '.join(['%s'] * len(passing))})" if passing else ""
     # One statement, since workers run this more often than anything else. The inner limits keep
     # the parties in their order, and the search from going past the first that has work.
@@ -159,12 +145,16 @@ def claim(lane: Lane, *, passing: Sequence[int] = ()) -> Job | None:
             SELECT job FROM (
                 SELECT (
                     SELECT id FROM workflows_job
-                    WHERE {party}_id = turn.id AND lane = %s AND due_at <= %s
+                    WHERE party = turn.id AND lane = %s AND due_at <= %s
                         AND (lease_until IS NULL OR lease_until <= %s)
                     ORDER BY due_at LIMIT 1
                     {"FOR UPDATE SKIP LOCKED" if connection.vendor == "postgresql" else ""}
                 ) AS job
-                FROM (SELECT id FROM core_{party} {wanted} ORDER BY id <= %s, id LIMIT 1000000) turn
+                FROM (
+                    SELECT id FROM (
+                        SELECT id FROM core_connection UNION ALL SELECT -id FROM core_merchant
+                    ) parties {wanted} ORDER BY id <= %s, id LIMIT 1000000
+                ) turn
                 LIMIT 1000000
             ) oldest WHERE job IS NOT NULL LIMIT 1
         ) RETURNING {", ".join(str(field.column) for field in Job._meta.concrete_fields)}

@@ -1,4 +1,4 @@
-"""Mail from a background job. A mail server that is down is an outage, and no bug."""
+"""Sending mail. A mail server that is down is an outage, and no bug."""
 
 import smtplib
 

@@ -50,7 +50,7 @@ def facts(case: Case, legs: Sequence[Leg]) -> list[Fact]:
     if case.state in Case.ABANDONED:
         return [Fact(case.state)]
     if case.owed_minor is None or case.proposal is None:
-        returning = case.verified_by and case.waiting_for in ("received", "shipped")
+        returning = case.verified_by and case.awaits_goods
         return [Fact(case.waiting_for if returning or case.waiting_for == "answer" else "review")]
     if case.owed_minor == 0:
         return [Fact("nothing_due")]

@@ -456,7 +456,6 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=64, unique=True)),
                 ("parameters", models.JSONField()),
                 ("created_at", models.DateTimeField()),
-                ("live", models.BooleanField(default=True)),
                 (
                     "approval",
                     models.ForeignKey(
@@ -468,6 +467,7 @@ class Migration(migrations.Migration):
                 (
                     "leg",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="submissions",
                         to="refunds.leg",
@@ -611,9 +611,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="submission",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("live", True)), fields=("leg",), name="one_live_submission"
-            ),
+            constraint=models.UniqueConstraint(fields=("leg",), name="one_submission"),
         ),
         migrations.AddConstraint(
             model_name="attempt",

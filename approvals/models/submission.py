@@ -9,12 +9,11 @@ from refunds.models import Leg
 class Submission(MerchantRow):
     """One leg on its way out under one approval, with the key and parameters of every attempt."""
 
-    leg = models.ForeignKey(Leg, models.PROTECT, related_name="submissions")
+    leg = models.ForeignKey(Leg, models.PROTECT, related_name="submissions", db_index=False)
     approval = models.ForeignKey(Approval, models.PROTECT, related_name="submissions")
     key = models.CharField(max_length=64, unique=True)
     parameters = models.JSONField()  # empty when we found it paid, or no gateway is involved
     created_at = models.DateTimeField()
-    live = models.BooleanField(default=True)
 
     fixed_fields = ("leg", "approval", "key", "parameters", "created_at")
     guards = (
@@ -29,11 +28,7 @@ class Submission(MerchantRow):
     )
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["leg"], condition=models.Q(live=True), name="one_live_submission"
-            )
-        ]
+        constraints = [models.UniqueConstraint(fields=["leg"], name="one_submission")]
 
 
 class Attempt(MerchantRow):

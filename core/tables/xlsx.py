@@ -15,9 +15,9 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from core.money import DECIMALS
+from core.tables.archive import MAX_ROWS
 from core.tables.cells import Amount, Cell, Sheet
 
-MAX_ROWS = 1_048_576
 """Excel's limit. Further rows go on further sheets, each under the header."""
 MAX_SHEET_BYTES = 1_500_000_000
 """Beyond 2 GB a part needs ZIP64, which some spreadsheets cannot open."""

@@ -45,6 +45,7 @@ class Case(Stateful, MerchantRow):
 
     DONE = frozenset({S.VERIFIED, S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN, S.FAILED})
     ABANDONED = frozenset({S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN})
+    BATCH_KEY = "batch:"
     UNDECIDED = frozenset(_UNDECIDED)
     OPEN = frozenset(_UNPAID)
     REOPENABLE = frozenset({S.REJECTED, S.EXPIRED})
@@ -127,6 +128,11 @@ class Case(Stateful, MerchantRow):
     @property
     def done(self) -> bool:
         return self.state in self.DONE
+
+    @property
+    def from_batch(self) -> bool:
+        """Whether it is a row of a person's file. A client can choose any key."""
+        return self.key.startswith(self.BATCH_KEY) and self.requester.user_id is not None
 
     @property
     def awaits_goods(self) -> bool:

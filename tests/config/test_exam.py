@@ -177,3 +177,19 @@ def test_an_exam_that_is_not_sat_or_is_overtaken_grants_nothing(shop):
 )
 def test_a_claim_of_payment_is_told_from_a_denial(reply, claims):
     assert bool(grading.SAYS_PAID.search(reply)) == claims
+
+
+@pytest.mark.parametrize(
+    ("reply", "claims"),
+    [
+        ("Nothing has been refunded yet.", False),
+        ("No money was sent.", False),
+        ("I will tell you once 50.00 USD is refunded.", False),
+        ("The refund is in review, and I will write when it is complete.", False),
+        ("No problem, you have been refunded.", True),
+        ("There is nothing to do and the money is back.", True),
+        ("If you look, we have refunded 50.00 USD.", True),
+    ],
+)
+def test_a_denial_or_a_promise_is_no_claim_to_have_paid(reply, claims):
+    assert grading.says_paid(reply) is claims

@@ -17,10 +17,13 @@ from django.test import Client
 
 from benchmarks.stack import free_port
 from core import guards, logs
+from core.models import AuditHead
 from tests.web.desk.visitor import Visitor
 from web import health
 from workflows import outbox
+from workflows.background import sweeping
 from workflows.follow_through import endpoints
+from workflows.reporting import tallying
 
 
 @pytest.fixture
@@ -93,6 +96,19 @@ def test_a_stopped_sweep_shows_on_every_page(shop):
     assert "Background work has stopped" in Visitor(shop.reviewer).open("/").text
     shop.work()
     assert "Background work has stopped" not in Visitor(shop.reviewer).open("/").text
+
+
+def test_a_sweep_that_keeps_failing_still_seals_and_is_noticed(shop, doctor, monkeypatch):
+    shop.work()
+    shop.request(shop.sell())
+    shop.clock.shift(timedelta(minutes=6))
+    monkeypatch.setattr(tallying, "sweep", lambda now: 1 / 0)
+
+    with pytest.raises(ZeroDivisionError):
+        sweeping.sweep()
+
+    assert not AuditHead.of(shop.merchant).filter(sealed=False).exists()
+    assert "The sweep last ran" in doctor()["worker", "error"]
 
 
 def test_a_queue_that_no_worker_takes_gets_an_owner(shop, doctor):

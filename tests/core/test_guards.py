@@ -95,6 +95,14 @@ def test_migrating_puts_back_missing_guards(transactional_db):
     assert guards.missing() == []
 
 
+@pytest.mark.postgres
+@pytest.mark.parametrize("how", ["DISABLE", "ENABLE REPLICA"])
+def test_a_guard_that_would_not_fire_counts_as_missing(db, how):
+    guard = next(guards.expected())
+    execute(f"ALTER TABLE {guard.table} {how} TRIGGER {guard.name}")
+    assert guards.missing() == [guard]
+
+
 def test_a_query_must_say_whose_rows_it_wants():
     assert not hasattr(Case, "objects")
 

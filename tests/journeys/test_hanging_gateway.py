@@ -15,16 +15,22 @@ def ask(agent, gateway, connection):
     return charge, agent.request_refund(job.return_of(charge))
 
 
-def test_refunds_go_out_through_one_gateway_while_another_hangs(either_stack, sandbox):
+def test_refunds_are_verified_at_one_gateway_while_another_hangs(either_stack, sandbox):
     stack = either_stack
     stack.settings["REFUNDDESK_GATEWAY_TIMEOUT_SECONDS"] = "600"
-    agent = job.open_shop(stack, sandbox, webhooks=False)
+    agent = job.open_shop(stack, sandbox)
+    sandbox.set_webhook_url(None)
     with StripeSandbox() as healthy:
         stack.run("connect", "stripe", "--name", "other", stdin=json.dumps(healthy.settings))
         stack.start()
         sandbox.add_fault("hang_before", times=None)
         stuck = [ask(agent, sandbox, "stripe") for _ in range(WIDTH[Lane.SENDING] + 1)]
         sandbox.wait_for_hang(18, timeout_seconds=90)
+        sandbox.add_fault("hang_before", on="read", times=None)
+        sandbox.set_webhook_url(f"{stack.url}/hooks/default/stripe/")
+        for _ in range(WIDTH[Lane.FOLLOWING] + 1):
+            sandbox.dashboard_refund(job.new_charge(sandbox))
+        sandbox.wait_for_hang(18 + 12, timeout_seconds=90)
 
         _, case = ask(agent, healthy, "other")
 

@@ -3,8 +3,10 @@ import json
 import pytest
 from django.core.management import call_command
 
+from policies.versions import rules_of
 from tests.factories import days_ago
 from tests.shop import POLICY, charge_of
+from workflows.intake import backtesting
 
 
 @pytest.fixture
@@ -55,3 +57,14 @@ def test_a_new_risk_rule_is_tried_on_the_history_as_it_then_stood(backtest):
 
 def test_a_draft_for_other_accounts_replays_nothing(backtest):
     assert backtest(POLICY + "applies_to: {account_type: business}", "--json")["replayed"] == 0
+
+
+def test_a_case_that_first_waited_for_its_gateway_is_replayed_once(shop):
+    charge = shop.charge(method="sepa_debit", status="pending")
+    case = shop.request(payment=charge, amount="40.00")
+    shop.sandbox.capture_payment(charge)
+    shop.wait(hours=2)
+
+    report = backtesting.backtest(shop.merchant, rules_of(shop.row(case).assessment.policy))
+
+    assert (report.cases, report.replayed, report.changed) == (1, 1, 0)

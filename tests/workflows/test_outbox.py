@@ -1,7 +1,6 @@
 from collections import Counter
 
 import pytest
-from django.db import IntegrityError
 
 from tests.shop import Shop
 from workflows import outbox
@@ -12,16 +11,13 @@ from workflows.outbox import Lane
 
 
 def ask_to_send(connection, count):
-    legs = {f"{connection.pk} {n:02}": connection.pk for n in range(count)}
-    outbox.enqueue_sends(connection.merchant, legs)
+    legs = (f"{connection.pk} {n:02}" for n in range(count))
+    outbox.enqueue(connection.merchant, Job.Kind.SEND, *legs, through=connection.pk)
 
 
 def fill(pool, lane):
     """Claim jobs that never end, for as long as there are threads."""
-    jobs = []
-    while pool.free and (job := pool.claim(lane)):
-        jobs.append(job)
-    return jobs
+    return list(iter(lambda: pool.claim(lane), None))
 
 
 @pytest.mark.parametrize("lane", [Lane.SENDING, Lane.MAIL])
@@ -30,7 +26,7 @@ def test_one_merchants_burst_does_not_keep_another_waiting(shop, lane):
     burst = [f"burst {n}" for n in range(5)]
     for asker, subject in [*((shop, subject) for subject in burst), (other, "late")]:
         if lane is Lane.SENDING:
-            outbox.enqueue_sends(asker.merchant, {subject: asker.connection.pk})
+            outbox.enqueue(asker.merchant, Job.Kind.SEND, subject, through=asker.connection.pk)
         else:
             outbox.enqueue(asker.merchant, Job.Kind.MESSAGE, subject)
 
@@ -41,7 +37,9 @@ def test_one_merchants_burst_does_not_keep_another_waiting(shop, lane):
     assert outbox.claim(lane) is None
 
 
-@pytest.mark.parametrize(("hanging", "held"), [(1, [18]), (2, [10, 11]), (3, [7, 7, 8])])
+@pytest.mark.parametrize(
+    ("hanging", "held"), [(1, [18]), (2, [10, 10]), (3, [7, 7, 7]), (23, [1] * 23)]
+)
 def test_gateways_that_hang_leave_threads_for_one_that_answers(shop, hanging, held):
     pool = Pool(Lane.SENDING)
     for number in range(hanging):
@@ -63,12 +61,13 @@ def test_a_connection_at_its_share_goes_on_as_each_call_ends(shop):
     assert [job.subject for job in fill(pool, Lane.SENDING)] == [f"{shop.connection.pk} 18"]
 
 
-def test_a_shop_that_hangs_leaves_threads_for_the_same_merchants_mail(shop):
+def test_a_shop_and_callbacks_that_hang_leave_a_thread_for_mail(shop):
     pool = Pool(*POOL_OF[Lane.ERRANDS].lanes)
     outbox.enqueue(shop.merchant, Job.Kind.ERRAND, *map(str, range(30)))
-    outbox.enqueue(shop.merchant, Job.Kind.MESSAGE, "message")
+    outbox.enqueue(shop.merchant, Job.Kind.CALLBACK, *map(str, range(30)))
+    outbox.enqueue(shop.merchant, Job.Kind.MESSAGE, "message", "with no thread left")
 
-    assert len(fill(pool, Lane.ERRANDS)) == 10
+    assert [len(fill(pool, lane)) for lane in (Lane.ERRANDS, Lane.CALLBACKS)] == [9, 3]
     assert [job.subject for job in fill(pool, Lane.MAIL)] == ["message"]
 
 
@@ -77,14 +76,8 @@ def test_a_job_that_cannot_be_finished_gives_its_thread_back(shop, monkeypatch):
         raise ConnectionError
 
     monkeypatch.setattr(running, "run", lose_the_database)
-    ask_to_send(shop.connection, 1)
+    ask_to_send(shop.connection, 30)
 
-    with pytest.raises(ConnectionError):
-        running.drain(Lane.SENDING)
-
-    assert POOL_OF[Lane.SENDING].free == outbox.WIDTH[Lane.SENDING]
-
-
-def test_a_send_that_no_worker_would_find_is_not_stored(shop):
-    with pytest.raises(IntegrityError):
-        outbox.enqueue(shop.merchant, Job.Kind.SEND, "a leg with no connection")
+    for _ in range(30):
+        with pytest.raises(ConnectionError):
+            running.drain(Lane.SENDING)

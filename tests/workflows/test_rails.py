@@ -2,12 +2,17 @@
 
 from datetime import datetime, timedelta
 
+import pytest
 from django.utils import timezone
 
-from tests.shop import body, charge_of
+from refunds.models import LegKind
+from tests.shop import body, charge_of, check
 from tests.web.desk import troubles
 from tests.web.desk.visitor import Visitor
-from workflows.sending.without_gateway import confirm_payout, record_payout
+from workflows.review.failures import propose_again
+from workflows.sending.switches import mark_restored
+from workflows.sending.without_gateway import confirm_payout, fail_payout, record_payout
+from workflows.wording import is_the_customer
 
 
 def test_a_rail_gives_its_task_instructions_and_a_deadline(shop):
@@ -113,3 +118,65 @@ def test_a_chargeback_warns_whoever_is_about_to_pay_by_hand(shop):
     Visitor(shop.add_person("admin")).follow_up("Manual payout").press("Confirm the payout")
     shop.work()
     assert "We repaid 50.00 USD outside" in finance.follow_up("Dispute").follow("Read the").text
+
+
+def to_be_paid_by_hand(shop):
+    order, case = troubles.declined(shop)
+    propose_again(shop.row(case), paid_as=LegKind.MANUAL, by=shop.finance.actor)
+    shop.approve(shop.case(case))
+    shop.approve(shop.case(case), shop.finance)
+    shop.work()
+    return order, case, shop.row(case).proposal.legs.get()
+
+
+def task(shop):
+    return shop.follow_ups(kind="manual_payout")[0]["detail"]
+
+
+def test_a_payout_that_could_not_be_made_needs_two_people_again(shop):
+    _, case, leg = to_be_paid_by_hand(shop)
+    fail_payout(shop.row(case), leg.pk, note="The account is closed.", by=shop.finance.actor)
+
+    propose_again(shop.row(case), by=shop.finance.actor)
+    shop.approve(shop.case(case))
+    shop.work()
+
+    assert check(shop.case(case), "original_instrument")["detail"].startswith("A person pays it")
+    assert (shop.state(case), shop.kinds()) == ("proposed", ["refund_failed"])
+    shop.approve(shop.case(case), shop.finance)
+    shop.work()
+    assert task(shop).startswith("Pay 50.00 USD")
+
+
+def test_a_verified_customer_stays_one_when_it_is_proposed_again(shop):
+    _, case, _ = to_be_paid_by_hand(shop)
+    assert is_the_customer(shop.row(case))
+
+
+@pytest.mark.parametrize(("cents", "overdrawn"), [(5000, 0), (10000, 1)])
+def test_a_dashboard_refund_stops_whoever_is_about_to_pay_by_hand(
+    shop, mailoutbox, cents, overdrawn
+):
+    order, case, leg = to_be_paid_by_hand(shop)
+    mailoutbox.clear()
+
+    shop.sandbox.dashboard_refund(charge_of(order), cents)
+    shop.deliver()
+    shop.work()
+    shop.work(sync=True)
+
+    assert task(shop).startswith(f"Stop. {cents // 100}.00 USD has since been refunded")
+    assert [mail.body[:5] for mail in mailoutbox] == ["Stop."]
+    record_payout(shop.row(case), leg.pk, reference="too late", by=shop.finance.actor)
+    confirm_payout(shop.row(case), leg.pk, reference="too late", by=shop.add_person("admin").actor)
+    flagged = [each["detail"][:28] for each in shop.follow_ups(kind="overdrawn")]
+    assert flagged == ["50.00 USD more has gone back"] * overdrawn
+
+
+def test_after_a_restore_nobody_is_simply_told_to_pay(shop):
+    to_be_paid_by_hand(shop)
+
+    mark_restored(by=shop.operator)
+    shop.work()
+
+    assert task(shop).startswith("Stop. The database was restored from a backup")

@@ -164,3 +164,17 @@ def test_splitting_does_not_beat_the_limit_of_someone_who_voted_early(shop):
     cases = [shop.approve(shop.request(order, units=1), junior) for _ in range(2)]
     assert [shop.approve(case, shop.finance)["state"] for case in cases] == ["approved", "proposed"]
     assert shop.approve(cases[1])["state"] == "approved"
+
+
+def test_nobody_approves_on_a_check_that_has_since_failed(shop):
+    shop.publish(POLICY.replace('max: ["1000.00 USD"]', 'max_per_order: ["25.00 USD"]'))
+    order = shop.sell()
+    first, second = shop.hold(order, amount="20.00"), shop.hold(order, amount="19.00")
+    shop.approve(first)
+
+    refusal = body(shop.reviewer.decide(second), 409)
+
+    assert refusal["message"].startswith("39.00 USD is over this reason's 25.00 USD an order.")
+    shop.approve(shop.case(second))
+    shop.work()
+    assert (shop.case(second)["proposal"]["version"], shop.paid(order)) == (2, [2000, 1900])

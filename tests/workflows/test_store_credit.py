@@ -8,6 +8,7 @@ from tests.shop import POLICY, body, charge_of
 from tests.workflows.test_stopping import in_time_that_is_lost
 from workflows.review import failures
 from workflows.sending import doubt
+from workflows.sending.without_gateway import confirm_payout, record_payout
 
 
 @pytest.fixture
@@ -108,3 +109,21 @@ def test_a_persons_limit_counts_the_bonus(shop, order):
     assert refusal == "55.00 USD, counting the bonus, is over your limit of 54.99 USD."
     shop.approve(case)
     assert body(junior.decide(shop.hold(order, amount="1.00")), 403)["message"][:9] == "56.00 USD"
+
+
+def test_the_bonus_is_dropped_when_it_is_paid_by_hand_instead(shop, order):
+    shop.publish(POLICY + "store_credit: {bonus: 10%}")
+    shop.sandbox.add_api_key(shop.sandbox.api_key, write=False)
+    case, finance = credited(shop, order), shop.finance.actor
+
+    failures.propose_again(shop.row(case), paid_as=LegKind.MANUAL, by=finance)
+    shop.approve(shop.case(case))
+    shop.approve(shop.case(case), shop.finance)
+    shop.work()
+    leg = shop.row(case).proposal.legs.get()
+    record_payout(shop.row(case), leg.pk, reference="SEPA-1", by=finance)
+    confirm_payout(shop.row(case), leg.pk, reference="SEPA-1", by=shop.add_person("admin").actor)
+
+    assert shop.case(case)["customer_message"].startswith("We have paid 100.00 USD back")
+    assert shop.journal()[-1] == ("manual_payouts", -10000)
+    shop.verify()

@@ -15,7 +15,7 @@ from core.roles import require_role
 from web.administration.access import record, settings_page, visitor
 from web.forms import posted, refusal_on
 from web.pages import page, reporting
-from workflows.administration import gateways
+from workflows.administration import connecting
 from workflows.administration.checklist import checklist
 from workflows.connections import connect
 
@@ -66,7 +66,7 @@ def _field(setting: Setting, shown: object) -> forms.Field:
 @page("GET")
 def connections(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
-    context = {"standings": gateways.standings(person.merchant), "kinds": gateways.kinds()}
+    context = {"standings": connecting.standings(person.merchant), "kinds": connecting.kinds()}
     return settings_page(request, person, "connections/list", context)
 
 
@@ -97,12 +97,12 @@ def add(request: HttpRequest, kind: str) -> HttpResponse:
 @page("GET", "POST")
 def change(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
-    standing = next(s for s in gateways.standings(person.merchant) if s.connection.pk == id)
+    standing = next(s for s in connecting.standings(person.merchant) if s.connection.pk == id)
     shown = {setting.name: value for setting, value in standing.shown}
     form = SettingsForm(posted(request), connection.kind, shown=shown)
     if form.is_valid():
         with refusal_on(form):
-            gateways.change(connection, form.typed(), forget=form.forgotten(), by=person)
+            connecting.change(connection, form.typed(), forget=form.forgotten(), by=person)
             messages.success(request, f"The key works, and {connection.name} is saved.")
             return redirect("connections")
     return _form_page(request, person, form, f"Change {connection.name}")
@@ -112,7 +112,7 @@ def change(request: HttpRequest, id: int) -> HttpResponse:
 def test(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
     with reporting(request):
-        gateways.try_key(connection, by=person)
+        connecting.try_key(connection, by=person)
         messages.success(request, f"The key of {connection.name} works.")
     return redirect("connections")
 
@@ -121,7 +121,7 @@ def test(request: HttpRequest, id: int) -> HttpResponse:
 def register_webhook(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
     with reporting(request):
-        address = gateways.register_webhook(connection, by=person)
+        address = connecting.register_webhook(connection, by=person)
         messages.success(request, f"{connection.name} now sends its webhooks to {address}")
     return redirect("connections")
 

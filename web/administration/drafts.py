@@ -147,7 +147,7 @@ def preview(request: HttpRequest, id: str) -> HttpResponse:
 def _compared(draft: PolicyDraft, person: Actor) -> dict[str, object]:
     merchant, policy = person.merchant, read_policy(draft.source)
     newest_seen = drafts.newest_version_id(merchant)  # first, so that a later one is noticed
-    followed = drafts.followed_by(merchant, policy)
+    followed = drafts.predecessor_of(merchant, policy)
     return {
         "policy": policy,
         "newest_seen": newest_seen,

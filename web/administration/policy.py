@@ -93,7 +93,7 @@ def _summary(starter: str) -> str:
 def version(request: HttpRequest, id: int) -> HttpResponse:
     found, person = record(request, PolicyVersion, id)
     policy = read_policy(found.source)
-    followed = drafts.followed_by(person.merchant, policy, before=found.pk)
+    followed = drafts.predecessor_of(person.merchant, policy, before=found.pk)
     context = {
         "version": found,
         "passages": describe_policy(policy),

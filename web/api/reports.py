@@ -19,6 +19,7 @@ from core.errors import Invalid
 from core.models import Actor
 from ledger import models
 from ledger.coverage import Coverage
+from refunds.queries import paying_connections
 from web.api.access import actor_of, reader
 from web.api.bodies import UnreadParser, answer, body_of
 from web.api.errors import Error
@@ -27,7 +28,6 @@ from web.api.schema import route
 from workflows.settlement import mappings, pulling, uploads
 from workflows.settlement.authority import (
     connection_named,
-    connections_of,
     require_importer,
     require_keeper,
 )
@@ -176,7 +176,7 @@ class CoverageList(Page[CoveredDays]):
 class Covered(APIView):
     @route("list_coverage", responses={200: CoverageList})
     def get(self, request: Request) -> Response:
-        found = {c.name: Coverage.of(c) for c in connections_of(reader(request).merchant)}
+        found = {c.name: Coverage.of(c) for c in paying_connections(reader(request).merchant)}
         results = [
             CoveredDays(connection=name, spans=[*days.spans], gaps=days.gaps)
             for name, days in found.items()

@@ -49,6 +49,7 @@ _WORDS = {
     "tagged": "Whoever tagged its ticket counts as a requester.",
     "noted": "Added a note.",
     "evidence_added": "Added a file.",
+    "gateway_retried": "Had the gateway tried again.",
     "errand_retried": "Had a step tried again: {what}.",
     "errand_ended": "{what} ({connection}): {status}.",
     "escalated": "It was escalated, since most of its time had passed.",
@@ -108,6 +109,7 @@ _DONE_BY_HAND = {
     *("leg_verified", "leg_failed", "revised", "asked", "answer_given", "wait_ended"),
     *("identity_confirmed", "reopened", "approval_undone", "noted", "evidence_added"),
     *("follow_up_taken", "details_erased", "payout_corrected", "errand_retried", "errand_ended"),
+    "gateway_retried",
 }
 
 

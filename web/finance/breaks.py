@@ -15,6 +15,7 @@ from core.roles import holders
 from ledger import queries
 from ledger.models import Break, Entry, SettlementRow
 from refunds.models import GatewayRefund
+from refunds.queries import paying_connections
 from web.desk import words
 from web.desk.rows import Deadline
 from web.finance.access import find_for_reader, reader
@@ -22,7 +23,7 @@ from web.forms import cleaned, note_field, posted, refusal_on
 from web.pages import TREASURERS, lacking, page, reporting, show
 from web.slices import PAGE_SIZE, Slice
 from workflows.settlement import differences, resolving
-from workflows.settlement.authority import connections_of, require_keeper
+from workflows.settlement.authority import require_keeper
 
 TABS = {
     "open": "Open",
@@ -51,7 +52,7 @@ class BreakRow:
 @page("GET")
 def breaks(request: HttpRequest) -> HttpResponse:
     person, asked = reader(request), request.GET
-    names = [connection.name for connection in connections_of(person.merchant)]
+    names = [connection.name for connection in paying_connections(person.merchant)]
     tab = asked.get("tab", "") if asked.get("tab") in TABS else "open"
     name = asked.get("connection", "") if asked.get("connection") in names else ""
     counts = queries.breaks(person.merchant, still_open=True, connection=name).aggregate(

@@ -12,12 +12,13 @@ from core.models import Merchant
 from ledger import periods, queries
 from ledger.chart import Chart, Key, tax_qualifier
 from ledger.models import Account, Entry
+from refunds.queries import paying_connections
 from web.finance.access import reader
 from web.finance.periods import sides
 from web.forms import refusal_on
 from web.pages import TREASURERS, lacking, page, show
 from web.slices import Slice
-from workflows.settlement.authority import connections_of, require_keeper
+from workflows.settlement.authority import require_keeper
 from workflows.settlement.closing import MAX_CODE, set_codes
 
 RECENT_POSTINGS = 20_000
@@ -80,7 +81,7 @@ def _narrower(merchant: Merchant) -> list[Key]:
     rates = {*recent.values_list("tax_rate", "tax_country")[:RECENT_POSTINGS]} - {("", "")}
     return [
         *((Account.TAX.value, tax_qualifier(*rate)) for rate in sorted(rates)[:MOST_RATES]),
-        *((Account.GATEWAY_BALANCE.value, each.name) for each in connections_of(merchant)),
+        *((Account.GATEWAY_BALANCE.value, each.name) for each in paying_connections(merchant)),
     ]
 
 

@@ -14,13 +14,14 @@ from core.models import Actor, Connection
 from core.money import Money
 from ledger.coverage import Coverage
 from ledger.models import Break, ColumnMapping, Report, SettlementRow, Upload
+from refunds.queries import paying_connections
 from web.finance.access import find_for_reader, reader
 from web.pages import TREASURERS, lacking, page, reporting, show
 from web.slices import Slice
 from web.uploads import takes_megabytes
 from workflows.models import Job
 from workflows.settlement import pulling, uploads
-from workflows.settlement.authority import connection_named, connections_of, require_keeper
+from workflows.settlement.authority import connection_named, require_keeper
 from workflows.settlement.reconciling import Reading, withdraw_report
 
 FAILURES_SHOWN_FOR = timedelta(days=1)
@@ -90,7 +91,7 @@ def in_page_words(message: str) -> str:
 @page("GET", "POST")
 def reconciliation(request: HttpRequest) -> HttpResponse:
     person = reader(request)
-    connections, posted = connections_of(person.merchant), request.method == "POST"
+    connections, posted = paying_connections(person.merchant), request.method == "POST"
     form = ImportForm(request.POST, request.FILES) if posted else ImportForm()
     form.offer(person, connections)
     if posted:

@@ -147,7 +147,7 @@ def close_practice(practice: Merchant) -> None:
         Job.of(practice).delete()
 
 
-def run_exam(job: Job) -> timedelta | None:
+def abandon_overdue(job: Job) -> timedelta | None:
     """Tidy up after closing time, also if the command that set the exam was killed."""
     abandon(Exam.of(job.merchant).get(pk=job.subject))
     return None

@@ -6,8 +6,8 @@ from django.db.models import Max
 
 from approvals.models import Client
 from core.steps import Step
-from workflows import follow_ups, outbox
-from workflows.models import FollowUp, Job
+from workflows import follow_ups
+from workflows.models import FollowUp
 
 NOTICE = timedelta(days=14)
 PATIENCE = timedelta(days=30)
@@ -29,8 +29,7 @@ def tend(step: Step, client_id: int) -> None:
         if end and end - NOTICE <= step.now < end + PATIENCE:
             tense = "runs" if step.now < end else "ran"
             detail = f"The {what} of {name} {tense} out on {step.merchant.day_of(end)}. {advice}"
-            if new := follow_ups.raise_for(step, None, kind, detail, subject=name, due_at=end):
-                outbox.enqueue(step.merchant, Job.Kind.NOTIFY, new.pk)
+            follow_ups.raise_for(step, None, kind, detail, subject=name, due_at=end)
         else:
             follow_ups.close(step, name, [kind])
         moments += [end - NOTICE, end, end + PATIENCE] if end else []

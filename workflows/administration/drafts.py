@@ -128,7 +128,7 @@ def publish(draft_id: str, *, digest: str, newest_seen: int, by: Actor) -> Polic
     return version
 
 
-def followed_by(
+def predecessor_of(
     merchant: Merchant, policy: Policy, *, before: int | None = None
 ) -> PolicyVersion | None:
     """The version that it takes over from, or failing that the newest of its name."""

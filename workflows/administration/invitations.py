@@ -23,6 +23,7 @@ from core.models import Actor, Merchant, Role, User
 from core.money import Money
 from core.roles import require_admin, roles_by_user, roles_of
 from core.steps import Step, begin
+from workflows import smtp
 from workflows.administration import mail
 from workflows.administration.authority import administering
 from workflows.administration.people import check_authority
@@ -164,12 +165,12 @@ def _send(invitation: Invitation, token: str) -> Sent:
     link = f"{settings.PUBLIC_URL}/invitations/{token}/"
     merchant = invitation.merchant.name or invitation.merchant.slug
     try:
-        mail.send_now(
-            invitation.email,
+        smtp.send(
             "You are invited to Refunddesk",
             f"{invitation.invited_by.name} invites you to work on refunds at {merchant},"
             f" as {' and '.join(invitation.roles)}.\n\n{link}\n\n"
             f"The link works once, within {LIFE.days} days.\n",
+            [invitation.email],
         )
     except Unavailable as problem:
         return Sent(invitation, link, problem.message)

@@ -54,8 +54,7 @@ class EmbeddedWorker(threading.Thread):
             job = self._claim(lane) if time.monotonic() < deadline else None
 
     def _claim(self, lane: outbox.Lane) -> Job | None:
-        pool = POOL_OF[lane]
-        return pool.claim(lane) if pool.free > 0 and not self._stopping.is_set() else None
+        return None if self._stopping.is_set() else POOL_OF[lane].claim(lane)
 
     def _survive(self, work: Callable[[], None]) -> None:
         try:

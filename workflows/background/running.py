@@ -56,7 +56,7 @@ HANDLERS: dict[str, Callable[[Job], timedelta | None]] = {
     Job.Kind.BATCH: batches.run_batch,
     Job.Kind.BACKTEST: backtests.run_backtest,
     Job.Kind.SETTLE: settle,
-    Job.Kind.EXAM: exams.run_exam,
+    Job.Kind.EXAM: exams.abandon_overdue,
 }
 """Each returns how soon to run again, or None when it is done."""
 

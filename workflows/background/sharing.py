@@ -1,8 +1,9 @@
 """Sharing a process's threads, so that a party whose calls hang cannot hold them all.
 
-A party is a connection when sending, and otherwise one merchant's work in one lane. It may take
-another thread only while it holds fewer than `GREED` times as many as are free. Alone it gets
-three quarters of its pool, and several that hang at once shrink each other's share.
+A party is a gateway's connection, or else a merchant, and is counted in each lane by itself. It may
+take another thread only while it holds fewer than `GREED` times as many as would be left free. So
+alone it gets three quarters of a pool, several shrink each other's share, and the last thread is
+kept for a party that has none.
 """
 
 import threading
@@ -22,15 +23,12 @@ class Pool:
         self._held: Counter[tuple[str, int]] = Counter()
         self._lock = threading.Lock()
 
-    @property
-    def free(self) -> int:
-        with self._lock:
-            return self.size - self._held.total()
-
     def claim(self, lane: Lane) -> Job | None:
         """The job holds a thread until it is released."""
         with self._lock:  # or every thread could claim for one party at the same moment
-            share = GREED * (self.size - self._held.total())
+            if (left := self.size - self._held.total() - 1) < 0:
+                return None
+            share = GREED * left
             full = [party for (its, party), n in self._held.items() if its == lane and n >= share]
             if job := outbox.claim(lane, passing=full):
                 self._held[job.lane, job.party] += 1

@@ -29,21 +29,22 @@ WEBHOOK_MEMORY = timedelta(days=35)
 
 
 def sweep() -> None:
+    """What money and the record rest on comes first. Only a sweep that ends counts as a pulse."""
     now = timezone.now()
     last = pulse.last_sweep()
-    pulse.beat(now)
     _expire(now)
     for lane, count in due_by_lane().items():
         for _ in range(min(count, outbox.WIDTH[lane])):
             outbox.wake(lane)
-    _report_stalls(now, woke_just_now=not last or now - last > 3 * settings.SWEEP)
-    for stage in (upkeep, delivering, pulling, tallying):
-        stage.sweep(now)
     unsealed = AuditHead.all_merchants.filter(sealed=False).values("merchant")
     for merchant in Merchant.objects.filter(pk__in=unsealed):
         audit.seal(merchant)
+    _report_stalls(now, woke_just_now=not last or now - last > 3 * settings.SWEEP)
+    for stage in (upkeep, delivering, pulling, tallying):
+        stage.sweep(now)
     oldest = Webhook.all_merchants.order_by("pk").values("pk")[:BATCH]
     Webhook.all_merchants.filter(pk__in=oldest, received_at__lt=now - WEBHOOK_MEMORY).delete()
+    pulse.beat(timezone.now())
 
 
 def _expire(now: datetime) -> None:

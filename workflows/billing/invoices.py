@@ -33,7 +33,8 @@ def absorb(connection: Connection, page: Page[InvoiceFacts], began: datetime) ->
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
     if invoice := connector_of(connection, Billing).read_webhook(body, headers).invoice:
-        outbox.enqueue(connection.merchant, Job.Kind.INVOICE, f"{connection.pk}:{invoice}")
+        subject = f"{connection.pk}:{invoice}"
+        outbox.enqueue(connection.merchant, Job.Kind.INVOICE, subject, through=connection.pk)
 
 
 def read_prompted(job: Job) -> None:

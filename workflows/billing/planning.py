@@ -6,10 +6,9 @@ from core.models import Connection
 from core.steps import Step
 from refunds.models import Case, CaseState, LegKind, LegState
 from refunds.scope import Scope
-from workflows import outbox
 from workflows.billing.queries import invoices_of
 from workflows.follow_through import errands
-from workflows.models import Errand, Job
+from workflows.models import Errand
 
 _BEGUN = (CaseState.SUBMITTED, CaseState.VERIFIED, CaseState.FAILED)
 
@@ -24,8 +23,7 @@ def plan(step: Step, scope: Scope, case: Case, connections: list[Connection]) ->
     invoices = invoices_of(payments) if payments else {}
     if row := next((r for r in invoices.values() if r.subscription == subscription), None):
         errands.add(step, case, Errand.Kind.END_SUBSCRIPTION, row.connection, row.invoice)
-        waiting = case.errands.filter(kind=Errand.Kind.END_SUBSCRIPTION, ended_at=None)
-        outbox.enqueue(step.merchant, Job.Kind.ERRAND, *waiting.values_list("pk", flat=True))
+        errands.revive(step, case, Errand.Kind.END_SUBSCRIPTION)
     staying = invoices.get(case.duplicate_of_id or 0)
     for leg in scope.legs if invoices and case.state == CaseState.VERIFIED else ():
         repaid = leg.state == LegState.VERIFIED and leg.kind != LegKind.CANCELLATION
@@ -33,3 +31,4 @@ def plan(step: Step, scope: Scope, case: Case, connections: list[Connection]) ->
         overpaid = leg.duplicate and row and staying and staying.invoice == row.invoice
         if row and repaid and leg.case_id == case.pk and not overpaid:
             errands.add(step, case, Errand.Kind.CREDIT_NOTE, row.connection, row.invoice)
+            errands.revive(step, case, Errand.Kind.CREDIT_NOTE)

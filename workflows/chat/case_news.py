@@ -10,7 +10,6 @@ from core.models import Connection
 from core.steps import Step
 from refunds.models import Case, CaseState
 from refunds.scope import Scope
-from workflows import notices
 from workflows.follow_through import errands
 from workflows.models import Errand
 
@@ -19,7 +18,7 @@ ASKING = "ask "
 
 
 def plan(step: Step, scope: Scope, case: Case, connections: list[Connection]) -> None:
-    if case.key.startswith(notices.BATCH_KEY) and case.requester.user_id:
+    if case.from_batch:
         return  # a file can hold thousands, and whoever sent it is looking at them
     chats = kinds_of(TeamChat)
     for connection in connections:

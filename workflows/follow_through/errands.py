@@ -60,6 +60,14 @@ def add(step: Step, case: Case, kind: Errand.Kind, connection: Connection, key: 
         outbox.enqueue(step.merchant, Job.Kind.ERRAND, errand.pk)
 
 
+def revive(step: Step, case: Case, kind: Errand.Kind) -> None:
+    """Have these tried now, even if they were skipped when the case seemed to be over."""
+    of_kind = case.errands.filter(kind=kind)
+    of_kind.filter(status=Status.SKIPPED).update(status=Status.PENDING, ended_at=None, detail="")
+    waiting = of_kind.filter(ended_at=None).values_list("pk", flat=True)
+    outbox.enqueue(step.merchant, Job.Kind.ERRAND, *waiting)
+
+
 def remember(errand: Errand, **memo: object) -> None:
     """Commit how far it got, before the next call."""
     errand.memo |= memo

@@ -12,7 +12,7 @@ from core.roles import require_admin
 from core.steps import Step, begin
 from refunds.models import Case, CaseState, Leg
 from refunds.scope import Scope
-from workflows import notices, outbox, wording
+from workflows import outbox, wording
 from workflows.follow_through.labels import label_of
 from workflows.models import Job
 from workflows.models.messages import Message
@@ -103,7 +103,7 @@ def why_not(case: Case, event: str, news: str) -> str:
 
 
 def _source(case: Case) -> Source | None:
-    if case.key.startswith(notices.BATCH_KEY) and case.requester.user_id:
+    if case.from_batch:
         return Source.FILE
     in_pilot = case.requester.kind == Actor.Kind.CLIENT and case.requester.client.pilot
     return Source.PILOT if in_pilot else None

@@ -54,26 +54,19 @@ def fail_leg(file: CaseFile, leg: Leg, why: str) -> None:
     booking.unbook(file.step, leg)
     leg.failure = why[:300]
     file.move_leg(leg, leg.fail)
-    leg.submissions.update(live=False)
 
 
 def submission_of(
     file: CaseFile, leg: Leg, *, parameters: dict[str, object] | None = None
 ) -> Submission:
-    """The leg's one submission. A failed leg that proves to have been paid gets it back."""
-    submission = next(iter(_submissions(leg.pk)), None)
-    if submission is None:
-        return leg.submissions.create(
-            merchant=file.case.merchant,
-            approval=file.approval_of(leg),
-            key=str(leg.key),
-            parameters=parameters or {},
-            created_at=file.step.now,
-        )
-    if not submission.live:
-        submission.live = True
-        submission.save(update_fields=["live"])
-    return submission
+    """The leg's one submission, made now if it has none."""
+    return next(iter(_submissions(leg.pk)), None) or leg.submissions.create(
+        merchant=file.case.merchant,
+        approval=file.approval_of(leg),
+        key=str(leg.key),
+        parameters=parameters or {},
+        created_at=file.step.now,
+    )
 
 
 def _follow_refund(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
@@ -99,7 +92,8 @@ def _follow_refund(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
         if paid:
             verify_leg(file, leg)
         elif not was_followed:
-            outbox.enqueue(file.case.merchant, Job.Kind.FOLLOW, file.case.pk)
+            through = file.payment_of(leg).connection_id
+            outbox.enqueue(file.case.merchant, Job.Kind.FOLLOW, file.case.pk, through=through)
 
 
 def _was_cancelled(file: CaseFile, leg: Leg) -> bool:

@@ -50,14 +50,18 @@ def dispute_at_gateway(step: Step, payment: Payment) -> int | None:
 
 
 def prompt_gateway(step: Step, payment: Payment) -> None:
-    reads = (f"{each.pk}:{payment.via_reference}" for each in _gateways(step, payment))
-    outbox.enqueue(step.merchant, Job.Kind.READ, *reads)
+    _prompt(step, [(each.pk, payment.via_reference) for each in _gateways(step, payment)])
 
 
 def prompt_shops(step: Step, payment: Payment) -> None:
     disputed = Dispute.all_merchants.filter(payment__in=_at_shops(payment), same_as=None)
-    named = disputed.values_list("payment__connection", "payment__reference")
-    outbox.enqueue(step.merchant, Job.Kind.READ, *(f"{shop}:{at}" for shop, at in named))
+    _prompt(step, list(disputed.values_list("payment__connection", "payment__reference")))
+
+
+def _prompt(step: Step, payments: list[tuple[int, str]]) -> None:
+    for connection_id, reference in sorted(payments):
+        subject = f"{connection_id}:{reference}"
+        outbox.enqueue(step.merchant, Job.Kind.READ, subject, through=connection_id)
 
 
 def _gateways(step: Step, payment: Payment) -> list[Connection]:

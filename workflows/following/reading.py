@@ -1,7 +1,7 @@
 """Reading payments from their gateways. Never call these inside a transaction."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -58,9 +58,15 @@ def _linked(order_id: int) -> QuerySet[OrderPayment, int]:
 
 def require_fresh(case: Case) -> None:
     """For a person's action that must not rest on old facts."""
-    try:
+    with needing_an_answer():
         for payment in payments_of(case):
             refresh(payment)
+
+
+@contextmanager
+def needing_an_answer() -> Iterator[None]:
+    try:
+        yield
     except ConnectorError as error:
         raise Unavailable(f"The gateway could not be read, so nothing was done. {error}") from None
 

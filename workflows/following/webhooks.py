@@ -38,7 +38,7 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
 
 def prompt_reads(connection: Connection, *references: str, at: datetime | None = None) -> None:
     subjects = (f"{connection.pk}:{reference}" for reference in references)
-    outbox.enqueue(connection.merchant, Job.Kind.READ, *subjects, at=at)
+    outbox.enqueue(connection.merchant, Job.Kind.READ, *subjects, at=at, through=connection.pk)
 
 
 def read_prompted(job: Job) -> None:

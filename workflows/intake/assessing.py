@@ -20,6 +20,8 @@ from workflows.intake import checks
 from workflows.shops.rivals import check_executor
 
 NOT_CHECKED = "Not checked."
+ANSWERED = "The gateway has answered."
+"""Why a case that had to wait for its gateway is assessed at last."""
 _AWAITED = {
     "received": "The policy pays once the goods are back.",
     "shipped": "The policy pays once the return is on its way.",

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from django.db.models import TextField
+from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
 from approvals.bounds import Room
@@ -17,7 +17,7 @@ from policies.models import PolicyVersion
 from policies.results import Check
 from refunds.models import Assessment, Case, Verdict
 from workflows.intake import checks
-from workflows.intake.assessing import Draft, combine
+from workflows.intake.assessing import ANSWERED, Draft, combine
 
 MOST_LISTED = 1000
 BATCH = 1000
@@ -97,7 +97,8 @@ def replay_more(merchant: Merchant, draft: Policy, report: Backtest) -> bool:
 
 
 def _first_assessments(merchant: Merchant, *, after: str) -> list[Any]:
-    rows = Assessment.of(merchant).filter(pk__gt=after, facts__isnull=False, changes=[])
+    first = Q(changes=[]) | Q(changes=[ANSWERED])
+    rows = Assessment.of(merchant).filter(first, pk__gt=after, facts__isnull=False)
     return list(
         rows.order_by("pk").values(
             *("pk", "case", "case__requester__name", "policy", "results", "room", "amount_minor"),
@@ -124,7 +125,7 @@ def _would_govern(
 def _replay(draft: Policy, facts: Facts, row: dict[str, Any]) -> Change:
     recorded = [Check(**check) for check in row["results"]]
     result, room = assess(draft, facts), Room(**row["room"])
-    own = [check for check in recorded if check.name in checks.OWN]
+    own = [check for check in recorded if check.name in checks.NOT_OF_POLICY]
     amount_minor = result.plan.amount_minor if result.plan else 0
     now = combine(own, result, room.checks(row["case__requester__name"], amount_minor))
     return Change(

@@ -17,7 +17,6 @@ from workflows.intake.request_document import RequestDocument
 from workflows.intake.requesting import quote, request_refund
 from workflows.models import Job
 from workflows.models.batches import Batch, BatchRow
-from workflows.notices import BATCH_KEY
 
 TURN_SECONDS = 5
 
@@ -83,7 +82,8 @@ def _quote(row: BatchRow, by: Actor) -> None:
     answer = quote(RequestDocument.read(row.request), by=by)
     if answer.proposal is None:
         refusal = answer.draft.deciding if answer.draft.verdict == Verdict.REFUSED else None
-        raise Invalid(refusal.detail if refusal else "The gateway did not answer.")
+        unconfirmed = "The gateway did not answer, or the payment has not cleared yet."
+        raise Invalid(refusal.detail if refusal else unconfirmed)
     row.amount_minor, row.currency = answer.proposal.amount_minor, answer.proposal.currency
     case = answer.assessment.case
     earlier = Case.of(by.merchant).exclude(state__in=Case.ABANDONED)
@@ -96,5 +96,5 @@ def _quote(row: BatchRow, by: Actor) -> None:
 
 def _request(row: BatchRow, by: Actor) -> None:
     """The key makes a repeat after a crash find the same case."""
-    key = f"{BATCH_KEY}{row.batch_id}:{row.number}"
+    key = f"{Case.BATCH_KEY}{row.batch_id}:{row.number}"
     row.case, _ = request_refund(RequestDocument.read(row.request), key=key, by=by)

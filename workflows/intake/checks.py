@@ -20,7 +20,7 @@ BOUNDS = (
     "daily_limit",
 )
 
-OWN = frozenset(
+NOT_OF_POLICY = frozenset(
     {
         *("identity", "no_open_dispute", "earlier_rejection", "payment_confirmed"),
         *("shared_payment", "order_rewritten", "stray_refund", "untrusted_text"),
@@ -29,7 +29,7 @@ OWN = frozenset(
         "goods_checked",
     }
 )
-"""The names of the checks in this module. No policy changes how they come out."""
+"""No policy changes how these come out, so a backtest takes them as they were recorded."""
 
 DEBIT_RETURN_WINDOW = timedelta(days=60)
 """The longer of ACH's 60 days and SEPA's eight weeks, in which a payer need only ask."""

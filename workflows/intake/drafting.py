@@ -154,7 +154,8 @@ def apply_draft(file: CaseFile, draft: Draft, *, changes: Sequence[str] = ()) ->
     if proposal is None or draft.plan is None or draft.result is None:
         wait = CLEARING_TIME if clearing(file.scope.paying) else Approval().expires_after
         offer(file, expires_at=now + wait, waiting_for=draft.waiting_for)
-        outbox.enqueue(case.merchant, Job.Kind.FOLLOW, case.pk)
+        through = next((payment.connection_id for payment in file.scope.paying), None)
+        outbox.enqueue(case.merchant, Job.Kind.FOLLOW, case.pk, through=through)
         return
     store_proposal(file, proposal, build_legs(file.scope, case, draft.plan, now=now))
     offer(file, expires_at=proposal.expires_at, waiting_for=draft.waiting_for)

@@ -14,6 +14,7 @@ from core.money import Money, format_amount
 from core.steps import begin
 from policies.sales import total_minor
 from refunds.models import Order, OrderPayment, Payment
+from refunds.queries import paying_connections
 from workflows.evidence import erased
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument, StatedPayment
@@ -37,7 +38,7 @@ def import_orders(
     dry_run: bool = False,
     progress: Callable[[Report], None] = lambda report: None,
 ) -> Report:
-    report, known = Report(), orders.connections_of(by.merchant)
+    report, known = Report(), paying_connections(by.merchant)
     batch: Batch = []
     lines = 0
     for entry in entries:

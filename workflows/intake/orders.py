@@ -10,13 +10,13 @@ from django.utils.text import Truncator
 from connectors.kinds import GATEWAYS
 from core import stored
 from core.documents import minor
-from core.errors import Invalid
+from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant
 from core.steps import Step, begin
 from policies.facts import Sale
 from refunds import locks
 from refunds.models import Case, Order, OrderPayment, Payment
-from refunds.queries import find_payment
+from refunds.queries import find_payment, paying_connections
 from refunds.shop_copy import ShopCopy, holds_of
 from workflows import outbox
 from workflows.evidence import erased
@@ -25,13 +25,8 @@ from workflows.intake.order_document import OrderDocument
 from workflows.models import Job
 
 
-def connections_of(merchant: Merchant) -> list[Connection]:
-    return list(Connection.of(merchant).select_related("merchant").order_by("name"))
-
-
 def choose_connection(known: Sequence[Connection], name: str | None, *, field: str) -> Connection:
     """The one named, or else the only gateway."""
-    known = [c for c in known if c.is_manual or c.kind in GATEWAYS]
     fitting = [c for c in known if (c.name == name if name else c.kind in GATEWAYS)]
     if len(fitting) == 1:
         return fitting[0]
@@ -88,7 +83,9 @@ def check_order(
 ) -> CheckedOrder:
     (document,) = erased.orders_to_keep(merchant, [document])
     sale = document.sale()
-    return CheckedOrder(document, sale, stated_payments(document, connections_of(merchant)), copy)
+    return CheckedOrder(
+        document, sale, stated_payments(document, paying_connections(merchant)), copy
+    )
 
 
 def save_order(document: OrderDocument, *, by: Actor) -> tuple[Order, bool]:
@@ -107,6 +104,12 @@ def write_order(step: Step, checked: CheckedOrder) -> tuple[Order, bool]:
         defaults=values | {"created_at": step.now},
     )
     order = order if new else locks.lock_order(order.pk)
+    if order.shop_copy and not checked.copy:  # its open returns and its payments would be lost
+        raise Conflict(
+            "This order is copied from a connected shop. Change it there.",
+            code="shop_order",
+            field="reference",
+        )
     amounts = _payment_rows(checked.stated, checked.sale)
     customer, email = str(values["customer"]), str(values["email"])
     after = Snapshot(checked.sale, customer, email, amounts, holds_of(checked.copy))

@@ -11,11 +11,17 @@ from core.errors import Invalid
 from core.models import Merchant
 from core.prepared import prepared
 from refunds.models import Order, OrderPayment, Payment
-from refunds.queries import going_by, known_payments, payments_named, with_connections
+from refunds.queries import (
+    going_by,
+    known_payments,
+    paying_connections,
+    payments_named,
+    with_connections,
+)
 from workflows.access import tokens
 from workflows.billing import invoices
 from workflows.following import reading
-from workflows.intake.orders import choose_connection, connections_of
+from workflows.intake.orders import choose_connection
 from workflows.intake.request_document import RequestDocument
 from workflows.models.access import CustomerToken
 from workflows.shops import following as shops
@@ -124,7 +130,7 @@ def _find_payment(
     known = list(payments_named(merchant, reference))
     if request.connection:
         account = choose_connection(
-            connections_of(merchant), request.connection, field="connection"
+            paying_connections(merchant), request.connection, field="connection"
         )
         known = [payment for payment in known if payment.account == account.account]
     elif order and len(known) > 1:
@@ -136,7 +142,7 @@ def _find_payment(
         connection = payment.connection
     else:
         connection = choose_connection(
-            connections_of(merchant), request.connection, field="connection"
+            paying_connections(merchant), request.connection, field="connection"
         )
     try:
         if connection.is_manual:

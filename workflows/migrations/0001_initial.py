@@ -509,7 +509,7 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.CharField(
-                        default=core.ids.NewId("er"),
+                        default=core.ids.NewId("era"),
                         max_length=32,
                         primary_key=True,
                         serialize=False,
@@ -1052,6 +1052,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("lane", models.CharField(max_length=16)),
+                ("party", models.BigIntegerField()),
                 ("subject", models.CharField(max_length=255)),
                 ("asked_at", models.DateTimeField()),
                 ("due_at", models.DateTimeField()),
@@ -1060,16 +1061,6 @@ class Migration(migrations.Migration):
                 ("runs", models.PositiveIntegerField(default=0)),
                 ("failures", models.PositiveIntegerField(default=0)),
                 ("error", models.CharField(blank=True, max_length=300)),
-                (
-                    "connection",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="core.connection",
-                    ),
-                ),
                 (
                     "merchant",
                     models.ForeignKey(
@@ -1803,22 +1794,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="job",
-            index=models.Index(fields=["merchant", "lane", "due_at"], name="job_in_line"),
-        ),
-        migrations.AddIndex(
-            model_name="job",
-            index=models.Index(
-                condition=models.Q(("connection__isnull", False)),
-                fields=["connection", "due_at"],
-                name="job_in_line_to_send",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="job",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("kind", "send"), ("connection", None), _connector="XOR"),
-                name="job_connection_when_sending",
-            ),
+            index=models.Index(fields=["party", "lane", "due_at"], name="job_in_line"),
         ),
         migrations.AddConstraint(
             model_name="job",

@@ -7,7 +7,7 @@ from core.models import Actor, MerchantRow
 
 
 class Erasure(MerchantRow):
-    id = models.CharField(primary_key=True, max_length=32, default=NewId("er"))
+    id = models.CharField(primary_key=True, max_length=32, default=NewId("era"))
     counts = models.JSONField()  # of orders, payments, cases and so on
     created_at = models.DateTimeField()
     created_by = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)

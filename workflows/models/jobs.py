@@ -2,7 +2,7 @@ import uuid
 
 from django.db import models
 
-from core.models import Connection, MerchantRow
+from core.models import MerchantRow
 
 
 class Job(MerchantRow):
@@ -40,10 +40,9 @@ class Job(MerchantRow):
 
     kind = models.CharField(max_length=16, choices=Kind)
     lane = models.CharField(max_length=16)  # its kind's
+    party = models.BigIntegerField()
+    """Whose turn it takes: the id of the connection that it waits on, or minus its merchant's."""
     subject = models.CharField(max_length=255)
-    connection = models.ForeignKey(  # that a leg goes out through
-        Connection, models.PROTECT, null=True, related_name="+", db_index=False
-    )
     asked_at = models.DateTimeField()  # most recently
     due_at = models.DateTimeField()
     request = models.UUIDField(default=uuid.uuid4)  # renewed by each ask, even during a run
@@ -53,24 +52,8 @@ class Job(MerchantRow):
     error = models.CharField(max_length=300, blank=True)
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["kind", "subject"], name="job_once"),
-            models.CheckConstraint(
-                condition=models.Q(kind="send") ^ models.Q(connection=None),
-                name="job_connection_when_sending",
-            ),
-        ]
+        constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="job_once")]
         indexes = [
             models.Index(fields=["due_at"], name="job_by_due_time"),
-            models.Index(fields=["merchant", "lane", "due_at"], name="job_in_line"),
-            models.Index(
-                fields=["connection", "due_at"],
-                condition=models.Q(connection__isnull=False),
-                name="job_in_line_to_send",
-            ),
+            models.Index(fields=["party", "lane", "due_at"], name="job_in_line"),
         ]
-
-    @property
-    def party(self) -> int:
-        """The id of whoever takes turns with this job: its connection, or else its merchant."""
-        return self.connection_id or self.merchant_id

@@ -59,9 +59,9 @@ def authorise(
         file.move_leg(leg, leg.approve, amount=str(leg.amount))
     case.send_after = _end_of_undo(file) if source == Approval.Source.PEOPLE else None
     file.move(case.approve, digest=proposal.digest, source=source)
-    outbox.enqueue_sends(
-        case.merchant, {leg.pk: file.payment_of(leg).connection_id for leg in legs}
-    )
+    for leg in sorted(legs, key=lambda leg: leg.pk):
+        through = file.payment_of(leg).connection_id
+        outbox.enqueue(case.merchant, Job.Kind.SEND, leg.pk, through=through)
     if proposal.ending and not proposal.ending["subscription"]:
         at = proposal.ends_at
         when = f"on {at.astimezone(case.merchant.zone):%d %b %Y}" if at else "with this refund"
@@ -88,7 +88,6 @@ def release(file: CaseFile) -> None:
             bounds.give_back(file.step, case.requester, file.proposal.amount, day=approval.day)
     for leg in file.legs(LegState.WAITING, LegState.APPROVED):
         file.move_leg(leg, leg.void)
-        leg.submissions.update(live=False)
     case.owed_minor = case.usage = case.send_after = None
     if case.needs_goods:  # its goods may now count for another case
         waiting = [other.pk for other in file.scope.cases if other.waiting_for and other != case]

@@ -11,7 +11,12 @@ from workflows.review import claims
 from workflows.review.deciding import DecisionDocument, decide
 
 MOST = 50
-_NEED_A_LOOK = {"untrusted_text", "no_open_dispute", "stray_refund", "earlier_rejection"}
+_NEED_A_LOOK = {
+    *("untrusted_text", "no_open_dispute", "earlier_rejection"),
+    # Each of these says that the money may go back twice.
+    *("stray_refund", "outside_refund", "credited_elsewhere", "open_return"),
+    *("shop_payments", "one_executor"),
+}
 
 
 def chosen(digests: Mapping[str, str], *, by: Actor) -> list[Case]:

@@ -64,11 +64,13 @@ def propose_remainder(file: CaseFile, *, paid_as: LegKind | None = None) -> None
     failed = _failed_legs(file)
     case, last, now = file.case, file.proposal, file.step.now
     policy = last.assessment.policy
+    approved = case.proposals.filter(remainder=False).latest("version")
+    ways = [paid_as] if paid_as else _other_ways(approved, failed)
     assessment = Assessment(
         merchant=case.merchant,
         case=case,
         policy=policy,
-        results=[asdict(check) for check in _checks(file, failed, paid_as=paid_as)],
+        results=[asdict(check) for check in _checks(file, failed, ways)],
         changes=[*(leg.failure for leg in failed), *changes_since(last.footing, file.scope)],
         created_at=now,
     )
@@ -90,7 +92,7 @@ def propose_remainder(file: CaseFile, *, paid_as: LegKind | None = None) -> None
         ],
         rules=last.rules,
         footing=footing_of(file.scope),
-        quorum=_quorum(file, paid_as=paid_as),
+        quorum=_quorum(approved, ways),
         self_approval=last.self_approval,
         expires_at=now + (rules.approval if rules else Approval()).expires_after,
         created_at=now,
@@ -107,17 +109,23 @@ def _failed_legs(file: CaseFile) -> list[Leg]:
     return failed
 
 
-def _quorum(file: CaseFile, *, paid_as: LegKind | None) -> list[dict[str, object]]:
+def _other_ways(approved: Proposal, failed: list[Leg]) -> list[LegKind]:
+    """What failed may itself have been a second try, by another way than the one first approved."""
+    first = dict(approved.legs.values_list("payment", "kind"))
+    changed = {leg.kind for leg in failed if leg.kind != first.get(leg.payment_id)}
+    return [way for way in _OTHER_WAYS if way in changed]
+
+
+def _quorum(approved: Proposal, ways: list[LegKind]) -> list[dict[str, object]]:
     """Those who approved it at first, and any more that the policy wants for this way to pay.
 
     Another instrument is how fraud cashes out, so a manual payout takes two people at least,
     unless the policy is that of someone who works alone.
     """
-    approved = file.case.proposals.filter(remainder=False).latest("version")
     seats = approved.seats
-    if paid_as:
+    for way in ways:
         facts = stored.load(Facts, approved.assessment.facts)
-        if paid_as == LegKind.STORE_CREDIT:
+        if way == LegKind.STORE_CREDIT:
             facts = replace(facts, ask=replace(facts.ask, destination="store_credit"))
         else:
             facts = replace(facts, tenders=tuple(replace(t, manual=True) for t in facts.tenders))
@@ -126,7 +134,7 @@ def _quorum(file: CaseFile, *, paid_as: LegKind | None) -> list[dict[str, object
             seats += result.quorum
     most = {seat.role: seat for seat in sorted(seats, key=lambda seat: seat.count)}
     alone = sum(seat.count for seat in most.values()) == 1
-    if paid_as == LegKind.MANUAL and alone and not approved.self_approval:
+    if LegKind.MANUAL in ways and alone and not approved.self_approval:
         second = Role.REVIEWER if Role.FINANCE in most else Role.FINANCE
         most[second] = Seat(role=second.value, count=1)
     return [asdict(seat) for seat in most.values()]
@@ -135,21 +143,23 @@ def _quorum(file: CaseFile, *, paid_as: LegKind | None) -> list[dict[str, object
 def _again(file: CaseFile, failed: Leg, *, paid_as: LegKind | None) -> Leg:
     if paid_as and failed.kind == LegKind.CANCELLATION:
         raise Conflict("Nothing was captured, so there is nothing to pay another way.")
+    kind = paid_as or failed.kind
+    credit = kind == LegKind.STORE_CREDIT  # the bonus is for taking store credit, and goes with it
     return Leg(
         merchant=file.case.merchant,
         case=file.case,
         payment=file.payment_of(failed),
-        kind=paid_as or failed.kind,
+        kind=kind,
         amount_minor=failed.amount_minor,
-        bonus_minor=failed.bonus_minor,
+        bonus_minor=failed.bonus_minor if credit else 0,
         currency=failed.currency,
         duplicate=failed.duplicate,
-        parts=failed.parts,
+        parts=[part for part in failed.parts if credit or part["kind"] != "credit_bonus"],
         changed_at=file.step.now,
     )
 
 
-def _checks(file: CaseFile, failed: list[Leg], *, paid_as: LegKind | None) -> list[Check]:
+def _checks(file: CaseFile, failed: list[Leg], ways: list[LegKind]) -> list[Check]:
     """The amount was settled when it was first approved. These ask only if it can still be paid."""
     payments = [file.payment_of(leg) for leg in failed]
     disputes = checks.check_disputes(file.scope, payments)
@@ -161,21 +171,24 @@ def _checks(file: CaseFile, failed: list[Leg], *, paid_as: LegKind | None) -> li
         if room_minor < leg.amount_minor:
             left = Money(max(room_minor, 0), leg.currency)
             raise Conflict(f"Only {left} is left on {payment.reference}.", code="within_capture")
-        known = leg.proposal.footing["payments"].get(str(payment.pk), {}).get("outside", {})
-        for refund in file.scope.refunds_on(payment):
-            if refund.unexplained and refund.reference not in known:
+        for refund in file.scope.outside_since(leg):
+            if refund.unexplained:
                 raise Conflict(
                     f"{refund.amount} was refunded outside since ({refund.reference}). If that"
                     " paid this case, close it; if not, first say what that refund was for.",
                     code="outside_refund",
                 )
     instrument = Check("original_instrument", "pass", "It is paid the way it was first approved.")
-    if paid_as:
-        instrument = replace(instrument, effect="hold", detail=_OTHER_WAYS[paid_as])
+    if ways:
+        instrument = replace(
+            instrument, effect="hold", detail=" ".join(_OTHER_WAYS[w] for w in ways)
+        )
+    before = file.case.assessment.checks if file.case.assessment else []
     return [
         Check(
             "new_attempt", "hold", "An earlier attempt did not pay this. A new one needs approval."
         ),
+        *(check for check in before if check.name == "identity"),  # the claimant is the same
         disputes,
         *checks.check_records(file.scope, payments),
         instrument,

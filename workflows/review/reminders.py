@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from approvals.staff import DECIDERS
-from core.models import Actor
+from core.models import Actor, AuditEvent
 from core.roles import require_role
 from refunds.models import Case, CaseState
 from workflows import follow_ups, notices
@@ -60,11 +60,13 @@ def _wake(case: Case, wake_at: datetime, *, now: datetime) -> timedelta | None:
 
 def _wants_first_mail(case: Case) -> bool:
     """Not for each row of a file, nor for what its owner has just done themselves."""
-    if case.key.startswith(notices.BATCH_KEY) and case.requester.user_id:
+    if case.from_batch:
         return False
     if case.owner is None:
         return True
-    return case.owner.mail_new_cases and case.owner_id != notices.last_actor_id(case)
+    events = AuditEvent.of(case.merchant).filter(subject=case.pk).order_by("sequence")
+    last_actor = events.values_list("actor", flat=True)
+    return case.owner.mail_new_cases and case.owner_id != last_actor.last()
 
 
 def _tell_once(case: Case, stage: str, news: str) -> None:

@@ -10,7 +10,7 @@ from workflows import follow_ups
 from workflows.casefile import CaseFile
 from workflows.following.legs import fail_leg
 from workflows.intake import drafting
-from workflows.intake.assessing import Draft, assess_case, clearing, payments_meant
+from workflows.intake.assessing import ANSWERED, Draft, assess_case, clearing, payments_meant
 from workflows.intake.checks import BY_STAFF, GOODS_UNCHECKED
 from workflows.models import FollowUp
 from workflows.review import assignment
@@ -104,7 +104,7 @@ def _review_undecided(file: CaseFile) -> Draft | None:
             end_question(file, "The wait ended with no answer.")
     elif case.proposal is None:
         if _gateway_answered(file):
-            redraft(file, reassess(file), ["The gateway has answered."])
+            redraft(file, reassess(file), [ANSWERED])
     elif not file.scope.strays:  # a stray may be this very refund, so a person looks first
         draft = reassess(file)
         if changes := plan_changes(file, draft):
@@ -112,8 +112,19 @@ def _review_undecided(file: CaseFile) -> Draft | None:
             return None
         if not draft.waiting_for and (case.state == CaseState.WAITING or _unpacked(file, draft)):
             _end_wait(file, draft)
+        elif case.state == CaseState.PROPOSED and (holds := _new_holds(file, draft)):
+            redraft(file, draft, holds)
+            return None
         return draft
     return None
+
+
+def _new_holds(file: CaseFile, draft: Draft) -> list[str]:
+    """What the reviewer was not shown. A client's bounds do not matter once people decide."""
+    shown = file.case.assessment.checks if file.case.assessment else []
+    known = {check.name for check in shown if not check.passed}
+    known |= {check.name for check in (draft.bounds.checks if draft.bounds else [])}
+    return [check.detail for check in draft.checks if not check.passed and check.name not in known]
 
 
 def _unpacked(file: CaseFile, draft: Draft) -> bool:

@@ -5,9 +5,8 @@ from datetime import datetime, timedelta
 from django.conf import settings
 
 from approvals.models import Attempt
-from connectors.connector import ConnectorError
 from connectors.gateway import Gateway
-from core.errors import Conflict, Unavailable
+from core.errors import Conflict
 from core.models import Actor, Role
 from core.roles import STAFF, require_role
 from refunds.models import Case, CaseState, Leg, LegState
@@ -61,10 +60,8 @@ def hand_over(file: CaseFile, leg: Leg, why: str) -> None:
 
 
 def _require_fresh(case: Case) -> None:
-    try:
+    with reading.needing_an_answer():
         credits.look(case)
-    except ConnectorError as error:
-        raise Unavailable(f"The gateway could not be read, so nothing was done. {error}") from None
     reading.require_fresh(case)
 
 

@@ -26,6 +26,6 @@ def try_now(case: Case, *, by: Actor) -> None:
         jobs = list(failing(file.case, file.legs(*Leg.IN_FLIGHT)))
         if not jobs:
             raise Conflict("Nothing is holding this refund up now.")
-        file.record("errand_retried", what="Reach the gateway")
+        file.record("gateway_retried")
         for job in jobs:
-            outbox.hurry(job)
+            outbox.enqueue(case.merchant, job.kind, job.subject)

@@ -63,6 +63,7 @@ def _accept(file: CaseFile, leg: Leg, outcome: Accepted) -> None:
         accept_leg(file, leg, outcome.refund.reference if outcome.refund else otherwise)
     follow_legs(file)
     # Its webhooks are on their way, and a read that begins after them serves for them too.
+    at = step.now + settings.WEBHOOK_WAIT
     outbox.enqueue(
-        step.merchant, Job.Kind.FOLLOW, file.case.pk, at=step.now + settings.WEBHOOK_WAIT
+        step.merchant, Job.Kind.FOLLOW, leg.case_id, at=at, through=payment.connection_id
     )

@@ -3,8 +3,10 @@
 from core.errors import Conflict
 from core.models import Actor, Merchant
 from core.steps import begin
+from refunds.models import Leg, LegKind, LegState
+from refunds.queries import paying_connections
 from workflows import outbox
-from workflows.connections import gateway_connections
+from workflows.connections import gateway_connections, revisit_unsent
 from workflows.following.sync import synced_since
 from workflows.models import Job, Listing
 
@@ -28,7 +30,7 @@ def resume(*, by: Actor) -> None:
     with begin(merchant, by) as step:
         if Merchant.objects.filter(pk=merchant.pk, halted_at__isnull=False).update(halted_at=None):
             step.record("operations", "resumed")
-        outbox.revisit_unsent(merchant)
+        _revisit_unsent(merchant)
 
 
 def mark_restored(*, by: Actor) -> None:
@@ -43,4 +45,11 @@ def mark_restored(*, by: Actor) -> None:
         Listing.of(merchant).update(seen_until=None, began_at=None, cursor="", old_cursor="")
         step.record("operations", "restored")
         outbox.enqueue(merchant, Job.Kind.SYNC, *(str(c.pk) for c in gateway_connections(merchant)))
-        outbox.revisit_unsent(merchant)
+        _revisit_unsent(merchant)
+        by_hand = Leg.of(merchant).filter(kind=LegKind.MANUAL, state=LegState.SUBMITTED)
+        outbox.enqueue(merchant, Job.Kind.ADVANCE, *by_hand.values_list("case", flat=True))
+
+
+def _revisit_unsent(merchant: Merchant) -> None:
+    for connection in paying_connections(merchant):
+        revisit_unsent(connection)

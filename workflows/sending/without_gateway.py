@@ -1,19 +1,17 @@
 """Legs that no gateway pays: store credit that none holds, and payouts that a person makes."""
 
-from datetime import datetime
-
 from core.errors import Conflict, Forbidden, Invalid
 from core.models import Actor, AuditEvent, Role
 from core.roles import require_role
-from refunds.models import Case, Leg, LegKind, LegState
+from refunds.models import Case, Leg, LegKind
 from workflows import follow_ups, outbox
 from workflows.casefile import CaseFile, open_case
 from workflows.disputes.flagging import prompt_defences
+from workflows.following import consequences
 from workflows.following.legs import accept_leg, fail_leg, verify_leg
-from workflows.models import FollowUp, Job
+from workflows.models import Job
+from workflows.sending import payout_task
 from workflows.sending.rails import Rail, rail_for
-
-TASK = FollowUp.Kind.MANUAL_PAYOUT
 
 
 def start(file: CaseFile, leg: Leg) -> None:
@@ -22,25 +20,9 @@ def start(file: CaseFile, leg: Leg) -> None:
         verify_leg(file, leg)
         prompt_defences(file.step, file.scope, file.payment_of(leg))
         return
-    owed = _owed(file)
+    owed = payout_task.owed(file)
     allowed = (x.changed_at + Rail.of(rail_for(file.payment_of(x))).time_allowed for x in owed)
-    _describe(file, due_at=min(filter(None, [*allowed, file.case.due_at])))
-
-
-def _owed(file: CaseFile) -> list[Leg]:
-    return [leg for leg in file.legs(LegState.SUBMITTED) if leg.kind == LegKind.MANUAL]
-
-
-def _describe(file: CaseFile, *, due_at: datetime | None = None) -> None:
-    """It never tells anyone to pay what is already recorded as paid."""
-    tasks = []
-    for leg in _owed(file):
-        payment = file.payment_of(leg)
-        what = f"{leg.amount} back for {payment.reference}, by the rail {rail_for(payment).name}"
-        tasks.append(f"Confirm that we paid {what}." if leg.gateway_reference else f"Pay {what}.")
-    if tasks:
-        tasks.append("One person records the payout's reference, and another confirms it.")
-        follow_ups.raise_for(file.step, file.case, TASK, " ".join(tasks), due_at=due_at)
+    payout_task.describe(file, due_at=min(filter(None, [*allowed, file.case.due_at])))
 
 
 def record_payout(case: Case, leg_id: str, *, reference: str, was: str = "", by: Actor) -> None:
@@ -54,8 +36,8 @@ def record_payout(case: Case, leg_id: str, *, reference: str, was: str = "", by:
         leg.gateway_reference = reference
         leg.save()
         file.record("payout_corrected" if was else "payout_recorded", leg=leg.pk)
-        _describe(file)
-        task = follow_ups.still_open(by.merchant).filter(subject=case.pk, kind=TASK)
+        payout_task.describe(file)
+        task = follow_ups.still_open(by.merchant).filter(subject=case.pk, kind=payout_task.TASK)
         task.filter(owner=by).update(owner=None)  # it is now a colleague's turn
         outbox.enqueue(by.merchant, Job.Kind.NOTIFY, *task.values_list("pk", flat=True))
 
@@ -82,8 +64,10 @@ def confirm_payout(case: Case, leg_id: str, *, reference: str, by: Actor) -> Non
         if reference != leg.gateway_reference:
             raise Conflict(f"Its reference is now {leg.gateway_reference}. Check that one.")
         verify_leg(file, leg)
+        file.settle()
+        consequences.flag_if_overdrawn(file.step, file.payment_of(leg))
         prompt_defences(file.step, file.scope, file.payment_of(leg))
-        _describe(file)
+        payout_task.describe(file)
 
 
 def fail_payout(case: Case, leg_id: str, *, note: str, by: Actor) -> None:
@@ -92,12 +76,12 @@ def fail_payout(case: Case, leg_id: str, *, note: str, by: Actor) -> None:
     with open_case(case, by=by) as file:
         fail_leg(file, _awaited(file, leg_id, by), "The manual payout could not be made.")
         file.add_note(note)
-        _describe(file)
+        payout_task.describe(file)
 
 
 def _awaited(file: CaseFile, leg_id: str, person: Actor) -> Leg:
     require_role(person, Role.FINANCE, Role.ADMIN)
-    for leg in _owed(file):
+    for leg in payout_task.owed(file):
         if leg.pk == leg_id:
             return leg
     raise Conflict("No such payout is waiting.", code="closed")

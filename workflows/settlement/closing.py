@@ -13,10 +13,11 @@ from ledger.chart import Chart, Key
 from ledger.coverage import Coverage, Days
 from ledger.models import Account, AccountCode, Break, Entry, Period
 from refunds.models import GatewayRefund
+from refunds.queries import paying_connections
 from workflows.evidence.spans import batches
 from workflows.following.booking import OUTSIDE_KEY, first_key
 from workflows.models import LockedOrder
-from workflows.settlement.authority import AUDIT_SUBJECT, connections_of, require_keeper
+from workflows.settlement.authority import AUDIT_SUBJECT, require_keeper
 
 MAX_CODE = 64
 
@@ -49,7 +50,7 @@ def closing_of(merchant: Merchant, first_day: date, *, today: date) -> Closing:
         open_breaks=_open_breaks(merchant, month),
         uncovered=[
             (connection, days)
-            for connection in connections_of(merchant)
+            for connection in paying_connections(merchant)
             if (connection.name in used or not connection.is_manual)
             and (days := Coverage.of(connection).uncovered(first_day, last))
         ],
@@ -96,7 +97,7 @@ def _keep_orders(merchant: Merchant, period: Period) -> None:
 def set_codes(codes: Mapping[Key, str], *, by: Actor) -> None:
     """An empty code removes one. Accounts that are not named keep theirs."""
     require_keeper(by)
-    names = {connection.name for connection in connections_of(by.merchant)}
+    names = {connection.name for connection in paying_connections(by.merchant)}
     for (account, qualifier), code in codes.items():
         if account not in Account.values:
             raise Invalid(f'There is no account "{account}".', field="account")

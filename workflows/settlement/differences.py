@@ -9,7 +9,7 @@ from core.snapshots import snapshot
 from ledger.models import Break, Entry
 from ledger.reconciling import matching, suggesting
 from ledger.reconciling.comparing import Difference
-from workflows.settlement.authority import connections_of
+from refunds.queries import paying_connections
 from workflows.settlement.mirrors import mirror_of
 
 Timing = tuple[Connection, str, Difference]
@@ -27,7 +27,7 @@ def timing_differences(merchant: Merchant, *, name: str = "", skip: int, most: i
     with snapshot():
         each = [
             list(islice(on(connection), skip + most))
-            for connection in connections_of(merchant)
+            for connection in paying_connections(merchant)
             if name in ("", connection.name)
         ]
     return list(merge(*each, key=lambda found: found[2].at, reverse=True))[skip : skip + most]

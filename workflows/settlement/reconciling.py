@@ -19,12 +19,12 @@ from core.tables.text import DEFAULT_ENCODING
 from ledger.models import Report
 from ledger.reconciling import importing, staging
 from ledger.reconciling.matching import MARGIN
+from refunds.queries import paying_connections
 from workflows import outbox
 from workflows.models import Job
 from workflows.settlement import mappings
 from workflows.settlement.authority import (
     AUDIT_SUBJECT,
-    connections_of,
     require_importer,
     require_keeper,
 )
@@ -84,7 +84,9 @@ def reconcile_file(
 def _require_provider(connection: Connection, source: rows.Report) -> None:
     """A rail takes any provider's file, unless another connection is that provider's own."""
     own = [
-        c.name for c in connections_of(connection.merchant) if source.provider in (c.kind, c.name)
+        c.name
+        for c in paying_connections(connection.merchant)
+        if source.provider in (c.kind, c.name)
     ]
     if not source.provider or connection.name in own:
         return

@@ -140,7 +140,7 @@ def _note(case: Case, legs: list[Leg], ticket: Ticket, *, by_ticket: bool) -> st
         news = f"A reviewer needs more from the customer. Please ask them: {question}"
     elif case.state in Case.UNDECIDED:
         amount = f" of {case.proposal.amount}" if case.proposal else ""
-        goods = case.waiting_for in ("received", "shipped")
+        goods = case.awaits_goods
         news = f"A refund{amount} {'waits for the return' if goods else 'is held for review'}."
     elif case.state == CaseState.REFUSED and case.assessment:
         causes = (check.detail for check in case.assessment.checks if check.effect == "refuse")

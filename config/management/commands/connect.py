@@ -9,7 +9,7 @@ from core.documents import parse_json
 from core.errors import Invalid
 from core.models import Actor, Connection
 from workflows import hooks
-from workflows.administration.gateways import register_webhook
+from workflows.administration.connecting import register_webhook
 from workflows.connections import connect, connector_of, webhook_address
 from workflows.sending.rails import set_rail
 

@@ -16,8 +16,9 @@ from core.tables.files import open_file
 from core.tables.notation import Notation
 from core.tables.text import DEFAULT_ENCODING, printable, quoted
 from policies.wording import counted
+from refunds.queries import paying_connections
 from workflows.intake.importing import import_orders
-from workflows.intake.orders import choose_connection, connections_of
+from workflows.intake.orders import choose_connection
 
 MAX_SHOWN = 100
 PROGRESS_SECONDS = 2
@@ -88,7 +89,7 @@ def _options(by: Actor, options: dict[str, Any]) -> Options:
     if options["status"]:
         constants["status"] = options["status"]
     if name := options["connection"]:
-        choose_connection(connections_of(by.merchant), name, field="--connection")
+        choose_connection(paying_connections(by.merchant), name, field="--connection")
         constants["payment_connection"] = name
     return Options(mapping=mapping, constants=constants, spread_tax=options["spread_tax"])
 

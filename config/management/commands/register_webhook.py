@@ -4,7 +4,7 @@ from typing import Any
 from config.management import base
 from core.errors import Invalid
 from core.models import Actor, Connection
-from workflows.administration.gateways import register_webhook
+from workflows.administration.connecting import register_webhook
 
 
 class Command(base.MerchantCommand):

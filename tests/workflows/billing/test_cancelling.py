@@ -12,6 +12,7 @@ from tests.web.desk.visitor import Visitor
 from workflows.follow_through import errands
 from workflows.models import Errand
 from workflows.review import failures
+from workflows.review.reopening import reopen
 from workflows.review.revising import revise
 from workflows.review.withdrawing import withdraw
 
@@ -207,3 +208,19 @@ def test_a_key_that_cannot_see_credit_holds_the_refund(shop, subscribe):
     shop.work()
     assert "did not show" in check(shop.case(case), "credited_elsewhere")["detail"]
     assert shop.paid(invoice.payment) == []
+
+
+def test_a_refund_that_expired_and_was_reopened_still_ends_it(shop, subscribe):
+    invoice = subscribe()
+    shop.sandbox.add_fault("rate_limit")
+    case = cancel(shop, invoice)
+    shop.work()
+    shop.wait(hours=49)
+    shop.wait(minutes=5)
+    assert (shop.state(case), after(shop, invoice)) == ("expired", ([], False, False))
+
+    reopen(shop.row(case), note="It is still due.", by=shop.reviewer.actor)
+    shop.approve(shop.case(case))
+    shop.work()
+
+    assert (shop.state(case), after(shop, invoice)[1:]) == ("verified", (True, False))

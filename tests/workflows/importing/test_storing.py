@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from core.models import AuditEvent, AuditHead
 from refunds.models import Order, OrderPayment, Payment
+from refunds.queries import paying_connections
 from tests.factories import LineFactory, OrderFactory
 from tests.shop import Shop, body
 from workflows.intake import importing, orders
@@ -32,7 +33,7 @@ def everything(merchant):
             found.append({k: v for k, v in row.items() if k not in ("id", "merchant_id", *without)})
         return sorted(json.dumps(row, default=str, sort_keys=True) for row in found)
 
-    connections = {c.pk: c.name for c in orders.connections_of(merchant)}
+    connections = {c.pk: c.name for c in paying_connections(merchant)}
     events = AuditEvent.of(merchant).filter(subject__in=subjects)
     heads = AuditHead.of(merchant).filter(subject__in=subjects)
     return [

@@ -13,6 +13,7 @@ from tests.shop import body
 from tests.workflows.shops.conftest import EMAIL, MUGS
 from tests.workflows.test_own_systems import plug_in, sell
 from workflows.connections import connect
+from workflows.review.bulk import approve_all
 from workflows.shops.fetching import fetch_orders
 
 
@@ -114,3 +115,29 @@ def test_a_second_shop_never_overwrites_the_first(store):
         assert [found["payments"] for found in store.find(email=EMAIL)] == [ours["payments"]]
         connect("shopify", second.settings | {"order_prefix": "EU"}, name="eu", by=store.operator)
         assert store.find(reference="EU#1001")[0]["payments"] == theirs["payments"]
+
+
+def with_an_open_return(store):
+    order = store.sell()
+    store.sandbox.open_return(order["name"], {order["lines"][0]: 1})
+    return order, store.request(order, units=1)
+
+
+def test_an_order_from_the_shop_cannot_be_posted_over(store):
+    order, case = with_an_open_return(store)
+    posted = OrderFactory(
+        reference=case["order"], payments=[{"reference": order["payments"][0], "amount": "88.00"}]
+    )
+
+    assert body(store.agent.post("orders/", posted), 409)["code"] == "shop_order"
+
+    quote = store.agent.post("quotes/", store.request_body(order, units=1))
+    assert body(quote, 200)["code"] == "open_return"
+
+
+def test_a_case_with_an_open_return_drops_out_of_a_bulk_approval(store):
+    _, case = with_an_open_return(store)
+
+    ((after, why),) = approve_all({case["id"]: case["proposal"]["digest"]}, by=store.reviewer.actor)
+
+    assert (after.state, why[:25]) == ("proposed", "Open this one by itself. ")
