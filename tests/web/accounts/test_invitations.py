@@ -73,6 +73,6 @@ def test_an_admin_cannot_take_over_a_login_from_another_merchant(shop, admin):
 
 def test_the_link_is_shown_when_the_mail_fails(admin, mail_server_down):
     page, link = invite(admin, "new@example.com")
-    assert "did not take the message" in page.text
+    assert "could not be reached" in page.text
     assert Visitor().open(link).offers("Accept")
-    assert "did not take the message" in admin.open("/settings/").press("Send me a test").text
+    assert "could not be reached" in admin.open("/settings/").press("Send me a test").text
