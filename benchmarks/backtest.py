@@ -14,8 +14,8 @@ from datetime import UTC, datetime, timedelta
 import psycopg
 
 from benchmarks.services import Postgres
-from benchmarks.stack import POLICY, Caller, Stack, run_main
 from sandbox.stripe import StripeSandbox
+from tests.harness.stack import POLICY, Caller, Stack, run_main
 
 ORIGINALS = 200
 TARGET_SECONDS = 60

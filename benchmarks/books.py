@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 import psycopg
 
-from benchmarks.job import require
 from benchmarks.services import Postgres
-from benchmarks.stack import Failure, Stack
 from sandbox.stripe import StripeSandbox
+from tests.harness.job import require
+from tests.harness.stack import Failure, Stack
 
 MOST_MEGABYTES = 300
 START = datetime(2026, 1, 1, tzinfo=UTC)

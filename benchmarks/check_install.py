@@ -13,9 +13,9 @@ import tempfile
 from html.parser import HTMLParser
 from pathlib import Path
 
-from benchmarks.job import do_the_job, require
-from benchmarks.stack import Caller, Failure, Stack, run_main
 from sandbox.stripe import StripeSandbox
+from tests.harness.job import do_the_job, require
+from tests.harness.stack import Caller, Failure, Stack, run_main
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 OWN_CODE_ONLY = {"PYTHONPATH": ""}

@@ -16,10 +16,10 @@ from pathlib import Path
 import psycopg
 
 from benchmarks.books import MOST_MEGABYTES, Month, booked_month, rows_asked
-from benchmarks.job import require
-from benchmarks.stack import run_main
 from benchmarks.usage import hardware
 from connectors.reports.reading import read_report
+from tests.harness.job import require
+from tests.harness.stack import run_main
 
 RUNS = (
     *(("journal", format) for format in ("csv", "xlsx", "json")),

@@ -19,10 +19,11 @@ import psutil
 import requests
 
 from benchmarks import oversize
-from benchmarks.oversize import MB, gzipped, last_row, order, padded, report, sheet_rows, workbook
-from benchmarks.stack import PASSWORD, REVIEWER, Caller, Json, Stack, run_main, wait_until
+from benchmarks.oversize import MB, gzipped, last_row, order, padded, report, sheet_rows
 from benchmarks.usage import hardware
 from sandbox.stripe import StripeSandbox
+from tests.harness.expanding import aliases, workbook
+from tests.harness.stack import PASSWORD, REVIEWER, Caller, Json, Stack, run_main, wait_until
 
 CAP_MEGABYTES = 1024
 REFUSAL_SECONDS = 10
@@ -159,7 +160,7 @@ def yaml(bench: Bench) -> None:
     bench.refused("100,001 characters", publish(largest + "#"), "^1 .*100,000 characters")
     bench.refused("10,100 values", publish(oversize.policy(reasons=100)), "^1 .*10,000 values")
     bench.refused("50,000 levels", publish("[" * 50_000), "^1 .*12 levels")
-    bench.refused("Aliases for a billion values", publish(oversize.aliases(9)), "^1 .*aliases")
+    bench.refused("Aliases for a billion values", publish(aliases(9)), "^1 .*aliases")
     (bench.stack.home / "orders.csv").write_text(
         "reference,currency,status,placed_at,email,title,quantity,unit_price\n"
         "1,USD,sent,2026-01-01T10:00:00Z,c17@example.com,Mug,1,5.00\n"
@@ -173,14 +174,14 @@ def yaml(bench: Bench) -> None:
     bench.refused("Aliases for 24 million values in it", mapped(wide), "^1 .*aliases")
     (bench.stack.home / "report.csv").write_bytes(report())
     merging = bench.command(
-        oversize.aliases(9, merged=True),
+        aliases(9, merged=True),
         "reconcile report.csv --connection stripe --mapping ./input",
     )
     bench.refused("Merge keys for a billion values in a report's mapping", merging, "^1 .*aliases")
     for what, text, told in (
         ("50,001 characters", "#" * 50_001, "50,000 characters"),
         ("50,000 levels", "[" * 50_000, "levels"),
-        ("aliases for a billion values", oversize.aliases(9), "aliases"),
+        ("aliases for a billion values", aliases(9), "aliases"),
     ):
         settings = json.dumps({"base_url": bench.stack.url, "declaration": text})
         attempt = bench.command(settings, "connect http")

@@ -28,7 +28,7 @@ from zoneinfo import ZoneInfo
 import psycopg
 
 from benchmarks.services import Postgres
-from benchmarks.stack import Caller, Failure, Json, Stack, expect, run_main
+from tests.harness.stack import Caller, Failure, Json, Stack, expect, run_main
 
 MOST_SECONDS = 120
 MOST_MEGABYTES = 500

@@ -4,21 +4,16 @@ import csv
 import gzip
 import io
 import json
-import random
 import threading
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import chain, count, repeat
 
-import openpyxl
-
 from benchmarks import books
-from benchmarks.stack import POLICY, Json
+from tests.harness.stack import POLICY, Json
 
 MB = 2**20
-_MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _ROW_STYLE = 'customFormat="false" ht="12.8" hidden="false" customHeight="false" outlineLevel="0"'
 _numbers = count(1)
 
@@ -48,14 +43,6 @@ def policy(*, reasons: int = 0, characters: int = 0) -> str:
     statuses = ", ".join(["delivered"] * 98)
     text = f"{POLICY}  shared: &rules {{order_status: [{statuses}]}}\n"
     return (text + "".join(f"  r{n}: *rules\n" for n in range(reasons))).ljust(characters, "#")
-
-
-def aliases(levels: int, *, merged: bool = False) -> str:
-    """Each level repeats the one before ten times."""
-    shape = "{{<<: [{}]}}" if merged else "[{}]"
-    return "a0: &a0 {key: value}\n" + "".join(
-        f"a{n + 1}: &a{n + 1} {shape.format(', '.join([f'*a{n}'] * 10))}\n" for n in range(levels)
-    )
 
 
 def value_mapping(words: int, fields: int) -> str:
@@ -104,30 +91,6 @@ def sheet_rows(last: int = 2) -> Iterator[str]:
 
 def last_row(piece: str, times: int, *, around: tuple[str, str] = ("", "")) -> Iterator[str]:
     return chain(sheet_rows(), ["<row>", around[0]], repeat(piece, times), [around[1], "</row>"])
-
-
-def workbook(rows: Iterable[str], *, strings: Iterable[str] = (), ballast: int = 0) -> bytes:
-    """`ballast` is bytes that do not pack, to keep it within the limit on expansion."""
-    book, empty, made = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
-    book.save(empty)
-    ours = {
-        "xl/worksheets/sheet1.xml": chain(
-            [f"<worksheet {_MAIN}><sheetData>"], rows, ["</sheetData></worksheet>"]
-        ),
-        "xl/sharedStrings.xml": chain([f"<sst {_MAIN}>"], strings, ["</sst>"]),
-    }
-    listed = (
-        '<Override PartName="/xl/sharedStrings.xml" ContentType="application/vnd.'
-        'openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"/></Types>'
-    )
-    with zipfile.ZipFile(empty) as old, zipfile.ZipFile(made, "w", zipfile.ZIP_DEFLATED) as new:
-        for name in {*old.namelist()} - {*ours}:
-            new.writestr(name, old.read(name).replace(b"</Types>", listed.encode()))
-        for name, pieces in ours.items():
-            with io.TextIOWrapper(new.open(name, "w"), encoding="utf-8") as part:
-                part.writelines(pieces)
-        new.writestr("xl/media/image1.png", random.Random(0).randbytes(ballast))
-    return made.getvalue()
 
 
 @contextmanager

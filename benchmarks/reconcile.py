@@ -15,10 +15,10 @@ import psutil
 import psycopg
 
 from benchmarks.books import HEADER, MOST_MEGABYTES, Month, booked_month, rows_asked
-from benchmarks.job import require
 from benchmarks.services import Postgres
-from benchmarks.stack import run_main
 from benchmarks.usage import hardware
+from tests.harness.job import require
+from tests.harness.stack import run_main
 
 MOST_TIMES = 5
 

@@ -16,15 +16,12 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks import job
 from benchmarks.services import Postgres
-from benchmarks.stack import POLICY, Json, Stack, run_main
 from sandbox.stripe import StripeSandbox
+from tests.harness import job
+from tests.harness.stack import POLICY, SQLITE, Json, Stack, run_main
+from tests.releases.contents import DUMP, EXPORTS, FINANCE, SECRETS, WAITING
 
-SQLITE, DUMP, WAITING = "refunddesk.sqlite3", "postgresql.sql", "waiting.json"
-SECRETS = ("secret_key", "encryption_keys")
-EXPORTS = ("refunds", "journal")
-FINANCE = "finance@example.com"
 WAITING_POLICY = f"""{POLICY}\
   wrong_size: {{window_days: 30, wait_for: received, restocking_fee: 10%}}
 approval:

@@ -20,8 +20,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from benchmarks.services import Postgres, Redis
-from benchmarks.stack import Caller, Failure, Json, Stack, run_main, wait_until
 from sandbox.stripe import StripeSandbox
+from tests.harness.stack import Caller, Failure, Json, Stack, run_main, wait_until
 
 MODES = ("embedded", "production")
 CALLERS = 4

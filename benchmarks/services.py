@@ -11,7 +11,7 @@ from typing import Any, Self
 import psycopg
 import redis
 
-from benchmarks.stack import Failure, free_port, wait_until
+from tests.harness.stack import Failure, free_port, wait_until
 
 
 class _Service:

@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 
 from benchmarks.services import Postgres
-from benchmarks.stack import Stack
+from tests.harness.stack import Stack
 
 CHILDREN = {
     "web": "gunicorn",

@@ -13,9 +13,8 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
-from benchmarks.stack import Stack, wait_until
+from tests.harness.stack import SQLITE, Stack, wait_until
 
-SQLITE = "refunddesk.sqlite3"
 CREATE_TABLES = "import django; django.setup(); from config.database import migrate; migrate()"
 
 

@@ -16,15 +16,15 @@ from pathlib import Path
 
 from benchmarks.chaos import report
 from benchmarks.chaos.havoc import Havoc
-from benchmarks.chaos.judge import judge
-from benchmarks.chaos.plan import LIMIT_MINOR, make_plan
 from benchmarks.chaos.traffic import Traffic
 from benchmarks.chaos.trial import Trial
 from benchmarks.services import Postgres, Redis
-from benchmarks.stack import Stack, run_main
 from benchmarks.usage import Usage
 from core.money import Money
 from sandbox.stripe import StripeSandbox
+from tests.harness.chaos_judge import judge
+from tests.harness.chaos_plan import LIMIT_MINOR, make_plan
+from tests.harness.stack import Stack, run_main
 
 TIMEOUT_SECONDS = 3
 SETTINGS = {

@@ -9,10 +9,10 @@ from random import Random
 import psutil
 
 from benchmarks.services import Postgres, Redis
-from benchmarks.stack import Stack, wait_until
 from benchmarks.usage import CHILDREN
 from sandbox.common.courier import Mode
 from sandbox.stripe import StripeSandbox
+from tests.harness.stack import Stack, wait_until
 
 MOST_WRITES_BETWEEN_STRIKES = 100
 WEBHOOK_STRIKES = 2

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from benchmarks.chaos.judge import Evidence
 from benchmarks.chaos.trial import Trial
 from benchmarks.usage import hardware
+from tests.harness.chaos_judge import Evidence
 
 MOST_NAMED = 10
 

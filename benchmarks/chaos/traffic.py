@@ -11,10 +11,10 @@ from functools import partial
 
 import requests
 
-from benchmarks.chaos.plan import Sale
-from benchmarks.stack import Caller, Failure, Json, expect
 from core.money import format_amount
 from sandbox.stripe import SandboxError, StripeSandbox
+from tests.harness.chaos_plan import Sale
+from tests.harness.stack import Caller, Failure, Json, expect
 
 MOST_TRIES = 240
 RETRY_SECONDS = 0.5

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from benchmarks.chaos.havoc import Havoc
-from benchmarks.chaos.judge import Ask, Evidence, judge
-from benchmarks.chaos.plan import LIMIT_MINOR, Sale
 from benchmarks.chaos.traffic import Traffic
-from benchmarks.stack import Failure, wait_until
 from benchmarks.usage import Usage
+from tests.harness.chaos_judge import Ask, Evidence, judge
+from tests.harness.chaos_plan import LIMIT_MINOR, Sale
+from tests.harness.stack import Failure, wait_until
 
 CALLERS = 4
 TICK_SECONDS = 0.2

@@ -4,8 +4,8 @@ import argparse
 import sys
 
 from benchmarks.speed import burst, flow, intake, scale, soak
-from benchmarks.stack import run_main
 from benchmarks.usage import hardware
+from tests.harness.stack import run_main
 
 PARTS = {
     "intake": (intake.measure, 800, "requests"),

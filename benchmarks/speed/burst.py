@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from benchmarks.speed import flow
 from benchmarks.speed.rig import CALLERS, Line, Rig, open_rig, report, side_by_side
-from benchmarks.stack import wait_until
 from connectors.stripe.settings import LIVE_REQUESTS_PER_SECOND
 from sandbox.stripe import StripeSandbox
+from tests.harness.stack import wait_until
 
 TRICKLE = 9
 SHARE_OF_THE_BURST = 0.1

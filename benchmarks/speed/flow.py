@@ -5,8 +5,8 @@ import time
 from collections import Counter
 
 from benchmarks.speed.rig import CALLERS, Line, Rig, open_rig, report, side_by_side
-from benchmarks.stack import wait_until
 from benchmarks.usage import Usage
+from tests.harness.stack import wait_until
 
 TARGET = 25
 WARM_UP = 80

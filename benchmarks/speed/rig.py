@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 import psycopg
 
-from benchmarks import job
 from benchmarks.services import Postgres, Redis
-from benchmarks.stack import POLICY, Failure, Json, Stack, wait_until
 from sandbox.stripe import StripeSandbox
+from tests.harness import job
+from tests.harness.stack import POLICY, Failure, Json, Stack, wait_until
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from functools import partial
 from benchmarks.speed import flow
 from benchmarks.speed.copying import Copier
 from benchmarks.speed.rig import Line, Rig, open_rig, report
-from benchmarks.stack import Stack, wait_until
+from tests.harness.stack import Stack, wait_until
 
 ORIGINALS, HELD = 100, 10
 SMALL = 10_000

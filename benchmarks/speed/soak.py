@@ -5,7 +5,7 @@ from collections import Counter
 
 from benchmarks.speed import flow
 from benchmarks.speed.rig import Line, Rig, open_rig, report
-from benchmarks.stack import Stack, wait_until
+from tests.harness.stack import Stack, wait_until
 
 PER_SECOND = 2
 TENTHS = 10

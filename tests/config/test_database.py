@@ -7,8 +7,8 @@ from django.db import connection, migrations
 from django.db.migrations.loader import MigrationLoader
 
 import core.migrations
-from benchmarks.stack import Stack
 from config.database import FIRST, OUR_APPS
+from tests.harness.stack import Stack
 
 SCHEMA = """
     SELECT table_name::text, concat_ws(' ', column_name, data_type, character_maximum_length,

@@ -16,9 +16,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
-from benchmarks.stack import free_port
 from core import guards, logs
 from core.models import AuditHead
+from tests.harness.stack import free_port
 from tests.web.desk.visitor import Visitor
 from web import health
 from workflows import outbox

@@ -8,12 +8,12 @@ from zoneinfo import ZoneInfo
 import openpyxl
 import pytest
 
-from benchmarks import oversize
 from core.errors import Invalid
 from core.tables import archive, xlsx
 from core.tables.cells import Amount, Sheet, without_cards
 from core.tables.files import open_table
 from core.tables.writing import FORMATS
+from tests.harness import expanding
 
 
 def workbook(path, **sheets):
@@ -86,7 +86,7 @@ def test_a_workbook_that_is_unclear_damaged_or_inflated_is_refused(tmp_path):
 )
 def test_a_small_workbook_cannot_fill_the_memory(tmp_path, rows, strings, words):
     path = tmp_path / "book"
-    path.write_bytes(oversize.workbook(rows, strings=strings, ballast=200_000))
+    path.write_bytes(expanding.workbook(rows, strings=strings, ballast=200_000))
     with pytest.raises(Invalid, match=words):
         values(path)
 

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 import redis
 
-from benchmarks.stack import Stack
+from tests.harness.stack import Stack
 from tests.journeys.browsing import chromium
 
 LEASE_SECONDS = 900

@@ -16,9 +16,9 @@ from google.protobuf.json_format import ParseDict
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from benchmarks.fuzz_api import demo_callers, fuzz
-from benchmarks.stack import wait_until
 from config.demo.cases import SPARE_REQUEST
+from tests.harness.api_fuzzer import demo_callers, fuzz
+from tests.harness.stack import wait_until
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 import stripe
 
-from benchmarks.chaos.judge import CHECKS, Ask, Evidence, judge
-from benchmarks.chaos.plan import make_plan
 from connectors.stripe.facts import CASE_KEY
 from sandbox.stripe import Fault
+from tests.harness.chaos_judge import CHECKS, Ask, Evidence, judge
+from tests.harness.chaos_plan import make_plan
 
 
 class Story:

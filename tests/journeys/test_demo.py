@@ -14,7 +14,7 @@ from django.core.management import CommandError, call_command
 from django.urls import resolve
 from playwright.sync_api import expect
 
-from benchmarks.stack import Caller, Stack, wait_until
+from tests.harness.stack import Caller, Stack, wait_until
 from tests.journeys.browsing import assert_accessible, chromium
 
 PHONE, DESK = {"width": 360, "height": 740}, {"width": 1440, "height": 900}

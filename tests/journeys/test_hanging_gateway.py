@@ -2,8 +2,8 @@
 
 import json
 
-from benchmarks import job
 from sandbox.stripe import StripeSandbox
+from tests.harness import job
 from workflows.outbox import WIDTH, Lane
 
 

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks import job
-from benchmarks.stack import Stack, wait_until
+from tests.harness import job
+from tests.harness.stack import Stack, wait_until
 
 
 def copy_database(source, target):

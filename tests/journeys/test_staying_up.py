@@ -4,8 +4,8 @@ import json
 
 import requests
 
-from benchmarks import job, staying_up
-from benchmarks.stack import wait_until
+from tests.harness import job, stuck_callers
+from tests.harness.stack import wait_until
 
 CALLERS = 12
 MEGABYTE = 2**20
@@ -16,7 +16,7 @@ def in_chunks(data):
 
 
 def test_the_desk_answers_whatever_its_callers_wait_for(stack, sandbox):
-    trials = staying_up.open_trials(stack, sandbox, callers=CALLERS)
+    trials = stuck_callers.open_trials(stack, sandbox, callers=CALLERS)
 
     trials.half_sent()  # each trial fails unless the desk, the API and the health checks answer
 

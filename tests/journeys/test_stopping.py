@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks import job
-from benchmarks.stack import wait_until
+from tests.harness import job
+from tests.harness.stack import wait_until
 
 
 def start_a_hanging_refund(stack, sandbox, fault):

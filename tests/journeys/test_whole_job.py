@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from benchmarks import job
-from benchmarks.stack import REVIEWER, Caller, wait_until
+from tests.harness import job
+from tests.harness.stack import REVIEWER, Caller, wait_until
 
 
 def test_from_an_empty_home_to_verified(stack, sandbox):

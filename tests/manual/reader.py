@@ -9,10 +9,10 @@ import subprocess
 import sys
 from contextlib import ExitStack, suppress
 
-from benchmarks.stack import PASSWORD, Stack, free_port, wait_until
 from sandbox.kinds import ALL_SANDBOXES
 from sandbox.own_system import OwnSystemSandbox
 from sandbox.slack import SlackSandbox
+from tests.harness.stack import PASSWORD, Stack, free_port, wait_until
 from tests.manual.pages import ROOT
 from tests.receiver import Receiver
 

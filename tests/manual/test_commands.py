@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 from django.core.management import load_command_class
 
-from benchmarks import job
-from benchmarks.stack import free_port, wait_until
+from tests.harness import job
+from tests.harness.stack import free_port, wait_until
 from tests.manual.pages import PAGES, ROOT, commands_of
 from tests.manual.reader import Reader
 

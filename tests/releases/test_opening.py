@@ -16,9 +16,9 @@ import pytest
 import time_machine
 from cryptography.fernet import Fernet
 
-from benchmarks import job
-from benchmarks.release_sample import DUMP, EXPORTS, FINANCE, SQLITE, WAITING
-from benchmarks.stack import Caller, Stack
+from tests.harness import job
+from tests.harness.stack import SQLITE, Caller, Stack
+from tests.releases.contents import DUMP, EXPORTS, FINANCE, WAITING
 
 HERE = Path(__file__).parent
 

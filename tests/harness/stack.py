@@ -32,6 +32,7 @@ from sandbox.stripe import StripeSandbox
 T = TypeVar("T")
 Json = dict[str, Any]
 
+SQLITE = "refunddesk.sqlite3"
 REVIEWER = "reviewer@example.com"
 PASSWORD = "correct horse battery"
 POLICY = """

@@ -3,8 +3,8 @@
 import json
 from datetime import UTC, datetime
 
-from benchmarks.stack import Caller, Failure, Json, Stack
 from sandbox.stripe import StripeSandbox
+from tests.harness.stack import Caller, Failure, Json, Stack
 
 EMAIL = "c17@example.com"
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from benchmarks.stack import Json
 from connectors.stripe.facts import CASE_KEY
 from core.money import parse_amount
 from sandbox.stripe import Fault, PaymentRecord, RefundRecord, WriteRecord
+from tests.harness.stack import Json
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Drives a real Refunddesk from outside. The tests and the benchmarks both use it."""
