@@ -1,21 +1,21 @@
-"""An XLSX workbook's sheet as lines of CSV, streamed, so that one reader serves both."""
+"""Stream an XLSX workbook's sheet as lines of CSV, so that one reader serves both."""
 
 import csv
+import errno
 import io
 import warnings
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from itertools import islice, repeat
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.worksheet._reader import WorkSheetParser
+import openpyxl
 
-from core.errors import Invalid
-from core.tables.archive import MAX_ROWS, Archive, too_many_rows
+from core.errors import Invalid, Unavailable
+from core.tables.archive import MAX_ROWS, bounded_copy, too_many_rows
 from core.tables.reading import (
     MAX_COLUMNS,
     MAX_LINES_TO_HEADER,
@@ -30,14 +30,13 @@ _KEPT_DIGITS = 15
 
 @contextmanager
 def open_workbook(path: Path, *, expected: Collection[str]) -> Iterator[Iterator[str]]:
-    """Of the visible sheets, the one whose header holds the most of the `expected` names."""
-    with path.open("rb") as file:
+    """Open the visible sheet whose header holds the most of the `expected` names."""
+    with ExitStack() as stack:
         with _damage_named(), warnings.catch_warnings(action="ignore"):  # of features it drops
-            reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
-            reader.archive = Archive(file, packed_bytes=path.stat().st_size)
-            reader.read()
-        with closing(reader.wb):
-            yield _lines(_choose(reader.wb.worksheets, {plain(name) for name in expected}))
+            file = stack.enter_context(bounded_copy(path))
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        stack.callback(book.close)
+        yield _lines(_choose(book.worksheets, {plain(name) for name in expected}))
 
 
 @contextmanager
@@ -46,7 +45,10 @@ def _damage_named() -> Iterator[None]:
         yield
     except Invalid:
         raise
-    except Exception:  # on a malformed part, openpyxl raises whatever it trips on
+    except Exception as error:  # on a malformed part, openpyxl raises whatever it trips on
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            advice = "Set TMPDIR to a folder with room for it."
+            raise Unavailable(f"There is no room to unpack the workbook. {advice}") from None
         raise Invalid(
             "This is a zip archive, but no XLSX workbook that can be read."
             " Save the sheet as CSV, or again as XLSX.",
@@ -82,8 +84,9 @@ def _lines(sheet: Any) -> Iterator[str]:
 
 
 def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # the size that a sheet states can be too small
     with _damage_named():
-        for number, cells in enumerate(_cells(sheet), 1):
+        for number, cells in enumerate(sheet.iter_rows(), 1):
             if number > MAX_ROWS:  # a row can claim any number
                 raise too_many_rows()
             row = [_text(cell) for cell in cells]
@@ -94,26 +97,6 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
             if sum(map(len, row)) > MAX_ROW_CHARACTERS:  # its cells can share one long string
                 raise row_too_long(number)
             yield row
-
-
-def _cells(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    """As `iter_rows`, which would keep every row's height and trust the sheet's stated size."""
-    book, last = sheet.parent, 0
-    with sheet._get_source() as source:
-        parser = WorkSheetParser(
-            source,
-            sheet._shared_strings,
-            data_only=True,
-            epoch=book.epoch,
-            date_formats=book._date_formats,
-            timedelta_formats=book._timedelta_formats,
-        )
-        for number, cells in parser.parse():
-            parser.row_dimensions.clear()
-            if number > last:
-                yield from repeat((), number - last - 1)
-                yield sheet._get_row(cells)
-                last = number
 
 
 def _text(cell: Any) -> str:

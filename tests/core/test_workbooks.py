@@ -1,12 +1,14 @@
 import csv
 import io
 import json
+import tempfile
 import zipfile
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 import openpyxl
 import pytest
+import time_machine
 
 from core.errors import Invalid
 from core.tables import archive, xlsx
@@ -95,6 +97,79 @@ def test_rows_that_have_been_read_do_not_count_as_held(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "MAX_HELD_BYTES", 50_000)
     path = workbook(tmp_path / "book", June=[["value"], *[[n] for n in range(10_000)]])
     assert len(values(path)) == 10_000
+
+
+def test_rows_heights_are_dropped_or_else_count_as_held(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_HELD_ELEMENTS", 1000)
+    path = tmp_path / "book"
+    rows = (f'<row ht="12.8" r="{n}" hidden="false"><c/></row>' for n in range(1, 5001))
+    path.write_bytes(expanding.workbook(rows))
+    with archive.bounded_copy(path) as copy:
+        sheet = openpyxl.load_workbook(copy).active
+    assert sheet.max_row == 5000
+    assert len(sheet.row_dimensions) < 50  # those that lie across two blocks
+
+    path.write_bytes(expanding.workbook(["<row ht='12.8'/>"] * 5000))
+    with pytest.raises(Invalid, match="unpacks to more"):
+        values(path)
+
+
+def with_part(path, name, content):
+    with zipfile.ZipFile(path) as old:
+        parts = {each: old.read(each) for each in old.namelist()}
+    with zipfile.ZipFile(path, "w") as new:
+        for each, data in (parts | {name: content}).items():
+            new.writestr(each, data)
+    return path
+
+
+def test_a_large_part_is_refused_only_if_it_would_be_held(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_HELD_BYTES", 50_000)
+    path = workbook(tmp_path / "book", June=[["value"], *[[n] for n in range(2000)]])
+    with_part(path, "xl/calcChain.xml", f"<calcChain>{'<c/>' * 50_000}</calcChain>")
+    with_part(path, "xl/media/logo.svg", "<!DOCTYPE svg><svg/>")
+    assert len(values(path)) == 2000
+
+    with zipfile.ZipFile(path) as book:
+        rows = book.read("xl/worksheets/sheet2.xml")
+    for styles in (rows, "<!DOCTYPE styleSheet><styleSheet/>"):
+        with pytest.raises(Invalid, match="unpacks to more"):
+            values(with_part(path, "xl/styles.xml", styles))
+
+
+def test_a_sheet_is_read_past_the_size_that_it_states(tmp_path):
+    path = workbook(tmp_path / "book", June=[["value"], [1], [2]])
+    with zipfile.ZipFile(path) as book:
+        rows = book.read("xl/worksheets/sheet2.xml")
+    assert b'"A1:A3"' in rows
+    with_part(path, "xl/worksheets/sheet2.xml", rows.replace(b'"A1:A3"', b'"A1:A1"'))
+    assert values(path) == [(2, "1"), (3, "2")]
+
+
+def test_a_workbook_holds_text_as_typed_and_amounts_to_the_last_digit():
+    notes = ["https://example.com", "{=1+1}", "<r><t>a</t></r>", "007", "two\r\nlines"]
+    data = written("xlsx", [Amount(10**15 - 1, "KWD"), *notes], columns="abcdef")
+
+    _, (amount, *cells) = openpyxl.load_workbook(io.BytesIO(data)).active
+
+    assert (str(amount.value), amount.number_format) == ("999999999999.999", "0.000")
+    assert [cell.value for cell in cells] == [*notes[:-1], "two\nlines"]
+    assert {(c.data_type, c.quotePrefix, c.hyperlink) for c in cells} == {("s", True, None)}
+
+
+def test_a_workbook_repeats_its_bytes_and_leaves_no_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    first = written("xlsx", [1], columns=["n"])
+    with time_machine.travel("2040-06-01"):
+        assert written("xlsx", [1], columns=["n"]) == first
+
+    abandoned = xlsx.write_xlsx(Sheet("refunds", ["n"], [[1]]))
+    next(abandoned)
+    assert list(tmp_path.iterdir())
+    abandoned.close()
+    with pytest.raises(ZeroDivisionError):
+        list(xlsx.write_xlsx(Sheet("refunds", ["n"], ([1 // n] for n in range(600, -1, -1)))))
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_negative_amount_stays_a_number_while_text_never_becomes_a_formula():
