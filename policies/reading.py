@@ -1,13 +1,21 @@
-"""From a policy's text to a `Policy`, or to one error that names the line, the key and the fix."""
+"""Read a policy's text into a `Policy`, or raise one error with the line, the key and the fix."""
 
 import re
+from decimal import Decimal
 
+import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from core.errors import Invalid
+from core.names import composed
+from core.yaml_text import KeyPath, YamlLoader
 from policies.document import Policy, suggest
-from policies.outline import Path, read_outline
 
+MAX_CHARACTERS = 100_000
+MAX_VALUES = 10_000
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _KEYS = "Write keys and their values here, indented or as {{key: value}}."
 _ADVICE = {
     "below": "{advice}",
@@ -29,15 +37,59 @@ _ADVICE = {
 
 
 def read_policy(text: str) -> Policy:
-    outline = read_outline(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
+    if len(text) > MAX_CHARACTERS:
+        raise Invalid(f"A policy can have {MAX_CHARACTERS:,} characters at most. Shorten it.")
+    loader = _PolicyLoader(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
+    if (document := loader.load()) is None:
+        raise Invalid("Line 1: The policy is empty. It needs name, effective_from and reasons.")
     try:
-        return Policy.model_validate(outline.value)
+        return Policy.model_validate(document)
     except ValidationError as errors:
         first = errors.errors()[0]
-        raise outline.fault(_path(first), _advice(first)) from None
+        raise loader.error_at_key(_path(first), _advice(first)) from None
 
 
-def _path(error: ErrorDetails) -> Path:
+class _PolicyLoader(YamlLoader):
+    """Reads booleans and decimal numbers, and refuses tags, merge keys and empty values."""
+
+    max_depth = 12
+    max_size, size_unit = MAX_VALUES, "values"
+
+    def measure(self, value: object) -> int:
+        return 1
+
+    def check(self, event: yaml.Event, path: KeyPath) -> None:
+        super().check(event, path)
+        if getattr(event, "tag", None):
+            raise self.error(path, "Remove the YAML tag, or quote text that starts with !.")
+
+    def key(self, event: yaml.Event, path: KeyPath) -> str:
+        if not isinstance(event, yaml.ScalarEvent):
+            raise self.error(path, "Write each key as a plain word.")
+        if (key := self._text(event, path).strip()) == "<<":
+            raise self.error((*path, key), "Merge keys are not read. Write the keys out.")
+        return key
+
+    def scalar(self, event: yaml.ScalarEvent, path: KeyPath) -> object:
+        text = self._text(event, path)
+        if event.style:
+            return text
+        if text.lower() in ("", "~", "null"):
+            advice = "This has no value. Give it one ({} for no rules), or remove it."
+            raise self.error_at_key(path, advice)
+        if text.lower() in ("true", "false"):
+            return text.lower() == "true"
+        if re.fullmatch(r"-?[0-9]{1,18}", text):
+            return int(text)
+        return Decimal(text) if re.fullmatch(r"-?[0-9]{1,18}\.[0-9]{1,18}", text) else text
+
+    def _text(self, event: yaml.ScalarEvent, path: KeyPath) -> str:
+        if _UNPRINTABLE.search(event.value):
+            raise self.error(path, "Write one line of text, with no control characters.")
+        return composed(event.value)
+
+
+def _path(error: ErrorDetails) -> KeyPath:
     steps = (*error["loc"], *error.get("ctx", {}).get("below", ()))
     return tuple(step for step in steps if step != "[key]")
 

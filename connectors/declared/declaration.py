@@ -3,12 +3,11 @@
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-import yaml
 from pydantic import AfterValidator, Field, model_validator
 
 from core.documents import Document
 from core.errors import Invalid
-from core.yaml_text import TextLoader
+from core.yaml_text import MalformedYaml, YamlLoader
 
 MOST_CHARACTERS = 50_000
 
@@ -213,11 +212,9 @@ def read_declaration(text: str) -> Declaration:
     if len(text) > MOST_CHARACTERS:
         raise Invalid(f"A declaration can have {MOST_CHARACTERS:,} characters.")
     try:
-        outline = TextLoader(text).get_single_data()
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"Line {mark.line + 1}" if mark else "This"
-        raise Invalid(f"{where} is not valid YAML. Put text with {{{{ in quotes.") from None
+        outline = YamlLoader(text).load()
+    except MalformedYaml as problem:
+        raise Invalid(f"{problem} Put text with {{{{ in quotes.") from None
     if not isinstance(outline, dict):
         raise Invalid("Give YAML with a check, and at least one lookup or report.")
     return Declaration.read(outline)

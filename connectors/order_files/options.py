@@ -3,13 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import yaml
-
 from core.documents import Document, Name
 from core.errors import Invalid
-from core.yaml_text import TextLoader
+from core.yaml_text import read_yaml_file
 
-MAX_MAPPING_BYTES = 100_000
 SPREADS = ("goods", "goods-and-shipping")
 
 
@@ -27,18 +24,8 @@ class Options:
 
 
 def read_mapping(path: Path) -> ColumnMapping:
-    """YAML or JSON. Every value is text, so a column called No or 010 stays just that."""
-    with path.open("rb") as file:
-        text = file.read(MAX_MAPPING_BYTES + 1)
-    if len(text) > MAX_MAPPING_BYTES:
-        raise Invalid(f"The file is over the limit of {MAX_MAPPING_BYTES:,} bytes.")
-    try:
-        data = TextLoader(text).get_single_data()
-    except yaml.MarkedYAMLError as error:
-        where = f"Line {error.problem_mark.line + 1}" if error.problem_mark else "This"
-        raise Invalid(f"{where} is not valid YAML: {error.problem}.") from None
-    except (yaml.YAMLError, RecursionError):
-        raise Invalid("This is not valid YAML in UTF-8.") from None
+    """Read YAML or JSON. Every value is text, so a column called No or 010 stays just that."""
+    data = read_yaml_file(path)
     if not isinstance(data, dict) or not data.keys() & ColumnMapping.model_fields.keys():
         raise Invalid(
             'Put our fields and your columns under "columns", like this:'

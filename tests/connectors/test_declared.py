@@ -32,7 +32,7 @@ def build(text, **more):
         ("rest", "  placed_at: created\n", "", "order.placed_at: This field is required."),
         ("rest", "id: buyer.id", "id: 'buyer[0]'", "order.customer.id.path: Write a path"),
         ("rest", "quantity: count", "quantity: {path: n, unit: minor}", "quantity.unit: Only"),
-        ("rest", "  orders: order\n", "  orders: a\n  orders: b\n", "A key is repeated"),
+        ("rest", "  orders: order\n", "  orders: a\n  orders: b\n", "orders: This duplicate key"),
         ("rest", '"{{ key }}"', "{{ key }}", "is not valid YAML"),
         ("rest", "{{ reference }}", "{{ refrence }}", "find_order.path: {{ refrence }} is not"),
         ("rest", "{{ reference }}", "{{ reference.upper() }}", "Only a name can stand"),

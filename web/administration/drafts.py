@@ -16,8 +16,7 @@ from core.roles import STAFF, require_role, roles_by_user
 from policies.describing import STARTERS, describe_policy
 from policies.document import Policy
 from policies.models import PolicyVersion
-from policies.outline import MAX_VALUES
-from policies.reading import read_policy
+from policies.reading import MAX_VALUES, read_policy
 from policies.wording import counted
 from web.administration.access import record, settings_page, visitor
 from web.administration.policy import diff

@@ -9,8 +9,7 @@ from core.models import Actor, Merchant
 from core.steps import Step
 from policies.document import Policy
 from policies.models import PolicyVersion
-from policies.outline import MAX_CHARACTERS
-from policies.reading import read_policy
+from policies.reading import MAX_CHARACTERS, read_policy
 from policies.versions import add_version
 from workflows import outbox
 from workflows.administration.authority import administering

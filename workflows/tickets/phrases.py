@@ -12,8 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from core.yaml_text import BooleanYamlLoader, read_yaml_file
 from policies.facts import Line
 
 MOST_MENTIONS = 100
@@ -34,7 +33,7 @@ _NEAR = re.compile(r" ?(?:[\w'-]{1,30} ){0,3}")
 
 @cache
 def words() -> dict[str, Any]:
-    return dict(yaml.safe_load(Path(__file__).with_name("words.yaml").read_text("utf-8")))
+    return dict(read_yaml_file(Path(__file__).with_name("words.yaml"), BooleanYamlLoader))
 
 
 def _whole_words(alternatives: Iterable[str]) -> re.Pattern[str]:

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from config.management import arguments, base
 from connectors.connector import ConnectorError
 from connectors.reports.mapping import ColumnMapping
 from core.documents import about
 from core.errors import Invalid, Unavailable
 from core.models import Actor, Connection
-from core.yaml_text import ValueLoader
+from core.yaml_text import BooleanYamlLoader, read_yaml_file
 from ledger import queries
 from ledger.coverage import Coverage
 from ledger.models import Break
@@ -23,7 +21,6 @@ from workflows.settlement.pulling import pull_now
 from workflows.settlement.reconciling import Outcome, Reading, reconcile_file
 
 MAX_SHOWN = 50
-MAX_MAPPING_BYTES = 100_000
 
 
 class Command(base.MerchantCommand):
@@ -112,11 +109,7 @@ def _import(connection: Connection, options: dict[str, Any], by: Actor) -> Outco
 
 
 def _read_mapping(path: Path) -> ColumnMapping:
-    if path.stat().st_size > MAX_MAPPING_BYTES:
-        raise Invalid(f"The file is over the limit of {MAX_MAPPING_BYTES:,} bytes.")
     try:
-        return ColumnMapping.read(ValueLoader(path.read_bytes()).get_single_data())
-    except (yaml.YAMLError, RecursionError, ValueError):
-        raise Invalid("This is not valid YAML in UTF-8.") from None
+        return ColumnMapping.read(read_yaml_file(path, BooleanYamlLoader))
     except Invalid as problem:
         raise Invalid(str(problem)) from None

@@ -61,7 +61,7 @@ def test_a_mapping_names_columns_constants_and_words(merchant, run, stored):
         ("columns: {referense: sku}", 'Did you mean "reference"?'),
         ("columns: {title: Skus}", 'no column "Skus". Did you mean "sku"?'),
         ("columns: {title: [a]}", "columns.title"),
-        ("columns: {title: sku, title: name}", "A key is repeated"),
+        ("columns: {title: sku, title: name}", "columns.title: This duplicate key"),
         ("columns: {a", "not valid YAML"),
         ("reference: sku", 'under "columns"'),
         ("constants: {currency: USD}", "--status delivered"),

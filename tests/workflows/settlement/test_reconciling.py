@@ -198,7 +198,7 @@ def test_a_saved_mapping_is_found_by_its_columns(books, tmp_path):
         books.reconcile(file, connection="manual")
 
     (twice := tmp_path / "twice.yaml").write_text("currency: EUR\ncurrency: USD\n")
-    with pytest.raises(CommandError, match="Line 2: A key is repeated from line 1"):
+    with pytest.raises(CommandError, match=r"Line 2, currency: This duplicate key is .* line 1"):
         books.reconcile(file, f"--mapping={twice}", connection="manual")
 
     first = books.reconcile(file, f"--mapping={path}", "--save-mapping=bank", connection="manual")

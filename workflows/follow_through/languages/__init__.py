@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import yaml
-
 from core import stored
 from core.money import Money
+from core.yaml_text import BooleanYamlLoader, read_yaml_file
 
 ENGLISH = "en"
 CODES = (ENGLISH, "de", "es", "fr", "it", "ja", "nl", "pt")
@@ -52,8 +51,8 @@ class Language:
 
 @cache
 def named(code: str) -> Language:
-    text = (Path(__file__).parent / f"{code}.yaml").read_text(encoding="utf-8")
-    return stored.load(Language, {"code": code, **yaml.safe_load(text)})
+    words = read_yaml_file(Path(__file__).with_name(f"{code}.yaml"), BooleanYamlLoader)
+    return stored.load(Language, {"code": code, **words})
 
 
 def for_locale(locale: str) -> Language:
