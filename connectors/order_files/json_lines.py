@@ -7,13 +7,14 @@ from connectors.order_files.entries import Entry, Fault
 from connectors.order_files.spool import grouped
 from core.documents import parse_json
 from core.errors import Invalid
+from core.tables.text import refuse_stray_mark
 
 _REFERENCE = re.compile(r'\s*\{\s*"reference"\s*:\s*"([^"\\]{1,200})"')
 
 
 def read(lines: Iterable[str]) -> Iterator[Entry]:
     """Of several lines for one order the last counts, as it would if each were posted."""
-    rows = ((n, _reference(line), None, line) for n, line in enumerate(lines, 1) if line.strip())
+    rows = ((n, _reference(line, n), None, line) for n, line in enumerate(lines, 1) if line.strip())
     for reference, versions in grouped(rows):
         count, (number, line) = max(enumerate(versions, 1))
         document, faults = None, []
@@ -32,7 +33,8 @@ def read(lines: Iterable[str]) -> Iterator[Entry]:
         )
 
 
-def _reference(line: str) -> str:
+def _reference(line: str, number: int) -> str:
+    refuse_stray_mark(line, number)
     try:
         document = parse_json(line)
     except Invalid:

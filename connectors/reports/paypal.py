@@ -95,7 +95,7 @@ def read_activity(sheet: Sheet) -> Iterator[ReportRow]:
 
 
 def _report_row(sheet: Sheet) -> ReportRow | None:
-    row_type = sheet.text("type").upper()
+    row_type = plain(sheet.text("type")).upper()
     if row_type != "SB":
         if row_type == "SH":
             _widen_period(sheet, sheet.cells, sheet.number)

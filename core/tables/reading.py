@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from core.errors import Invalid
 from core.names import composed
-from core.tables.text import quoted
+from core.tables.text import quoted, refuse_stray_mark
 
 MAX_ROW_CHARACTERS = 128_000
 MAX_COLUMNS = 1000
@@ -76,7 +76,7 @@ class Table:
         named = max(index for index, name in enumerate(self.names) if name) + 1
         for number, cells in _records(self._lines, self._header):
             start = cells[0].strip() if cells else ""
-            if (not start or start == first) and self._is_filler(cells):
+            if (not start or first in start) and self._is_filler(cells):
                 continue
             if len(cells) != named or named != width:
                 if "".join(cells[named:]).strip():
@@ -90,10 +90,10 @@ class Table:
         return len(self.names) if name is None else self._index(name)
 
     def _is_filler(self, cells: list[str]) -> bool:
-        """An empty row, or the header again where two files were joined."""
+        """Tell whether a row is empty, or is the header again where two files were joined."""
         if not "".join(cells).strip():
             return True
-        return cells[0].strip() == self.names[0] and [*map(plain, cells)] == self._plain
+        return self.names[0] in cells[0] and [*map(plain, cells)] == self._plain
 
     def _too_wide(self, named: int) -> str:
         return (
@@ -121,6 +121,7 @@ class Table:
         for number, cells in _records(self._lines, self._header):
             if self._is_filler(cells):
                 continue
+            refuse_stray_mark(cells[0], number)
             cells += [""] * (width - len(cells))
             found = {key: text for key, index in places if (text := cells[index].strip())}
             if len(cells) > named and "".join(cells[named:]).strip():

@@ -1,5 +1,6 @@
 """A file's lines, streamed, whether or not it is gzipped."""
 
+import codecs
 import gzip
 import io
 import zlib
@@ -31,7 +32,8 @@ def open_lines(path: Path, *, encoding: str = DEFAULT_ENCODING) -> Iterator[Iter
             )
         data = _Unpacking(file) if start.startswith(_GZIP) else file
         try:
-            text = io.TextIOWrapper(data, encoding=encoding, newline="")
+            codec = DEFAULT_ENCODING if codecs.lookup(encoding).name == "utf-8" else encoding
+            text = io.TextIOWrapper(data, encoding=codec, newline="")
         except LookupError:
             advice = "Use a name such as utf-8, cp1252 or utf-16."
             raise Invalid(
@@ -79,7 +81,7 @@ def _lines(text: io.TextIOBase, encoding: str) -> Iterator[str]:
                 )
             if "\x00" in line:
                 raise _undecodable(number, encoding, cause="holds a NUL character, so it is")
-            yield line.lstrip("\ufeff")  # files that were joined have a mark at each seam
+            yield line
             number += 1
     except UnicodeDecodeError as error:
         # Text is decoded a block at a time, so the fault can lie some lines ahead.
@@ -96,6 +98,16 @@ def _undecodable(number: int, encoding: str, *, cause: str = "is") -> Invalid:
         " encoding, such as --encoding cp1252 or --encoding utf-16.",
         code="encoding",
     )
+
+
+def refuse_stray_mark(start: str, number: int) -> None:
+    """Refuse a row that starts with a byte-order mark, which would become part of its first id."""
+    if start.startswith("\ufeff"):
+        raise Invalid(
+            f"Row {number} starts with a byte-order mark, as where two files were joined."
+            " Give each file by itself.",
+            code="encoding",
+        )
 
 
 def quoted(value: str) -> str:

@@ -11,7 +11,7 @@ collect_ignore = [] if connection.vendor == "sqlite" else ["test_sqlite_writer.p
 @pytest.fixture
 def run(monkeypatch, capsys):
     def run(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
         call_command(*arguments)
         return capsys.readouterr().out
 

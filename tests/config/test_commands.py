@@ -96,7 +96,12 @@ def test_every_listed_kind_can_be_connected_and_manual_is_one(shop, run):
             run("connect", kind)
     with pytest.raises(CommandError, match=r"not a kind.*manual"):
         run("connect", "cheque")
-    run("connect", "manual", "--name=bank", stdin='{"instructions": "Pay by wire.", "days": 5}')
+    run(
+        "connect",
+        "manual",
+        "--name=bank",
+        stdin='\ufeff{"instructions": "Pay by wire.", "days": 5}',
+    )
     assert Rail.of(Connection.of(shop.merchant).get(name="bank")).days == 5
 
 

@@ -36,6 +36,7 @@ def read(tmp_path):
         ' UNIT_PRICE , Note, order-id\n "1,5" , x, A \n',
         "Report, by Order ID\n\n;;\nOrder ID;Unit price;;\n;;\nA;1,5;;\n\n",
         'Order ID;"Unit\nprice";Note\nA;1,5\nOrder ID;Unit price;Note\n',
+        '\ufeff"Order ID";Unit price\nA;1,5\n\ufeff"Order ID";Unit price\n',
         gzip.compress(b"Order ID;Unit price\nA;1,5\n", mtime=0),
     ],
 )
@@ -63,6 +64,7 @@ def test_another_encoding_must_be_named(read):
     with pytest.raises(Invalid, match="not known"):
         read(content, encoding="hex")
     assert read(content.encode("utf-16"), encoding="utf-16")[1].cells["id"] == "Café"
+    assert read(f"\ufeffsep=,\n{content}", encoding="UTF8")[0].number == 2
 
 
 @pytest.mark.parametrize(
@@ -79,8 +81,9 @@ def test_another_encoding_must_be_named(read):
         ("x" * (text.MAX_LINE_CHARACTERS + 1), "Line 1 is over"),
         (gzip.compress(b"Order ID,Unit price\nA,1\n", mtime=0)[:-6], "cut short"),
         (gzip.compress(b"Order ID,Unit price\n" + (b" " * 99_999 + b"\n") * 11), "200 times"),
+        ("Order ID,Unit price\nA,1\n\ufeffA,2\n", "Row 3 starts with a byte-order mark"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_broken_table_is_refused_with_the_cause(read, content, words):
     with pytest.raises(Invalid, match=words):

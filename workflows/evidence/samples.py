@@ -9,7 +9,7 @@ from core.errors import Invalid
 from core.names import composed
 from core.tables.files import open_file
 from core.tables.reading import MAX_LINES_TO_HEADER, Table, plain
-from core.tables.text import DEFAULT_ENCODING, quoted
+from core.tables.text import DEFAULT_ENCODING, quoted, refuse_stray_mark
 
 MAX_IDS = 1000
 MAX_ID_CHARACTERS = 255
@@ -54,6 +54,7 @@ def read_ids(path: Path, *, encoding: str = DEFAULT_ENCODING) -> list[str]:
 
 def _listed(lines: Iterator[str]) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
+        refuse_stray_mark(line, number)
         ids = split_ids(line)
         if len(ids) > 1:
             raise Invalid(

@@ -40,9 +40,10 @@ def read_seal(data: bytes) -> KeptSeal:
     try:
         if len(data) > MAX_SEAL_BYTES:
             raise Invalid("It is too large.")
-        return KeptSeal.read(parse_json(data.decode("utf-8-sig", "replace")))
-    except Invalid as problem:
-        raise Invalid(f"This is not a seal as it was exported. {problem}") from None
+        return KeptSeal.read(parse_json(data.decode("utf-8-sig")))
+    except (Invalid, UnicodeDecodeError) as problem:
+        cause = problem if isinstance(problem, Invalid) else "It is not UTF-8 text."
+        raise Invalid(f"This is not a seal as it was exported. {cause}") from None
 
 
 def seal_now(merchant: Merchant) -> KeptSeal:

@@ -13,7 +13,7 @@ from workflows.administration.connecting import register_webhook, warnings_for
 from workflows.connections import connect, connector_of, webhook_address
 from workflows.sending.rails import set_rail
 
-MAX_SETTINGS_CHARACTERS = 100_000
+MAX_SETTINGS_BYTES = 100_000
 KINDS = (*CONNECTORS, Connection.MANUAL)
 
 
@@ -65,7 +65,8 @@ class Command(base.MerchantCommand):
         example = "{" + ", ".join(f'"{name}": "..."' for name in names) + "}"
         if sys.stdin.isatty():
             self.progress(f"Paste the settings, such as {example}, then press Ctrl-D.")
-        values = parse_json(sys.stdin.read(MAX_SETTINGS_CHARACTERS).strip("\ufeff") or "null")
+        text = sys.stdin.buffer.read(MAX_SETTINGS_BYTES).decode("utf-8-sig")
+        values = parse_json(text or "null")
         if not isinstance(values, dict):
             raise Invalid(f"Give the settings on standard input, such as {example}.")
         return values

@@ -100,6 +100,8 @@ def test_ids_come_one_a_line_or_from_a_named_column(tmp_path):
     assert ids_in("Sample\nid,source_id\ntxn_1,re_1\n") == ["re_1"]
     with pytest.raises(Invalid, match="Line 1 holds more than an id"):
         ids_in("when,what\n")
+    with pytest.raises(Invalid, match="Row 2 starts with a byte-order mark"):
+        ids_in("\ufeffre_1\n" * 2)
     with pytest.raises(Invalid, match="at most 1,000"):
         ids_in("\n".join(map(str, range(1001))))
 
@@ -143,6 +145,9 @@ def test_only_a_kept_seal_shows_a_history_that_was_rewritten_whole(shop, command
     assert body(shop.agent.post("seal-checks/", fresh), 200)["ok"]
     lost = body(shop.agent.post("seal-checks/", fresh | {"number": 99}), 200)
     assert [each["check"] for each in lost["violations"]] == ["kept_seal"]
+    kept.write_bytes(kept.read_bytes().replace(b'"at": "', b'"at": "\xff'))
+    with pytest.raises(CommandError, match=r"not a seal.*not UTF-8"):
+        command("verify", "--seal", kept)
     kept.write_text("{}")
     with pytest.raises(CommandError, match="not a seal"):
         command("verify", "--seal", kept)
