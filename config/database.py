@@ -7,7 +7,13 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations import SeparateDatabaseAndState
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.graph import MigrationGraph
+from django.db.migrations.operations.base import Operation
+from django.db.migrations.operations.fields import FieldOperation
+from django.db.migrations.operations.models import IndexOperation, ModelOperation
+from django.db.migrations.recorder import MigrationRecorder
 
 from config import keys
 from core import guards
@@ -17,8 +23,19 @@ from workflows.merchants import add_merchant
 from workflows.restores import noticing
 
 OUR_APPS = ("core", "ledger", "policies", "refunds", "approvals", "workflows")
-FIRST = {app: "0001_initial" for app in OUR_APPS if app != "core"}
-"""Frozen migrations that only declare tables. Core's comes earlier, since libraries need it."""
+ROW_REWRITES = {
+    ("account", "0006_emailaddress_lower"),
+    ("account", "0008_emailaddress_unique_primary_email_fixup"),
+    ("auth", "0011_update_proxy_permissions"),
+    ("contenttypes", "0002_remove_content_type_name"),
+    ("core", "0002_accounts_and_restores"),
+    ("core", "0004_live_help_desks"),
+    ("refunds", "0002_order_reference_key"),
+    ("workflows", "0003_mark_test_money"),
+    ("workflows", "0005_revisit_disputes_and_payouts"),
+    ("workflows", "0009_complete_invoices"),
+}
+"""Migrations whose code only rewrites existing rows, so that an empty database can skip it."""
 _MIGRATION_LOCK = 0x52464E44
 
 
@@ -47,24 +64,42 @@ def prepare(*, upgrade: bool = False, check_keys: bool = True) -> None:
 
 def migrate() -> None:
     """Apply the migrations that are due, and install the triggers."""
-    if "refunds_case" not in connection.introspection.table_names():
-        _create_first_tables(MigrationExecutor(connection))
+    if not MigrationRecorder(connection).applied_migrations():
+        _create_tables(MigrationExecutor(connection))
     call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def _create_first_tables(executor: MigrationExecutor) -> None:
-    """Run the libraries' migrations, then create the tables of `FIRST` in one step.
+def declarative_migrations(graph: MigrationGraph) -> list[tuple[str, str]]:
+    """List the migrations that only declare an empty database's tables, and need no others."""
+    found: list[tuple[str, str]] = []
+    for leaf in graph.leaf_nodes():
+        for key in graph.forwards_plan(leaf):
+            parents = graph.node_map[key].parents
+            declares = key in ROW_REWRITES or not any(map(_runs_code, graph.nodes[key].operations))
+            if declares and key not in found and all(parent.key in found for parent in parents):
+                found.append(key)
+    return found
 
-    One operation at a time, those take fifteen seconds. `migrate` runs every later migration.
+
+def _runs_code(operation: Operation) -> bool:
+    if isinstance(operation, SeparateDatabaseAndState):
+        return bool(operation.database_operations)
+    return not isinstance(operation, ModelOperation | FieldOperation | IndexOperation)
+
+
+def _create_tables(executor: MigrationExecutor) -> None:
+    """Create each table as the declarative migrations leave it, and record them as applied.
+
+    Running them one operation at a time takes twenty seconds. `migrate` runs all the others.
     """
-    libraries = [key for key in executor.loader.graph.leaf_nodes() if key[0] not in OUR_APPS]
-    executor.migrate(libraries)
-    state = executor.loader.project_state([*libraries, *FIRST.items()])
+    declared = declarative_migrations(executor.loader.graph)
+    models = executor.loader.project_state(declared).apps.get_models()
+    executor.recorder.ensure_schema()
     with connection.schema_editor() as editor:
-        for model in state.apps.get_models():
-            if model._meta.app_label in FIRST and model._meta.can_migrate(connection):
+        for model in models:
+            if model._meta.can_migrate(connection):
                 editor.create_model(model)
-        for app, name in FIRST.items():
+        for app, name in declared:
             executor.recorder.record_applied(app, name)
 
 

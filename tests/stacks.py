@@ -15,6 +15,15 @@ import pytest
 
 from tests.harness.stack import SQLITE, Stack, wait_until
 
+SCHEMA = """
+    SELECT table_name::text, concat_ws(' ', column_name, data_type, character_maximum_length,
+        is_nullable, column_default)
+    FROM information_schema.columns WHERE table_schema = 'public'
+    UNION ALL SELECT tablename::text, regexp_replace(indexdef, 'INDEX \\S+', '')
+    FROM pg_indexes WHERE schemaname = 'public'
+    UNION ALL SELECT conrelid::regclass::text, pg_get_constraintdef(oid) FROM pg_constraint
+    UNION ALL SELECT tgrelid::regclass::text, tgname::text FROM pg_trigger WHERE NOT tgisinternal
+"""
 CREATE_TABLES = "import django; django.setup(); from config.database import migrate; migrate()"
 
 

@@ -5,20 +5,12 @@ import psycopg
 import pytest
 from django.db import connection, migrations
 from django.db.migrations.loader import MigrationLoader
+from django.test.utils import CaptureQueriesContext
 
 import core.migrations
-from config.database import FIRST, OUR_APPS
+from config.database import OUR_APPS, ROW_REWRITES, declarative_migrations
 from tests.harness.stack import Stack
-
-SCHEMA = """
-    SELECT table_name::text, concat_ws(' ', column_name, data_type, character_maximum_length,
-        is_nullable, column_default)
-    FROM information_schema.columns WHERE table_schema = 'public'
-    UNION ALL SELECT tablename::text, regexp_replace(indexdef, 'INDEX \\S+', '')
-    FROM pg_indexes WHERE schemaname = 'public'
-    UNION ALL SELECT conrelid::regclass::text, pg_get_constraintdef(oid) FROM pg_constraint
-    UNION ALL SELECT tgrelid::regclass::text, tgname::text FROM pg_trigger WHERE NOT tgisinternal
-"""
+from tests.stacks import SCHEMA
 
 
 @pytest.mark.postgres
@@ -45,21 +37,34 @@ prepare()
 """
 
 
-def test_a_new_database_runs_a_data_migration(settings):
-    settings.MIGRATION_MODULES = {}
-    (last,) = MigrationLoader(None).graph.leaf_nodes("core")
+def test_a_new_database_runs_a_data_migration(loader):
+    (last,) = loader.graph.leaf_nodes("core")
     with Stack({"DJANGO_SETTINGS_MODULE": "config.settings"}, program=sys.executable) as stack:
         folder = shutil.copytree(core.migrations.__path__[0], stack.home / "with_data")
         (folder / "9999_data.py").write_text(DATA_MIGRATION.format(last=last))
         assert stack.run("-c", SETUP) == "The data migration ran.\n"
 
 
-def test_the_migrations_that_are_taken_in_one_step_only_declare_tables(settings):
-    settings.MIGRATION_MODULES = {}
-    graph = MigrationLoader(None).graph
-    assert {type(step) for key in FIRST.items() for step in graph.nodes[key].operations} == {
-        migrations.CreateModel,
-        migrations.AddField,
-        migrations.AddIndex,
-        migrations.AddConstraint,
-    }
+@pytest.fixture
+def loader(settings):
+    settings.MIGRATION_MODULES = {}  # the tests' tables come from the models, with these hidden
+    return MigrationLoader(None)
+
+
+def test_the_migrations_that_are_taken_in_one_step_only_declare_tables(loader):
+    taken = declarative_migrations(loader.graph)
+    steps = [(key, step) for key in taken for step in loader.graph.nodes[key].operations]
+    with_code = {key for key, step in steps if isinstance(step, migrations.RunPython)}
+    assert with_code == ROW_REWRITES
+    assert not [key for key, step in steps if isinstance(step, migrations.RunSQL)]
+    assert not [key for key, step in steps if getattr(step, "database_operations", [])]
+
+
+def test_the_code_that_a_new_database_skips_would_add_no_row_to_it(db, loader):
+    with CaptureQueriesContext(connection) as queries:
+        for key in ROW_REWRITES:
+            apps = loader.project_state(key).apps
+            for step in loader.graph.nodes[key].operations:
+                if isinstance(step, migrations.RunPython):
+                    step.code(apps, connection.schema_editor())
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT", "UPDATE"}

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import sqlite3
 import time
 import zipfile
@@ -19,6 +20,7 @@ from cryptography.fernet import Fernet
 from tests.harness import job
 from tests.harness.stack import SQLITE, Caller, Stack
 from tests.releases.contents import DUMP, EXPORTS, FINANCE, WAITING
+from tests.stacks import SCHEMA
 
 HERE = Path(__file__).parent
 
@@ -52,6 +54,12 @@ def counts(stack):
         return {n: database.execute(f"SELECT COUNT(*) FROM {n}").fetchone()[0] for (n,) in names}
 
 
+def schema_of(database):
+    """Describe the tables without casts and brackets, which loading a dump rearranges."""
+    noise = re.compile(r"::(character varying|text)(\[\])?|[()]")
+    return {(table, noise.sub("", part)) for table, part in database.execute(SCHEMA)}
+
+
 @pytest.fixture
 def released(request, program):
     """A stack with the sample's database and secrets, as that release left them."""
@@ -83,9 +91,13 @@ def assert_whole(stack):
 
 
 @samples(waiting=False)
-def test_it_opens_with_its_books_its_trail_and_its_secrets(released):
+def test_it_opens_with_its_books_its_trail_and_its_secrets(released, request):
     upgrade(released)
 
+    if "DATABASE_URL" in released.settings:  # only an upgrade runs the migrations one by one
+        new = request.getfixturevalue("own_database")
+        with database_of(released) as upgraded, psycopg.connect(new) as created:
+            assert schema_of(upgraded) == schema_of(created)
     assert_whole(released)
     assert "Secrets now under" in released.run("reencrypt")
 
