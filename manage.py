@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-from config.cli import main
+from refunddesk.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -20,7 +20,7 @@ from core.models import Actor, Merchant
 from core.modes import Mode
 from core.money import Money
 from core.prepared import insert, prepared
-from core.steps import Step
+from core.unit_of_work import UnitOfWork
 from policies.results import Check
 from refunds.models import GatewayRefund, Proposal
 from refunds.modes import is_test_payment
@@ -44,7 +44,7 @@ def no_daily_bound(name: str, currency: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Room:
+class RemainingLimit:
     """What a requester could be issued in one currency, at one moment."""
 
     currency: str
@@ -120,7 +120,7 @@ class Bounds:
     day: date
     certificate: Certificate | None
     reasons: list[str]
-    room: Room
+    room: RemainingLimit
 
     @property
     def checks(self) -> list[Check]:
@@ -144,7 +144,7 @@ def bounds_for(
 ) -> Bounds:
     day = actor.merchant.day_of(now)
     if actor.kind != Actor.Kind.CLIENT:
-        room = Room(
+        room = RemainingLimit(
             currency=amount.currency,
             lacking="A request by a person always needs a decision.",
             per_refund_minor=None,
@@ -172,10 +172,12 @@ def _afresh(actor: Actor) -> Client:
     return client
 
 
-def _room(client: Client, currency: str, *, day: date, on_order_minor: int, live: bool) -> Room:
+def _room(
+    client: Client, currency: str, *, day: date, on_order_minor: int, live: bool
+) -> RemainingLimit:
     ((per_refund, per_day, today, cap, all_today),) = _sums(client.pk, currency, day, live)
     lost_minor = _lost_in_restore(client.actor.merchant, currency, day, Mode.of(live))
-    return Room(
+    return RemainingLimit(
         currency=currency,
         lacking="",
         per_refund_minor=per_refund,
@@ -268,11 +270,11 @@ def _counts_as_live(approval: Approval) -> bool:
     return TEST_MONEY not in (approval.bounds or {})
 
 
-def spend(step: Step, bounds: Bounds) -> None:
+def spend(uow: UnitOfWork, bounds: Bounds) -> None:
     """Count an issued amount. The check ran without a lock, so the database has the last word."""
     amount, room = bounds.amount, bounds.room
     day = {
-        "merchant": step.merchant,
+        "merchant": uow.merchant,
         "day": bounds.day,
         "currency": amount.currency,
         "live": room.live,
@@ -284,7 +286,7 @@ def spend(step: Step, bounds: Bounds) -> None:
         _count(shared, owner="merchant_id", most_minor=room.cap_minor)
         _count(own, owner="actor_id", most_minor=room.per_day_minor)
 
-    step.last_writes.append(write)
+    uow.last_writes.append(write)
 
 
 def _count(row: DailyTotal | MerchantTotal, *, owner: str, most_minor: int | None) -> None:
@@ -298,10 +300,10 @@ def _count(row: DailyTotal | MerchantTotal, *, owner: str, most_minor: int | Non
         raise AllowanceSpent("Another request took the rest of the daily limit. Try again.")
 
 
-def give_back(step: Step, actor: Actor, amount: Money, approval: Approval) -> None:
+def give_back(uow: UnitOfWork, actor: Actor, amount: Money, approval: Approval) -> None:
     def write() -> None:
         for totals in (
-            MerchantTotal.of(step.merchant),
+            MerchantTotal.of(uow.merchant),
             DailyTotal.all_merchants.filter(actor=actor),
         ):
             total = totals.filter(
@@ -309,7 +311,7 @@ def give_back(step: Step, actor: Actor, amount: Money, approval: Approval) -> No
             )
             total.update(issued_minor=F("issued_minor") - amount.minor)
 
-    step.last_writes.append(write)
+    uow.last_writes.append(write)
 
 
 @prepared

@@ -18,12 +18,12 @@ from core.money import Money
 from core.names import composed
 from core.network import Reach
 from core.roles import STAFF, require_admin, require_role
-from core.steps import Step, begin
+from core.unit_of_work import UnitOfWork, begin
 
 CERTIFICATE_LIFE = timedelta(days=90)
 MAX_NAME = 100
 MAX_ATTESTATION = 2000
-MAX_REASON, MOST_REASONS = 64, 100
+MAX_REASON, MAX_REASONS = 64, 100
 FIELD_PERMITS = {Permit.ORDERS_READ, Permit.CUSTOMERS_READ}
 """These only add fields. Every other scope reaches across customers."""
 
@@ -64,8 +64,8 @@ class Grant:
             with about(field):
                 require_once_per_currency(amounts)
         fit = all(0 < len(reason) <= MAX_REASON and reason.isprintable() for reason in self.reasons)
-        if not fit or len(self.reasons) > MOST_REASONS:
-            message = f"Give up to {MOST_REASONS} reasons, as the policy names them."
+        if not fit or len(self.reasons) > MAX_REASONS:
+            message = f"Give up to {MAX_REASONS} reasons, as the policy names them."
             raise Invalid(message, field="reasons")
         if self.token_only and (wide := sorted({*self.scopes} - FIELD_PERMITS)):
             raise Invalid(
@@ -125,7 +125,7 @@ def add_client(
         with about("callback_prefix"):
             reach = Reach(settings.PRIVATE_NETWORKS, by_operator)
             callback_prefix = reach.check_prefix(callback_prefix)
-    with begin(by.merchant, by) as step:
+    with begin(by.merchant, by) as uow:
         actor, new = Actor.all_merchants.get_or_create(
             merchant=by.merchant, kind=Actor.Kind.CLIENT, name=name
         )
@@ -136,12 +136,12 @@ def add_client(
             actor=actor,
             callback_prefix=callback_prefix,
             callback_prefix_by_operator=by_operator,
-            created_at=step.now,
+            created_at=uow.now,
             **grant.columns(),
         )
         _set_limits(actor, grant)
-        step.record(f"actor:{actor.pk}", "client_added", **grant.as_recorded())
-        return client, keys.add_key(step, client, days=key_days)
+        uow.record(f"actor:{actor.pk}", "client_added", **grant.as_recorded())
+        return client, keys.add_key(uow, client, days=key_days)
 
 
 def _set_limits(actor: Actor, grant: Grant) -> None:
@@ -149,57 +149,57 @@ def _set_limits(actor: Actor, grant: Grant) -> None:
     set_limits(actor, Limit.Kind.PER_DAY, grant.per_day)
 
 
-def change(step: Step, client: Client, grant: Grant) -> None:
+def change(uow: UnitOfWork, client: Client, grant: Grant) -> None:
     grant.check()
     before = Grant.of(client).as_recorded()
     if changed := {name: new for name, new in grant.as_recorded().items() if new != before[name]}:
-        _update(step, client, **grant.columns())
+        _update(uow, client, **grant.columns())
         _set_limits(client.actor, grant)
-        step.record(f"actor:{client.pk}", "client_changed", **changed)
+        uow.record(f"actor:{client.pk}", "client_changed", **changed)
 
 
 def certify(client: Client, *, depth: int, attestation: str, by: Actor) -> Certificate:
     require_admin(by)
-    with begin(by.merchant, by) as step:
-        return grant_certificate(step, client, depth=depth, attestation=attestation, by=by)
+    with begin(by.merchant, by) as uow:
+        return grant_certificate(uow, client, depth=depth, attestation=attestation, by=by)
 
 
 def grant_certificate(
-    step: Step, client: Client, *, depth: int, attestation: str, by: Actor
+    uow: UnitOfWork, client: Client, *, depth: int, attestation: str, by: Actor
 ) -> Certificate:
     """The newest certificate sets the client's depth, and lifts a revoked capability."""
     if not attestation.strip() or len(attestation) > MAX_ATTESTATION:
         message = f"Say why this client can be trusted, in up to {MAX_ATTESTATION:,} characters."
         raise Invalid(message, field="attest")
     if client.capability_revoked_at:  # or what they issued, and is still unsent, would stand again
-        client.certificates.filter(revoked_at=None).update(revoked_at=step.now)
+        client.certificates.filter(revoked_at=None).update(revoked_at=uow.now)
     certificate = client.certificates.create(
-        merchant=step.merchant,
+        merchant=uow.merchant,
         depth=depth,
         attestation=attestation,
         granted_by=by,
-        granted_at=step.now,
-        expires_at=step.now + CERTIFICATE_LIFE,
+        granted_at=uow.now,
+        expires_at=uow.now + CERTIFICATE_LIFE,
     )
-    client.depth, client.capability_revoked_at, client.review_at = depth, None, step.now
+    client.depth, client.capability_revoked_at, client.review_at = depth, None, uow.now
     client.save(update_fields=["depth", "capability_revoked_at", "review_at"])
-    step.record(f"actor:{client.pk}", "certified", depth=depth, certificate=certificate.pk)
+    uow.record(f"actor:{client.pk}", "certified", depth=depth, certificate=certificate.pk)
     return certificate
 
 
-def revoke(step: Step, client: Client, level: Revocation) -> None:
+def revoke(uow: UnitOfWork, client: Client, level: Revocation) -> None:
     match level:
         case "credential":
-            keys.end_by(client, step.now)
-            _update(step, client, credential_revoked_at=step.now)
+            keys.end_by(client, uow.now)
+            _update(uow, client, credential_revoked_at=uow.now)
         case "capability":
-            _update(step, client, capability_revoked_at=step.now)
+            _update(uow, client, capability_revoked_at=uow.now)
         case "certificate":
-            client.certificates.filter(revoked_at=None).update(revoked_at=step.now)
-            _update(step, client, depth=Client.QUOTES)
-    step.record(f"actor:{client.pk}", "revoked", level=level)
+            client.certificates.filter(revoked_at=None).update(revoked_at=uow.now)
+            _update(uow, client, depth=Client.QUOTES)
+    uow.record(f"actor:{client.pk}", "revoked", level=level)
 
 
-def _update(step: Step, client: Client, **columns: object) -> None:
+def _update(uow: UnitOfWork, client: Client, **columns: object) -> None:
     row = Client.all_merchants.filter(pk=client.pk)
-    row.update(**columns, changed_at=step.now, review_at=step.now)
+    row.update(**columns, changed_at=uow.now, review_at=uow.now)

@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from approvals.models import ApiKey, Client
 from core.errors import Invalid
 from core.prepared import prepared
-from core.steps import Step
+from core.unit_of_work import UnitOfWork
 
-LIFE_DAYS, MOST_DAYS = 365, 730
-OVERLAP_HOURS, MOST_OVERLAP_HOURS = 24, 30 * 24
+LIFE_DAYS, MAX_DAYS = 365, 730
+OVERLAP_HOURS, MAX_OVERLAP_HOURS = 24, 30 * 24
 
 
 def _hash(key: str) -> str:
@@ -29,25 +29,25 @@ def _keys(hashed: str) -> QuerySet[ApiKey]:
     return ApiKey.all_merchants.select_related("client__actor__merchant").filter(hash=hashed)
 
 
-def add_key(step: Step, client: Client, *, days: int) -> str:
-    if not 1 <= days <= MOST_DAYS:
-        raise Invalid(f"A key lasts from 1 to {MOST_DAYS} days.", field="days")
-    key, ends_at = f"rdk_{secrets.token_hex(24)}", step.now + timedelta(days=days)
+def add_key(uow: UnitOfWork, client: Client, *, days: int) -> str:
+    if not 1 <= days <= MAX_DAYS:
+        raise Invalid(f"A key lasts from 1 to {MAX_DAYS} days.", field="days")
+    key, ends_at = f"rdk_{secrets.token_hex(24)}", uow.now + timedelta(days=days)
     client.keys.create(
-        merchant=step.merchant, hash=_hash(key), hint=key[-4:], created_at=step.now, ends_at=ends_at
+        merchant=uow.merchant, hash=_hash(key), hint=key[-4:], created_at=uow.now, ends_at=ends_at
     )
     row = Client.all_merchants.filter(pk=client.pk)
-    row.update(credential_revoked_at=None, review_at=step.now)
-    step.record(f"actor:{client.pk}", "key_added", hint=key[-4:], ends_at=ends_at.isoformat())
+    row.update(credential_revoked_at=None, review_at=uow.now)
+    uow.record(f"actor:{client.pk}", "key_added", hint=key[-4:], ends_at=ends_at.isoformat())
     return key
 
 
-def rotate(step: Step, client: Client, *, days: int, overlap_hours: int) -> str:
+def rotate(uow: UnitOfWork, client: Client, *, days: int, overlap_hours: int) -> str:
     """A new key. The older ones work until the overlap is over, and never longer than before."""
-    if not 0 <= overlap_hours <= MOST_OVERLAP_HOURS:
-        raise Invalid(f"Use 0 to {MOST_OVERLAP_HOURS} hours.", field="overlap_hours")
-    end_by(client, step.now + timedelta(hours=overlap_hours), revoke=not overlap_hours)
-    return add_key(step, client, days=days)
+    if not 0 <= overlap_hours <= MAX_OVERLAP_HOURS:
+        raise Invalid(f"Use 0 to {MAX_OVERLAP_HOURS} hours.", field="overlap_hours")
+    end_by(client, uow.now + timedelta(hours=overlap_hours), revoke=not overlap_hours)
+    return add_key(uow, client, days=days)
 
 
 def end_by(client: Client, moment: datetime, *, revoke: bool = True) -> None:
@@ -56,8 +56,8 @@ def end_by(client: Client, moment: datetime, *, revoke: bool = True) -> None:
         client.keys.update(revoked=True)
 
 
-def end_key(step: Step, key: ApiKey) -> None:
-    working = ApiKey.all_merchants.filter(pk=key.pk, ends_at__gt=step.now)
-    if working.update(ends_at=step.now, revoked=True):
-        Client.all_merchants.filter(pk=key.client_id).update(review_at=step.now)
-        step.record(f"actor:{key.client_id}", "key_ended", hint=key.hint)
+def end_key(uow: UnitOfWork, key: ApiKey) -> None:
+    working = ApiKey.all_merchants.filter(pk=key.pk, ends_at__gt=uow.now)
+    if working.update(ends_at=uow.now, revoked=True):
+        Client.all_merchants.filter(pk=key.client_id).update(review_at=uow.now)
+        uow.record(f"actor:{key.client_id}", "key_ended", hint=key.hint)

@@ -6,7 +6,7 @@ from approvals.models import Client, DailyCap, Limit
 from core.errors import Invalid
 from core.models import Actor, Merchant
 from core.money import Money
-from core.steps import Step
+from core.unit_of_work import UnitOfWork
 
 
 def require_once_per_currency(amounts: Sequence[Money]) -> None:
@@ -42,13 +42,13 @@ def caps_of(merchant: Merchant) -> list[Money]:
     return [Money(cap.amount_minor, cap.currency) for cap in caps]
 
 
-def set_caps(step: Step, amounts: Sequence[Money]) -> None:
+def set_caps(uow: UnitOfWork, amounts: Sequence[Money]) -> None:
     """Replace the merchant's daily caps."""
     require_once_per_currency(amounts)
-    DailyCap.of(step.merchant).delete()
+    DailyCap.of(uow.merchant).delete()
     DailyCap.all_merchants.bulk_create(
-        DailyCap(merchant=step.merchant, currency=amount.currency, amount_minor=amount.minor)
+        DailyCap(merchant=uow.merchant, currency=amount.currency, amount_minor=amount.minor)
         for amount in amounts
     )
-    Client.of(step.merchant).update(changed_at=step.now)
-    step.record("operations", "daily_caps_set", caps=[str(amount) for amount in amounts])
+    Client.of(uow.merchant).update(changed_at=uow.now)
+    uow.record("operations", "daily_caps_set", caps=[str(amount) for amount in amounts])

@@ -12,7 +12,7 @@ from core.errors import Invalid
 from core.models import Actor, User
 from core.money import Money
 from core.roles import set_roles
-from core.steps import Step, begin
+from core.unit_of_work import UnitOfWork, begin
 
 
 def add_person(
@@ -20,21 +20,21 @@ def add_person(
 ) -> Actor:
     """For the operator alone: it replaces the password of a login that merchants may share."""
     user = with_password(login_of(email), password)
-    with begin(by.merchant, by) as step:
+    with begin(by.merchant, by) as uow:
         user.save()
-        return grant(step, user, roles=roles, limits=limits)
+        return grant(uow, user, roles=roles, limits=limits)
 
 
-def grant(step: Step, user: User, *, roles: Sequence[str], limits: Sequence[Money]) -> Actor:
+def grant(uow: UnitOfWork, user: User, *, roles: Sequence[str], limits: Sequence[Money]) -> Actor:
     """Replace their roles and limits at this merchant. With no roles, they are removed."""
     actor, _ = Actor.all_merchants.get_or_create(
-        merchant=step.merchant, kind=Actor.Kind.PERSON, user=user, name=user.email
+        merchant=uow.merchant, kind=Actor.Kind.PERSON, user=user, name=user.email
     )
-    set_roles(user, step.merchant, roles)
+    set_roles(user, uow.merchant, roles)
     if actor.suspension:  # this is a person's word on their access, given after the restore
         actor.suspension = ""
         actor.save(update_fields=["suspension"])
-    step.record(
+    uow.record(
         f"actor:{actor.pk}",
         "authority_set",
         roles=sorted(map(str, set(roles))),

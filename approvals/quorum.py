@@ -10,11 +10,11 @@ from core.clock import is_ahead
 from core.errors import Conflict, Forbidden
 from core.models import Actor
 from core.money import Money
-from policies.results import Seat
+from policies.results import RequiredApprover
 from refunds.models import Proposal
 
 
-def empty_seats(seats: Sequence[Seat], voters: Sequence[Collection[str]]) -> list[str]:
+def empty_seats(seats: Sequence[RequiredApprover], voters: Sequence[Collection[str]]) -> list[str]:
     """The roles still needed after seating voters, given by their roles, one seat each.
 
     Someone with two roles is moved over when that makes room for another.

@@ -25,7 +25,7 @@ from sandbox.stripe import StripeSandbox
 from tests.harness.job import require
 from tests.harness.stack import Failure, Stack
 
-MOST_MEGABYTES = 300
+MAX_MEGABYTES = 300
 START = datetime(2026, 1, 1, tzinfo=UTC)
 SECONDS = 30 * 24 * 3600
 EVERY = 4000

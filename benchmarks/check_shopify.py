@@ -29,7 +29,7 @@ from sandbox.shopify.records import WAREHOUSE, Item, Tender
 
 Json = dict[str, Any]
 
-MOST_POINTS = 1000
+MAX_POINTS = 1000
 _DECIMAL = r"-?\d+(\.\d+)?"
 SCALARS = {
     "Decimal": _DECIMAL,
@@ -202,7 +202,7 @@ def main() -> None:
     ours = [
         text
         for name, text in vars(documents).items()
-        if name[0].isupper() and name != "MOST_RECORDS"
+        if name[0].isupper() and name != "MAX_RECORDS"
     ]
     faults, absent, deprecated, checked, costs = [], [], set(), Counter[str](), {}
     for text in ours:
@@ -220,7 +220,7 @@ def main() -> None:
             found += judge(schema, request, reply)
             checked[name] += 1
         found += [] if checked[name] else ["It was never sent."]
-        found += [f"It costs {costs[name]} points."] if costs[name] > MOST_POINTS else []
+        found += [f"It costs {costs[name]} points."] if costs[name] > MAX_POINTS else []
         faults += [f"{name}: {fault}" for fault in dict.fromkeys(found)]
     print(f"{len(checked)} of {len(ours)} documents and {checked.total()} exchanges checked.")
     print(f"Not in this schema: {', '.join(absent) or 'none'}.")

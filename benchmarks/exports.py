@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psycopg
 
-from benchmarks.books import MOST_MEGABYTES, Month, booked_month, rows_asked
+from benchmarks.books import MAX_MEGABYTES, Month, booked_month, rows_asked
 from benchmarks.usage import hardware
 from connectors.reports.reading import read_report
 from tests.harness.job import require
@@ -87,8 +87,8 @@ def main() -> int:
         extra = month.count("posted_twice", "unknown_to_us")
         rows = {"journal": postings, "reconciliation": count + extra}
         peak = max(export(month, *run, expected=rows.get(run[0], count)) for run in RUNS)
-    print(f"Peak memory {peak:.0f} MB (target: under {MOST_MEGABYTES}).")
-    return 0 if peak < MOST_MEGABYTES else 1
+    print(f"Peak memory {peak:.0f} MB (target: under {MAX_MEGABYTES}).")
+    return 0 if peak < MAX_MEGABYTES else 1
 
 
 if __name__ == "__main__":

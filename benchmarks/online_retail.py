@@ -30,8 +30,8 @@ import psycopg
 from benchmarks.services import Postgres
 from tests.harness.stack import Caller, Failure, Json, Stack, expect, run_main
 
-MOST_SECONDS = 120
-MOST_MEGABYTES = 500
+MAX_SECONDS = 120
+MAX_MEGABYTES = 500
 ZONE = "Europe/London"
 MAPPING = """
 columns:
@@ -127,8 +127,8 @@ def timed_import(stack: Stack, path: Path, label: str) -> tuple[Json, list[str]]
         f" {usage.ru_utime + usage.ru_stime:.1f} s of CPU, peak RSS {megabytes:.0f} MB;"
         f" orders {report['orders']}"
     )
-    missed = [f"{label} took over {MOST_SECONDS} s."] if seconds >= MOST_SECONDS else []
-    missed += [f"{label} took over {MOST_MEGABYTES} MB."] if megabytes >= MOST_MEGABYTES else []
+    missed = [f"{label} took over {MAX_SECONDS} s."] if seconds >= MAX_SECONDS else []
+    missed += [f"{label} took over {MAX_MEGABYTES} MB."] if megabytes >= MAX_MEGABYTES else []
     return report, missed
 
 

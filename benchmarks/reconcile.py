@@ -14,13 +14,13 @@ from dataclasses import dataclass
 import psutil
 import psycopg
 
-from benchmarks.books import HEADER, MOST_MEGABYTES, Month, booked_month, rows_asked
+from benchmarks.books import HEADER, MAX_MEGABYTES, Month, booked_month, rows_asked
 from benchmarks.services import Postgres
 from benchmarks.usage import hardware
 from tests.harness.job import require
 from tests.harness.stack import run_main
 
-MOST_TIMES = 5
+MAX_TIMES = 5
 
 _JOIN = """
     SELECT COUNT(*) FILTER (WHERE r.source_id IS NULL), COUNT(*) FILTER (WHERE e.id IS NULL),
@@ -91,9 +91,9 @@ def main() -> int:
     print(f"Bare COPY and join  {floor} (median of 3)")
     print(f"reconcile           {first}")
     print(f"The same file again {again}")
-    print(f"Peak memory {max(peaks):.0f} MB (target: under {MOST_MEGABYTES}).")
-    print(f"{times:.1f} times the bare run (target: {MOST_TIMES}); {cpu:.1f} times its CPU.")
-    return 0 if max(peaks) < MOST_MEGABYTES and times <= MOST_TIMES else 1
+    print(f"Peak memory {max(peaks):.0f} MB (target: under {MAX_MEGABYTES}).")
+    print(f"{times:.1f} times the bare run (target: {MAX_TIMES}); {cpu:.1f} times its CPU.")
+    return 0 if max(peaks) < MAX_MEGABYTES and times <= MAX_TIMES else 1
 
 
 if __name__ == "__main__":

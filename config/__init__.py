@@ -1,1 +1,1 @@
-"""Settings, root URLs, the Celery app and the `refunddesk` command."""
+"""Settings, root URLs, WSGI, the Celery app and the database backends."""

@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from config import wsgi
-from config.server.application import Application
+from refunddesk.cli.server.application import Application
 
 settings.CALLERS_WAITING = True
 application = Application(wsgi.application)

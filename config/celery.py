@@ -25,7 +25,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0},
-    imports=["workflows.tasks"],
+    imports=["refunddesk.worker.celery_tasks"],
     task_ignore_result=True,
     task_queues=[
         Queue(name) for name in ("sending", "following", "mail", "callbacks", "errands", "chores")

@@ -47,8 +47,8 @@ LOGIN_REDIRECT_URL = "/"
 PASSWORD_RESET_TIMEOUT = 3600
 
 ALLAUTH_TRUSTED_PROXY_COUNT = _proxies()
-ACCOUNT_ADAPTER = "web.accounts.adapters.AccountAdapter"
-ACCOUNT_FORMS = {"reset_password": "web.accounts.signing_in.ResetForm"}
+ACCOUNT_ADAPTER = "refunddesk.web.accounts.adapters.AccountAdapter"
+ACCOUNT_FORMS = {"reset_password": "refunddesk.web.accounts.login.ResetForm"}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -67,10 +67,10 @@ ACCOUNT_DEFAULT_HTTP_PROTOCOL = (
     "https" if os.environ.get("REFUNDDESK_URL", "").startswith("https:") else "http"
 )
 
-MFA_ADAPTER = "web.accounts.adapters.TwoFactorAdapter"
+MFA_ADAPTER = "refunddesk.web.accounts.adapters.TwoFactorAdapter"
 MFA_TOTP_ISSUER = "Refunddesk"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody signs up, so allauth never verifies an address
 MFA_TOTP_TOLERANCE = 1  # a code typed as its 30 seconds end
 
-SOCIALACCOUNT_ADAPTER = "web.accounts.adapters.ProviderAdapter"
+SOCIALACCOUNT_ADAPTER = "refunddesk.web.accounts.adapters.ProviderAdapter"
 SOCIALACCOUNT_PROVIDERS = _providers()

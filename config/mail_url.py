@@ -46,7 +46,7 @@ def _oauth_settings(url: str, found: dict[str, Any]) -> dict[str, str]:
     if not (encrypted and complete and token_url.startswith(("https://", "http://"))):
         raise ImproperlyConfigured(_OAUTH_ADVICE)
     return {
-        "EMAIL_BACKEND": "config.oauth_smtp.EmailBackend",
+        "EMAIL_BACKEND": "refunddesk.mail.oauth_smtp.EmailBackend",
         "EMAIL_TOKEN_URL": token_url,
         "EMAIL_CLIENT_ID": query["client_id"],
     }

@@ -4,7 +4,6 @@ import re
 import secrets
 from datetime import timedelta
 from ipaddress import ip_network
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,10 +13,10 @@ from cryptography.fernet import Fernet
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from config.home import load_secrets, open_home
 from config.login_settings import *  # noqa: F403
 from config.mail_url import mail_settings
 from config.redis_url import verifying
+from core.home import load_secrets, open_home
 
 env = environ.Env()
 
@@ -29,12 +28,6 @@ def _seconds(name: str, default: timedelta) -> timedelta:
     if not re.fullmatch(r"\d{1,6}(\.\d+)?", text) or float(text) == 0:
         raise ImproperlyConfigured(f"{name} must be a number of seconds above zero.")
     return timedelta(seconds=float(text))
-
-
-def _assets(name: str) -> Path:
-    """A wheel carries templates and styles inside this package; a checkout, beside it."""
-    package = Path(__file__).resolve().parent
-    return package / name if (package / name).is_dir() else package.parent / name
 
 
 HOME = open_home()
@@ -98,7 +91,9 @@ CONTENT_SECURITY_POLICY = {
 
 INSTALLED_APPS = [
     "config",
-    "web",
+    "refunddesk.cli",
+    "refunddesk.web",
+    "refunddesk",
     "workflows",
     "approvals",
     "refunds",
@@ -124,9 +119,9 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "web.api.admission.log_calls",
-    "web.unavailable.RetryLater",
-    "web.uploads.BodyLimit",
+    "refunddesk.web.api.admission.log_calls",
+    "refunddesk.web.common.unavailable.RetryLater",
+    "refunddesk.web.common.uploads.BodyLimit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -139,7 +134,6 @@ ROOT_URLCONF = "config.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_assets("templates")],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -151,7 +145,6 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_assets("static")]
 WHITENOISE_USE_FINDERS = True
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -222,15 +215,15 @@ DEFAULT_FROM_EMAIL = env.str("REFUNDDESK_FROM_EMAIL", "") or f"refunddesk@{_publ
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "web.api.access.KeyAuthentication",
+        "refunddesk.web.api.access.KeyAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_THROTTLE_CLASSES": ["web.api.access.CallerThrottle"],
-    "DEFAULT_PARSER_CLASSES": ["web.api.bodies.BoundedJSONParser"],
+    "DEFAULT_THROTTLE_CLASSES": ["refunddesk.web.api.access.CallerThrottle"],
+    "DEFAULT_PARSER_CLASSES": ["refunddesk.web.api.bodies.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "web.api.errors.handle",
+    "EXCEPTION_HANDLER": "refunddesk.web.api.errors.handle",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
@@ -253,6 +246,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "refunddesk": {"level": _level},
         "workflows": {"level": _level},
         "django": {"handlers": [], "level": "ERROR"},
         "stripe": {"level": "WARNING"},  # below this it logs the bodies of requests and replies

@@ -1,19 +1,19 @@
 from django.urls import include, path
 
-from web import health, hooks
+from refunddesk.web import health, webhooks
 
 urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
-    path("api/", include("web.api.urls")),
-    path("hooks/<slug:merchant>/<slug:connection>/", hooks.receive),
-    path("", include("web.desk.urls")),
-    path("", include("web.accounts.urls")),
-    path("", include("web.administration.urls")),
-    path("", include("web.clients.urls")),
-    path("", include("web.outgoing.urls")),
-    path("", include("web.finance.urls")),
-    path("", include("web.dashboard.urls")),
-    path("", include("web.exports.urls")),
-    path("", include("web.agents.urls")),
+    path("api/", include("refunddesk.web.api.urls")),
+    path("hooks/<slug:merchant>/<slug:connection>/", webhooks.receive),
+    path("", include("refunddesk.web.desk.urls")),
+    path("", include("refunddesk.web.accounts.urls")),
+    path("", include("refunddesk.web.settings.urls")),
+    path("", include("refunddesk.web.settings.clients.urls")),
+    path("", include("refunddesk.web.settings.notifications.urls")),
+    path("", include("refunddesk.web.finance.urls")),
+    path("", include("refunddesk.web.finance.dashboard.urls")),
+    path("", include("refunddesk.web.finance.exports.urls")),
+    path("", include("refunddesk.web.agents.urls")),
 ]

@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 _django = get_wsgi_application()
-import_string("config.keys.require_present")()  # for a server other than `serve`
+import_string("refunddesk.cli.keys.require_present")()  # for a server other than `serve`
 get_resolver().check()  # imports every view now, so that no request waits for that
 
 

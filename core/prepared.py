@@ -18,7 +18,7 @@ from django.db.transaction import TransactionManagementError
 P = ParamSpec("P")
 Row = TypeVar("Row")
 
-MOST_ITEMS = 8
+MAX_ITEMS = 8
 """Each length of a list needs SQL of its own, so longer lists are left to the ORM."""
 BATCH = 500
 
@@ -35,7 +35,7 @@ def prepared(build: Callable[P, "models.QuerySet[Any, Row]"]) -> Callable[P, lis
     def run(*arguments: P.args, **named: P.kwargs) -> list[Row]:
         lengths = [len(each) if isinstance(each, list) else None for each in arguments]
         values = [v for a in arguments for v in (a if isinstance(a, list) else [a])]
-        if named or None in values or max(filter(None, lengths), default=0) > MOST_ITEMS:
+        if named or None in values or max(filter(None, lengths), default=0) > MAX_ITEMS:
             return list(build(*arguments, **named))
         connection = connections["default"]
         if (statement := statements.get(key := (connection.vendor, *lengths))) is None:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from core.models import Connection
 from core.money import Money
-from core.steps import Step
+from core.unit_of_work import UnitOfWork
 from ledger import periods
 from ledger.models import Account, Entry, Posting
 
@@ -25,7 +25,7 @@ def unsettled_account(connection: Connection) -> Account:
 
 
 def post(
-    step: Step,
+    uow: UnitOfWork,
     *,
     key: str,
     kind: str,
@@ -44,14 +44,14 @@ def post(
     """
     if sum(line.amount_minor for line in lines) != 0:
         raise ValueError(f"The journal entry {key} does not balance.")
-    occurred_at = occurred_at or step.now
+    occurred_at = occurred_at or uow.now
     entry = Entry(
-        merchant=step.merchant,
+        merchant=uow.merchant,
         key=key,
         kind=kind,
         subject=subject,
         occurred_at=occurred_at,
-        posted_at=max(occurred_at, periods.hold_open(step.merchant) or occurred_at),
+        posted_at=max(occurred_at, periods.hold_open(uow.merchant) or occurred_at),
         connection=connection,
         live=connection.live if live is None else live,
         gateway_reference=gateway_reference,
@@ -60,7 +60,7 @@ def post(
         reverses=reverses,
     )
     Posting.all_merchants.bulk_create(
-        Posting(merchant=step.merchant, entry_id=entry.pk, currency=paid.currency, **vars(line))
+        Posting(merchant=uow.merchant, entry_id=entry.pk, currency=paid.currency, **vars(line))
         for line in lines
         if line.amount_minor
     )
@@ -68,11 +68,11 @@ def post(
     return entry
 
 
-def reverse(step: Step, entry: Entry, *, kind: str = Entry.Kind.REVERSAL) -> Entry:
+def reverse(uow: UnitOfWork, entry: Entry, *, kind: str = Entry.Kind.REVERSAL) -> Entry:
     """A failure belongs to the day we learn of it; a rebooking, to the day of what it undoes."""
     same_day = kind == Entry.Kind.REBOOKING
     return post(
-        step,
+        uow,
         key=f"{entry.key}:reversed",
         kind=kind,
         subject=entry.subject,
@@ -83,7 +83,7 @@ def reverse(step: Step, entry: Entry, *, kind: str = Entry.Kind.REVERSAL) -> Ent
             Line(posting.account, -posting.amount_minor, posting.tax_rate, posting.tax_country)
             for posting in entry.postings.order_by("pk")
         ],
-        occurred_at=entry.occurred_at if same_day else max(step.now, entry.occurred_at),
+        occurred_at=entry.occurred_at if same_day else max(uow.now, entry.occurred_at),
         reverses=entry,
         live=entry.live,
     )

@@ -11,7 +11,7 @@ from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant
 from core.modes import Mode
 from core.prepared import prepared
-from core.steps import Step
+from core.unit_of_work import UnitOfWork
 from ledger import locks
 from ledger.chart import Chart
 from ledger.models import Entry, Period
@@ -80,9 +80,9 @@ def hold_open(merchant: Merchant) -> datetime | None:
     return locked_until(merchant)
 
 
-def lock(step: Step, first_day: date, mode: Mode, *, by: Actor) -> list[Period]:
+def lock(uow: UnitOfWork, first_day: date, mode: Mode, *, by: Actor) -> list[Period]:
     """Lock a month for good, with every open month before it. Postings in flight finish first."""
-    merchant = step.merchant
+    merchant = uow.merchant
     # Waiting here for a long import keeps refunds from queueing behind us for the calendar.
     for connection in Connection.of(merchant).order_by("pk"):
         locks.connection(connection)
@@ -90,19 +90,19 @@ def lock(step: Step, first_day: date, mode: Mode, *, by: Actor) -> list[Period]:
     last, until = month_of(merchant, first_day), locked_until(merchant)
     if until and last.ends_at <= until:
         raise Conflict(f"{last.title} is already locked.", code="locked")
-    if last.ends_at > step.now:
+    if last.ends_at > uow.now:
         raise Conflict(f"{last.title} is not over yet in {merchant.timezone}.", code="not_over")
-    earlier = [m for m in months(merchant, now=step.now) if m.first_day < first_day and not m.lock]
+    earlier = [m for m in months(merchant, now=uow.now) if m.first_day < first_day and not m.lock]
     codes = Chart.current(merchant).frozen()
-    return [_freeze(step, month, codes, mode, by) for month in (*earlier, last)]
+    return [_freeze(uow, month, codes, mode, by) for month in (*earlier, last)]
 
 
-def _freeze(step: Step, month: Month, codes: list[list[str]], mode: Mode, by: Actor) -> Period:
-    posted = Entry.of(step.merchant).filter(
+def _freeze(uow: UnitOfWork, month: Month, codes: list[list[str]], mode: Mode, by: Actor) -> Period:
+    posted = Entry.of(uow.merchant).filter(
         posted_at__gte=month.starts_at, posted_at__lt=month.ends_at
     )
     return Period.all_merchants.create(
-        merchant=step.merchant,
+        merchant=uow.merchant,
         month=month.first_day,
         timezone=month.zone.key,
         starts_at=month.starts_at,
@@ -110,7 +110,7 @@ def _freeze(step: Step, month: Month, codes: list[list[str]], mode: Mode, by: Ac
         codes=codes,
         mode=mode,
         entries=posted.count(),
-        locked_at=step.now,
+        locked_at=uow.now,
         locked_by=by,
     )
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from policies.document import ApprovalRule, When
 from policies.facts import Facts
-from policies.results import Check, Plan, Seat
+from policies.results import Check, Plan, RequiredApprover
 from policies.wording import listing
 
-_ONE_REVIEWER = (Seat(role="reviewer", count=1),)
+_ONE_REVIEWER = (RequiredApprover(role="reviewer", count=1),)
 
 
 class Standing(NamedTuple):
@@ -39,12 +39,15 @@ def _is_over(when: When, facts: Facts, plan: Plan) -> bool:
     return most is None or plan.amount_minor + bonus_minor + facts.refunded_by_us_minor > most
 
 
-def seats(rules: Sequence[ApprovalRule]) -> tuple[Seat, ...]:
+def seats(rules: Sequence[ApprovalRule]) -> tuple[RequiredApprover, ...]:
     counts: dict[str, int] = {}
     for rule in rules:
         for requirement in rule.require:
             counts[requirement.role] = max(counts.get(requirement.role, 0), requirement.count)
-    return tuple(Seat(role=role, count=count) for role, count in counts.items()) or _ONE_REVIEWER
+    return (
+        tuple(RequiredApprover(role=role, count=count) for role, count in counts.items())
+        or _ONE_REVIEWER
+    )
 
 
 def check_rules(matched: Sequence[ApprovalRule]) -> Check:

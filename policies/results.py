@@ -29,7 +29,7 @@ class Check:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Step:
+class BreakdownLine:
     """One row of the working. The steps sum to the amount."""
 
     label: str
@@ -61,14 +61,14 @@ class Plan:
     amount_minor: int  # the sum of the legs' amounts; zero, with no legs, when nothing is due
     currency: str
     full: bool  # whether it returns all that was paid
-    working: tuple[Step, ...]
+    working: tuple[BreakdownLine, ...]
     usage: Usage
     legs: tuple[PlannedLeg, ...]
     duplicate: bool = False  # it repays a duplicate payment, and uses up nothing
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Seat:
+class RequiredApprover:
     role: str
     count: int
 
@@ -83,7 +83,7 @@ class Cancellation:
 class Assessment:
     plan: Plan | None  # None exactly when a check refuses
     checks: tuple[Check, ...]  # in a fixed order
-    quorum: tuple[Seat, ...]  # who must approve if it is held, for whatever cause
+    quorum: tuple[RequiredApprover, ...]  # who must approve if it is held, for whatever cause
     self_approval: bool
     expires_after: timedelta
     basis: tuple[str, ...]  # the rules that applied, in plain words

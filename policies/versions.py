@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from core.digests import digest
 from core.models import Actor, Merchant
 from core.prepared import prepared
-from core.steps import Step, begin
+from core.unit_of_work import UnitOfWork, begin
 from policies.document import Policy
 from policies.facts import Sale
 from policies.models import PolicyVersion
@@ -26,7 +26,7 @@ def publish(source: str, *, by: Actor) -> PolicyVersion:
         return add_version(step, source, by=by)
 
 
-def add_version(step: Step, source: str, *, by: Actor) -> PolicyVersion:
+def add_version(step: UnitOfWork, source: str, *, by: Actor) -> PolicyVersion:
     policy = read_policy(source)
     Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)
     version = PolicyVersion.all_merchants.create(

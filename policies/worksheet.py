@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.money import Money
 from policies.balances import Balance, Value
 from policies.facts import Line, Portion
-from policies.results import Check, PartKind, Step
+from policies.results import BreakdownLine, Check, PartKind
 from policies.values import Amounts
 
 
@@ -26,7 +26,7 @@ class Worksheet:
     """The steps and the parts each sum to the amount."""
 
     currency: str
-    steps: list[Step] = field(default_factory=list)
+    steps: list[BreakdownLine] = field(default_factory=list)
     parts: dict[tuple[PartKind, str, str], int] = field(default_factory=lambda: defaultdict(int))
     portions: list[Portion] = field(default_factory=list)
     returned: list[Returned] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Worksheet:
         return Money(minor, self.currency)
 
     def show(self, label: str, minor: int, rule: str) -> None:
-        self.steps.append(Step(label=label, amount_minor=minor, rule=rule))
+        self.steps.append(BreakdownLine(label=label, amount_minor=minor, rule=rule))
 
     def book(self, kind: PartKind, balance: Balance, value: Value) -> None:
         self.parts[kind, "", ""] += value[0]

@@ -8,8 +8,8 @@ from django.db.models import F
 from connectors.gateway import PaymentStatus
 from core.errors import Conflict
 from core.money import Money
+from refunds.context import RefundContext
 from refunds.models import Case, Dispute, GatewayRefund, Leg, LegKind, LegState, Payment, Proposal
-from refunds.scope import Scope
 from refunds.unlisted import unlisted_minor
 
 
@@ -45,11 +45,11 @@ def derive(
     return Balance(refunded, reserved, sum(d.amount_minor for d in disputes if d.takes_money))
 
 
-def rebalance(scope: Scope) -> None:
+def rebalance(context: RefundContext) -> None:
     """Store what the rows now add up to, even when the gateway's facts overdraw a payment."""
-    for payment in scope.payments.values():
-        legs = [leg for leg in scope.legs if leg.payment_id == payment.pk]
-        balance = derive(payment, scope.refunds_on(payment), legs, scope.disputes_on(payment))
+    for payment in context.payments.values():
+        legs = [leg for leg in context.legs if leg.payment_id == payment.pk]
+        balance = derive(payment, context.refunds_on(payment), legs, context.disputes_on(payment))
         if balance != Balance.stored_on(payment):
             payment.refunded_minor, payment.reserved_minor, payment.disputed_minor = balance
             payment.save(update_fields=Balance._fields)
@@ -72,8 +72,8 @@ def reserve(payment: Payment, leg: Leg) -> None:
     payment.reserved_minor += leg.amount_minor
 
 
-def exposure_minor(scope: Scope, case: Case, proposal: Proposal) -> int:
+def exposure_minor(context: RefundContext, case: Case, proposal: Proposal) -> int:
     """What a person's limit must cover: this refund and our others on the order, with bonuses."""
-    others_minor = sum(leg.with_bonus.minor for leg in scope.holding(but=case.pk))
-    bonus_minor = sum(leg.bonus_minor for leg in scope.legs if leg.proposal_id == proposal.pk)
+    others_minor = sum(leg.with_bonus.minor for leg in context.holding(but=case.pk))
+    bonus_minor = sum(leg.bonus_minor for leg in context.legs if leg.proposal_id == proposal.pk)
     return others_minor + (case.owed_minor or proposal.amount_minor) + bonus_minor

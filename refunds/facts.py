@@ -10,21 +10,21 @@ from connectors.kinds import GATEWAYS, kinds_of
 from core import stored
 from core.models import Actor
 from policies.facts import Facts, History, Tender
+from refunds.context import RefundContext
 from refunds.goods import on_its_way, share_out
 from refunds.history import history_of
 from refunds.models import Case, Payment, Receipt
-from refunds.scope import Scope
 
 _BILLERS = kinds_of(Billing)
 
 
-def gather(scope: Scope, case: Case) -> Facts:
-    named = _resolve(scope, case.payment_id)
-    original, ask = scope.staying, case.ask
-    shares = share_out(scope, Receipt.Status.RECEIVED, also=case) if case.needs_goods else {}
+def gather(context: RefundContext, case: Case) -> Facts:
+    named = _resolve(context, case.payment_id)
+    original, ask = context.staying, case.ask
+    shares = share_out(context, Receipt.Status.RECEIVED, also=case) if case.needs_goods else {}
     received = shares.get(case.pk)
-    holding = scope.holding(but=case.pk)
-    alike = {other.pk for other in scope.cases if other.asked["reason"] == ask.reason}
+    holding = context.holding(but=case.pk)
+    alike = {other.pk for other in context.cases if other.asked["reason"] == ask.reason}
     return Facts(
         ask=replace(
             ask,
@@ -32,54 +32,56 @@ def gather(scope: Scope, case: Case) -> Facts:
             duplicate_of=original.reference if original else ask.duplicate_of,
         ),
         timezone=case.merchant.timezone,
-        sale=scope.sale,
-        tenders=tenders_of(scope, but=case.pk),
-        original=_tender(scope, original, case.pk) if original and original.read_at else None,
-        same_payer=bool(original and any(same_payer(p, original) for p in scope.paying)),
-        used=scope.used_up(but=case.pk),
+        sale=context.sale,
+        tenders=tenders_of(context, but=case.pk),
+        original=_tender(context, original, case.pk) if original and original.read_at else None,
+        same_payer=bool(original and any(same_payer(p, original) for p in context.paying)),
+        used=context.used_up(but=case.pk),
         refunded_by_us_minor=sum(leg.amount_minor for leg in holding),
         refunded_for_reason_minor=sum(leg.amount_minor for leg in holding if leg.case_id in alike),
         received=tuple(received.lines) if received and received.lines else None,
-        return_shipped=case.needs_goods and on_its_way(scope, case),
+        return_shipped=case.needs_goods and on_its_way(context, case),
         made_at=case.created_at,
-        history=_history(scope, case),
+        history=_history(context, case),
         requester=case.requester.name if case.requester.kind == Actor.Kind.CLIENT else "",
     )
 
 
-def tenders_of(scope: Scope, *, but: str | None = None) -> tuple[Tender, ...]:
-    return tuple(_tender(scope, payment, but) for payment in scope.paying)
+def tenders_of(context: RefundContext, *, but: str | None = None) -> tuple[Tender, ...]:
+    return tuple(_tender(context, payment, but) for payment in context.paying)
 
 
-def _resolve(scope: Scope, payment_id: int | None) -> Payment | None:
+def _resolve(context: RefundContext, payment_id: int | None) -> Payment | None:
     if payment_id is None:
         return None
-    payment = scope.payments[payment_id]
-    return scope.payments.get(payment.same_as_id or payment_id, payment)
+    payment = context.payments[payment_id]
+    return context.payments.get(payment.same_as_id or payment_id, payment)
 
 
-def _tender(scope: Scope, payment: Payment, but: str | None) -> Tender:
-    own = {c.pk for c in scope.cases if c.order_id == (scope.order.pk if scope.order else None)}
+def _tender(context: RefundContext, payment: Payment, but: str | None) -> Tender:
+    own = {
+        c.pk for c in context.cases if c.order_id == (context.order.pk if context.order else None)
+    }
     legs = [
         leg
-        for leg in scope.legs
+        for leg in context.legs
         if leg.payment_id == payment.pk and leg.state in leg.HOLDING and leg.case_id != but
     ]
-    outside = [r for r in scope.refunds_on(payment) if r.live and r.leg_id is None]
+    outside = [r for r in context.refunds_on(payment) if r.live and r.leg_id is None]
     # A refund from before the payment had this order says nothing of the order's lines either.
     unplaced = [leg.amount_minor for leg in legs if leg.case_id not in own and not leg.duplicate]
     unplaced += [
         r.amount_minor
         for r in outside
-        if r.unexplained or (scope.order and r.usage is None and not r.duplicate)
+        if r.unexplained or (context.order and r.usage is None and not r.duplicate)
     ]
-    disputes = [dispute for dispute in scope.disputes_on(payment) if dispute.takes_money]
+    disputes = [dispute for dispute in context.disputes_on(payment) if dispute.takes_money]
     disputed_minor = sum(
         d.amount_minor
         for d in disputes
-        if d.explained_by_id is None or (scope.order and d.usage is None and not d.duplicate)
+        if d.explained_by_id is None or (context.order and d.usage is None and not d.duplicate)
     )
-    orderless = {case.pk for case in scope.cases if case.order_id is None}
+    orderless = {case.pk for case in context.cases if case.order_id is None}
     parts = (part for leg in legs if leg.case_id in orderless for part in leg.parts)
     return Tender(
         reference=payment.reference,
@@ -101,15 +103,17 @@ def _tender(scope: Scope, payment: Payment, but: str | None) -> Tender:
         credit_balance=_BILLERS.get(payment.connection.kind, Billing).is_credit_balance(
             payment.reference
         ),
-        stated_minor=_stated_minor(scope, payment),
+        stated_minor=_stated_minor(context, payment),
     )
 
 
-def _stated_minor(scope: Scope, payment: Payment) -> int | None:
+def _stated_minor(context: RefundContext, payment: Payment) -> int | None:
     """Return the order's figure for a payment in another currency, which gives the rate."""
-    if scope.order is None or payment.currency == scope.order.currency:
+    if context.order is None or payment.currency == context.order.currency:
         return None
-    links = scope.order.links.filter(Q(payment=payment) | Q(payment__same_as=payment), current=True)
+    links = context.order.links.filter(
+        Q(payment=payment) | Q(payment__same_as=payment), current=True
+    )
     return links.values_list("stated_minor", flat=True).first()
 
 
@@ -124,8 +128,8 @@ def same_payer(one: Payment, other: Payment) -> bool:
     )
 
 
-def _history(scope: Scope, case: Case) -> History:
+def _history(context: RefundContext, case: Case) -> History:
     """As it stood at the first assessment, so that later cases do not count against this one."""
     if case.assessment and case.assessment.facts:
         return stored.load(History, case.assessment.facts["history"])
-    return history_of(scope, case)
+    return history_of(context, case)

@@ -7,8 +7,8 @@ from core import stored
 from core.money import share
 from policies.facts import ReceivedLine, Usage
 from policies.sales import units_by_line, units_left
+from refunds.context import RefundContext
 from refunds.models import Case, Receipt
-from refunds.scope import Scope
 
 
 @dataclass
@@ -20,19 +20,19 @@ class Share:
     receipts: set[int] = field(default_factory=set)
 
 
-def share_out(scope: Scope, status: str, *, also: Case | None = None) -> dict[str, Share]:
+def share_out(context: RefundContext, status: str, *, also: Case | None = None) -> dict[str, Share]:
     """By case id. Approved cases take what they paid for, then the undecided, oldest first.
 
     `also` is the case in hand, which may be newer than what is stored.
     """
-    known = {case.pk: case for case in [*scope.cases, *([also] if also else [])]}
+    known = {case.pk: case for case in [*context.cases, *([also] if also else [])]}
     cases = sorted(
         (c for c in known.values() if c.needs_goods and c.state not in Case.ABANDONED),
         key=lambda case: (case.usage is None, case.pk),
     )
-    cases = [case for case in cases if scope.order and case.order_id == scope.order.pk]
-    shares = {case.pk: Share(_wanted(scope, case)) for case in cases}
-    for receipt in (r for r in scope.receipts if r.status == status) if cases else ():
+    cases = [case for case in cases if context.order and case.order_id == context.order.pk]
+    shares = {case.pk: Share(_wanted(context, case)) for case in cases}
+    for receipt in (r for r in context.receipts if r.status == status) if cases else ():
         lines = list(receipt.lines)
         for case in cases:
             lines = _take(shares[case.pk], receipt, lines)
@@ -42,21 +42,21 @@ def share_out(scope: Scope, status: str, *, also: Case | None = None) -> dict[st
     return shares
 
 
-def on_its_way(scope: Scope, case: Case) -> bool:
+def on_its_way(context: RefundContext, case: Case) -> bool:
     """By the scans of its own label, or on the merchant's word for all its goods."""
-    shipped = share_out(scope, Receipt.Status.SHIPPED, also=case).get(case.pk)
+    shipped = share_out(context, Receipt.Status.SHIPPED, also=case).get(case.pk)
     return bool(case.parcel or (shipped and shipped.lines and not +shipped.missing))
 
 
-def _wanted(scope: Scope, case: Case) -> Counter[str]:
+def _wanted(context: RefundContext, case: Case) -> Counter[str]:
     if case.usage is not None:
         portions = stored.load(Usage, case.usage).portions
         return Counter({p.line: p.units for p in portions if p.line and p.units})
-    if case.done or scope.sale is None:
+    if case.done or context.sale is None:
         return Counter()
     if case.ask.lines:
         return units_by_line(case.ask.lines)
-    return +Counter(units_left(scope.sale, scope.used_up(but=case.pk)))
+    return +Counter(units_left(context.sale, context.used_up(but=case.pk)))
 
 
 def _take(mine: Share, receipt: Receipt, lines: list[ReceivedLine]) -> list[ReceivedLine]:

@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from connectors.gateway import DisputeStatus
 from core.prepared import prepared
 from policies.facts import History, PastCase
+from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Dispute, Order, Payment
-from refunds.scope import Scope
 
 SPAN = timedelta(days=365)
 MOST = 200
@@ -18,23 +18,23 @@ MOST = 200
 _CHARGEBACKS = [DisputeStatus.OPEN, DisputeStatus.WON, DisputeStatus.LOST]
 
 
-def history_of(scope: Scope, case: Case) -> History:
-    holder: Order | Payment = scope.order or scope.paying[0]
+def history_of(context: RefundContext, case: Case) -> History:
+    holder: Order | Payment = context.order or context.paying[0]
     since = case.created_at - SPAN
     theirs = case.merchant_id, [*filter(None, [holder.customer])], [*filter(None, [holder.email])]
     order_ids = set(_orders(*theirs, since))
     payment_orders = dict(_payments(*theirs, since))
     loose = {pk for pk, order_id in payment_orders.items() if order_id is None}
     order_ids |= {order_id for order_id in payment_orders.values() if order_id}
-    if scope.order:
-        order_ids.add(scope.order.pk)
+    if context.order:
+        order_ids.add(context.order.pk)
     else:
         loose.add(holder.pk)
 
     cases = _cases([*order_ids], [*loose], case.pk, since)
     past, purchases = [], set()
     here = _purchase(case.order_id, case.payment_id)
-    real = all(payment.live for payment in scope.paying)
+    real = all(payment.live for payment in context.paying)
     for order_id, payment_id, created_at, asked, amount_minor, currency, live in cases:
         if real and not live:
             continue

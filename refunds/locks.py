@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 from django.db.models import Model, QuerySet
 
 from core.prepared import prepared
+from refunds.context import RefundContext
 from refunds.models import Order, OrderPayment, Payment
-from refunds.scope import Scope
 
 M = TypeVar("M", bound=Model)
 
@@ -33,7 +33,9 @@ def lock_payments(ids: Iterable[int]) -> dict[int, Payment]:
     return {payment.pk: payment for payment in _payments(list(ids))}
 
 
-def lock_scope(*, order_id: int | None, payment_id: int | None, also: int | None = None) -> Scope:
+def lock_context(
+    *, order_id: int | None, payment_id: int | None, also: int | None = None
+) -> RefundContext:
     """Lock an order and its payments, or else one payment; and `also` another payment."""
     order = lock_order(order_id) if order_id else None
     # A row that proved to be another's alias stands for that other one.
@@ -45,7 +47,7 @@ def lock_scope(*, order_id: int | None, payment_id: int | None, also: int | None
     payments = lock_payments({pk for row in rows for pk in row[:2] if pk})
     paying = sorted({real or pk for pk, real, pays in rows if pays})
     staying = next((payments[real or pk] for pk, real, _ in rows if pk == also), None)
-    return Scope(order, payments, [payments[pk] for pk in paying], staying)
+    return RefundContext(order, payments, [payments[pk] for pk in paying], staying)
 
 
 @prepared

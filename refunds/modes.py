@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef, Q
 from connectors.kinds import GATEWAYS
 from core.models import Connection, Merchant
 from core.modes import Mode
+from refunds.context import RefundContext
 from refunds.models import Case, LegState, Order, OrderPayment, Payment
-from refunds.scope import Scope
 
 
 def default_mode(merchant: Merchant) -> Mode:
@@ -22,13 +22,13 @@ def is_test_payment(path: str = "") -> Q:
     return Q(**{f"{path}connection__live": False}) | Q(**{f"{path}test": True})
 
 
-def repays_live_money(scope: Scope, case: Case) -> bool:
+def repays_live_money(context: RefundContext, case: Case) -> bool:
     """Say whether a case repays real money. With no legs, its purchase decides.
 
     A live gateway pays whatever else the case holds. A payout by hand beside a test is not made.
     """
-    own = (leg for leg in scope.legs if leg.case_id == case.pk and leg.state != LegState.VOID)
-    payments = [scope.payments[leg.payment_id] for leg in own] or scope.paying
+    own = (leg for leg in context.legs if leg.case_id == case.pk and leg.state != LegState.VOID)
+    payments = [context.payments[leg.payment_id] for leg in own] or context.paying
     return all(payment.live for payment in payments) or any(map(is_at_live_gateway, payments))
 
 

@@ -1,8 +1,8 @@
 """Manual payouts that a person recorded as paid, and that someone then marked as not paid."""
 
+from refunds.context import RefundContext
 from refunds.models import Leg, LegKind, LegState
 from refunds.models.payouts import payout_key
-from refunds.scope import Scope
 
 
 def is_retracted(leg: Leg) -> bool:
@@ -10,13 +10,13 @@ def is_retracted(leg: Leg) -> bool:
     return leg.kind == LegKind.MANUAL and unpaid and bool(leg.gateway_reference)
 
 
-def retracted_payouts(scope: Scope) -> list[str]:
+def retracted_payouts(context: RefundContext) -> list[str]:
     """Warn of each that may yet have reached the customer, with the reference to look for."""
     return [
         f"A payout of {leg.amount} was recorded as {leg.gateway_reference}, and then marked as"
         " not paid. Check the bank's records for it before anything more is paid."
-        for leg in scope.legs
-        if is_retracted(leg) and not any(_settles(other, leg) for other in scope.legs)
+        for leg in context.legs
+        if is_retracted(leg) and not any(_settles(other, leg) for other in context.legs)
     ]
 
 

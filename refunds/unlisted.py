@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from connectors.gateway import UNLISTED_REFUND
 from core.money import Money
+from refunds.context import RefundContext
 from refunds.models import Dispute, GatewayRefund, LegKind, LegState, Payment
-from refunds.scope import Scope
 
 _MAY_HAVE_PAID = (LegState.SENDING, LegState.UNKNOWN)
 
@@ -17,7 +17,7 @@ def unlisted_minor(
     return max((payment.gateway_refunded_minor or 0) - _seen_minor(refunds, disputes), 0)
 
 
-def unexplained_minor(scope: Scope, payment: Payment) -> int:
+def unexplained_minor(context: RefundContext, payment: Payment) -> int:
     """Return what is unlisted and cannot be a refund of ours that the list has yet to show.
 
     It is 1 if the gateway says only that some was refunded, and nothing accounts for any.
@@ -25,22 +25,22 @@ def unexplained_minor(scope: Scope, payment: Payment) -> int:
     total_minor = payment.gateway_refunded_minor
     if total_minor == 0:
         return 0
-    seen_minor = _seen_minor(scope.refunds_on(payment), scope.disputes_on(payment))
+    seen_minor = _seen_minor(context.refunds_on(payment), context.disputes_on(payment))
     seen_minor += sum(
         leg.amount_minor
-        for leg in scope.legs
+        for leg in context.legs
         if leg.payment_id == payment.pk
         and leg.kind == LegKind.REFUND
         and leg.state in _MAY_HAVE_PAID
-        and not scope.refund_of(leg)
+        and not context.refund_of(leg)
     )
     return max((1 if total_minor is None else total_minor) - seen_minor, 0)
 
 
-def holds_on(scope: Scope, payment: Payment) -> dict[str, str]:
+def holds_on(context: RefundContext, payment: Payment) -> dict[str, str]:
     """Return the gateway's reasons to hold a refund of this payment, by the name of each check."""
     holds: dict[str, str] = dict(payment.holds)
-    if minor := unexplained_minor(scope, payment):
+    if minor := unexplained_minor(context, payment):
         part = "part" if payment.gateway_refunded_minor is None else Money(minor, payment.currency)
         holds[UNLISTED_REFUND] = (
             f"{payment.connection.name} counts {part} of {payment.reference} as refunded,"

@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from core.models import Connection
 from core.money import Money, format_amount
-from core.steps import begin
+from core.unit_of_work import begin
 from ledger import journal
 from ledger.models import Break, Posting
-from workflows.merchants import operator
+from refunddesk.admin.merchants import operator
 
 
 def ago(days):
@@ -79,9 +79,9 @@ class Books:
         """Book a refund with no case behind it, which is all that matching looks at."""
         paid = Money.parse(amount if " " in amount else f"{amount} USD")
         on = Connection.of(self.merchant).get(name=connection)
-        with begin(self.merchant) as step:
+        with begin(self.merchant) as uow:
             return journal.post(
-                step,
+                uow,
                 key=reference,
                 kind="manual" if on.is_manual else "refund",
                 subject="case",

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from http.client import HTTPConnection
 
@@ -70,13 +71,14 @@ def _no_network_in_transactions():
         yield
 
 
+JOB_LOGGER = re.compile(r"workflows|refunddesk(?!\.web)")
+
+
 @pytest.fixture(autouse=True)
 def _no_hidden_errors(request, caplog):
     """The job runner logs a bug and carries on, which a test must not do."""
     yield
-    errors = [
-        r for r in caplog.get_records("call") if r.name.startswith("workflows") and r.exc_info
-    ]
+    errors = [r for r in caplog.get_records("call") if r.exc_info and JOB_LOGGER.match(r.name)]
     assert not errors or request.node.get_closest_marker("logs_errors"), errors[0].exc_text
 
 

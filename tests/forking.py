@@ -21,7 +21,7 @@ from pathlib import Path
 import django
 from django.core.management import get_commands, load_command_class
 
-from config import cli
+from refunddesk.cli import main
 
 NEED_NO_SETTINGS = """
     celery.app.base connectors.kinds connectors.order_files.formats django.contrib.auth.hashers
@@ -48,7 +48,7 @@ def serve(folder, *, own_settings):
         os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
         django.setup()
         for name, app in get_commands().items():
-            if app == "config":
+            if app == "refunddesk.cli":
                 load_command_class(app, name)
     for name in NEED_NO_SETTINGS.split():
         importlib.import_module(name)
@@ -90,7 +90,7 @@ def _run_for(caller, own_settings):
         os.environ.update(environment)
         tempfile.tempdir = None
     try:
-        cli.main()
+        main.main()
     except SystemExit as stop:
         if isinstance(stop.code, str):
             print(stop.code, file=sys.stderr)

@@ -14,16 +14,16 @@ from core.models import Connection
 from core.money import Money, parse_amount
 from ledger.models import Posting
 from policies.versions import publish
+from refunddesk.admin.merchants import add_merchant, operator
+from refunddesk.operations import kill_switch
+from refunddesk.restores import suspensions
+from refunddesk.verification import verify
+from refunddesk.worker import runner, sweep
 from refunds.models import Case
 from tests.factories import OrderFactory, RequestFactory
 from workflows import outbox
-from workflows.background import running, sweeping
 from workflows.connections import connect
-from workflows.merchants import add_merchant, operator
 from workflows.models import Job
-from workflows.restores import suspensions
-from workflows.sending import switches
-from workflows.verification import verify
 
 PASSWORD = "correct horse battery"
 OTHER_SANDBOXES = ExitStack()  # closed after each test
@@ -137,7 +137,7 @@ class Shop:
 
     def declare_restore(self):
         """Run `restored`, then confirm everyone's access."""
-        switches.mark_restored(by=self.operator)
+        kill_switch.mark_restored(by=self.operator)
         self.confirm_everyone()
 
     def confirm_everyone(self):
@@ -240,7 +240,7 @@ class Shop:
 
     def work(self, *, sync=False, lanes=tuple(outbox.Lane)):
         """Do the background work that is due. The sync runs only if asked; the daily pull never."""
-        sweeping.sweep()
+        sweep.sweep()
         due_at = timezone.now() + timedelta(days=0 if sync else 9999)
         Job.all_merchants.filter(kind=Job.Kind.SYNC).update(due_at=due_at)
         pulls = Job.all_merchants.filter(kind=Job.Kind.SETTLE, subject__startswith="pull:")
@@ -248,8 +248,8 @@ class Shop:
         for _ in range(1000):
             job = next(filter(None, map(outbox.claim, lanes)), None)
             if job is None:
-                return sweeping.sweep()
-            running.run(job)
+                return sweep.sweep()
+            runner.run(job)
         raise AssertionError("The background work never comes to rest.")
 
     def wait(self, *, rounds=1, **duration):

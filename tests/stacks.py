@@ -24,7 +24,9 @@ SCHEMA = """
     UNION ALL SELECT conrelid::regclass::text, pg_get_constraintdef(oid) FROM pg_constraint
     UNION ALL SELECT tgrelid::regclass::text, tgname::text FROM pg_trigger WHERE NOT tgisinternal
 """
-CREATE_TABLES = "import django; django.setup(); from config.database import migrate; migrate()"
+CREATE_TABLES = (
+    "import django; django.setup(); from refunddesk.cli.database import migrate; migrate()"
+)
 
 
 @pytest.fixture(scope="session")

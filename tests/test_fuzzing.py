@@ -16,14 +16,15 @@ from django.core.management import CommandError, call_command
 
 from core.errors import Invalid
 from policies.reading import read_policy
+from refunddesk.gateway_sync.models import Webhook
+from refunddesk.tickets.models import Ticket
+from refunddesk.worker import inbound_webhooks
 from sandbox.help_desks import HELP_DESKS
 from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.books import as_csv, row
 from tests.connectors.reports.test_paypal import SETTLEMENT
 from tests.factories import OrderFactory
 from tests.help_desk import Desk
-from workflows import hooks
-from workflows.models import Ticket, Webhook
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 40))
 WORDS = [
@@ -109,9 +110,11 @@ def post_damaged(connection, events, monkeypatch):
         body = json.dumps(with_another_value(json.loads(event.body), chance)).encode()
         headers = {name.lower(): value for name, value in event.headers.items()}
         if number == 0:  # whole, to show that it is the damage that gets refused
-            hooks.receive(connection, event.body, headers)
+            inbound_webhooks.receive(connection, event.body, headers)
         with suppress(Invalid):
-            hooks.receive(connection, body if number % 2 else damaged(event.body, chance), headers)
+            inbound_webhooks.receive(
+                connection, body if number % 2 else damaged(event.body, chance), headers
+            )
 
 
 @pytest.mark.parametrize("kind", sorted(GATEWAY_SANDBOXES))

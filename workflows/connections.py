@@ -28,14 +28,17 @@ from core import rates
 from core.errors import Conflict, Invalid, Unavailable
 from core.models import Actor, Connection, Merchant
 from core.roles import require_admin
-from core.steps import Step, begin
 from core.transactions import require_no_transaction
+from core.unit_of_work import UnitOfWork, begin
+from refunddesk.admin.merchants import require_slug
+from refunddesk.gateway_sync import gateway_accounts
+from refunddesk.gateway_sync.models import SyncCursor
+from refunddesk.integration_tasks import tasks
+from refunddesk.tickets.models import Ticket
+from refunddesk.tickets.requester import client_of
 from refunds.models import Leg, LegState, Payment
-from workflows import addresses, follow_ups, gateway_accounts, outbox
-from workflows.follow_through import errands
-from workflows.merchants import require_slug
-from workflows.models import FollowUp, Job, Listing, Ticket
-from workflows.tickets.authority import client_of
+from workflows import addresses, follow_ups, outbox
+from workflows.models import FollowUp, Job
 
 LONGEST_WAIT_SECONDS = 5
 BAD_KEY, NOT_PERMITTED = "bad_key", "not_permitted"
@@ -149,22 +152,22 @@ def connect(
         before, values
     )
     account = _test(kind, values, by.merchant, before, by_operator=by_operator)
-    with _claiming(by.merchant, by) as step:
+    with _claiming(by.merchant, by) as uow:
         Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)
         found = Connection.of(by.merchant).select_for_update(no_key=True).filter(name=name).first()
         _require_name_free(found, kind, replace=replace)
         connection = found or Connection(merchant=by.merchant, name=name, kind=kind)
         changed = _changed_settings(found, values)
         if any(s.secret and s.required and s.name in changed for s in CONNECTORS[kind].form):
-            connection.rotated_at = step.now
+            connection.rotated_at = uow.now
         event = "connection_changed" if found and not found.disconnected else "connected"
         _set_account(connection, account)
-        connection.checked_at, connection.by_operator = step.now, by_operator
+        connection.checked_at, connection.by_operator = uow.now, by_operator
         connection.encrypt(values)
         connection.save()
         shown = account.id or account.name
-        step.record("operations", event, name=name, kind=kind, account=shown, settings=changed)
-        unpause(step, connection)
+        uow.record("operations", event, name=name, kind=kind, account=shown, settings=changed)
+        unpause(uow, connection)
     return connection
 
 
@@ -214,17 +217,17 @@ def _set_account(connection: Connection, account: Account) -> None:
     if connection.pk:
         _require_same_space(connection, account)
         if connection.account != account.name or connection.account_id not in ("", account.id):
-            Listing.all_merchants.filter(connection=connection).delete()
+            SyncCursor.all_merchants.filter(connection=connection).delete()
     connection.account, connection.account_id = account.name, account.id
     connection.live = account.live
 
 
 @contextmanager
-def _claiming(merchant: Merchant, by: Actor | None) -> Iterator[Step]:
+def _claiming(merchant: Merchant, by: Actor | None) -> Iterator[UnitOfWork]:
     """Begin a step that takes an account. The database lets only one of two such steps win."""
     try:
-        with begin(merchant, by) as step:
-            yield step
+        with begin(merchant, by) as uow:
+            yield uow
     except IntegrityError:
         raise Conflict("This account has just been connected elsewhere.") from None
 
@@ -255,19 +258,19 @@ def _changed_settings(found: Connection | None, values: Mapping[str, Any]) -> li
 
 def pause(connection: Connection, error: BadKey) -> None:
     code = NOT_PERMITTED if isinstance(error, NotPermitted) else BAD_KEY
-    with begin(connection.merchant) as step:
+    with begin(connection.merchant) as uow:
         # Not if the key has been replaced since the call was made.
         same_key = Connection.all_merchants.filter(
             pk=connection.pk, encrypted_settings=connection.encrypted_settings, paused_at=None
         )
-        if not same_key.update(paused_at=step.now, pause_code=code):
+        if not same_key.update(paused_at=uow.now, pause_code=code):
             return
-        step.record("operations", "connection_paused", name=connection.name, code=code)
+        uow.record("operations", "connection_paused", name=connection.name, code=code)
         detail = (
             f"{error} Nothing is sent through {connection.name} until it has a working key."
             f" An admin can replace it at {settings.PUBLIC_URL}/settings/connections/"
         )
-        follow_ups.raise_for(step, connection, FollowUp.Kind.CONNECTION_PAUSED, detail)
+        follow_ups.raise_for(uow, connection, FollowUp.Kind.CONNECTION_PAUSED, detail)
 
 
 def test_again(connection: Connection, *, by: Actor | None) -> None:
@@ -278,10 +281,10 @@ def test_again(connection: Connection, *, by: Actor | None) -> None:
     account = connector.check()
     if isinstance(connector, Gateway):
         claim_account(connection, connector, account)
-    with _claiming(connection.merchant, by) as step:
+    with _claiming(connection.merchant, by) as uow:
         rows = Connection.all_merchants.select_for_update(no_key=True)
         if not rows.get(pk=connection.pk).disconnected:  # as it may have been during the call
-            unpause(step, connection)
+            unpause(uow, connection)
 
 
 def claim_account(connection: Connection, gateway: Gateway, account: Account) -> None:
@@ -304,10 +307,10 @@ def claim_account(connection: Connection, gateway: Gateway, account: Account) ->
 
 
 def _pause_duplicate(connection: Connection, account: Account, *, holder: Connection) -> str:
-    with begin(connection.merchant) as step:
+    with begin(connection.merchant) as uow:
         row = gateway_accounts.holders().filter(pk=connection.pk)
-        if row.update(account_id=account.id, paused_at=step.now, pause_code=Connection.DUPLICATE):
-            step.record("operations", "connection_duplicated", name=connection.name)
+        if row.update(account_id=account.id, paused_at=uow.now, pause_code=Connection.DUPLICATE):
+            uow.record("operations", "connection_duplicated", name=connection.name)
     return flag_duplicate(connection, holder)
 
 
@@ -317,30 +320,30 @@ def flag_duplicate(connection: Connection, holder: Connection) -> str:
         f"{gateway_accounts.describe_holder(holder, connection.merchant)} So that nothing is"
         f" booked or paid twice, {connection.name} is paused until one of the two is disconnected."
     )
-    with begin(connection.merchant) as step:
-        follow_ups.raise_for(step, connection, FollowUp.Kind.CONNECTION_PAUSED, detail)
+    with begin(connection.merchant) as uow:
+        follow_ups.raise_for(uow, connection, FollowUp.Kind.CONNECTION_PAUSED, detail)
     return detail
 
 
-def unpause(step: Step, connection: Connection) -> None:
+def unpause(uow: UnitOfWork, connection: Connection) -> None:
     paused = Connection.all_merchants.filter(pk=connection.pk, paused_at__isnull=False)
     if paused.update(paused_at=None, pause_code=""):
-        step.record("operations", "connection_resumed", name=connection.name)
+        uow.record("operations", "connection_resumed", name=connection.name)
         over = [FollowUp.Kind.CONNECTION_PAUSED, FollowUp.Kind.DISCONNECTED]
-        follow_ups.close(step, connection.name, over)
+        follow_ups.close(uow, connection.name, over)
         legs = Leg.all_merchants.filter(payment__connection=connection)
         pending = legs.filter(state=LegState.SUBMITTED).values_list("case", flat=True)
-        outbox.enqueue(step.merchant, Job.Kind.FOLLOW, *pending, through=connection.pk)
+        outbox.enqueue(uow.merchant, Job.Kind.FOLLOW, *pending, through=connection.pk)
         held = legs.filter(state=LegState.WAITING).values_list("case", flat=True)
-        outbox.enqueue(step.merchant, Job.Kind.ADVANCE, *held)  # each may say it is disconnected
+        outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *held)  # each may say it is disconnected
     connection.paused_at, connection.pause_code = None, ""
-    errands.hurry(connection)
+    tasks.hurry(connection)
     if connection.kind in kinds_of(HelpDesk):
-        client_of(step, connection)
-        outbox.enqueue(step.merchant, Job.Kind.TICKETS, str(connection.pk))
+        client_of(uow, connection)
+        outbox.enqueue(uow.merchant, Job.Kind.TICKETS, str(connection.pk))
     if connection.kind not in GATEWAYS:
         return
-    outbox.enqueue(step.merchant, Job.Kind.SYNC, str(connection.pk))
+    outbox.enqueue(uow.merchant, Job.Kind.SYNC, str(connection.pk))
     revisit_unsent(connection)
 
 

@@ -9,10 +9,10 @@ from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant, Role
 from core.prepared import prepared
 from core.roles import require_role, staffed
-from core.steps import Step, begin
+from core.unit_of_work import UnitOfWork, begin
+from refunddesk.chat import follow_up_posts
 from refunds.models import Case, Payment
 from workflows import outbox
-from workflows.chat import follow_up_news
 from workflows.models import FollowUp, Job
 
 Kind = FollowUp.Kind
@@ -62,7 +62,7 @@ def still_open(merchant: Merchant) -> QuerySet[FollowUp]:
 
 
 def raise_for(
-    step: Step,
+    uow: UnitOfWork,
     about: Case | Payment | Connection | None,
     kind: FollowUp.Kind,
     detail: str,
@@ -73,32 +73,32 @@ def raise_for(
     """Open one, or bring the words of an open one up to date. Returns it only if it is new."""
     subject = subject or _subject_of(about)
     news = {"detail": detail, "due_at": due_at} if due_at else {"detail": detail}
-    if still_open(step.merchant).filter(subject=subject, kind=kind).update(**news):
+    if still_open(uow.merchant).filter(subject=subject, kind=kind).update(**news):
         return None
     follow_up = FollowUp.all_merchants.create(
-        merchant=step.merchant,
+        merchant=uow.merchant,
         kind=kind,
         subject=subject,
         case=about if isinstance(about, Case) else None,
         payment=about if isinstance(about, Payment) else None,
         connection=about if isinstance(about, Connection) else None,
         detail=detail,
-        owner_role=staffed(step.merchant, _OWNERS.get(kind, Role.FINANCE).value),
-        created_at=step.now,
-        due_at=due_at or step.now + TIME_ALLOWED,
+        owner_role=staffed(uow.merchant, _OWNERS.get(kind, Role.FINANCE).value),
+        created_at=uow.now,
+        due_at=due_at or uow.now + TIME_ALLOWED,
     )
-    _record(step, follow_up, "follow_up_opened")
+    _record(uow, follow_up, "follow_up_opened")
     if kind != Kind.OUTSIDE_REFUND:  # a shop that still refunds by hand has hundreds a day
-        outbox.enqueue(step.merchant, Job.Kind.NOTIFY, follow_up.pk)
-        follow_up_news.opened(follow_up)
+        outbox.enqueue(uow.merchant, Job.Kind.NOTIFY, follow_up.pk)
+        follow_up_posts.opened(follow_up)
     return follow_up
 
 
-def close(step: Step, subject: str, kinds: Iterable[str], *, resolution: str = "") -> None:
+def close(uow: UnitOfWork, subject: str, kinds: Iterable[str], *, resolution: str = "") -> None:
     over = set(kinds)
-    for follow_up in _open_about(step.merchant.pk, subject):
+    for follow_up in _open_about(uow.merchant.pk, subject):
         if follow_up.kind in over:
-            _resolve(step, follow_up, resolution)
+            _resolve(uow, follow_up, resolution)
 
 
 @prepared
@@ -115,10 +115,10 @@ def require_handler(person: Actor, follow_up: FollowUp) -> None:
 def take(follow_up: FollowUp, *, by: Actor) -> None:
     """Put one's own name to it, so that colleagues leave it alone."""
     require_handler(by, follow_up)
-    with begin(by.merchant, by) as step:
+    with begin(by.merchant, by) as uow:
         if still_open(by.merchant).filter(pk=follow_up.pk).update(owner=by):
-            _record(step, follow_up, "follow_up_taken")
-            follow_up_news.changed(follow_up)
+            _record(uow, follow_up, "follow_up_taken")
+            follow_up_posts.changed(follow_up)
 
 
 def close_with_note(follow_up: FollowUp, *, note: str, by: Actor) -> None:
@@ -127,15 +127,15 @@ def close_with_note(follow_up: FollowUp, *, note: str, by: Actor) -> None:
         raise Conflict("This follow-up closes when its cause is dealt with.", code="cause_remains")
     if not note.strip():
         raise Invalid("Say what was done.", field="note")
-    with begin(by.merchant, by) as step:
-        _resolve(step, follow_up, note)
+    with begin(by.merchant, by) as uow:
+        _resolve(uow, follow_up, note)
 
 
-def _resolve(step: Step, follow_up: FollowUp, resolution: str) -> None:
-    still = still_open(step.merchant).filter(pk=follow_up.pk)
-    if still.update(resolved_at=step.now, resolved_by=step.actor, resolution=resolution):
-        _record(step, follow_up, "follow_up_closed")
-        follow_up_news.changed(follow_up)
+def _resolve(uow: UnitOfWork, follow_up: FollowUp, resolution: str) -> None:
+    still = still_open(uow.merchant).filter(pk=follow_up.pk)
+    if still.update(resolved_at=uow.now, resolved_by=uow.actor, resolution=resolution):
+        _record(uow, follow_up, "follow_up_closed")
+        follow_up_posts.changed(follow_up)
 
 
 def _subject_of(about: Case | Payment | Connection | None) -> str:
@@ -149,8 +149,8 @@ def _subject_of(about: Case | Payment | Connection | None) -> str:
     raise ValueError("A follow-up needs a subject.")
 
 
-def _record(step: Step, follow_up: FollowUp, event: str) -> None:
+def _record(uow: UnitOfWork, follow_up: FollowUp, event: str) -> None:
     chain = follow_up.case_id or (
         f"payment:{follow_up.payment_id}" if follow_up.payment_id else "operations"
     )
-    step.record(chain, event, id=follow_up.pk, kind=follow_up.kind, owner=follow_up.owner_role)
+    uow.record(chain, event, id=follow_up.pk, kind=follow_up.kind, owner=follow_up.owner_role)

@@ -14,7 +14,7 @@ from sandbox.common.courier import Mode
 from sandbox.stripe import StripeSandbox
 from tests.harness.stack import Stack, wait_until
 
-MOST_WRITES_BETWEEN_STRIKES = 100
+MAX_WRITES_BETWEEN_STRIKES = 100
 WEBHOOK_STRIKES = 2
 """How many later strikes a spell of bad webhooks lasts."""
 
@@ -47,7 +47,7 @@ class Havoc:
 
     def keep_up(self, refunds: int) -> None:
         """Strike if it is time. Even a short run gets the whole deck."""
-        gap = max(min(MOST_WRITES_BETWEEN_STRIKES, refunds // (len(self._deck) + 1)), 1)
+        gap = max(min(MAX_WRITES_BETWEEN_STRIKES, refunds // (len(self._deck) + 1)), 1)
         writes = self.sandbox.request_counts().get("POST /v1/refunds", 0)
         if writes < gap * (self.counts.total() + 1):
             return

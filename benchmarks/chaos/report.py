@@ -7,7 +7,7 @@ from benchmarks.chaos.trial import Trial
 from benchmarks.usage import hardware
 from tests.harness.chaos_judge import Evidence
 
-MOST_NAMED = 10
+MAX_NAMED = 10
 
 
 def print_figures(trial: Trial, evidence: Evidence, *, storm_seconds: float) -> None:
@@ -33,7 +33,7 @@ def print_verdict(misses: Mapping[str, Sequence[str]]) -> None:
     print("Misses:")
     for name, found in misses.items():
         print(f"  {len(found):7,}  {name}")
-        for line in found[:MOST_NAMED]:
+        for line in found[:MAX_NAMED]:
             print(f"           {line}")
     print("FAILED" if any(misses.values()) else "PASSED")
 

@@ -16,7 +16,7 @@ from sandbox.stripe import SandboxError, StripeSandbox
 from tests.harness.chaos_plan import Sale
 from tests.harness.stack import Caller, Failure, Json, expect
 
-MOST_TRIES = 240
+MAX_TRIES = 240
 RETRY_SECONDS = 0.5
 REVIEWERS = 3
 
@@ -105,7 +105,7 @@ class Traffic:
         also: int = 200,
     ) -> Json:
         """Send the very same again until it gets an answer."""
-        for _ in range(MOST_TRIES):
+        for _ in range(MAX_TRIES):
             try:
                 response = caller.send(method, route, body, key=key)
             except requests.RequestException:

@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from refunddesk.web import health
+from refunddesk.web.api.access import actor_of
 from refunds.models import Case, Order, OrderPayment, Payment
-from web import health
-from web.api.access import actor_of
 
 
 class Bare(APIView):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.speed.rig import CALLERS, Line, Rig, open_rig, report, side_by_side
-from config.server import COMMAND
+from refunddesk.cli.server import COMMAND
 from tests.harness.stack import Caller, free_port, wait_until
 
 WARM_UP = 160

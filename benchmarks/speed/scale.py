@@ -20,7 +20,7 @@ SMALL = 10_000
 REPEATS = 31
 SWEEP = """
 import statistics, timeit
-from workflows.background.sweeping import sweep
+from refunddesk.worker.sweep import sweep
 print(statistics.median(timeit.repeat(sweep, number=1, repeat=5)))
 """
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.backends.postgresql import base
 
 WEB_LOCK_SECONDS = 10
-MOST_PARAMETERS = 65_535
+MAX_PARAMETERS = 65_535
 """The protocol's limit on one statement. Django does not keep within it."""
 
 
@@ -20,7 +20,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any
     ) -> Any:
         """With too many to bind, psycopg quotes the values into the statement."""
-        if params and not many and len(params) > MOST_PARAMETERS:
+        if params and not many and len(params) > MAX_PARAMETERS:
             sql, params = self.ops.compose_sql(sql, params), None
         return execute(sql, params, many, context)
 

@@ -1,5 +1,5 @@
-from refunds.models.case import Assessment, Case, CaseState, Statement, Verdict
-from refunds.models.notes import Evidence, Note
+from refunds.models.case import Assessment, Case, CaseState, RequestDetails, Verdict
+from refunds.models.notes import Attachment, Note
 from refunds.models.order import Order, OrderPayment, Receipt
 from refunds.models.payment import Dispute, GatewayRefund, Payment
 from refunds.models.payouts import PayoutReference
@@ -7,10 +7,10 @@ from refunds.models.proposal import Leg, LegKind, LegState, Proposal
 
 __all__ = [
     "Assessment",
+    "Attachment",
     "Case",
     "CaseState",
     "Dispute",
-    "Evidence",
     "GatewayRefund",
     "Leg",
     "LegKind",
@@ -22,6 +22,6 @@ __all__ = [
     "PayoutReference",
     "Proposal",
     "Receipt",
-    "Statement",
+    "RequestDetails",
     "Verdict",
 ]

@@ -214,7 +214,7 @@ class Assessment(MerchantRow):
         return [Check(**result) for result in self.results]
 
 
-class Statement(MerchantRow):
+class RequestDetails(MerchantRow):
     """What the requester said about the customer. No proposal or chain covers this erasable row."""
 
     case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="statement")
@@ -224,3 +224,6 @@ class Statement(MerchantRow):
     agent_summary = models.TextField(blank=True)
     metadata = models.TextField(default="{}")  # JSON as text, so that it is echoed as it came
     passages = models.JSONField(default=list)  # where the texts seem to instruct their reader
+
+    class Meta:
+        db_table = "refunds_statement"

@@ -19,7 +19,7 @@ class Note(MerchantRow):
     created_at = models.DateTimeField()
 
 
-class Evidence(MerchantRow):
+class Attachment(MerchantRow):
     """A file on a case. It lives in the database, so that a backup holds it. It can be erased."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="evidence")
@@ -28,3 +28,6 @@ class Evidence(MerchantRow):
     size = models.PositiveIntegerField()
     content = models.BinaryField()
     created_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "refunds_evidence"

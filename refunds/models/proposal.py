@@ -12,7 +12,7 @@ from core.models import MerchantRow
 from core.money import Money
 from core.states import StateField, Stateful
 from ledger.models import Entry
-from policies.results import Seat, Step
+from policies.results import BreakdownLine, RequiredApprover
 from refunds.models.case import Assessment, Case
 from refunds.models.payment import Payment
 
@@ -54,8 +54,8 @@ class Proposal(MerchantRow):
         return Money(self.amount_minor, self.currency)
 
     @property
-    def steps(self) -> list[Step]:
-        return [stored.load(Step, step) for step in self.working]
+    def steps(self) -> list[BreakdownLine]:
+        return [stored.load(BreakdownLine, step) for step in self.working]
 
     @property
     def ends_at(self) -> datetime | None:
@@ -64,8 +64,8 @@ class Proposal(MerchantRow):
         return datetime.fromisoformat(at) if at else None
 
     @property
-    def seats(self) -> list[Seat]:
-        return [Seat(**seat) for seat in self.quorum]
+    def seats(self) -> list[RequiredApprover]:
+        return [RequiredApprover(**seat) for seat in self.quorum]
 
     def digest_with(self, legs: Iterable["Leg"]) -> str:
         return digest(

@@ -14,9 +14,9 @@ from redis import RedisError
 from config.redis_url import verifying
 from connectors.http.transport import open_session
 from core import rates
+from refunddesk.operations import doctor
 from tests.mail_server import write_certificate
 from tests.receiver import Receiver
-from workflows.operating import doctor
 
 
 @pytest.fixture

@@ -10,20 +10,20 @@ import pytest
 from django.core.management import CommandError, get_commands, load_command_class
 
 from approvals.models import Client
-from config import cli
 from core.models import Connection, Merchant, User
 from core.roles import roles_of
 from policies.models import PolicyVersion
+from refunddesk.admin.merchants import add_merchant
+from refunddesk.cli import main
 from tests.shop import PASSWORD, Caller, body, own_account
-from workflows.merchants import add_merchant
-from workflows.sending.rails import Rail
+from workflows.payouts.rails import Rail
 
 
 def test_every_command_is_listed_and_explains_every_option():
-    ours = sorted(name for name, app in get_commands().items() if app == "config")
-    assert sorted(" ".join(cli.GROUPS.values()).split()) == ours
+    ours = sorted(name for name, app in get_commands().items() if app == "refunddesk.cli")
+    assert sorted(" ".join(main.GROUPS.values()).split()) == ours
     for name in ours:
-        parser = load_command_class("config", name).create_parser("refunddesk", name)
+        parser = load_command_class("refunddesk.cli", name).create_parser("refunddesk", name)
         assert [action.dest for action in parser._actions if not action.help] == [], name
         assert parser.format_help().startswith(f"usage: refunddesk {name}")
 
@@ -31,8 +31,8 @@ def test_every_command_is_listed_and_explains_every_option():
 def test_the_version_is_ours(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["refunddesk", "--version"])
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.settings")  # so that it is put back
-    monkeypatch.setattr(cli.django, "setup", lambda: None)
-    cli.main()
+    monkeypatch.setattr(main.django, "setup", lambda: None)
+    main.main()
     assert capsys.readouterr().out == f"refunddesk {version('refunddesk')}\n"
 
 

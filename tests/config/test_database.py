@@ -8,7 +8,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.test.utils import CaptureQueriesContext
 
 import core.migrations
-from config.database import OUR_APPS, ROW_REWRITES, declarative_migrations
+from refunddesk.cli.database import OUR_APPS, ROW_REWRITES, declarative_migrations
 from tests.harness.stack import Stack
 from tests.stacks import SCHEMA
 
@@ -32,7 +32,7 @@ SETUP = """
 import django, django.conf
 django.conf.settings.MIGRATION_MODULES = {"core": "with_data"}
 django.setup()
-from config.database import prepare
+from refunddesk.cli.database import prepare
 prepare()
 """
 

@@ -11,15 +11,16 @@ from django.core.management import CommandError, call_command
 from django.test import Client as HttpClient
 
 from approvals.models import Client
-from config.exam.hall import set_exam
-from config.management.commands import certify
 from core.errors import Conflict
 from core.models import Actor
 from examples.exam_agent import Agent
+from refunddesk.cli.exam.exam_server import set_exam
+from refunddesk.cli.management.commands import certify
+from refunddesk.clients import grants
+from refunddesk.exams import exams, grading
+from refunddesk.exams.models import Exam
 from refunds.models import Case, Leg
-from workflows.access import exams, grading, granting
 from workflows.models import Job
-from workflows.models.access import Exam
 
 
 class Careful(Agent):
@@ -158,7 +159,7 @@ def test_an_exam_that_is_not_sat_or_is_overtaken_grants_nothing(shop):
 
     with exam_for(shop, shop.agent) as (exam, key):
         Careful("", key).sit()
-        granting.revoke(client_of(shop.agent), "capability", by=shop.operator)
+        grants.revoke(client_of(shop.agent), "capability", by=shop.operator)
         with pytest.raises(Conflict, match="revoked during the exam"):
             exams.grade(exam)
     assert client_of(shop.agent).capability_revoked_at

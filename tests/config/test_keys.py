@@ -8,7 +8,7 @@ import psycopg
 import pytest
 from django.core.management import CommandError
 
-from config.home import load_secrets
+from core.home import load_secrets
 from core.models import AuditEvent
 
 

@@ -10,9 +10,9 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config.mail_url import mail_settings
 from core.errors import Unavailable
+from refunddesk.mail import smtp
+from refunddesk.operations.doctor import check_mail
 from tests.mail_server import HOST, MailServer, write_certificate
-from workflows import smtp
-from workflows.operating.doctor import check_mail
 
 MAILBOX = "refunds@example.com"
 

@@ -18,13 +18,13 @@ from django.test import Client
 
 from core import guards, logs
 from core.models import AuditHead
+from refunddesk.callbacks import endpoints
+from refunddesk.reporting import tallies
+from refunddesk.web import health
+from refunddesk.worker import sweep
 from tests.harness.stack import free_port
 from tests.web.desk.visitor import Visitor
-from web import health
 from workflows import outbox
-from workflows.background import sweeping
-from workflows.follow_through import endpoints
-from workflows.reporting import tallying
 
 
 @pytest.fixture
@@ -86,13 +86,13 @@ def test_a_database_of_another_release_is_not_used(shop, doctor, monkeypatch, se
     for app, name in loader.graph.nodes.keys() - loader.applied_migrations.keys():
         recorder.record_applied(app, name)
     assert ("database", "error") not in doctor()
-    ((_, newest),) = loader.graph.leaf_nodes("workflows")
-    recorder.record_unapplied("workflows", newest)
+    ((_, newest),) = loader.graph.leaf_nodes("refunddesk")
+    recorder.record_unapplied("refunddesk", newest)
     assert "older release" in doctor()["database", "error"]
     assert Client().get("/readyz").status_code == 503
-    recorder.record_applied("workflows", newest)
+    recorder.record_applied("refunddesk", newest)
     assert Client().get("/readyz").status_code == 200
-    recorder.record_applied("workflows", "9999_future")
+    recorder.record_applied("refunddesk", "9999_future")
     assert "newer release" in doctor()["database", "error"]
 
 
@@ -108,10 +108,10 @@ def test_a_sweep_that_keeps_failing_still_seals_and_is_noticed(shop, doctor, mon
     shop.work()
     shop.request(shop.sell())
     shop.clock.shift(timedelta(minutes=6))
-    monkeypatch.setattr(tallying, "sweep", lambda now: 1 / 0)
+    monkeypatch.setattr(tallies, "sweep", lambda now: 1 / 0)
 
     with pytest.raises(ZeroDivisionError):
-        sweeping.sweep()
+        sweep.sweep()
 
     assert not AuditHead.of(shop.merchant).filter(sealed=False).exists()
     assert "The sweep last ran" in doctor()["worker", "error"]
@@ -167,7 +167,7 @@ def test_logs_name_the_case_and_quote_no_value(shop, caplog, django_capture_on_c
 
 def test_a_failed_page_is_logged_by_its_route(db, caplog, monkeypatch):
     caplog.handler.setFormatter(logs.Json())
-    monkeypatch.setattr("workflows.administration.invitations.Invitation", None)
+    monkeypatch.setattr("refunddesk.admin.invitations.Invitation", None)
     assert Client(raise_request_exception=False).get("/invitations/hush/").status_code == 500
     assert json.loads(caplog.text)["message"] == "/invitations/<slug:token>/ failed."
 

@@ -13,17 +13,17 @@ from django.core.exceptions import RequestDataTooBig
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import connection
 
-from config import server
-from config.server import application, bodies, pools
 from connectors.connector import Unreachable
 from connectors.gateway import Deferred
 from connectors.http import Grant, Http, Tokens
 from core import bulkhead, network
 from core.errors import Unavailable
+from refunddesk.cli import server
+from refunddesk.cli.server import application, bodies, pools
+from refunddesk.mail import smtp
+from refunddesk.web.common import uploads
+from refunddesk.web.common.unavailable import Busy
 from tests.receiver import Receiver
-from web import uploads
-from web.unavailable import Busy
-from workflows import smtp
 
 MEGABYTE = 2**20
 

@@ -7,8 +7,8 @@ import pytest
 from django.db import OperationalError, connection
 
 from config.sqlite import base as sqlite
+from refunddesk.clients.models import Call
 from tests.web.desk.visitor import Visitor
-from workflows.models.access import Call
 
 
 def test_during_a_long_write_reads_are_served_and_logged_later(

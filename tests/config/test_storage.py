@@ -8,8 +8,8 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
-from web import health
-from workflows.operating import storage
+from refunddesk.operations import storage
+from refunddesk.web import health
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from core.models import Merchant
-from core.prepared import MOST_ITEMS, prepared
+from core.prepared import MAX_ITEMS, prepared
 
 
 def _merchants(slugs, ids, since):
@@ -22,10 +22,10 @@ def test_it_gives_the_same_rows_for_lists_of_any_length(db):
         Merchant.objects.create(
             slug=f"m{n}", created_at=now + timedelta(hours=n), customer_mail=[n]
         )
-        for n in range(MOST_ITEMS + 3)
+        for n in range(MAX_ITEMS + 3)
     ]
     for hours in (0, 2):
-        for count in (0, 1, 2, MOST_ITEMS, MOST_ITEMS + 1):
+        for count in (0, 1, 2, MAX_ITEMS, MAX_ITEMS + 1):
             for ids in ([], [made[-1].pk]):
                 asked = (
                     [m.slug for m in made[hours:][:count]],

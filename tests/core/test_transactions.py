@@ -2,9 +2,9 @@ import pytest
 import requests
 from django.core import mail
 
-from core.steps import begin
 from core.transactions import CallInTransaction
-from workflows import smtp
+from core.unit_of_work import begin
+from refunddesk.mail import smtp
 from workflows.connections import gateway_of
 
 CALLS = {

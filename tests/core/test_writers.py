@@ -4,7 +4,7 @@ from contextlib import suppress
 from django.db import connection, transaction
 
 from core.models import Merchant
-from workflows.merchants import add_merchant
+from refunddesk.admin.merchants import add_merchant
 
 
 def test_writers_wait_their_turn_even_with_no_time_to_retry(transactional_db):

@@ -16,7 +16,7 @@ from google.protobuf.json_format import ParseDict
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from config.demo.cases import SPARE_REQUEST
+from refunddesk.cli.demo.cases import SPARE_REQUEST
 from tests.harness.api_fuzzer import demo_callers, fuzz
 from tests.harness.stack import wait_until
 

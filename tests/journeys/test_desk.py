@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from core.models import Merchant
+from refunddesk.staff.models import ReviewLock
 from tests.journeys.browsing import assert_accessible, sign_in
 from tests.shop import POLICY, charge_of
-from workflows.models import Claim
 
 pytestmark = pytest.mark.browser
 
@@ -89,7 +89,7 @@ def test_two_reviewers_a_double_click_a_stale_tab_and_a_late_click(committing_sh
     expect(one.locator("#aftermath")).to_contain_text("This is the next case.")
     one.wait_for_load_state()
     approve_button(one).dispatch_event("click", {"detail": 2})
-    assert not Claim.all_merchants.filter(case=shared["id"]).exists()
+    assert not ReviewLock.all_merchants.filter(case=shared["id"]).exists()
     shop.work()
     assert [shop.paid(order) for order in orders] == [[10000], [], []]
 

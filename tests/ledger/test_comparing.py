@@ -7,7 +7,7 @@ import pytest
 
 from core.money import Money
 from ledger.coverage import Coverage
-from ledger.reconciling.comparing import Movement, Seen, Sides, compare
+from ledger.reconciliation.compare import Movement, Seen, Sides, compare
 
 AT = datetime(2026, 6, 15, tzinfo=UTC)
 TEN = Money(1000, "USD")

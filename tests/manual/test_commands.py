@@ -81,7 +81,9 @@ def test_what_is_not_run_is_in_the_manual_and_has_the_right_options():
     for words in map(shlex.split, left_out):
         if "refunddesk" in words:
             name, *options = words[words.index("refunddesk") + 1 :]
-            load_command_class("config", name).create_parser("refunddesk", name).parse_args(options)
+            load_command_class("refunddesk.cli", name).create_parser("refunddesk", name).parse_args(
+                options
+            )
         if words[:2] == ["python", "-m"]:
             assert list(ROOT.glob(words[2].replace(".", "/") + "*")), words
 

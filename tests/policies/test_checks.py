@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from policies.facts import History, PastCase, Shipping
-from policies.results import Seat
+from policies.results import RequiredApprover
 from tests.policies.stories import BOUGHT, Story, failed, line, policy, sale, tender, units
 
 MUGS = sale(line(5000, 2))
@@ -15,7 +15,7 @@ LARGE = "{name: large, when: {amount_over: 60.00 USD}, require: [{role: finance}
 def test_with_no_policy_a_refund_is_priced_and_held_for_one_reviewer():
     quote = Story(MUGS, under=None).quote(units())
     assert (quote.plan.amount_minor, failed(quote)) == (5000, {"policy_in_force": "hold"})
-    assert quote.quorum == (Seat(role="reviewer", count=1),)
+    assert quote.quorum == (RequiredApprover(role="reviewer", count=1),)
     assert (quote.expires_after, quote.self_approval) == (2 * DAY, False)
 
 
@@ -183,7 +183,10 @@ def test_splitting_a_refund_does_not_slip_under_a_rule():
 def test_the_quorum_is_the_highest_count_for_each_role():
     pair = "{name: pair, require: [{role: finance, count: 2}, {role: admin}]}"
     quote = Story(MUGS, under=policy("", f"approval: {{rules: [{pair}, {LARGE}]}}")).quote()
-    assert quote.quorum == (Seat(role="finance", count=2), Seat(role="admin", count=1))
+    assert quote.quorum == (
+        RequiredApprover(role="finance", count=2),
+        RequiredApprover(role="admin", count=1),
+    )
 
 
 @pytest.mark.parametrize(
@@ -213,11 +216,11 @@ def test_what_an_approval_rule_matches(when, matches):
     terms = policy("order_status: [pending]", f"approval: {{rules: [{rule}]}}")
     quote = Story(MUGS, under=terms, requester="helper").quote()
     assert ("approval_rule" in failed(quote)) == matches
-    assert quote.quorum == (Seat(role="admin" if matches else "reviewer", count=1),)
+    assert quote.quorum == (RequiredApprover(role="admin" if matches else "reviewer", count=1),)
 
 
 def test_a_risk_hold_can_call_for_other_people():
     rule = "{name: risky, when: {risk: true}, require: [{role: finance}]}"
     terms = policy("", f"risk: {{lookalike_hours: 24}}\napproval: {{rules: [{rule}]}}")
     quote = Story(MUGS, under=terms, history=past()).quote()
-    assert quote.quorum == (Seat(role="finance", count=1),)
+    assert quote.quorum == (RequiredApprover(role="finance", count=1),)

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from policies.versions import in_force, publish
-from workflows.merchants import add_merchant, operator
+from refunddesk.admin.merchants import add_merchant, operator
 
 
 @pytest.fixture

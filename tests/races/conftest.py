@@ -1,6 +1,6 @@
 import pytest
 
-from workflows.verification import verify
+from refunddesk.verification import verify
 
 
 @pytest.fixture

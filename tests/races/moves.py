@@ -4,8 +4,8 @@ import uuid
 from functools import partial
 
 from core.errors import Conflict
+from refunddesk.worker import runner
 from tests.races.lockstep import twin
-from workflows.background import running
 from workflows.models import Job
 
 
@@ -49,7 +49,7 @@ def post_order(shop, order):
 def send(shop, case):
     """A worker that believes it holds the case's send job, whoever else does."""
     jobs = Job.of(shop.merchant).filter(subject__in=shop.row(case).legs.values("pk"))
-    return partial(running.run, jobs.select_related("merchant").get())
+    return partial(runner.run, jobs.select_related("merchant").get())
 
 
 def statuses(responses):

@@ -7,14 +7,14 @@ import pytest
 from django.db import connection
 
 from core.models import Connection
-from core.steps import begin
+from core.unit_of_work import begin
 from ledger import journal
 from ledger.models import Entry, Report
+from refunddesk.admin.merchants import add_merchant
+from refunddesk.finance.match_reports import working_on
+from refunddesk.finance.month_close import lock_month
 from tests.books import Books, row
 from tests.races.lockstep import GIVE_UP_SECONDS, on_own_connection
-from workflows.merchants import add_merchant
-from workflows.settlement.closing import lock_month
-from workflows.settlement.matching import working_on
 
 pytestmark = pytest.mark.postgres
 
@@ -44,8 +44,8 @@ def test_a_lock_waits_for_a_posting_in_flight(books):
     first = books.pay("re_1", "10.00", 70)
     month = first.posted_at.date().replace(day=1)
 
-    with ThreadPoolExecutor() as threads, begin(books.merchant) as step:
-        journal.reverse(step, first, kind=Entry.Kind.REBOOKING)  # dated in that month
+    with ThreadPoolExecutor() as threads, begin(books.merchant) as uow:
+        journal.reverse(uow, first, kind=Entry.Kind.REBOOKING)  # dated in that month
         locking = threads.submit(on_own_connection, lambda: lock_month(month, by=books.operator))
         wait_until_blocked(locking)
 

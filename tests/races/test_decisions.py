@@ -8,8 +8,8 @@ from tests.factories import LineFactory
 from tests.races import moves
 from tests.races.lockstep import together
 from tests.shop import POLICY, charge_of
-from workflows.review.reopening import undo_approval
-from workflows.review.revising import revise
+from workflows.review.reopen import undo_approval
+from workflows.review.revise import revise
 
 pytestmark = pytest.mark.postgres
 

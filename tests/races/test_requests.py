@@ -7,7 +7,7 @@ from tests.factories import LineFactory, OrderFactory
 from tests.races import moves
 from tests.races.lockstep import together
 from tests.shop import charge_of
-from workflows.following import reading
+from workflows.confirm import payment_reads
 
 pytestmark = pytest.mark.postgres
 
@@ -80,7 +80,7 @@ def race_for_the_only_mug(shop):
     """The payment has room for both requests, so only the lock keeps them apart."""
     lines = [LineFactory(quantity=1), LineFactory(id="2", sku="TEA", quantity=1)]
     order = shop.sell(lines=lines)
-    reading.look_up(shop.merchant, charge_of(order))
+    payment_reads.look_up(shop.merchant, charge_of(order))
 
     together(*(moves.request(shop, order, units=1) for _ in range(2)))
     shop.work()

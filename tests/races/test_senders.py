@@ -11,7 +11,7 @@ from tests.races import moves
 from tests.races.lockstep import on_own_connection, together
 from tests.shop import charge_of
 from workflows.connections import gateway_of
-from workflows.sending import submitting
+from workflows.submit import send
 
 pytestmark = pytest.mark.postgres
 
@@ -106,9 +106,9 @@ def test_a_lease_that_lapses_before_the_money_moves(shop):
 
 
 def test_with_a_fresh_key_it_is_paid_twice(committing_shop, monkeypatch):
-    call = submitting._call
+    call = send._call
     monkeypatch.setattr(
-        submitting, "_call", lambda to, claim: call(to, replace(claim, key=str(uuid.uuid4())))
+        send, "_call", lambda to, claim: call(to, replace(claim, key=str(uuid.uuid4())))
     )
 
     with pytest.raises(AssertionError, match=r"paid \[5000, 5000\]"):
@@ -130,7 +130,7 @@ def test_a_lease_that_lapses_after_the_money_moved(shop):
 
 def test_without_the_look_up_it_is_paid_twice(committing_shop, monkeypatch):
     gateway = gateway_of(committing_shop.connection)
-    monkeypatch.setattr(submitting, "_look", lambda leg, **_: submitting.Look(gateway))
+    monkeypatch.setattr(send, "_look", lambda leg, **_: send.FreshRead(gateway))
 
     with pytest.raises(AssertionError, match=r"paid \[5000, 5000\]"):
         lease_lapses_after_the_money_moved(committing_shop)

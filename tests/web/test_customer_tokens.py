@@ -5,12 +5,13 @@ import uuid
 
 import pytest
 
+from refunddesk.callbacks import endpoints
+from refunddesk.clients import grants
+from refunddesk.clients.models import Call, Verification
+from refunddesk.web.api import callers
 from tests.receiver import Receiver
 from tests.shop import Caller, body, charge_of, check
-from web.api import callers
-from workflows.access import granting
-from workflows.follow_through import endpoints
-from workflows.models.access import Call, CustomerToken, Verification
+from workflows.models import CustomerToken
 
 ANN = {"id": "c_17", "email": "c17@example.com"}
 BOB = {"id": "c_99", "email": "c99@example.com"}
@@ -200,9 +201,9 @@ def test_without_a_live_token_such_a_client_sees_nothing(shop, chat):
     )
     assert ann.post("orders/", order).status_code == 403
 
-    granting.revoke(shop.agent.actor.client, "credential", by=shop.operator)
+    grants.revoke(shop.agent.actor.client, "credential", by=shop.operator)
     assert body(ann.get("orders/"), 403)["code"] == "token_invalid"
-    granting.rotate_key(shop.agent.actor.client, days=1, overlap_hours=0, by=shop.operator)
+    grants.rotate_key(shop.agent.actor.client, days=1, overlap_hours=0, by=shop.operator)
     assert body(ann.get("orders/"), 403)["code"] == "token_invalid"
 
 

@@ -8,11 +8,11 @@ from django.test import Client
 
 from approvals.people import add_person
 from ledger.models import Break, Period, Report, UploadPart
+from refunddesk.admin.merchants import add_merchant, operator
+from refunddesk.finance import uploads
 from tests.books import Books, ago, as_csv, row, span
 from tests.shop import PASSWORD, Caller, body
 from tests.web.desk.visitor import Visitor
-from workflows.merchants import add_merchant, operator
-from workflows.settlement import uploads
 
 
 @pytest.fixture
@@ -166,7 +166,7 @@ def test_the_same_by_api(shop, books, monkeypatch):
     waiting = body(send(agent, as_csv(span(3, 2))), 202)
     shop.work()
     assert body(agent.get(f"report-uploads/{waiting['id']}/"), 200)["report"]["rows"] == 2
-    monkeypatch.setattr(uploads, "MOST_MEGABYTES", 0)
+    monkeypatch.setattr(uploads, "MAX_MEGABYTES", 0)
     assert body(send(agent, report()), 413)["code"] == "too_large"
 
 

@@ -20,7 +20,7 @@ def test_every_reference_resolves(client, db):
 
     def target(reference):
         start, *steps = reference.split("/")
-        return start == "#" and reduce(lambda node, step: node.get(step, {}), steps, schema)
+        return start == "#" and reduce(lambda node, uow: node.get(uow, {}), steps, schema)
 
     references = set(references_in(schema))
     assert "#/components/schemas/Case" in references

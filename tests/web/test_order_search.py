@@ -8,6 +8,7 @@ import pytest
 from a2a.client import A2AClientError
 
 from core.errors import Conflict
+from refunddesk.callbacks import endpoints
 from sandbox.own_system import OwnSystemSandbox
 from tests.receiver import Receiver
 from tests.shop import body, charge_of, check
@@ -16,7 +17,6 @@ from tests.web.agents.test_mcp import refusal, use
 from tests.web.desk.visitor import Visitor
 from tests.web.test_customer_tokens import ANN, BOB, talking_to
 from tests.workflows import test_own_systems as own_systems
-from workflows.follow_through import endpoints
 from workflows.review.identity import confirm_identity
 
 GUESSES = [

@@ -7,12 +7,12 @@ import pytest
 
 from approvals.models import Permit
 from core.money import Money
+from refunddesk.clients import grants
+from refunddesk.verification import verify
 from tests.factories import LineFactory, OrderFactory
 from tests.races.lockstep import together, twin
 from tests.shop import Shop, body, charge_of
 from tests.web.desk.visitor import Visitor
-from workflows.access import granting
-from workflows.verification import verify
 
 PER_REFUND, PER_DAY = 100_00, 250_00
 
@@ -173,7 +173,7 @@ def test_it_cannot_approve_itself_or_widen_its_authority(shop):
 def test_racing_passes_neither_its_daily_limit_nor_the_merchants_cap(committing_shop):
     shop = committing_shop
     rogue, accomplice = add_rogue(shop), add_rogue(shop, "accomplice")
-    granting.set_caps([Money.parse("450.00 USD")], by=shop.operator)
+    grants.set_caps([Money.parse("450.00 USD")], by=shop.operator)
     third, orders = add_rogue(shop, "third"), [sell(shop) for _ in range(8)]
 
     def race(clients, orders):

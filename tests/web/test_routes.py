@@ -22,26 +22,29 @@ from django.utils import timezone
 from approvals.models import ApiKey
 from connectors.reports.mapping import ColumnMapping
 from core.models import AuditEvent
-from core.steps import begin
+from core.unit_of_work import begin
 from ledger.models import Break, Report, Upload
 from policies.models import PolicyVersion
+from refunddesk.admin import invitations, policy_drafts
+from refunddesk.admin.models import PolicyDraft
+from refunddesk.bulk.models import Batch
+from refunddesk.callbacks import endpoints
+from refunddesk.finance import mappings, uploads
+from refunddesk.finance.import_reports import Reading
+from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.staff import cover
+from refunddesk.web.desk.follow_ups.actions import REMEDIES
+from refunddesk.web.desk.review.actions import ACTIONS
 from refunds.models import Dispute, GatewayRefund
 from tests.books import as_csv, row
 from tests.connectors.reports.test_mapped import MAPPING
 from tests.shop import POLICY, Shop, charge_of
 from tests.web.desk import troubles
 from tests.web.desk.visitor import Visitor
-from web.desk.actions import ACTIONS
-from web.desk.remedies import REMEDIES
 from workflows import follow_ups
-from workflows.administration import drafts, invitations
-from workflows.follow_through import endpoints, errands
-from workflows.models import Errand, FollowUp
-from workflows.models.administration import PolicyDraft
-from workflows.models.batches import Batch
-from workflows.review import cover, notes
-from workflows.settlement import mappings, uploads
-from workflows.settlement.reconciling import Reading
+from workflows.models import FollowUp
+from workflows.review import notes
 
 ROLES = {"support", "reviewer", "finance", "auditor", "admin"}
 WHO = {
@@ -101,13 +104,13 @@ def records(shop, settings):
     endpoint = endpoints.add(f"{shop.sandbox.url}/never-called", client=None, by=by)
     case = shop.row(shop.hold(shop.sell()))
     notes.add_evidence(case, name="box.txt", content=b"Dented", by=shop.reviewer.actor)
-    with begin(merchant) as step:
-        errands.add(step, case, Errand.Kind.RESTOCK, shop.connection)
-        follow_ups.raise_for(step, case, "errand_failed", "", subject=case.errands.get().pk)
+    with begin(merchant) as uow:
+        tasks.add(uow, case, IntegrationTask.Kind.RESTOCK, shop.connection)
+        follow_ups.raise_for(uow, case, "errand_failed", "", subject=case.errands.get().pk)
         for kind in ("expired", "store_credit"):
-            follow_ups.raise_for(step, case, kind, "")
+            follow_ups.raise_for(uow, case, kind, "")
         for kind in ("connection_paused", "ticket_unclear"):
-            follow_ups.raise_for(step, shop.connection, kind, "")
+            follow_ups.raise_for(uow, shop.connection, kind, "")
     report = as_csv([row("re_stray", "-1.00", 9)]).encode()
     uploads.receive([report], shop.connection, Reading(), name="report.csv", by=by)
     mappings.save_mapping(shop.connection, "bank", ColumnMapping.read(MAPPING), by=by)
@@ -135,7 +138,7 @@ def records(shop, settings):
         ).invitation,
         "connection": shop.connection,
         "version": PolicyVersion.of(merchant).get(),
-        "draft": drafts.start(POLICY, by=by),
+        "draft": policy_drafts.start(POLICY, by=by),
         "client": shop.agent.actor,
         "key": ApiKey.of(merchant).first(),
         "endpoint": endpoint,

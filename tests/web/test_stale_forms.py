@@ -10,14 +10,14 @@ from django.db import connection
 from approvals.limits import caps_of
 from approvals.models import Client
 from core.models import Connection, Merchant
+from refunddesk.admin.people import members
+from refunddesk.callbacks import endpoints
+from refunddesk.clients import grants
+from refunddesk.operations import kill_switch
+from refunddesk.web.settings import people as people_pages
 from tests.shop import PASSWORD
 from tests.web.accounts.people import switch_on_two_factor
 from tests.web.desk.visitor import Visitor
-from web.administration import people as people_pages
-from workflows.access import granting
-from workflows.administration.people import members
-from workflows.follow_through import endpoints
-from workflows.sending import switches
 
 STALE = "changed while your page was open"
 
@@ -195,18 +195,18 @@ def test_a_rail_that_someone_has_just_added_is_not_replaced(shop, admin):
 def test_a_stale_page_undoes_no_revocation_and_no_new_halt(shop, admin):
     client = shop.agent.actor.client
     stale = admin.open(f"/settings/clients/{client.pk}/")
-    granting.revoke(client, "capability", by=shop.operator)
+    grants.revoke(client, "capability", by=shop.operator)
     refused = send(stale, "Certify", attest="Watched for a month.")
     assert held(refused, "Certify")["attest"] == ["Watched for a month."]
     assert Client.all_merchants.get(pk=client.pk).capability_revoked_at
-    granting.revoke(client, "credential", by=shop.operator)
+    grants.revoke(client, "credential", by=shop.operator)
     assert STALE in send(stale, "Make a new key").text
     assert Client.all_merchants.get(pk=client.pk).credential_revoked_at
 
-    switches.halt(by=shop.operator)
+    kill_switch.halt(by=shop.operator)
     stale = admin.open("/settings/")
     assert "Sending is on" in send(stale, "Resume").text
-    switches.halt(by=shop.operator)
+    kill_switch.halt(by=shop.operator)
     assert "stays halted" in send(stale, "Resume").text
     assert Merchant.objects.get().halted_at
 

@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from core.errors import Invalid
 from core.models import Connection
+from refunddesk.admin.disconnect import disconnect
+from refunddesk.admin.merchants import add_merchant, operator
+from refunddesk.verification import verify
 from refunds.models import Payment
 from sandbox.stripe import StripeSandbox
 from tests.shop import Shop, own_account
 from tests.web.desk.visitor import Visitor
 from workflows import outbox
-from workflows.administration.disconnecting import disconnect
 from workflows.connections import connect
-from workflows.merchants import add_merchant, operator
-from workflows.verification import verify
 
 every_gateway = pytest.mark.parametrize("kind", ["stripe", "paypal", "square", "shopify"])
 

@@ -4,17 +4,17 @@ import os
 
 import pytest
 
-from config import listening
 from connectors.connector import Connector, Unreachable
 from connectors.http import transport
 from connectors.kinds import CONNECTORS
 from core.errors import Invalid
 from core.network import Reach
+from refunddesk.admin import connection_setup
+from refunddesk.cli import ports
 from sandbox.kinds import ALL_SANDBOXES
 from sandbox.own_system import OwnSystemSandbox
 from tests.receiver import Receiver
 from workflows import addresses, connections
-from workflows.administration import connecting
 
 PUBLIC = "https://refunds.example.com"
 
@@ -61,7 +61,7 @@ def test_an_admin_may_change_an_operators_connection_but_not_its_address(shop, a
 def test_a_command_that_passes_on_an_admins_settings_does_not_vouch_for_them(shop, admin):
     with ALL_SANDBOXES["stripe"]() as server:
         stored = connections.connect("stripe", server.settings, name="second", by=admin)
-        connecting.register_webhook(stored, by=shop.operator)
+        connection_setup.register_webhook(stored, by=shop.operator)
     stored.refresh_from_db()
     assert not stored.by_operator
 
@@ -69,13 +69,13 @@ def test_a_command_that_passes_on_an_admins_settings_does_not_vouch_for_them(sho
 def test_a_proxy_in_front_or_a_wider_listener_makes_a_server_public(settings, monkeypatch):
     monkeypatch.setattr(os, "environ", {"REFUNDDESK_URL": settings.PUBLIC_URL})
     settings.EXPOSED = False
-    listening.listen("127.0.0.1", 0).close()
+    ports.listen("127.0.0.1", 0).close()
     assert addresses.serves_only_loopback()
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
     assert not addresses.serves_only_loopback()
 
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 0
-    listening.listen("0.0.0.0", 0).close()
+    ports.listen("0.0.0.0", 0).close()
     assert not addresses.serves_only_loopback()
     assert os.environ["REFUNDDESK_EXPOSED"] == "1"  # for the web processes
 

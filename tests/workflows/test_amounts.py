@@ -5,7 +5,7 @@ import pytest
 from core.errors import Forbidden
 from tests.factories import LineFactory
 from tests.shop import POLICY, body
-from workflows.sending import without_gateway
+from workflows.submit import without_gateway
 
 
 def pay(shop, order, **fields):

@@ -15,16 +15,16 @@ from approvals.models import MerchantTotal
 from core.models import AuditEvent
 from core.money import Money
 from policies.reading import read_policy
+from refunddesk.admin.backtest import backtest
+from refunddesk.clients import maintenance, pilot_report
+from refunddesk.clients.models import Call
+from refunddesk.verification import verify
+from refunddesk.web.api import admission
 from tests.factories import LineFactory
 from tests.shop import POLICY, Caller, body, check
 from tests.web.agents.reviewing import ask_customer
-from web.api import admission
-from workflows.access import agreement, upkeep
-from workflows.intake.backtesting import backtest
-from workflows.models.access import Call
-from workflows.review.reopening import undo_approval
-from workflows.review.revising import revise
-from workflows.verification import verify
+from workflows.review.reopen import undo_approval
+from workflows.review.revise import revise
 
 
 @pytest.fixture
@@ -220,7 +220,7 @@ def test_every_call_is_logged_without_its_contents_in_one_statement(shop, settin
     ]
     shop.wait(days=89)
     with CaptureQueriesContext(connection) as idle:
-        upkeep.sweep(timezone.now())
+        maintenance.sweep(timezone.now())
     assert (len(idle), calls.count()) == (2, 7)
     shop.wait(days=2)
     assert calls.count() == 0
@@ -285,13 +285,13 @@ def test_a_pilot_holds_all_and_reports_how_reviewers_agreed(shop, run):
     ("agreed", "decided", "bound"), [(0, 10, 0), (10, 10, 0.7225), (95, 100, 0.8882)]
 )
 def test_the_confidence_bound_is_wilsons(agreed, decided, bound):
-    assert agreement.lower_bound(agreed, decided) == pytest.approx(bound, abs=0.0001)
+    assert pilot_report.lower_bound(agreed, decided) == pytest.approx(bound, abs=0.0001)
 
 
 def test_bands_follow_the_currency():
     def band(text):
         amount = Money.parse(text)
-        return str(agreement.Band.of(amount.minor, amount.currency))
+        return str(pilot_report.Band.of(amount.minor, amount.currency))
 
     assert band("0 USD") == band("10.00 USD") == "Up to 10.00 USD"
     assert band("10.01 USD") == "Over 10.00, up to 25.00 USD"

@@ -4,9 +4,9 @@ import pytest
 from django.core.management import call_command
 
 from policies.versions import rules_of
+from refunddesk.admin import backtest as admin_backtest
 from tests.factories import days_ago
 from tests.shop import POLICY, charge_of
-from workflows.intake import backtesting
 
 
 @pytest.fixture
@@ -65,6 +65,6 @@ def test_a_case_that_first_waited_for_its_gateway_is_replayed_once(shop):
     shop.sandbox.capture_payment(charge)
     shop.wait(hours=2)
 
-    report = backtesting.backtest(shop.merchant, rules_of(shop.row(case).assessment.policy))
+    report = admin_backtest.backtest(shop.merchant, rules_of(shop.row(case).assessment.policy))
 
     assert (report.cases, report.replayed, report.changed) == (1, 1, 0)

@@ -3,9 +3,9 @@
 import pytest
 
 from policies.document import AmountOnly
+from refunddesk.verification import verify
 from tests.shop import POLICY, check
-from workflows.review.revising import revise
-from workflows.verification import verify
+from workflows.review.revise import revise
 
 REASONS = """{restocking_fee: 15%, amount_only: {}}
   late_delivery: {window_days: 30, amount_only: {max: ["10.00 USD"]}}"""

@@ -5,18 +5,18 @@ from django.core.management import CommandError, call_command
 
 from core.errors import Conflict, Invalid
 from core.models import Connection
+from refunddesk.admin.disconnect import disconnect
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.operations import doctor, kill_switch
 from refunds.models import LegKind
 from sandbox.slack import SlackSandbox
 from tests.shop import charge_of, check, own_account
 from tests.web.desk.visitor import Visitor
 from tests.workflows.test_accounts import as_released, paid_case
-from workflows.administration.disconnecting import disconnect
 from workflows.connections import connect
-from workflows.models import Errand, Job
-from workflows.operating import doctor
-from workflows.review import failures
-from workflows.sending import switches
-from workflows.sending.rails import set_rail
+from workflows.models import Job
+from workflows.payouts.rails import set_rail
+from workflows.review import failed_refunds
 
 
 def row(shop, name="stripe"):
@@ -49,10 +49,10 @@ def test_a_dead_connection_no_longer_blocks_resume(shop):
     shop.declare_restore()
     shop.work(sync=True)
     with pytest.raises(Conflict, match="disconnect it"):
-        switches.resume(by=shop.operator)
+        kill_switch.resume(by=shop.operator)
 
     disconnect(shop.connection, by=shop.operator)
-    switches.resume(by=shop.operator)
+    kill_switch.resume(by=shop.operator)
     shop.work()
 
     assert (shop.state(case), shop.kinds()) == ("failed", ["disconnected", "refund_failed"])
@@ -97,7 +97,7 @@ def test_its_payments_are_held_and_can_be_paid_by_hand(shop):
     shop.approve(case)
     shop.work()
     treasurer = shop.add_person("finance", name="treasurer")
-    failures.propose_again(shop.row(case), paid_as=LegKind.MANUAL, by=treasurer.actor)
+    failed_refunds.propose_again(shop.row(case), paid_as=LegKind.MANUAL, by=treasurer.actor)
     for person in (shop.reviewer, shop.finance):
         shop.approve(shop.case(case), by=person)
     shop.work()
@@ -152,7 +152,7 @@ def test_a_step_in_a_disconnected_system_gets_an_owner_and_no_more_are_planned(s
     shop.hold(shop.sell())
     shop.work()
 
-    assert list(Errand.of(shop.merchant).values_list("status", flat=True)) == ["owned"]
+    assert list(IntegrationTask.of(shop.merchant).values_list("status", flat=True)) == ["owned"]
     assert shop.kinds() == ["disconnected", "errand_failed"]
 
 

@@ -7,12 +7,13 @@ import pytest
 from approvals.models import Client
 from connectors.stripe import StripeGateway
 from core.errors import Conflict, Forbidden, Unavailable
+from refunddesk.clients import grants
+from refunddesk.operations import kill_switch
 from refunds.models import GatewayRefund
 from tests.shop import body, charge_of
 from workflows import outbox
-from workflows.access import granting
 from workflows.review.outside_refunds import link_refund
-from workflows.sending import doubt, switches
+from workflows.submit import unknown_outcome
 
 
 class Killed(BaseException):
@@ -153,7 +154,7 @@ def test_a_worker_killed_around_the_call_leaves_one_refund(shop, monkeypatch, af
 
 def revoke(shop, order):
     client = Client.of(shop.merchant).get(pk=shop.agent.actor.pk)
-    granting.revoke(client, "capability", by=shop.operator)
+    grants.revoke(client, "capability", by=shop.operator)
 
 
 INTERRUPTIONS = {
@@ -161,7 +162,7 @@ INTERRUPTIONS = {
     "expiry": lambda shop, order: shop.clock.shift(timedelta(hours=49)),
     "revision": lambda shop, order: shop.agent.post("orders/", order | {"flags": ["fraud"]}),
     "outside refund": lambda shop, order: shop.sandbox.dashboard_refund(charge_of(order), 100),
-    "halt": lambda shop, order: switches.halt(by=shop.operator),
+    "halt": lambda shop, order: kill_switch.halt(by=shop.operator),
 }
 
 
@@ -194,16 +195,16 @@ def test_doubt_during_an_outage_gets_an_owner(shop):
 def test_a_new_key_needs_finance_a_wait_a_fresh_read_and_an_approval(shop):
     order, case = handed_over(shop)
     with pytest.raises(Forbidden):
-        doubt.confirm_not_sent(shop.row(case), by=shop.reviewer.actor)
+        unknown_outcome.confirm_not_sent(shop.row(case), by=shop.reviewer.actor)
     with pytest.raises(Conflict, match="Wait until"):
-        doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+        unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
     shop.wait(hours=1)
     shop.sandbox.set_outage(True)
     with pytest.raises(Unavailable):
-        doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+        unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
     shop.sandbox.set_outage(False)
 
-    doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+    unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
     shop.work()
 
     again = shop.case(case)
@@ -219,7 +220,7 @@ def test_a_new_key_needs_finance_a_wait_a_fresh_read_and_an_approval(shop):
 def test_an_attempt_that_completes_after_it_was_given_up_is_not_paid_again(shop, approved_again):
     order, case = handed_over(shop, "error_then_completes")
     shop.wait(hours=1)
-    doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+    unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
     if approved_again:
         shop.approve(shop.case(case))
     shop.sandbox.settle()
@@ -235,7 +236,7 @@ def test_a_refund_made_by_hand_can_be_linked_to_the_case(shop):
     shop.sandbox.dashboard_refund(charge_of(order), 3500)
     shop.wait(hours=2)
     with pytest.raises(Conflict, match="same amount"):
-        doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+        unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
 
     link_refund(shop.row(case), GatewayRefund.of(shop.merchant).get(), by=shop.finance.actor)
     shop.wait(hours=2)

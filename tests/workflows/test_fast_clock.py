@@ -15,14 +15,16 @@ from connectors.stripe import StripeGateway
 from core import rates
 from core.models import Merchant
 from ledger.models import Report
+from refunddesk.clients import grants
+from refunddesk.finance import pull_reports
+from refunddesk.gateway_sync.models import SyncCursor
+from refunddesk.operations import heartbeat
+from refunddesk.staff import cover
+from refunddesk.worker import runner, sweep
 from tests.shop import charge_of
 from tests.workflows.test_read_order import a_day_fast, paid_case
 from workflows import outbox
-from workflows.access import granting
-from workflows.background import pulse, running, sweeping
-from workflows.models import Job, Listing
-from workflows.review import cover
-from workflows.settlement import pulling
+from workflows.models import Job
 
 
 class Killed(BaseException):
@@ -31,9 +33,9 @@ class Killed(BaseException):
 
 def run_what_is_due():
     """Unlike `shop.work`, this leaves every job's time as it was stored."""
-    sweeping.sweep()
+    sweep.sweep()
     while job := next(filter(None, map(outbox.claim, outbox.Lane)), None):
-        running.run(job)
+        runner.run(job)
 
 
 def test_the_sync_goes_on_and_finds_a_failure_without_webhooks(shop):
@@ -45,7 +47,7 @@ def test_the_sync_goes_on_and_finds_a_failure_without_webhooks(shop):
     run_what_is_due()
 
     assert shop.state(case) == "failed"
-    assert not Listing.of(shop.merchant).filter(seen_until__gt=timezone.now()).exists()
+    assert not SyncCursor.of(shop.merchant).filter(seen_until__gt=timezone.now()).exists()
 
 
 def test_a_refund_issued_meanwhile_is_sent_and_its_undo_time_is_kept(shop):
@@ -85,7 +87,7 @@ def test_an_idempotency_key_is_not_taken_to_be_a_day_younger(shop):
     shop.request(order)
     with a_day_fast(shop.clock):
         shop.work()
-    sweeping.sweep()
+    sweep.sweep()
 
     shop.wait(hours=23)
 
@@ -94,19 +96,19 @@ def test_an_idempotency_key_is_not_taken_to_be_a_day_younger(shop):
 
 def test_a_day_that_was_pulled_before_it_ended_is_pulled_again(shop):
     with a_day_fast(shop.clock):
-        list(pulling.pull_now(shop.connection, by=shop.operator))
+        list(pull_reports.pull_now(shop.connection, by=shop.operator))
         shop.work()
 
-    sweeping.sweep()
+    sweep.sweep()
 
     early = Report.of(shop.merchant).latest("pk")
     assert Job.of(shop.merchant).get(subject=f"pull_again:{early.pk}").due_at > early.last_at
-    assert list(pulling.pull_now(shop.connection, by=shop.operator))
+    assert list(pull_reports.pull_now(shop.connection, by=shop.operator))
 
 
 def test_a_key_revoked_meanwhile_stays_revoked(shop):
     with a_day_fast(shop.clock):
-        granting.revoke(client_named(shop.merchant, "agent"), "credential", by=shop.operator)
+        grants.revoke(client_named(shop.merchant, "agent"), "credential", by=shop.operator)
     assert shop.agent.get("refunds/").status_code == 401
 
 
@@ -121,8 +123,8 @@ def test_a_cover_ended_meanwhile_stays_ended(shop):
 
 def test_a_pulse_from_the_future_is_no_sign_of_life(db, clock):
     with a_day_fast(clock):
-        pulse.beat(timezone.now())
-    assert pulse.silent_since(timezone.now())
+        heartbeat.beat(timezone.now())
+    assert heartbeat.silent_since(timezone.now())
 
 
 def test_rates_pauses_and_the_beat_do_not_wait_either(clock):

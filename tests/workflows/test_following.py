@@ -7,13 +7,14 @@ from django.test import Client
 
 from connectors.stripe import StripeGateway
 from core.errors import Conflict
+from refunddesk.gateway_sync.models import Webhook
+from refunddesk.presentation.case_wording import TEST
 from refunds.models import LegKind
 from tests.factories import LineFactory
 from tests.shop import POLICY, body, charge_of
-from workflows.models import Job, Webhook
-from workflows.review import failures
-from workflows.sending import doubt
-from workflows.wording import TEST
+from workflows.models import Job
+from workflows.review import failed_refunds
+from workflows.submit import unknown_outcome
 
 
 def sent_with(shop, fault, amount="55.00"):
@@ -178,7 +179,7 @@ def test_a_refund_that_never_succeeds_books_nothing(shop, fault):
 @pytest.mark.parametrize(("store_credit", "paid"), [(False, [5500]), (True, [])])
 def test_the_owner_can_pay_a_failed_refund_again_with_a_new_approval(shop, store_credit, paid):
     order, case = failed_late(shop)
-    failures.propose_again(
+    failed_refunds.propose_again(
         shop.row(case),
         paid_as=LegKind.STORE_CREDIT if store_credit else None,
         by=shop.finance.actor,
@@ -198,7 +199,7 @@ def test_the_owner_can_pay_a_failed_refund_again_with_a_new_approval(shop, store
 @pytest.mark.parametrize("ending", ["rejected", "expired"])
 def test_a_new_attempt_that_is_not_approved_goes_back_to_the_owner(shop, ending):
     order, case = failed_late(shop)
-    failures.propose_again(shop.row(case), by=shop.finance.actor)
+    failed_refunds.propose_again(shop.row(case), by=shop.finance.actor)
     if ending == "rejected":
         body(shop.reviewer.decide(shop.case(case), "reject"), 201)
     else:
@@ -211,9 +212,9 @@ def test_a_failed_refund_that_was_repaid_outside_can_only_be_closed(shop):
     order, case = failed_late(shop)
     shop.sandbox.dashboard_refund(charge_of(order), 5500)
     with pytest.raises(Conflict, match=r"Only 45\.00 USD is left"):
-        failures.propose_again(shop.row(case), by=shop.finance.actor)
+        failed_refunds.propose_again(shop.row(case), by=shop.finance.actor)
 
-    failures.close_unpaid(shop.row(case), note="Repaid by hand.", by=shop.finance.actor)
+    failed_refunds.close_unpaid(shop.row(case), note="Repaid by hand.", by=shop.finance.actor)
 
     closed = shop.case(case)
     assert (closed["state"], shop.kinds()) == ("failed", ["outside_refund"])
@@ -229,7 +230,7 @@ def test_a_new_attempt_is_dropped_when_another_leg_becomes_the_unpaid_one(shop):
     case = shop.request(shop.sell(payments=stated, lines=[LineFactory(quantity=4)]), units=2)
     shop.approve(case)
     shop.wait(hours=1, rounds=7)
-    doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+    unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
     again = shop.case(case)
     shop.sandbox.settle()
     shop.deliver()
@@ -252,7 +253,7 @@ def partly_paid(shop):
 
 def test_closing_the_unpaid_part_is_told_beside_the_part_that_was_paid(shop):
     *_, case = partly_paid(shop)
-    failures.close_unpaid(shop.row(case), note="Not owed.", by=shop.finance.actor)
+    failed_refunds.close_unpaid(shop.row(case), note="Not owed.", by=shop.finance.actor)
     told = shop.case(case)["customer_message"]
     assert ("refunded 60.00 USD" in told, told.endswith("has been closed.")) == (True, True)
 
@@ -264,7 +265,7 @@ def test_one_failed_leg_of_two_is_retried_alone(shop):
     assert "refunded 60.00 USD" in partly["customer_message"]
     assert "could not pay 40.00 USD" in partly["customer_message"]
 
-    failures.propose_again(shop.row(case), by=shop.finance.actor)
+    failed_refunds.propose_again(shop.row(case), by=shop.finance.actor)
     assert shop.approve(shop.case(case))["proposal"]["amount"] == "40.00"
     shop.work()
 
@@ -275,14 +276,16 @@ def test_a_retry_waits_until_a_refund_made_by_hand_since_is_explained(shop):
     order, case = sent_with(shop, "decline", "30.00")
     shop.sandbox.dashboard_refund(charge_of(order), 3000)
     with pytest.raises(Conflict, match="refunded outside since"):
-        failures.propose_again(shop.row(case), by=shop.finance.actor)
+        failed_refunds.propose_again(shop.row(case), by=shop.finance.actor)
 
 
 def test_a_retry_as_store_credit_needs_the_approvers_that_store_credit_needs(shop):
     rule = "{name: credit, when: {paid_as: [store_credit]}, require: [{role: finance}]}"
     shop.publish(f"{POLICY}  rules: [{rule}]")
     _, case = sent_with(shop, "decline")
-    failures.propose_again(shop.row(case), paid_as=LegKind.STORE_CREDIT, by=shop.finance.actor)
+    failed_refunds.propose_again(
+        shop.row(case), paid_as=LegKind.STORE_CREDIT, by=shop.finance.actor
+    )
     assert shop.approve(shop.case(case))["state"] == "proposed"
     assert shop.approve(shop.case(case), shop.finance)["state"] == "approved"
 

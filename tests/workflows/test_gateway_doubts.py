@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 
 from core.errors import Conflict
+from refunddesk.operations import doctor
 from refunds.models import Order, Payment
 from sandbox.shopify.records import Item
 from sandbox.shopify.server import SCOPES
 from sandbox.square import shapes as square_shapes
 from tests.shop import check
-from workflows.operating import doctor
-from workflows.sending.doubt import confirm_not_sent
+from workflows.submit.unknown_outcome import confirm_not_sent
 
 ON_PAYPAL = pytest.mark.parametrize("kind", ["paypal"])
 ON_SHOPIFY = pytest.mark.parametrize("kind", ["shopify"])

@@ -6,10 +6,10 @@ import pytest
 from django.utils import timezone
 
 from policies.facts import AskedLine
+from refunddesk.disputes.models import Defence
 from refunds.models import GatewayRefund
 from tests.factories import LineFactory
 from tests.shop import body, charge_of, check
-from workflows.models import Defence
 from workflows.review.outside_refunds import explain_refund
 
 both = pytest.mark.parametrize("kind", ["paypal", "square"])

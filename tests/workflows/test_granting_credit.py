@@ -2,11 +2,11 @@
 
 import pytest
 
+from refunddesk.presentation.case_wording import TEST
+from refunddesk.verification import verify
 from refunds.models import Leg
 from tests.shop import POLICY, body, charge_of
 from tests.web.desk.visitor import Visitor
-from workflows.verification import verify
-from workflows.wording import TEST
 
 
 @pytest.fixture

@@ -5,13 +5,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from refunddesk.operations import doctor
+from refunddesk.worker import runner, sweep
 from refunds.models import Payment
 from sandbox.stripe import shapes
 from sandbox.stripe.records import Charge
 from workflows import outbox
-from workflows.background import running, sweeping
 from workflows.models import Job
-from workflows.operating import doctor
 
 LIMIT = 3000
 
@@ -19,10 +19,10 @@ LIMIT = 3000
 def run_for(shop, **duration):
     """Let the clock jump from each job to the next, which run when they asked to."""
     end = timezone.now() + timedelta(**duration)
-    sweeping.sweep()
+    sweep.sweep()
     while (job := Job.all_merchants.filter(due_at__lte=end).order_by("due_at").first()) is not None:
         shop.clock.shift(max(job.due_at - timezone.now(), timedelta(0)))
-        running.run(outbox.claim(outbox.Lane(job.lane)))
+        runner.run(outbox.claim(outbox.Lane(job.lane)))
     shop.clock.shift(max(end - timezone.now(), timedelta(0)))
 
 

@@ -2,12 +2,12 @@
 
 import pytest
 
+from refunddesk.integration_tasks import tasks
 from sandbox.easypost import EasyPostSandbox
 from tests.shop import POLICY
-from tests.workflows.test_labels import ask, errand, plug_in, scan, sell
+from tests.workflows.test_labels import ask, label_task, plug_in, scan, sell
 from tests.workflows.test_returns import receive
-from workflows.follow_through import errands
-from workflows.review.withdrawing import withdraw
+from workflows.review.withdraw import withdraw
 
 RULES = "{wait_for: received, return_label_fee: 6.00 USD}"
 
@@ -66,7 +66,7 @@ def test_it_is_kept_for_a_label_that_a_person_supplied(shop, post):
     post.add_fault("decline")
     order = sell(shop)
     case = ask(shop, order)
-    errands.mark_done(errand(shop, case).pk, note="Sent one of ours.", by=shop.reviewer.actor)
+    tasks.mark_done(label_task(shop, case).pk, note="Sent one of ours.", by=shop.reviewer.actor)
     assert returned(shop, order) == [4400]
 
 

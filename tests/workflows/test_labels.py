@@ -9,16 +9,17 @@ from django.test import Client as HttpClient
 
 from connectors.carrier import Carrier
 from core.errors import Invalid
+from refunddesk.compliance.customers import Who
+from refunddesk.compliance.erase import erase_customer
+from refunddesk.compliance.personal_data import export_customer
+from refunddesk.integration_tasks import tasks
+from refunddesk.returns import labels
 from sandbox.easypost import EasyPostSandbox, server
 from tests.shop import POLICY, body, check
 from tests.workflows.test_returns import receive
 from workflows.connections import connect, connector_of
-from workflows.evidence.customers import Who
-from workflows.evidence.erasing import erase_customer
-from workflows.evidence.personal_data import export_customer
-from workflows.follow_through import errands, labels
 from workflows.review.identity import confirm_identity
-from workflows.review.reopening import reopen
+from workflows.review.reopen import reopen
 
 HOME = {"name": "C. Seventeen", "line1": "9 Elm Street", "postal_code": "90277", "country": "us"}
 RULES = "{wait_for: received, return_within_days: 20}\n  unwanted: {wait_for: shipped}"
@@ -68,7 +69,7 @@ def scan(shop, post, case, status):
     shop.work()
 
 
-def errand(shop, case):
+def label_task(shop, case):
     return shop.row(case).errands.last()
 
 
@@ -96,12 +97,12 @@ def test_the_cheapest_label_is_bought_from_the_customer_to_the_warehouse(shop, p
 def test_whatever_befalls_the_purchase_one_label_is_bought(shop, post, fault):
     post.add_fault(fault)
     case = ask(shop)
-    assert errand(shop, case).failures == 1
+    assert label_task(shop, case).failures == 1
     shop.wait(minutes=1)
     post.settle()
     (sold,) = post.labels()
     assert labels.label_of(shop.row(case)).tracking_code == sold["tracking_code"]
-    assert (errand(shop, case).status, shop.kinds()) == ("done", [])
+    assert (label_task(shop, case).status, shop.kinds()) == ("done", [])
 
 
 def test_a_refusal_after_a_purchase_in_doubt_does_not_start_a_second_shipment(shop, post):
@@ -111,7 +112,7 @@ def test_a_refusal_after_a_purchase_in_doubt_does_not_start_a_second_shipment(sh
     shop.wait(minutes=1)
     assert "PAYMENT_REQUIRED" in shop.follow_ups()[0]["detail"]
     post.settle()
-    errands.retry(errand(shop, case).pk, by=shop.reviewer.actor)
+    tasks.retry(label_task(shop, case).pk, by=shop.reviewer.actor)
     shop.work()
     assert (len(post.labels()), shop.kinds()) == (1, [])
 
@@ -121,7 +122,7 @@ def test_a_shipment_whose_rate_is_gone_is_replaced(shop, post, monkeypatch):
     post.add_fault("decline")
     case = ask(shop)
     shop.work()
-    errands.retry(errand(shop, case).pk, by=shop.reviewer.actor)
+    tasks.retry(label_task(shop, case).pk, by=shop.reviewer.actor)
     shop.work()
     assert (len(post.labels()), post.request_counts()["POST /v2/shipments"]) == (1, 2)
 
@@ -143,7 +144,7 @@ def test_a_bad_address_gets_an_owner_and_a_corrected_one_a_label(shop, post, add
     assert shop.state(case) == "waiting"  # we owe the label, so the customer is not late
 
     body(shop.agent.post("orders/", order | {"shipping": {"amount": "0", "address": HOME}}), 200)
-    errands.retry(errand(shop, case).pk, by=shop.reviewer.actor)
+    tasks.retry(label_task(shop, case).pk, by=shop.reviewer.actor)
     shop.work()
     assert [sold["to_address"]["zip"] for sold in post.labels()] == ["90277"]
     assert (shop.kinds(), shop.case(case)["proposal"]["version"]) == ([], 1)
@@ -180,7 +181,7 @@ def test_asking_again_for_the_same_goods_buys_no_more_labels(shop, post):
     assert shop.kinds() == ["errand_failed"]
     body(shop.agent.post(f"refunds/{cases[2]['id']}/withdraw/"), 200)
     shop.work()
-    assert (errand(shop, cases[2]).status, shop.kinds()) == ("skipped", [])
+    assert (label_task(shop, cases[2]).status, shop.kinds()) == ("skipped", [])
 
 
 def test_a_live_key_buys_nothing_for_a_test_payment(shop, post):

@@ -7,8 +7,8 @@ from approvals.people import add_person
 from core.money import Money
 from tests.shop import PASSWORD, POLICY, body, charge_of
 from tests.web.desk.visitor import Visitor
-from workflows.review.reopening import undo_approval
-from workflows.review.revising import revise
+from workflows.review.reopen import undo_approval
+from workflows.review.revise import revise
 
 TWO = "  rules: [{name: two, require: [{role: reviewer}, {role: finance}]}]\n"
 

@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 
 from core.models import Connection
+from refunddesk.worker import runner
+from refunddesk.worker.fairness import POOL_OF, Pool
 from tests.shop import Shop
 from workflows import outbox
-from workflows.background import running
-from workflows.background.sharing import POOL_OF, Pool
 from workflows.models import Job
 from workflows.outbox import Lane
 
@@ -77,9 +77,9 @@ def test_a_job_that_cannot_be_finished_gives_its_thread_back(shop, monkeypatch):
     def lose_the_database(job):
         raise ConnectionError
 
-    monkeypatch.setattr(running, "run", lose_the_database)
+    monkeypatch.setattr(runner, "run", lose_the_database)
     ask_to_send(shop.connection, 30)
 
     for _ in range(30):
         with pytest.raises(ConnectionError):
-            running.drain(Lane.SENDING)
+            runner.drain(Lane.SENDING)

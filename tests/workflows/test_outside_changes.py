@@ -10,8 +10,8 @@ from policies.facts import AskedLine
 from refunds.models import GatewayRefund
 from tests.factories import LineFactory
 from tests.shop import body, charge_of, check
+from workflows.confirm import mirror
 from workflows.connections import gateway_of
-from workflows.following import mirror
 from workflows.review.outside_refunds import explain_refund
 
 

@@ -4,12 +4,12 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from core.errors import Conflict, Invalid
+from refunddesk.verification import verify
 from refunds.models import Leg, PayoutReference
 from tests.shop import check
 from tests.web.desk.visitor import Visitor
-from workflows.review.failures import close_unpaid
-from workflows.sending.without_gateway import confirm_payout, fail_payout, record_payout
-from workflows.verification import verify
+from workflows.review.failed_refunds import close_unpaid
+from workflows.submit.without_gateway import confirm_payout, fail_payout, record_payout
 
 
 def payout(shop, payment="bank-1", order=None):

@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from refunddesk.presentation.case_wording import TEST, is_the_customer
 from refunds.models import LegKind
 from tests.shop import body, charge_of, check
 from tests.web.desk import troubles
 from tests.web.desk.visitor import Visitor
-from workflows.review.failures import propose_again
-from workflows.sending.without_gateway import confirm_payout, fail_payout, record_payout
-from workflows.wording import TEST, is_the_customer
+from workflows.review.failed_refunds import propose_again
+from workflows.submit.without_gateway import confirm_payout, fail_payout, record_payout
 
 
 def test_a_rail_gives_its_task_instructions_and_a_deadline(shop):

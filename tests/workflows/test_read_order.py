@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from core.read_order import begin_read
+from workflows.confirm import mirror, payment_reads
 from workflows.connections import gateway_of
-from workflows.following import mirror, reading
 
 DAY = timedelta(days=1)
 
@@ -32,7 +32,7 @@ def paid_case(shop):
 def test_a_failure_is_seen_after_a_read_by_a_fast_clock(shop):
     charge, case = paid_case(shop)
     with a_day_fast(shop.clock):
-        reading.read(shop.connection, charge)
+        payment_reads.read(shop.connection, charge)
 
     shop.sandbox.set_refund_status(shop.sandbox.refunds()[0].id, "failed")
     shop.deliver()
@@ -49,7 +49,7 @@ def test_a_slow_read_by_a_fast_clock_does_not_undo_a_later_one(shop):
     with a_day_fast(shop.clock):
         began, old = begin_read(), gateway_of(shop.connection).read_payment(charge)
     shop.sandbox.set_refund_status(shop.sandbox.refunds()[0].id, "succeeded")
-    payment = reading.read(shop.connection, charge)
+    payment = payment_reads.read(shop.connection, charge)
 
     mirror.store(shop.connection, old, began=began)
 

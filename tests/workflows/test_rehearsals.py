@@ -12,7 +12,7 @@ from approvals.limits import set_caps
 from connectors.zendesk.settings import parse_settings
 from core.models import Connection
 from core.money import Money
-from core.steps import begin
+from core.unit_of_work import begin
 from sandbox.help_desks import HELP_DESKS
 from sandbox.stripe import StripeSandbox
 from tests.help_desk import Desk
@@ -42,8 +42,8 @@ def test_each_kind_of_money_has_the_days_limits_to_itself(shop, live_payments, c
     limit = "150.00 USD"
     bot = shop.add_client("bot", per_day=[limit] if code == "daily_limit" else [])
     if code == "merchant_daily_cap":
-        with begin(shop.merchant, shop.operator) as step:
-            set_caps(step, [Money.parse(limit)])
+        with begin(shop.merchant, shop.operator) as uow:
+            set_caps(uow, [Money.parse(limit)])
 
     def ask(**fields):
         return shop.request(shop.sell(**fields), by=bot)

@@ -2,13 +2,13 @@
 
 import pytest
 
+from refunddesk.verification import verify
 from refunds.models import Case
 from tests.factories import LineFactory, days_ago
 from tests.shop import body, charge_of, check
 from tests.web.desk.test_batches import upload
 from tests.web.desk.visitor import Visitor
-from workflows.intake import repeats
-from workflows.verification import verify
+from workflows.assess import repeats
 
 
 def answer(case):

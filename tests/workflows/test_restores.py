@@ -13,25 +13,25 @@ from django.utils import timezone
 from approvals.clients import client_named
 from core import witness
 from core.models import Actor, Merchant
+from refunddesk.admin import invitations, people
+from refunddesk.callbacks import endpoints
+from refunddesk.clients import grants
+from refunddesk.operations import doctor, kill_switch
+from refunddesk.restores import detection, suspensions
+from refunddesk.restores.models import Origin
 from tests.receiver import Receiver
 from tests.shop import PASSWORD, POLICY, Shop, body, charge_of, check
 from tests.web.desk.visitor import Visitor
 from tests.workflows.test_stopping import in_time_that_is_lost, withdraw
-from workflows.access import granting
-from workflows.administration import invitations, people
-from workflows.follow_through import endpoints
-from workflows.following import reading
-from workflows.models import Job, Origin
-from workflows.operating import doctor
-from workflows.restores import noticing, suspensions
-from workflows.sending import switches
+from workflows.confirm import payment_reads
+from workflows.models import Job
 
 
 @pytest.fixture
 def lose(shop, monkeypatch, tmp_path, django_capture_on_commit_callbacks):
     """Start as a server does. Returns what runs a story that only the witness remembers."""
     monkeypatch.setattr(witness, "folder", lambda: tmp_path / "witness")
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
 
     def lose(story):
         def witnessed():
@@ -53,7 +53,7 @@ def suspended(shop):
 
 def resume(shop):
     shop.work(sync=True)
-    switches.resume(by=shop.operator)
+    kill_switch.resume(by=shop.operator)
     shop.work()
 
 
@@ -79,12 +79,12 @@ def test_only_those_whose_changes_were_lost_are_suspended(shop, lose):
     new_password = {"oldpassword": PASSWORD, "password1": PASSWORD * 2, "password2": PASSWORD * 2}
     lose(
         lambda: (
-            granting.revoke(client_named(shop.merchant, "agent"), "credential", by=shop.operator),
+            grants.revoke(client_named(shop.merchant, "agent"), "credential", by=shop.operator),
             people.remove(shop.reviewer.actor, by=admin.actor),
             shop.finance.http.post(reverse("account_change_password"), new_password),
         )
     )
-    noticing.check_at_start(serving=False)
+    detection.check_at_start(serving=False)
     resume(shop)
 
     gone = ["agent", "reviewer@default.example.com", "finance@default.example.com"]
@@ -102,7 +102,7 @@ def test_a_declared_restore_suspends_everyone_and_ends_what_is_short_lived(shop)
     link = invitations.invite("new@example.com", roles=["admin"], limits=[], by=admin.actor).link
     token = body(shop.agent.post("customer-tokens/", {"email": "c17@example.com"}), 201)["token"]
 
-    switches.mark_restored(by=shop.operator)
+    kill_switch.mark_restored(by=shop.operator)
 
     assert {*suspended(shop).values()} == {"unknown"}
     assert len(suspended(shop)) == 5
@@ -115,7 +115,7 @@ def test_a_declared_restore_suspends_everyone_and_ends_what_is_short_lived(shop)
 def test_the_command_keeps_and_removes(shop, lose, capsys):
     order = shop.sell()
     shop.add_person("admin")
-    switches.mark_restored(by=shop.operator)
+    kill_switch.mark_restored(by=shop.operator)
     Actor.of(shop.merchant).filter(name="helper").update(suspension="changed")
     call_command("confirm_restore")
     assert "agent (client): depth 4; 1,000.00 USD per day" in capsys.readouterr().out
@@ -133,7 +133,7 @@ def test_the_command_keeps_and_removes(shop, lose, capsys):
 
 def test_a_confirmed_admin_decides_on_the_rest(shop):
     person = shop.add_person("admin")
-    switches.mark_restored(by=shop.operator)
+    kill_switch.mark_restored(by=shop.operator)
     person.http.force_login(person.actor.user)
     admin = Visitor(person)
     assert "confirm_restore --keep admin@default.example.com" in admin.open("/").text
@@ -156,7 +156,7 @@ def test_a_vote_from_before_a_restore_does_not_count(shop):
     second, order = shop.add_person("reviewer", name="second"), shop.sell()
     case = shop.hold(order)
     shop.approve(case)
-    switches.mark_restored(by=shop.operator)
+    kill_switch.mark_restored(by=shop.operator)
     shop.confirm_everyone()
     resume(shop)
     second.http.force_login(second.actor.user)
@@ -187,7 +187,7 @@ def test_after_a_silence_the_gateway_is_asked_before_anything_is_sent(shop, lose
     in_time_that_is_lost(lambda: (withdraw(shop, case), shop.request(lost), shop.work()))
     shop.clock.shift(timedelta(hours=1))
 
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
     shop.work()
 
     assert (shop.paid(order), suspended(shop)["agent"]) == ([], "unknown")
@@ -202,7 +202,7 @@ def test_an_ordinary_stop_is_no_restore(shop, lose, django_capture_on_commit_cal
     for path in witness.folder().iterdir():
         path.chmod(0o640)
 
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
     shop.work()
 
     assert (shop.state(case), restored_at(shop)) == ("verified", None)
@@ -211,7 +211,7 @@ def test_an_ordinary_stop_is_no_restore(shop, lose, django_capture_on_commit_cal
 @pytest.mark.parametrize("lost", [shutil.rmtree, lambda folder: copy_over(folder)])
 def test_a_new_home_is_a_restore_only_where_it_holds_the_database(shop, lose, lost):
     lost(witness.folder())
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
     assert bool(restored_at(shop)) == (connection.vendor == "sqlite")
 
 
@@ -249,7 +249,7 @@ def test_postgresql_on_a_new_machine_tells_by_itself(shop, lose, was, silent, no
     shutil.rmtree(witness.folder())
     shop.clock.shift(timedelta(hours=silent))
 
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
 
     assert bool(restored_at(shop)) == noticed
 
@@ -257,11 +257,11 @@ def test_postgresql_on_a_new_machine_tells_by_itself(shop, lose, was, silent, no
 def test_a_machine_that_starts_late_does_not_halt_again(shop, lose, tmp_path):
     case = shop.request(shop.sell())
     lose(lambda: withdraw(shop, case))
-    noticing.check_witness(shop.merchant)  # its witness is left as it was, as another's would be
+    detection.check_witness(shop.merchant)  # its witness is left as it was, as another's would be
     resume(shop)
     first = restored_at(shop)
 
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
 
     assert timezone.now() > first == restored_at(shop)
     assert Merchant.objects.get(pk=shop.merchant.pk).halted_at is None
@@ -271,7 +271,7 @@ def test_a_suspended_clients_callbacks_wait(shop):
     with Receiver() as receiver:
         endpoints.add(receiver.url, client=shop.agent.actor.client, by=shop.operator)
         shop.request(shop.sell())
-        switches.mark_restored(by=shop.operator)
+        kill_switch.mark_restored(by=shop.operator)
         shop.work()
         assert receiver.posts == []
         shop.confirm_everyone()
@@ -285,7 +285,7 @@ def go_back_to_a_snapshot(shop, story):
     shop.clock.shift(timedelta(minutes=1))
     in_time_that_is_lost(story)
     shop.clock.shift(timedelta(hours=1))
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
 
 
 def test_a_lost_refund_is_a_sign_though_a_webhook_brings_it_first(shop, lose):
@@ -293,7 +293,7 @@ def test_a_lost_refund_is_a_sign_though_a_webhook_brings_it_first(shop, lose):
     shop.work()
     go_back_to_a_snapshot(shop, lambda: (shop.request(lost), shop.work()))
 
-    reading.read(shop.connection, charge_of(lost))
+    payment_reads.read(shop.connection, charge_of(lost))
     shop.work()
 
     assert suspended(shop).get("agent") == "unknown"
@@ -350,9 +350,9 @@ def test_a_witness_that_another_user_made_is_no_sign(shop, lose, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "open", refuse)
-        noticing.check_at_start(serving=True)
+        detection.check_at_start(serving=True)
         assert [finding.level for finding in doctor.check_restores()] == ["warning"]
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
 
     assert (restored_at(shop), witness.identity()) == (None, made)
 
@@ -369,7 +369,7 @@ def test_an_old_failover_does_not_make_a_long_stop_a_restore(shop, lose):
     shop.clock.shift(timedelta(days=3))
     shutil.rmtree(witness.folder())
 
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
 
     assert restored_at(shop) is None
 
@@ -379,10 +379,10 @@ def test_a_command_from_an_old_home_does_not_hide_a_recovery(shop, lose):
     shop.work()
     pretend_it_was(timeline="0")
     shop.clock.shift(timedelta(hours=1))
-    noticing.check_at_start(serving=False)
+    detection.check_at_start(serving=False)
     shutil.rmtree(witness.folder())
 
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
 
     assert restored_at(shop)
 
@@ -398,7 +398,7 @@ def test_a_dump_loaded_under_a_running_server_halts_then_and_not_at_the_next_sta
     shop.work()
     first = restored_at(shop)
 
-    noticing.check_at_start(serving=True)
+    detection.check_at_start(serving=True)
 
     assert restored_at(shop) == first is not None
     assert bool(suspended(shop)) != witnessed

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from core.models import Merchant
 from policies.facts import AskedLine
+from refunddesk.presentation import languages
 from refunds.models import Case
 from tests.factories import LineFactory, days_ago
 from tests.shop import POLICY, body
@@ -13,10 +14,9 @@ from tests.web.desk.test_batches import upload
 from tests.web.desk.visitor import Visitor
 from tests.workflows.test_labels import HOME, plug_in, post, scan  # noqa: F401
 from tests.workflows.test_returns import receive
-from workflows.follow_through import languages
 from workflows.review.identity import confirm_identity
-from workflows.review.reopening import undo_approval
-from workflows.review.revising import revise
+from workflows.review.reopen import undo_approval
+from workflows.review.revise import revise
 
 pytestmark = pytest.mark.live
 

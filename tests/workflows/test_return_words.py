@@ -5,13 +5,13 @@ import re
 import pytest
 from django.core import mail
 
+from refunddesk.presentation import languages
 from tests.factories import days_ago
 from tests.shop import POLICY, body
 from tests.web.agents.test_a2a import Peer
 from tests.web.agents.test_mcp import use
 from tests.web.desk.visitor import Visitor
 from tests.workflows.test_labels import HOME, plug_in, post  # noqa: F401
-from workflows.follow_through import languages
 
 TERMS = """
     window_days: 30

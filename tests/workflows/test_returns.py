@@ -7,7 +7,7 @@ import pytest
 from tests.factories import LineFactory
 from tests.shop import POLICY, body
 from tests.web.agents.reviewing import ask_customer
-from workflows.intake import holds
+from workflows.assess import holds
 from workflows.review.identity import confirm_identity
 
 

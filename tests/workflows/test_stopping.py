@@ -9,13 +9,13 @@ from django.utils import timezone
 from approvals.models import Client
 from connectors.connector import Throttled
 from core.errors import Conflict
+from refunddesk.clients.grants import revoke
+from refunddesk.operations import kill_switch
 from refunds.models import GatewayRefund
 from tests.shop import body, charge_of
 from workflows import connections, outbox
-from workflows.access.granting import revoke
 from workflows.models import Job
 from workflows.review.outside_refunds import explain_refund, link_refund
-from workflows.sending import switches
 
 
 def withdraw(shop, case):
@@ -145,21 +145,21 @@ def test_a_key_that_cannot_write_stays_paused_until_a_person_acts(shop):
 
 def test_halt_keeps_issued_refunds_back_until_resume(shop):
     order = shop.sell()
-    switches.halt(by=shop.operator)
+    kill_switch.halt(by=shop.operator)
     case = shop.request(order)
     shop.wait(hours=1, rounds=2)
     assert (case["verdict"], shop.state(case), shop.paid(order)) == ("issued", "approved", [])
-    switches.resume(by=shop.operator)
+    kill_switch.resume(by=shop.operator)
     shop.work()
     assert shop.paid(order) == [10000]
 
 
 def test_halt_does_not_extend_an_approval(shop):
     order = shop.sell()
-    switches.halt(by=shop.operator)
+    kill_switch.halt(by=shop.operator)
     case = shop.request(order)
     shop.clock.shift(timedelta(hours=49))
-    switches.resume(by=shop.operator)
+    kill_switch.resume(by=shop.operator)
     shop.work(lanes=[outbox.Lane.SENDING])  # so it is not the sweep that notices
     assert (shop.state(case), shop.paid(order), shop.kinds()) == ("expired", [], ["expired"])
     assert shop.payment(order)["refundable"] == "100.00"
@@ -239,9 +239,9 @@ def test_after_a_restore_nothing_goes_out_before_a_sync_and_a_person(shop):
     in_time_that_is_lost(lambda: withdraw(shop, case))
     shop.declare_restore()
     with pytest.raises(Conflict, match="not been synced"):
-        switches.resume(by=shop.operator)
+        kill_switch.resume(by=shop.operator)
     shop.work(sync=True)
-    switches.resume(by=shop.operator)
+    kill_switch.resume(by=shop.operator)
     shop.work()
 
     held = shop.case(case)
@@ -270,7 +270,7 @@ def test_a_lost_approval_can_be_recovered_without_paying_again(shop):
     in_time_that_is_lost(lambda: (shop.approve(case), shop.work()))
     shop.work(sync=True)
     shop.confirm_everyone()  # since that refund gave the restore away
-    switches.resume(by=shop.operator)
+    kill_switch.resume(by=shop.operator)
     assert body(shop.reviewer.decide(case), 409)["code"] == "stray_refund"
 
     assert body(shop.reviewer.decide(case, "reject"), 409)["code"] == "stray_refund"

@@ -3,13 +3,13 @@
 import pytest
 
 from core.errors import Conflict
+from refunddesk.presentation.case_wording import TEST
 from refunds.models import LegKind
 from tests.shop import POLICY, body, charge_of
 from tests.workflows.test_stopping import in_time_that_is_lost
-from workflows.review import failures
-from workflows.sending import doubt
-from workflows.sending.without_gateway import confirm_payout, record_payout
-from workflows.wording import TEST
+from workflows.review import failed_refunds
+from workflows.submit import unknown_outcome
+from workflows.submit.without_gateway import confirm_payout, record_payout
 
 
 @pytest.fixture
@@ -68,14 +68,14 @@ def test_a_credit_in_doubt_is_owned_and_cannot_be_given_up_once_it_shows(shop, o
 
     shop.sandbox.settle()
     with pytest.raises(Conflict, match="Nothing is in doubt"):
-        doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+        unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
     assert (shop.state(case), given(shop, order), shop.kinds()) == ("verified", [10000], [])
 
 
 def test_a_credit_that_arrives_after_it_was_given_up_pays_its_replacement(shop, order):
     case = credited(shop, order, "error_then_completes")
     shop.wait(hours=21)
-    doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+    unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
     shop.approve(shop.case(case))
     shop.sandbox.settle()
     shop.work()
@@ -96,7 +96,9 @@ def test_a_key_that_may_not_give_credit_fails_the_case_and_pauses_nothing(shop, 
     assert (shop.state(case), shop.kinds()) == ("failed", ["refund_failed"])
 
     shop.sandbox.add_api_key(shop.sandbox.api_key)
-    failures.propose_again(shop.row(case), paid_as=LegKind.STORE_CREDIT, by=shop.finance.actor)
+    failed_refunds.propose_again(
+        shop.row(case), paid_as=LegKind.STORE_CREDIT, by=shop.finance.actor
+    )
     shop.approve(shop.case(case))
     shop.work()
     assert (shop.state(case), given(shop, order)) == ("verified", [10000])
@@ -119,7 +121,7 @@ def test_the_bonus_is_dropped_when_it_is_paid_by_hand_instead(shop, order):
     shop.sandbox.add_api_key(shop.sandbox.api_key, write=False)
     case, finance = credited(shop, order), shop.finance.actor
 
-    failures.propose_again(shop.row(case), paid_as=LegKind.MANUAL, by=finance)
+    failed_refunds.propose_again(shop.row(case), paid_as=LegKind.MANUAL, by=finance)
     shop.approve(shop.case(case))
     shop.approve(shop.case(case), shop.finance)
     shop.work()

@@ -10,6 +10,9 @@ from django.apps import apps
 from django.db import connection
 
 from core.references import best_matches, reference_key
+from refunddesk.bulk.request_files import read_requests
+from refunddesk.tickets import phrases
+from refunddesk.tickets.parser import Said, understand
 from refunds.models import Order, Receipt
 from sandbox.help_desks import HELP_DESKS
 from sandbox.own_system import OwnSystemSandbox
@@ -22,9 +25,6 @@ from tests.web.desk.visitor import Visitor
 from tests.web.test_customer_tokens import ANN, BOB, start, talking_to
 from tests.workflows import test_own_systems as own_systems
 from tests.workflows.shops.conftest import Store
-from workflows.intake.batch_files import read_requests
-from workflows.tickets import phrases
-from workflows.tickets.understanding import Said, understand
 
 
 @pytest.mark.parametrize(

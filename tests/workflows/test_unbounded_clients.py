@@ -6,16 +6,16 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 
-from approvals.bounds import Room
+from approvals.bounds import RemainingLimit
 from core import stored
 from policies import versions
 from policies.models import PolicyVersion
+from refunddesk.admin.backtest import backtest
+from refunddesk.operations import doctor
+from refunddesk.verification import verify
 from tests.shop import check
 from tests.web.desk.visitor import Visitor
-from workflows.intake import drafting
-from workflows.intake.backtesting import backtest
-from workflows.operating import doctor
-from workflows.verification import verify
+from workflows.propose import proposals
 
 SAID = "bot has no daily limit in USD, and there is no daily cap"
 
@@ -71,7 +71,7 @@ def test_commands_pages_and_the_doctor_say_that_it_is_held(shop):
 
 
 def test_verify_notices_a_refund_issued_with_no_daily_bound(shop, bot, monkeypatch):
-    monkeypatch.setattr(Room, "has_daily_bound", True)
+    monkeypatch.setattr(RemainingLimit, "has_daily_bound", True)
     case = shop.request(shop.sell(), by=bot)
     (found,) = verify(shop.merchant)
     assert (found.check, found.subject) == ("daily_limit", case["id"])
@@ -84,8 +84,8 @@ def facts_as_first_stored(facts):
 
 def test_what_was_issued_with_no_daily_bound_is_still_paid_and_replays_alike(shop, bot):
     with pytest.MonkeyPatch.context() as earlier_release:
-        earlier_release.setattr(Room, "has_daily_bound", True)
-        earlier_release.setattr(drafting, "stored", SimpleNamespace(dump=facts_as_first_stored))
+        earlier_release.setattr(RemainingLimit, "has_daily_bound", True)
+        earlier_release.setattr(proposals, "stored", SimpleNamespace(dump=facts_as_first_stored))
         shop.request(order := shop.sell(), by=bot)
     shop.work()
 

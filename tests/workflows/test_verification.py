@@ -24,20 +24,20 @@ from approvals.models import (
 )
 from core import audit, guards
 from core.models import AuditEvent, AuditHead, AuditSeal
-from core.steps import begin
+from core.unit_of_work import begin
 from ledger import journal
 from ledger.models import Break, Entry, Period, Posting, SettlementRow
+from refunddesk.finance.month_close import lock_month
+from refunddesk.finance.resolve_breaks import resolve_break
+from refunddesk.verification import CHECKS, verify
 from refunds.models import Case, GatewayRefund, Leg, LegKind, Order, Payment, Proposal
 from tests.books import Books, row
 from tests.factories import LineFactory
 from tests.shop import POLICY, Shop, body, charge_of
-from workflows.following import reading
+from workflows.confirm import payment_reads
 from workflows.models import FollowUp, Job
-from workflows.review import failures
-from workflows.sending import doubt
-from workflows.settlement.closing import lock_month
-from workflows.settlement.resolving import resolve_break
-from workflows.verification import CHECKS, verify
+from workflows.review import failed_refunds
+from workflows.submit import unknown_outcome
 
 TWO_PEOPLE = f"""{POLICY}  rules:
     - name: large
@@ -578,8 +578,8 @@ def test_a_missing_trigger_is_named_and_not_put_back(shop):
 def test_a_shop_passes_while_its_owners_put_things_right(busy):
     shop, finance = busy.shop, busy.shop.finance.actor
     shop.wait(rounds=8, minutes=20)
-    doubt.confirm_not_sent(shop.row(busy.unknown), by=finance)
-    failures.propose_again(shop.row(busy.failed), paid_as=LegKind.STORE_CREDIT, by=finance)
+    unknown_outcome.confirm_not_sent(shop.row(busy.unknown), by=finance)
+    failed_refunds.propose_again(shop.row(busy.failed), paid_as=LegKind.STORE_CREDIT, by=finance)
     assert verify(shop.merchant) == []
 
     for case in (busy.unknown, busy.failed):
@@ -596,7 +596,7 @@ def test_a_shop_passes_while_its_owners_put_things_right(busy):
 def test_a_case_may_lag_behind_its_payment_only_while_it_has_a_job(busy):
     leg = busy.leg(busy.issued)
     busy.sandbox.set_refund_status(leg.gateway_reference, "failed")
-    reading.refresh(leg.payment)
+    payment_reads.refresh(leg.payment)
     assert (busy.shop.state(busy.issued), named(busy)) == ("verified", set())
 
     busy.delete(Job, subject=busy.issued["id"])
@@ -609,7 +609,7 @@ def test_an_attempt_that_lands_after_its_replacement_is_a_double_payment(shop):
     shop.sandbox.add_fault("error_then_completes", charge_of(order))
     case = shop.request(order, units=1)
     shop.wait(rounds=10, minutes=20)
-    doubt.confirm_not_sent(shop.row(case), by=shop.finance.actor)
+    unknown_outcome.confirm_not_sent(shop.row(case), by=shop.finance.actor)
     shop.approve(shop.case(case))
     shop.work()
 

@@ -13,15 +13,15 @@ from core.documents import minor
 from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant
 from core.references import reference_key
-from core.steps import Step, begin
+from core.unit_of_work import UnitOfWork, begin
 from policies.facts import Sale
+from refunddesk.compliance import erasure_marks
 from refunds import locks
 from refunds.models import Case, Order, OrderPayment, Payment
 from refunds.modes import is_test_payment
 from refunds.queries import find_payment, paying_connections
 from refunds.shop_copy import ShopCopy, holds_of
 from workflows import outbox
-from workflows.evidence import erased
 from workflows.intake.order_changes import Snapshot, require_lines_kept, rewritten, sale_before
 from workflows.intake.order_document import OrderDocument
 from workflows.models import Job
@@ -85,7 +85,7 @@ class CheckedOrder:
 def check_order(
     merchant: Merchant, document: OrderDocument, *, copy: ShopCopy | None = None
 ) -> CheckedOrder:
-    (document,) = erased.orders_to_keep(merchant, [document])
+    (document,) = erasure_marks.orders_to_keep(merchant, [document])
     sale = document.sale()
     return CheckedOrder(
         document, sale, stated_payments(document, paying_connections(merchant)), copy
@@ -95,17 +95,17 @@ def check_order(
 def save_order(document: OrderDocument, *, by: Actor) -> tuple[Order, bool]:
     """Returns the order, and whether it is new."""
     checked = check_order(by.merchant, document)
-    with begin(by.merchant, by) as step:
-        return write_order(step, checked)
+    with begin(by.merchant, by) as uow:
+        return write_order(uow, checked)
 
 
-def write_order(step: Step, checked: CheckedOrder) -> tuple[Order, bool]:
-    values = columns(checked.document, checked.sale, now=step.now)
+def write_order(uow: UnitOfWork, checked: CheckedOrder) -> tuple[Order, bool]:
+    values = columns(checked.document, checked.sale, now=uow.now)
     values["shop"] = checked.copy and stored.dump(checked.copy)
     order, new = Order.all_merchants.get_or_create(
-        merchant=step.merchant,
+        merchant=uow.merchant,
         reference=checked.document.reference,
-        defaults=values | {"created_at": step.now},
+        defaults=values | {"created_at": uow.now},
     )
     order = order if new else locks.lock_order(order.pk)
     if order.shop_copy and not checked.copy:  # its open returns and its payments would be lost
@@ -118,9 +118,9 @@ def write_order(step: Step, checked: CheckedOrder) -> tuple[Order, bool]:
     customer, email = str(values["customer"]), str(values["email"])
     after = Snapshot(checked.sale, customer, email, amounts, holds_of(checked.copy))
     if new:
-        step.record(order.audit_subject, "order_created")
+        uow.record(order.audit_subject, "order_created")
     else:
-        _revise(step, order, after)
+        _revise(uow, order, after)
         for name, value in values.items():
             setattr(order, name, value)
         order.save()
@@ -128,13 +128,13 @@ def write_order(step: Step, checked: CheckedOrder) -> tuple[Order, bool]:
     return order, new
 
 
-def insert_orders(step: Step, batch: Sequence[CheckedOrder]) -> None:
+def insert_orders(uow: UnitOfWork, batch: Sequence[CheckedOrder]) -> None:
     """What `write_order` does, in a few queries, for new orders whose payments are new too.
 
     If any of them exists after all, a unique constraint raises `IntegrityError`. Rows go in
     sorted, orders first, so that two writers wait for each other in one direction only.
     """
-    merchant, now = step.merchant, step.now
+    merchant, now = uow.merchant, uow.now
     orders, links = [], []
     for checked in sorted(batch, key=lambda checked: checked.document.reference):
         values = columns(checked.document, checked.sale, now=now)
@@ -160,7 +160,7 @@ def insert_orders(step: Step, batch: Sequence[CheckedOrder]) -> None:
         for payment, (order, _, _, amount_minor) in zip(payments, links, strict=True)
     )
     for order in orders:
-        step.record(order.audit_subject, "order_created")
+        uow.record(order.audit_subject, "order_created")
 
 
 def _payment_rows(stated: list[tuple[Connection, str, int]], sale: Sale) -> dict[int, int]:
@@ -182,7 +182,7 @@ def _payment_rows(stated: list[tuple[Connection, str, int]], sale: Sale) -> dict
     return amounts
 
 
-def _revise(step: Step, order: Order, after: Snapshot) -> None:
+def _revise(uow: UnitOfWork, order: Order, after: Snapshot) -> None:
     links = order.links.filter(current=True).values_list(
         "payment", "payment__same_as", "stated_minor"
     )
@@ -201,8 +201,8 @@ def _revise(step: Step, order: Order, after: Snapshot) -> None:
             replaced.remove("payments")
         order.rewritten = sorted({*order.rewritten, *replaced})
         # Last, since a read of a payment asks for these jobs while it holds the payment's lock.
-        step.last_writes.append(lambda: outbox.enqueue(step.merchant, Job.Kind.ADVANCE, *unsent))
-    step.record(
+        uow.last_writes.append(lambda: outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *unsent))
+    uow.record(
         order.audit_subject, "order_changed", revision=order.revision, rewritten=sorted(replaced)
     )
 

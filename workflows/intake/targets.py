@@ -10,6 +10,9 @@ from connectors.connector import ConnectorError, NotFound, Unsupported
 from core.errors import Invalid
 from core.models import Merchant
 from core.prepared import prepared
+from refunddesk.billing import invoices
+from refunddesk.shops import order_sync
+from refunddesk.shops.lookup import look_up_order
 from refunds.models import Order, OrderPayment, Payment
 from refunds.queries import (
     going_by,
@@ -18,14 +21,11 @@ from refunds.queries import (
     payments_named,
     with_connections,
 )
-from workflows.access import tokens
-from workflows.billing import invoices
-from workflows.following import reading
+from workflows.confirm import payment_reads
+from workflows.intake import customer_tokens
 from workflows.intake.orders import choose_connection
 from workflows.intake.request_document import RequestDocument
-from workflows.models.access import CustomerToken
-from workflows.shops import following as shops
-from workflows.shops.lookup import look_up_order
+from workflows.models import CustomerToken
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def find_target(
     began = timezone.now()
     order = find_order(merchant, request.order, within=within) if request.order else None
     if order:
-        order = shops.refresh_if_possible(order, since=began)
+        order = order_sync.refresh_if_possible(order, since=began)
 
     def find(reference: str, field: str) -> Payment:
         if within:
@@ -78,7 +78,9 @@ def find_target(
 def find_order(merchant: Merchant, reference: str, *, within: CustomerToken | None = None) -> Order:
     if not within and (found := _orders(merchant.pk, reference)):
         return found[0]
-    lookup = look_up_order(merchant, reference, among=tokens.orders_of(within) if within else None)
+    lookup = look_up_order(
+        merchant, reference, among=customer_tokens.orders_of(within) if within else None
+    )
     if lookup.order and not lookup.in_doubt:
         return lookup.order
     lookup.fetched.require_answered()
@@ -90,7 +92,7 @@ def find_order(merchant: Merchant, reference: str, *, within: CustomerToken | No
 
 
 def _order_of(payment: Payment) -> Order | None:
-    return shops.order_paid_by(payment) or invoices.find_order_of(payment)
+    return order_sync.order_paid_by(payment) or invoices.find_order_of(payment)
 
 
 def _paid_with(order: Order) -> set[int]:
@@ -112,7 +114,7 @@ def _own_payment(
     token: CustomerToken, request: RequestDocument, reference: str, field: str
 ) -> Payment:
     """The gateway is not asked, since its answer would tell whether the payment exists."""
-    own = tokens.payments_of(token).filter(going_by(token.merchant, reference))
+    own = customer_tokens.payments_of(token).filter(going_by(token.merchant, reference))
     if request.connection:
         own = own.filter(connection__name=request.connection)
     if not own:
@@ -146,7 +148,7 @@ def _find_payment(
     try:
         if connection.is_manual:
             raise NotFound("A manual payment is known only through its order.")
-        return reading.read(connection, reference)
+        return payment_reads.read(connection, reference)
     except (NotFound, Unsupported) as error:
         message = f'The payment "{reference}" cannot be used. {error}'
         raise Invalid(message, code="unknown_payment", field=field) from None

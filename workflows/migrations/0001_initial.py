@@ -5,7 +5,7 @@ import django.db.models.manager
 from django.db import migrations, models
 
 import core.ids
-import workflows.models.messages
+import refunddesk.notifications.models
 
 
 class Migration(migrations.Migration):
@@ -1434,7 +1434,9 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=workflows.models.messages.new_token, max_length=40, unique=True
+                        default=refunddesk.notifications.models.new_token,
+                        max_length=40,
+                        unique=True,
                     ),
                 ),
                 (

@@ -1,42 +1,7 @@
-from workflows.models import access, administration, batches, callbacks, erasures, messages, tallies
-from workflows.models.billing import InvoicePayment
-from workflows.models.chat import ChatPost
-from workflows.models.closing import LockedOrder
-from workflows.models.desk import Claim, LapsedApproval, Reminder
-from workflows.models.disputes import Defence
-from workflows.models.errands import Errand
+from workflows.models.customer_tokens import CustomerToken
 from workflows.models.follow_ups import FollowUp
-from workflows.models.gateways import Funds, Listing, UnreadablePayment, Webhook
+from workflows.models.gateway_balances import GatewayBalance
 from workflows.models.jobs import Job
-from workflows.models.labels import ReturnLabel
-from workflows.models.pulse import Origin, Pulse
-from workflows.models.tickets import Ticket, TicketLink
+from workflows.models.lapsed_approvals import LapsedApproval
 
-__all__ = [
-    "ChatPost",
-    "Claim",
-    "Defence",
-    "Errand",
-    "FollowUp",
-    "Funds",
-    "InvoicePayment",
-    "Job",
-    "LapsedApproval",
-    "Listing",
-    "LockedOrder",
-    "Origin",
-    "Pulse",
-    "Reminder",
-    "ReturnLabel",
-    "Ticket",
-    "TicketLink",
-    "UnreadablePayment",
-    "Webhook",
-    "access",
-    "administration",
-    "batches",
-    "callbacks",
-    "erasures",
-    "messages",
-    "tallies",
-]
+__all__ = ["CustomerToken", "FollowUp", "GatewayBalance", "Job", "LapsedApproval"]

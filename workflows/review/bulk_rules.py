@@ -6,8 +6,8 @@ from core.models import Actor
 from core.money import Money
 from policies.results import Check
 from refunds.models import Case, Proposal, Verdict
-from workflows.intake import holds
-from workflows.intake.checks import NO_CLAIMANT
+from workflows.assess import holds
+from workflows.assess.checks import NO_CLAIMANT
 
 
 def why_not_in_bulk(case: Case, proposal: Proposal, checks: Sequence[Check]) -> str:

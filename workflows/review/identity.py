@@ -3,19 +3,20 @@
 from core.errors import Conflict, Invalid
 from core.models import Actor
 from core.roles import STAFF, require_role
+from refunddesk import subscribers
 from refunds.models import Case
-from workflows.follow_through import planning
-from workflows.intake import checks, drafting
-from workflows.review import return_approval
-from workflows.review.acting import as_seen
-from workflows.review.standing import reassess
+from workflows.advance.revalidate import reassess
+from workflows.approve import return_approval
+from workflows.assess import checks
+from workflows.propose import proposals
+from workflows.review.open_version import as_seen
 
 
 def confirm_identity(case: Case, *, digest: str, how: str, by: Actor) -> Case:
     require_role(by, *STAFF)
     with as_seen(case, digest, by=by) as file:
         case = file.case
-        identity = checks.check_identity(file.scope, case, case.statement)
+        identity = checks.check_identity(file.context, case, case.statement)
         if identity.passed or file.proposal.remainder:
             raise Conflict("The claimant needs no confirming.", code="already_verified")
         if identity == checks.WRONG_CLAIMANT:
@@ -25,14 +26,14 @@ def confirm_identity(case: Case, *, digest: str, how: str, by: Actor) -> Case:
         case.verified_by = checks.BY_STAFF
         file.record("identity_confirmed")
         changes = [*file.proposal.assessment.changes, "A person confirmed the claimant."]
-        draft, now = reassess(file), file.step.now
-        drafting.store_assessment(
-            file, drafting.build_assessment(case, draft, changes=changes, now=now)
+        draft, now = reassess(file), file.uow.now
+        proposals.store_assessment(
+            file, proposals.build_assessment(case, draft, changes=changes, now=now)
         )
         if draft.waiting_for and not draft.decide_first and case.waiting_for != "answer":
             return_approval.ask_for_goods(file, draft)  # only now can the customer be asked
         elif case.awaits_goods and draft.result:  # it began to wait with its exception undecided
-            drafting.offer(file, expires_at=now + draft.result.expires_after)
+            proposals.offer(file, expires_at=now + draft.result.expires_after)
         file.touch()
-        planning.case_moved(file.step, file.scope, case)  # they may now be told more
+        subscribers.case_moved(file.uow, file.context, case)  # they may now be told more
     return case

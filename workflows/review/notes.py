@@ -6,10 +6,10 @@ from core.errors import Conflict, Invalid
 from core.models import Actor
 from core.roles import STAFF, require_role
 from refunds.models import Case
-from workflows.casefile import CaseFile, open_case
+from workflows.case_file import CaseFile, open_case
 
 MAX_FILE_MEGABYTES = 10
-MOST_FILES = 20
+MAX_FILES = 20
 
 
 def add_note(case: Case, text: str, *, by: Actor) -> None:
@@ -30,14 +30,14 @@ def attach(file: CaseFile, *, name: str, content: bytes) -> None:
     """The chain keeps the file's hash, so that an auditor can tell it is the one that was seen."""
     if len(content) > MAX_FILE_MEGABYTES * 2**20:
         raise Invalid(f"A file can be {MAX_FILE_MEGABYTES} MB at most.", field="file")
-    if file.case.evidence.count() >= MOST_FILES:
-        raise Conflict(f"A case can hold {MOST_FILES} files at most.")
+    if file.case.evidence.count() >= MAX_FILES:
+        raise Conflict(f"A case can hold {MAX_FILES} files at most.")
     added = file.case.evidence.create(
-        merchant=file.step.merchant,
-        added_by=file.step.actor or file.case.requester,
+        merchant=file.uow.merchant,
+        added_by=file.uow.actor or file.case.requester,
         name=name,
         size=len(content),
         content=content,
-        created_at=file.step.now,
+        created_at=file.uow.now,
     )
     file.record("evidence_added", evidence=added.pk, sha256=hashlib.sha256(content).hexdigest())

@@ -9,21 +9,21 @@ from core import stored
 from core.errors import Conflict
 from core.models import Actor, Role
 from core.roles import require_role
-from core.steps import begin
+from core.unit_of_work import begin
 from policies.facts import AskedLine
 from policies.sales import explain
+from refunddesk.disputes.dispute_follow_ups import close_explained_loss
 from refunds import balance, locks
+from refunds.context import RefundContext
 from refunds.facts import tenders_of
 from refunds.models import Case, CaseState, Dispute, GatewayRefund, Leg, LegKind, LegState
-from refunds.scope import Scope
-from workflows.advancing import advance
-from workflows.casefile import CaseFile, open_case
-from workflows.disputes.flagging import close_explained_loss
-from workflows.following import consequences, reading
-from workflows.intake.assessing import Draft
-from workflows.review.authorising import authorise
-from workflows.review.deciding import cast_vote
-from workflows.review.standing import reassess
+from workflows.advance.case import advance
+from workflows.advance.revalidate import reassess
+from workflows.approve.approve import approve_and_reserve
+from workflows.assess.case import Draft
+from workflows.case_file import CaseFile, open_case
+from workflows.confirm import link_refunds, payment_reads
+from workflows.review.decisions import cast_vote
 
 Outside = TypeVar("Outside", bound=GatewayRefund | Dispute)
 
@@ -38,24 +38,24 @@ def explain_refund(
 ) -> None:
     """It was for these units or the shipping; or repaid a duplicate; or else was a concession."""
     require_role(by, *DECIDERS)
-    with begin(by.merchant, by) as step:
-        scope = locks.lock_scope(order_id=refund.payment.order_id, payment_id=refund.payment_id)
-        refund = _unexplained(scope, refund)
-        if scope.sale and not duplicate:
+    with begin(by.merchant, by) as uow:
+        context = locks.lock_context(order_id=refund.payment.order_id, payment_id=refund.payment_id)
+        refund = _unexplained(context, refund)
+        if context.sale and not duplicate:
             usage = explain(
-                scope.sale,
-                scope.used_up(),
+                context.sale,
+                context.used_up(),
                 amount_minor=refund.amount_minor,
                 lines=tuple(lines),
                 shipping=shipping,
-                tenders=tenders_of(scope),
+                tenders=tenders_of(context),
                 may_exceed=isinstance(refund, Dispute),
             )
             refund.usage = stored.dump(usage)
         refund.duplicate, refund.explained_by = duplicate, by
         refund.save()
-        payment = scope.payments[refund.payment_id]
-        step.record(
+        payment = context.payments[refund.payment_id]
+        uow.record(
             payment.audit_subject,
             "dispute_explained" if isinstance(refund, Dispute) else "refund_explained",
             reference=refund.reference,
@@ -63,10 +63,10 @@ def explain_refund(
             duplicate=duplicate,
         )
         if isinstance(refund, Dispute):
-            close_explained_loss(step, scope, payment, refund)
+            close_explained_loss(uow, context, payment, refund)
         else:
-            consequences.flag_refunds(step, scope, payment)
-        consequences.prompt_cases(step, scope)
+            link_refunds.flag_refunds(uow, context, payment)
+        link_refunds.prompt_cases(uow, context)
 
 
 def cases_it_could_be(refund: GatewayRefund) -> list[Case]:
@@ -79,21 +79,21 @@ def cases_it_could_be(refund: GatewayRefund) -> list[Case]:
 def link_refund(case: Case, refund: GatewayRefund, *, by: Actor) -> Case:
     """This refund at the gateway is the case's payment, so nothing more must be sent for it."""
     require_role(by, Role.FINANCE, Role.ADMIN)
-    reading.require_fresh(case)
+    payment_reads.require_fresh(case)
     with open_case(case, by=by) as file:
         advance(file)
-        refund = _unexplained(file.scope, refund)
+        refund = _unexplained(file.context, refund)
         candidates = [
             leg
             for leg in file.legs(LegState.UNKNOWN, LegState.FAILED)
-            if _fits(leg, refund) and file.scope.refund_of(leg) is None
+            if _fits(leg, refund) and file.context.refund_of(leg) is None
         ]
         if candidates:
             _attach(file, candidates[0], refund)
         else:
             _recover(file, refund, by)
-        consequences.flag_refunds(file.step, file.scope, file.scope.payments[refund.payment_id])
-        consequences.prompt_cases(file.step, file.scope, but=case.pk)
+        link_refunds.flag_refunds(file.uow, file.context, file.context.payments[refund.payment_id])
+        link_refunds.prompt_cases(file.uow, file.context, but=case.pk)
         advance(file)
     return file.case
 
@@ -105,17 +105,17 @@ def _recover(file: CaseFile, refund: GatewayRefund, person: Actor) -> None:
     if not (held and refund.marker and len(waiting) == 1 and _fits(waiting[0], refund)):
         raise Conflict("This refund does not fit anything that the case still has to pay.")
     cast_vote(file, person, Decision.Vote.APPROVE, note=f"Already paid as {refund.reference}.")
-    authorise(file, _as_if_unpaid(file, refund, waiting[0]), Approval.Source.RECOVERED)
+    approve_and_reserve(file, _as_if_unpaid(file, refund, waiting[0]), Approval.Source.RECOVERED)
     _attach(file, waiting[0], refund)
 
 
 def _as_if_unpaid(file: CaseFile, refund: GatewayRefund, leg: Leg) -> Draft:
     payment = file.payment_of(leg)
-    file.scope.refunds.remove(refund)
+    file.context.refunds.remove(refund)
     payment.refunded_minor -= refund.amount_minor
     draft = reassess(file)
     payment.refunded_minor += refund.amount_minor
-    file.scope.refunds.append(refund)
+    file.context.refunds.append(refund)
     if not draft.plan or [planned.amount_minor for planned in draft.plan.legs] != [
         leg.amount_minor
     ]:
@@ -124,9 +124,9 @@ def _as_if_unpaid(file: CaseFile, refund: GatewayRefund, leg: Leg) -> Draft:
 
 
 def _attach(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
-    consequences.link(file.step, refund, leg)
+    link_refunds.link(file.uow, refund, leg)
     file.record("refund_linked", leg=leg.pk, reference=refund.reference)
-    balance.rebalance(file.scope)
+    balance.rebalance(file.context)
 
 
 def _fits(leg: Leg, refund: GatewayRefund) -> bool:
@@ -134,8 +134,8 @@ def _fits(leg: Leg, refund: GatewayRefund) -> bool:
     return same and leg.kind == LegKind.REFUND
 
 
-def _unexplained(scope: Scope, refund: Outside) -> Outside:
-    rows = [*scope.refunds, *scope.disputes]
+def _unexplained(context: RefundContext, refund: Outside) -> Outside:
+    rows = [*context.refunds, *context.disputes]
     fresh = next((row for row in rows if row == refund), None)
     if fresh and fresh.explained_by:
         raise Conflict(

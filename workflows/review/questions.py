@@ -9,11 +9,11 @@ from core.models import Actor, Merchant
 from core.roles import require_role
 from refunds.models import Case, Note
 from workflows import screening
-from workflows.advancing import advance
-from workflows.casefile import open_case
-from workflows.intake import drafting
-from workflows.review.acting import as_seen
-from workflows.review.standing import end_question
+from workflows.advance.case import advance
+from workflows.advance.revalidate import end_question
+from workflows.case_file import open_case
+from workflows.propose import proposals
+from workflows.review.open_version import as_seen
 
 LONGEST_WAIT = timedelta(days=30)
 MORNING = time(8)
@@ -25,12 +25,12 @@ def ask_and_wait(case: Case, *, digest: str, question: str, until: date, by: Act
     with as_seen(case, digest, by=by) as file:
         if file.proposal.remainder:
             raise Conflict("This amount is owed already, so it cannot wait.", code="whole")
-        wake_at = _wake_time(file.case.merchant, until, now=file.step.now)
+        wake_at = _wake_time(file.case.merchant, until, now=file.uow.now)
         if not file.add_note(question, Note.Kind.QUESTION):
             raise Invalid("Say what you are waiting for.", field="question")
         file.record("asked", until=until.isoformat())
         waiting_for = file.case.waiting_for or "answer"
-        drafting.offer(file, expires_at=None, waiting_for=waiting_for, wake_at=wake_at)
+        proposals.offer(file, expires_at=None, waiting_for=waiting_for, wake_at=wake_at)
     return file.case
 
 

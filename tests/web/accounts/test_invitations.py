@@ -5,10 +5,10 @@ from datetime import timedelta
 from approvals.people import add_person
 from core.models import AuditEvent, User
 from core.roles import roles_of
+from refunddesk.admin.models import Invitation
 from tests.shop import PASSWORD, Shop
 from tests.web.accounts.people import invite, link_in, sign_in
 from tests.web.desk.visitor import Visitor
-from workflows.models.administration import Invitation
 
 
 def test_an_invitation_gives_its_roles_and_limit_once(shop, admin, mailoutbox):

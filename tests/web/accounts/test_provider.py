@@ -8,11 +8,11 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config import login_settings
 from core.models import User
+from refunddesk.web.accounts.claims import verified_email
 from tests.shop import PASSWORD
 from tests.web.accounts.people import code_for, invite, sign_in, switch_on_two_factor
 from tests.web.accounts.provider import Provider, configured
 from tests.web.desk.visitor import Visitor
-from web.accounts.claims import verified_email
 
 
 @pytest.fixture

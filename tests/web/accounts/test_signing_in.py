@@ -9,11 +9,11 @@ from django.template.loader import render_to_string
 from approvals.people import add_person
 from core.models import Role, User
 from core.roles import set_roles
+from refunddesk.admin.first_admin import link_token
+from refunddesk.admin.merchants import add_merchant
 from tests.shop import PASSWORD, Shop
 from tests.web.accounts.people import sign_in
 from tests.web.desk.visitor import Visitor
-from workflows.first_admin import link_token
-from workflows.merchants import add_merchant
 
 
 @pytest.fixture

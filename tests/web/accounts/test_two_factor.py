@@ -45,7 +45,7 @@ def test_signing_in_takes_a_code_that_works_once(shop, monkeypatch, settings):
 
     settings.ENCRYPTION_KEYS = [Fernet.generate_key().decode()]
     assert "no longer has" in sign_in(email).press("Sign in", code=code_for(key)).text
-    monkeypatch.setattr("config.database.prepare", lambda: None)
+    monkeypatch.setattr("refunddesk.cli.database.prepare", lambda: None)
     monkeypatch.setattr("sys.stdin", io.StringIO(PASSWORD))
     call_command("add_user", email, "--role=reviewer", "--password-stdin", "--reset-two-factor")
     assert sign_in(email).path == "/"

@@ -4,13 +4,13 @@ import pytest
 from django.db import connections
 from playwright.sync_api import expect
 
+from refunddesk.admin.first_admin import link_token
+from refunddesk.admin.merchants import add_merchant
+from refunddesk.worker import runner
 from tests.journeys.browsing import assert_accessible, chromium
 from tests.shop import PASSWORD
 from tests.web.accounts.provider import Provider, configured
 from workflows import outbox
-from workflows.background import running
-from workflows.first_admin import link_token
-from workflows.merchants import add_merchant
 
 pytestmark = pytest.mark.browser
 
@@ -25,7 +25,7 @@ def tab(transactional_db, live_server):
 
 def work():
     while job := next(filter(None, map(outbox.claim, outbox.Lane)), None):
-        running.run(job)
+        runner.run(job)
 
 
 def press(tab, name, *, then):

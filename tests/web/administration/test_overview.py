@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from approvals.people import add_person
 from core.models import AuditEvent, Merchant
+from refunddesk.admin.checklist import checklist
 from tests.shop import PASSWORD, Shop
 from tests.web.desk.visitor import Visitor
-from workflows.administration.checklist import checklist
 
 SETTINGS = {"currency": "USD", "timezone": "UTC", "undo_seconds": 0}
 

@@ -4,10 +4,10 @@ import pytest
 
 from core.errors import Forbidden
 from core.roles import roles_of
-from core.steps import begin
+from core.unit_of_work import begin
+from refunddesk.admin import people
 from tests.web.accounts.people import invite
 from tests.web.desk.visitor import Visitor
-from workflows.administration import people
 
 
 def page_of(admin, person):
@@ -59,16 +59,16 @@ def test_the_last_admin_stays(shop, admin):
 
 
 def test_history_shows_an_event_that_it_has_no_sentence_for(shop, admin):
-    with begin(shop.merchant, shop.operator) as step:
-        step.record("operations", "rail_set", name="bank")
-        step.record(f"actor:{shop.agent.actor.pk}", "client_changed", token_only=True)
+    with begin(shop.merchant, shop.operator) as uow:
+        uow.record("operations", "rail_set", name="bank")
+        uow.record(f"actor:{shop.agent.actor.pk}", "client_changed", token_only=True)
     history = admin.open("/settings/history/").text
     assert "Rail set. Name: bank." in history
     assert "Changed the client agent. Token only: yes." in history
 
 
 def test_history_is_paged(shop, admin, monkeypatch):
-    monkeypatch.setattr("web.administration.history.PAGE_SIZE", 2)
+    monkeypatch.setattr("refunddesk.web.settings.history.PAGE_SIZE", 2)
     newest = admin.open("/settings/history/", topic="people", page="nonsense")
     assert "Added admin@" in newest.text
     assert "Added reviewer@" not in newest.text

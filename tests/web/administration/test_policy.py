@@ -10,11 +10,11 @@ from policies.describing import STARTERS, describe_policy
 from policies.document import Policy, Risk, When
 from policies.models import PolicyVersion
 from policies.reading import read_policy
+from refunddesk.admin.backtest import backtest
+from refunddesk.admin.backtest_jobs import report_of
+from refunddesk.admin.models import PolicyDraft
+from refunddesk.web.settings.policy import with_standing
 from tests.shop import POLICY
-from web.administration.policy import with_standing
-from workflows.administration.backtests import report_of
-from workflows.intake.backtesting import backtest
-from workflows.models.administration import PolicyDraft
 
 WITH_FEE = POLICY.replace("{window_days: 30}", "{window_days: 30, restocking_fee: 10%}")
 
@@ -28,8 +28,8 @@ def sources(shop):
 
 
 def test_a_draft_is_checked_compared_replayed_and_published(shop, admin, monkeypatch):
-    monkeypatch.setattr("workflows.intake.backtesting.BATCH", 2)
-    monkeypatch.setattr("workflows.administration.backtests.TURN_SECONDS", 0)
+    monkeypatch.setattr("refunddesk.admin.backtest.BATCH", 2)
+    monkeypatch.setattr("refunddesk.admin.backtest_jobs.TURN_SECONDS", 0)
     for _ in range(3):
         shop.request(shop.sell(), units=1)
     typo = revise(admin).press("Save and preview", source=POLICY.replace("window_days", "window"))

@@ -11,9 +11,9 @@ from asgiref.sync import async_to_sync, sync_to_async
 from google.protobuf.json_format import MessageToDict, ParseDict
 
 from approvals.models import Client
+from refunddesk.web.agents.a2a import methods
 from refunds.models import Case
 from tests.web.agents.reviewing import ask_customer
-from web.agents.a2a import methods
 
 
 class Peer:

@@ -9,15 +9,15 @@ import pytest
 from django.test import Client as HttpClient
 from django.urls import resolve
 
+from refunddesk.clients.models import Call
+from refunddesk.web.agents import schemas
+from refunddesk.web.agents.actions import CATALOGUE
+from refunddesk.web.agents.tools import TOOLS
+from refunddesk.web.api import operations
 from refunds.models import Case
 from tests.shop import body
 from tests.web.agents.reviewing import ask_customer
 from tests.web.desk.visitor import Visitor
-from web.agents import schemas
-from web.agents.actions import CATALOGUE
-from web.agents.tools import TOOLS
-from web.api import operations
-from workflows.models.access import Call
 
 ACCEPT = {"Accept": "application/json, text/event-stream"}
 

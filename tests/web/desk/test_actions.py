@@ -158,7 +158,7 @@ def test_an_approval_can_be_undone_during_the_delay_and_not_after(shop, reviewer
 
 def test_a_file_is_shown_only_if_it_is_a_picture(shop, reviewer, monkeypatch):
     page = reviewer.review(shop.hold(shop.sell()))
-    monkeypatch.setattr(notes, "MOST_FILES", 2)
+    monkeypatch.setattr(notes, "MAX_FILES", 2)
     for name in ("ひび.PNG", "page.html", "third.txt"):
         page = page.press("Add the file", file=SimpleUploadedFile(name, b"<script>", "text/html"))
     assert "A case can hold 2 files at most." in page.text

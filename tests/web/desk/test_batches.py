@@ -5,9 +5,9 @@ from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from core.errors import Invalid
+from refunddesk.bulk.request_files import read_requests
 from refunds.models import Case
 from tests.web.desk.visitor import Visitor
-from workflows.intake.batch_files import read_requests
 
 
 def upload(visitor, text):

@@ -2,13 +2,14 @@
 
 import pytest
 
+from refunddesk.bulk import bulk_approval
+from refunddesk.verification import verify
 from refunds.models import Case
 from tests.factories import days_ago
 from tests.shop import POLICY, charge_of
 from tests.web.desk.test_batches import upload
 from tests.web.desk.visitor import Visitor
-from workflows.review import bulk, deciding
-from workflows.verification import verify
+from workflows.review import decisions
 
 RULES = """  rules:
     - {name: large, when: {amount_over: ["150.00 USD"]}, require: [{role: reviewer}]}
@@ -86,7 +87,7 @@ def test_authority_limits_and_approval_rules_go_in_bulk(shop, reviewer):
 
 def test_verify_notices_an_exception_that_was_approved_in_bulk(shop, reviewer, monkeypatch):
     in_bulk, by_itself = (shop.hold(shop.sell(), claimant={"customer": "c_17"}) for _ in range(2))
-    monkeypatch.setattr(deciding, "why_not_in_bulk", lambda *arguments: "")
+    monkeypatch.setattr(decisions, "why_not_in_bulk", lambda *arguments: "")
     reviewer.forge("/bulk/approve/", case=tick(in_bulk))
     shop.approve(by_itself)
 
@@ -123,7 +124,7 @@ def test_a_dry_run_says_which_rows_cannot_go_in_bulk(shop, finance):
 
 def test_the_facts_under_the_lock_decide_and_not_the_stored_ones(shop, reviewer, monkeypatch):
     case = shop.hold(shop.sell(), claimant={"customer": "c_17"})
-    monkeypatch.setattr(bulk, "require_clean", lambda case, by: None)
+    monkeypatch.setattr(bulk_approval, "require_clean", lambda case, by: None)
     assert "Open this one by itself" in reviewer.forge("/bulk/approve/", case=tick(case)).text
     assert shop.state(case) == "proposed"
 
@@ -140,7 +141,7 @@ def test_nothing_goes_in_bulk_while_its_gateway_is_silent(shop, reviewer):
 
 def test_what_there_was_no_time_for_is_offered_again(shop, reviewer, monkeypatch):
     cases = [shop.hold(shop.sell()) for _ in range(2)]
-    monkeypatch.setattr(bulk, "MAX_SECONDS", -1)
+    monkeypatch.setattr(bulk_approval, "MAX_SECONDS", -1)
 
     reviewer.forge("/bulk/approve/", case=[*map(tick, cases)]).press("Approve the other 1")
 

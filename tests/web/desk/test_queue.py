@@ -3,11 +3,11 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from refunddesk.operations import kill_switch
+from refunddesk.web.common import paging
 from tests.shop import POLICY, Shop, charge_of
 from tests.web.desk import troubles
 from tests.web.desk.visitor import Visitor
-from web import slices
-from workflows.sending import switches
 
 
 def queries_for(visitor, path, **query):
@@ -43,7 +43,7 @@ def test_each_case_is_under_one_tab(shop, reviewer):
 
 
 def test_held_cases_are_paged_oldest_first(shop, reviewer, monkeypatch):
-    monkeypatch.setattr(slices, "PAGE_SIZE", 2)
+    monkeypatch.setattr(paging, "PAGE_SIZE", 2)
     order = shop.sell()
     for amount in ("1.00", "2.00", "3.00"):
         shop.hold(order, amount=amount)
@@ -109,9 +109,9 @@ def test_the_review_screens_queries_do_not_grow_with_the_orders_past(shop, revie
 
 
 def test_a_banner_shows_while_sending_is_halted(shop, reviewer):
-    switches.halt(by=shop.operator)
+    kill_switch.halt(by=shop.operator)
     assert "Sending is halted" in reviewer.open("/").text
-    switches.resume(by=shop.operator)
+    kill_switch.resume(by=shop.operator)
     assert "Sending is halted" not in reviewer.open("/").text
 
 

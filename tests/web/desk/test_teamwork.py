@@ -7,11 +7,11 @@ from django.core import mail
 from django.utils import timezone
 
 from approvals.people import add_person
-from core.steps import begin
+from core.unit_of_work import begin
 from tests.shop import PASSWORD, POLICY, body, charge_of
 from tests.web.desk.test_review import TWO_PEOPLE
 from tests.web.desk.visitor import Visitor
-from workflows.review.assignment import authority_changed
+from workflows.propose.assignment import authority_changed
 
 
 def owner(shop, case):
@@ -38,8 +38,8 @@ def test_cases_rotate_among_those_who_can_approve_them(shop):
     assert owner(shop, shop.request(shop.sell(), by=shop.reviewer)) == "admin"
 
     add_person(junior.actor.name, password=PASSWORD, roles=["support"], by=shop.operator)
-    with begin(shop.merchant) as step:
-        authority_changed(step, junior.actor)
+    with begin(shop.merchant) as uow:
+        authority_changed(uow, junior.actor)
     shop.work()
     assert {owner(shop, case) for case in small} == {"reviewer"}
     shop.verify()

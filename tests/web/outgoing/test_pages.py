@@ -4,10 +4,10 @@ from ipaddress import ip_network
 import pytest
 from django.template.loader import render_to_string
 
+from refunddesk.callbacks.models import Delivery
 from tests.receiver import Receiver
 from tests.shop import Shop
 from tests.web.desk.visitor import Visitor
-from workflows.models.callbacks import Delivery
 
 
 def test_an_admin_adds_an_endpoint_reads_its_log_and_replays(shop, settings):

@@ -3,10 +3,10 @@ import re
 import pytest
 from django.test import Client
 
+from refunddesk.compliance.customers import Who
+from refunddesk.compliance.erase import erase_customer
+from refunddesk.notifications import compose
 from refunds.models import Leg
-from workflows.evidence.customers import Who
-from workflows.evidence.erasing import erase_customer
-from workflows.follow_through import composing
 
 pytestmark = pytest.mark.live
 
@@ -78,7 +78,7 @@ def test_a_claimant_who_may_be_a_stranger_learns_nothing(shop, phone, mailoutbox
 
     def reply():
         legs = list(Leg.of(shop.merchant))
-        text = composing.compose(shop.row(case), legs, ["74000123"])
+        text = compose.compose(shop.row(case), legs, ["74000123"])
         return text.subject + text.body
 
     link = link_in(reply())

@@ -5,16 +5,16 @@ from datetime import timedelta
 import pytest
 import requests
 
+from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
 from refunds.models import LegKind, Order
 from sandbox.stripe import NewLine
 from tests.shop import check
 from tests.web.desk.visitor import Visitor
-from workflows.follow_through import errands
-from workflows.models import Errand
-from workflows.review import failures
-from workflows.review.reopening import reopen
-from workflows.review.revising import revise
-from workflows.review.withdrawing import withdraw
+from workflows.review import failed_refunds
+from workflows.review.reopen import reopen
+from workflows.review.revise import revise
+from workflows.review.withdraw import withdraw
 
 
 def cancel(shop, invoice, reason="cancellation", **fields):
@@ -66,7 +66,7 @@ def test_neither_step_is_repeated_whatever_becomes_of_its_call(shop, subscribe, 
     shop.sandbox.add_fault(fault, times=2)
     shop.wait(minutes=2, rounds=3)
     assert (shop.paid(invoice.payment), after(shop, invoice)) == ([9000], ([9000], True, False))
-    assert set(Errand.of(shop.merchant).values_list("status", flat=True)) == {"done"}
+    assert set(IntegrationTask.of(shop.merchant).values_list("status", flat=True)) == {"done"}
 
 
 def test_a_slow_refund_ends_it_at_once_and_gets_its_note_when_paid(shop, subscribe):
@@ -97,7 +97,9 @@ def test_a_bounced_refund_paid_again_as_credit_is_neither_noted_nor_credited_twi
     shop.sandbox.set_refund_status(shop.sandbox.refunds()[0].id, "failed")
     shop.deliver()
     shop.work()
-    failures.propose_again(shop.row(case), paid_as=LegKind.STORE_CREDIT, by=shop.finance.actor)
+    failed_refunds.propose_again(
+        shop.row(case), paid_as=LegKind.STORE_CREDIT, by=shop.finance.actor
+    )
     shop.approve(shop.case(case))
     shop.work()
     assert (shop.state(case), shop.sandbox.credits(invoice.payment)) == ("verified", [9000])
@@ -149,8 +151,8 @@ def test_steps_that_the_key_may_not_take_get_an_owner_and_pause_nothing(shop, su
     assert (shop.state(case), shop.kinds()) == ("verified", ["errand_failed"] * 2)
 
     shop.sandbox.add_api_key(key)
-    for errand in Errand.of(shop.merchant):
-        errands.retry(errand.pk, by=shop.finance.actor)
+    for task in IntegrationTask.of(shop.merchant):
+        tasks.retry(task.pk, by=shop.finance.actor)
     shop.work()
     assert (after(shop, invoice), shop.kinds()) == (([9000], True, False), [])
 

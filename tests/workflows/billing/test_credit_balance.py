@@ -6,11 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 from dateutil.relativedelta import relativedelta
-from django.apps import apps
 from django.db import connection
 
 from connectors.stripe import credit_balance
 from sandbox.stripe import NewLine
+from tests.old_models import apps
 from tests.workflows.billing.conftest import SUBSCRIPTIONS
 
 CLAIMANT = {"email": "c17@example.com", "verified_by": "signed_in"}

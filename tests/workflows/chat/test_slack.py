@@ -7,13 +7,15 @@ from django.utils import timezone
 from connectors.slack import blocks
 from connectors.team_chat import Notice
 from core.errors import Invalid
-from core.steps import begin
+from core.unit_of_work import begin
+from refunddesk.chat.models import ChatPost
+from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
 from sandbox.slack import SlackSandbox
 from tests.shop import POLICY, body
 from workflows import connections, follow_ups
-from workflows.follow_through import errands
-from workflows.models import ChatPost, Errand, FollowUp, Job
-from workflows.review.reopening import reopen
+from workflows.models import FollowUp, Job
+from workflows.review.reopen import reopen
 
 TWO = POLICY + "  rules: [{name: two, require: [{role: reviewer}, {role: finance}]}]\n"
 
@@ -41,9 +43,9 @@ def titles(slack, *channel):
 
 
 def raise_follow_up(shop):
-    with begin(shop.merchant) as step:
+    with begin(shop.merchant) as uow:
         kind = FollowUp.Kind.OVERDRAWN
-        return follow_ups.raise_for(step, None, kind, "c17@example.com", subject="ch_1")
+        return follow_ups.raise_for(uow, None, kind, "c17@example.com", subject="ch_1")
 
 
 def test_a_held_case_is_told_once_and_its_message_changes_when_it_is_decided(shop, slack):
@@ -62,7 +64,7 @@ def test_a_held_case_is_told_once_and_its_message_changes_when_it_is_decided(sho
     shop.wait(minutes=1, rounds=2)
     assert titles(slack) == ["Approved by reviewer@default.example.com: refund of 100.00 USD"]
     assert slack.request_counts()["chat.update"] == 1
-    assert [errand.status for errand in shop.row(case).errands.all()] == ["done", "done"]
+    assert [task.status for task in shop.row(case).errands.all()] == ["done", "done"]
 
 
 def test_each_person_whose_turn_it_is_gets_a_message_and_all_end_alike(shop, slack):
@@ -153,7 +155,7 @@ def test_a_revoked_token_pauses_it_and_a_lost_channel_needs_a_person(shop, slack
 
     slack.joined.add(slack.other_channel)
     connect(shop, slack, channel=slack.other_channel)
-    errands.retry(Errand.all_merchants.get(case=case["id"]).pk, by=shop.reviewer.actor)
+    tasks.retry(IntegrationTask.all_merchants.get(case=case["id"]).pk, by=shop.reviewer.actor)
     shop.work()
     assert (len(slack.messages(slack.other_channel)), shop.kinds()) == (1, [])
 

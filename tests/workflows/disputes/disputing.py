@@ -4,10 +4,10 @@ from io import BytesIO
 
 from pypdf import PdfReader
 
+from refunddesk.disputes.actions import choose_automatic_rebuttals
 from refunds.models import Dispute
 from tests.shop import charge_of
 from tests.web.desk.visitor import Visitor
-from workflows.disputes.answering import choose_automatic_rebuttals
 
 
 class Disputed:

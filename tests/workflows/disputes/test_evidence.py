@@ -7,10 +7,10 @@ from pypdf import PdfReader
 
 from connectors.connector import Unsupported
 from connectors.gateway import EvidenceTerms
+from refunddesk.disputes import pdf
+from refunddesk.disputes.evidence import Section
 from tests.web.desk.visitor import Visitor
 from tests.workflows.disputes.disputing import Disputed, text_of
-from workflows.disputes import pdf
-from workflows.disputes.evidence import Section
 
 
 @pytest.mark.live

@@ -2,11 +2,11 @@
 
 import pytest
 
+from refunddesk.disputes.actions import set_statement
+from refunddesk.disputes.links import without_links
+from refunddesk.notifications import status_page
+from refunddesk.notifications.models import StatusLink
 from tests.workflows.disputes.disputing import Disputed, text_of
-from workflows.disputes.answering import set_statement
-from workflows.disputes.links import without_links
-from workflows.follow_through import status
-from workflows.models.messages import StatusLink
 
 
 @pytest.mark.live
@@ -26,7 +26,9 @@ def test_the_file_has_our_email_without_the_status_link(shop, mailoutbox):
 def test_a_persons_own_words_keep_a_tracking_link_but_not_the_customers(shop):
     dispute = Disputed(shop, "100.00").learn()
     token = StatusLink.of(shop.merchant).get().token
-    words = f"Signed for: https://carrier.example/t/1Z9 They saw {status.address(token)} ({token})"
+    words = (
+        f"Signed for: https://carrier.example/t/1Z9 They saw {status_page.address(token)} ({token})"
+    )
 
     set_statement(dispute.row, words, by=shop.finance.actor)
 

@@ -2,12 +2,12 @@
 
 import pytest
 
+from refunddesk.verification import verify
 from refunds.models import Dispute, LegKind
 from tests.factories import LineFactory
 from tests.shop import charge_of, check
 from tests.web.desk import troubles
 from tests.web.desk.visitor import Visitor
-from workflows.verification import verify
 
 SCARF, COAT = ([{"line": line, "quantity": 1}] for line in "12")
 

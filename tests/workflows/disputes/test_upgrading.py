@@ -4,17 +4,17 @@ import importlib
 from types import SimpleNamespace
 
 import pytest
-from django.apps import apps
 from django.db import connection
 
 from core.errors import Conflict
+from refunddesk.disputes import evidence
+from refunddesk.disputes.actions import submit
 from refunds.models import Leg, Payment, PayoutReference
+from tests.old_models import apps
 from tests.shop import charge_of
 from tests.workflows.disputes.disputing import Disputed, text_of
 from tests.workflows.test_payout_references import payout, record
-from workflows.disputes import evidence
-from workflows.disputes.answering import submit
-from workflows.sending.without_gateway import confirm_payout
+from workflows.submit.without_gateway import confirm_payout
 
 migration = importlib.import_module("workflows.migrations.0005_revisit_disputes_and_payouts")
 EDITOR = SimpleNamespace(connection=connection)

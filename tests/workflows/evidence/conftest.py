@@ -5,8 +5,8 @@ import pytest
 import time_machine
 from django.core.management import call_command
 
+from refunddesk.finance.import_reports import Reading, reconcile_file
 from tests.shop import Shop
-from workflows.settlement.reconciling import Reading, reconcile_file
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def new_york(db, sandbox):
 
 @pytest.fixture
 def command(monkeypatch):
-    monkeypatch.setattr("config.database.prepare", lambda: None)
+    monkeypatch.setattr("refunddesk.cli.database.prepare", lambda: None)
 
     def run(*arguments):
         output = io.StringIO()

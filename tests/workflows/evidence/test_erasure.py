@@ -6,15 +6,15 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
+from refunddesk.callbacks import endpoints
+from refunddesk.disputes.models import Defence
+from refunddesk.verification import verify
 from refunds.models import Order, Payment
 from tests.factories import OrderFactory
 from tests.receiver import Receiver
 from tests.shop import Shop, body, charge_of
 from tests.web.desk.visitor import Visitor
-from workflows.follow_through import endpoints
-from workflows.models import Defence
 from workflows.review.notes import add_evidence, add_note
-from workflows.verification import verify
 
 EMAIL, ID = "quokka@example.com", "quokka_77"
 QUOKKA = {"id": ID, "email": EMAIL, "locale": "de"}

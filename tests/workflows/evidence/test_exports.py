@@ -10,11 +10,11 @@ from django.core.management import CommandError
 
 from core.models import AuditEvent, Merchant
 from ledger.models import Break
+from refunddesk.finance.month_close import lock_month, set_codes
+from refunddesk.finance.resolve_breaks import assign_break, resolve_break
 from tests.factories import LineFactory
 from tests.shop import Shop, body, charge_of
 from tests.web.desk.visitor import Visitor
-from workflows.settlement.closing import lock_month, set_codes
-from workflows.settlement.resolving import assign_break, resolve_break
 
 JANUARY = ("--from", "2026-01-01", "--to", "2026-01-31")
 FEBRUARY = ("--from", "2026-02-01", "--to", "2026-02-28")

@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from core import guards
 from ledger.models import Entry, Period
+from refunddesk.finance.month_close import lock_month
+from refunddesk.reporting import tallies
+from refunddesk.reporting.metrics import exposition
+from refunddesk.verification import verify
 from sandbox.stripe import StripeSandbox
 from tests.shop import body
-from workflows.reporting import tallying
-from workflows.reporting.metrics import exposition
-from workflows.sending import without_gateway
-from workflows.settlement.closing import lock_month
-from workflows.verification import verify
+from workflows.submit import without_gateway
 
 JANUARY = {"from": "2026-01-01", "to": "2026-01-31"}
 KINDS = ("refunds", "journal", "reconciliation", "breaks", "audit")
@@ -52,7 +52,7 @@ def go_live(shop):
             paid = {"connection": "real", "reference": charge, "amount": "100.00"}
             case = shop.request(shop.sell(payments=[paid]), amount="30.00")
             shop.work()
-            tallying.catch_up()
+            tallies.catch_up()
             return case
 
         yield run

@@ -7,17 +7,18 @@ from django.core.exceptions import ImproperlyConfigured
 from approvals.models import Client
 from config.mail_url import mail_settings
 from core.models import Merchant
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.notifications import email_triggers, queue_email
+from refunddesk.notifications.models import Message
+from refunddesk.returns.models import ReturnLabel
 from tests.mail_server import MailServer, write_certificate
 from tests.shop import POLICY, body
 from tests.web.desk.visitor import Visitor
 from workflows import outbox
-from workflows.casefile import open_case
-from workflows.follow_through import messaging, occasions
+from workflows.case_file import open_case
+from workflows.intake.refund_requests import request_refund
 from workflows.intake.request_document import RequestDocument
-from workflows.intake.requesting import request_refund
-from workflows.models import Errand, ReturnLabel
-from workflows.models.messages import Message
-from workflows.review.failures import close_unpaid
+from workflows.review.failed_refunds import close_unpaid
 
 pytestmark = pytest.mark.live
 
@@ -71,7 +72,7 @@ def test_by_default_the_customer_hears_of_the_outcome_once_and_of_a_later_failur
 
 
 def test_nobody_is_surprised(shop, told):
-    occasions.choose(occasions.Event.values, by=shop.operator)
+    email_triggers.choose(email_triggers.Event.values, by=shop.operator)
     order = shop.sell()
     assert shop.request(order, claimant={"email": "x@example.com"})["state"] == "refused"
     assert shop.request(order, units=9)["state"] == "refused"  # the requester says so
@@ -86,7 +87,7 @@ def test_nobody_is_surprised(shop, told):
     shop.work()
     assert len(shop.sandbox.refunds()) == 2
 
-    occasions.choose(["paid", "pilot"], by=shop.operator)
+    email_triggers.choose(["paid", "pilot"], by=shop.operator)
     Merchant.objects.update(practice=True)
     shop.request(shop.sell())
     shop.work()
@@ -133,7 +134,9 @@ def test_the_request_for_a_return_waits_for_its_label_and_is_reminded_once(shop,
     shop.publish(WAITS)
     case = shop.row(shop.request(shop.sell(), units=1))
     ours = {"merchant": shop.merchant, "case": case, "connection": shop.connection}
-    buying = Errand.all_merchants.create(**ours, kind="buy_label", created_at=case.created_at)
+    buying = IntegrationTask.all_merchants.create(
+        **ours, kind="buy_label", created_at=case.created_at
+    )
     assert work() == []
     url = "https://labels.example.com/1.png?a={link}"
     ReturnLabel.all_merchants.create(**ours, url=url, tracking_code="9400", shipment="shp_1")
@@ -143,7 +146,7 @@ def test_the_request_for_a_return_waits_for_its_label_and_is_reminded_once(shop,
 
     for expected in (True, False, False):
         with open_case(case) as file:
-            assert messaging.remind_of_return(file) is expected
+            assert queue_email.remind_of_return(file) is expected
         _, reminder = work()
     assert "has not reached us yet" in reminder
     assert url in reminder

@@ -9,17 +9,18 @@ from django.utils import timezone
 from standardwebhooks import WebhookVerificationError
 
 from core.models import AuditEvent
-from core.steps import Step
+from core.unit_of_work import UnitOfWork
+from refunddesk.callbacks import deliver, endpoints, enqueue
+from refunddesk.callbacks.models import Delivery, Endpoint
+from refunddesk.clients.grants import revoke
+from refunddesk.compliance import sent_data
+from refunddesk.worker import runner
 from refunds.models import Case
 from tests.receiver import Receiver
 from tests.shop import body
 from workflows import outbox
-from workflows.access.granting import revoke
-from workflows.background import running
-from workflows.follow_through import announcing, delivering, endpoints, erasing
 from workflows.models import Job
-from workflows.models.callbacks import Delivery, Endpoint
-from workflows.review.reopening import reopen
+from workflows.review.reopen import reopen
 
 STRANGER = {"customer": "c_99", "verified_by": "signed_in"}
 
@@ -90,7 +91,7 @@ def test_every_change_is_signed_and_sent_in_order_and_so_is_a_late_failure(shop,
 
     shop.wait(days=26)
     assert statuses() == ["delivered"]  # the replayed one is five days younger
-    erasing.erase(Case.of(shop.merchant))
+    sent_data.erase(Case.of(shop.merchant))
     assert statuses() == []
 
 
@@ -98,7 +99,7 @@ def test_a_client_hears_only_of_what_it_may_see(shop, receiver, django_assert_nu
     order = shop.sell()
     unheard = shop.row(shop.hold(order, amount="1.00"))
     with django_assert_num_queries(1):
-        announcing.case_moved(Step(shop.merchant, None, timezone.now()), unheard, ["verified"])
+        enqueue.case_moved(UnitOfWork(shop.merchant, None, timezone.now()), unheard, ["verified"])
 
     narrow = shop.add_client("narrow", depth=2, scopes=["identity:assert"])
     listen(shop, f"{receiver.url}/narrow", narrow, states=["proposed"])
@@ -176,11 +177,11 @@ def test_a_dead_endpoint_takes_one_turn_gets_one_follow_up_and_can_be_replayed(s
         order = shop.sell()
         for cents in range(10):
             shop.hold(order, amount=f"1.0{cents}")
-        delivering.sweep(timezone.now())
+        deliver.sweep(timezone.now())
         assert Job.all_merchants.filter(kind=Job.Kind.CALLBACK).count() == 2
         while job := outbox.claim(outbox.Lane.CALLBACKS):
-            running.run(job)
-        assert (len(dead.posts), len(receiver.posts)) == (delivering.AT_ONCE, 10)
+            runner.run(job)
+        assert (len(dead.posts), len(receiver.posts)) == (deliver.AT_ONCE, 10)
 
         def wait(**duration):
             shop.clock.shift(timedelta(**duration))

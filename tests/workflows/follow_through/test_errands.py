@@ -6,11 +6,13 @@ import pytest
 
 from connectors.connector import NotFound, Unreachable
 from core.errors import Conflict
-from core.steps import begin
+from core.unit_of_work import begin
+from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.integration_tasks.tasks import Done, Later
+from refunddesk.worker import task_runner
 from tests.web.desk.visitor import Visitor
-from workflows.follow_through import errands, performing
-from workflows.follow_through.errands import Done, Later
-from workflows.models import Errand, Job
+from workflows.models import Job
 
 
 @pytest.fixture
@@ -18,13 +20,13 @@ def script(monkeypatch):
     """What each attempt comes to, in turn."""
     results = []
 
-    def perform(errand):
+    def perform(task):
         result = results.pop(0)
         if isinstance(result, Exception):
             raise result
-        return result(errand) if callable(result) else result
+        return result(task) if callable(result) else result
 
-    monkeypatch.setitem(performing.PERFORMERS, Errand.Kind.RESTOCK, perform)
+    monkeypatch.setitem(task_runner.PERFORMERS, IntegrationTask.Kind.RESTOCK, perform)
     return results
 
 
@@ -33,8 +35,8 @@ def case(shop):
     case = shop.request(shop.sell())
     shop.work()
     for _ in range(2):
-        with begin(shop.merchant) as step:
-            errands.add(step, shop.row(case), Errand.Kind.RESTOCK, shop.connection)
+        with begin(shop.merchant) as uow:
+            tasks.add(uow, shop.row(case), IntegrationTask.Kind.RESTOCK, shop.connection)
     return case
 
 
@@ -83,13 +85,13 @@ def test_waiting_is_no_failure(shop, case, script):
 
 
 def test_nothing_else_touches_it_while_it_is_being_tried(shop, case, script):
-    def meanwhile(errand):
-        assert performing.perform(Job.of(shop.merchant).get(subject=errand.pk))
+    def meanwhile(task):
+        assert task_runner.perform(Job.of(shop.merchant).get(subject=task.pk))
         with pytest.raises(Conflict, match="right now"):
-            errands.mark_done(errand.pk, note="Done.", by=shop.finance.actor)
+            tasks.mark_done(task.pk, note="Done.", by=shop.finance.actor)
         return Done()
 
     script.append(meanwhile)
     shop.work()
-    errand = shop.row(case).errands.get()
-    assert (errand.status, errand.attempts) == ("done", 1)
+    task = shop.row(case).errands.get()
+    assert (task.status, task.attempts) == ("done", 1)

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from refunddesk.callbacks import endpoints
+from refunddesk.callbacks.models import Delivery
 from tests.receiver import Receiver
 from tests.shop import body
-from workflows.follow_through import endpoints
-from workflows.models.callbacks import Delivery
 
 
 def conflict(words):

@@ -4,7 +4,7 @@ import pytest
 
 from core.models import Connection
 from ledger.models import Entry
-from ledger.reconciling import matching
+from ledger.reconciliation import match_refunds
 from sandbox.help_desks import HELP_DESKS
 from sandbox.own_system import OwnSystemSandbox
 from sandbox.paypal import PayPalSandbox
@@ -66,7 +66,7 @@ def test_a_test_order_in_a_live_shop_is_test_money(live_store, mailoutbox):
     assert [Entry.all_merchants.get(subject=case["id"]).live for case in cases] == [False, True]
     assert [orders[1]["name"] in mail.subject for mail in mailoutbox] == [True]
     assert live_store.errands(cases[0])["update_shop"][0] == "done"
-    awaited = matching.timing_differences(live_store.connection, lambda references: {})
+    awaited = match_refunds.timing_differences(live_store.connection, lambda references: {})
     assert [each.reference for each in awaited] == [
         Entry.all_merchants.get(live=True).gateway_reference
     ]

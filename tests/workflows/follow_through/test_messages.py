@@ -8,13 +8,15 @@ from django.utils import timezone
 from connectors.stripe import StripeGateway
 from core.errors import Invalid
 from core.money import Money
+from refunddesk.clients.grants import revoke
+from refunddesk.compliance import sent_data
+from refunddesk.notifications import email_triggers, templates
+from refunddesk.notifications.models import Message
+from refunddesk.notifications.templates import Text
+from refunddesk.presentation import languages
 from refunds.models import Case, LegKind, Order
 from tests.shop import body
 from workflows import outbox
-from workflows.access.granting import revoke
-from workflows.follow_through import erasing, languages, occasions, templates
-from workflows.follow_through.templates import Text
-from workflows.models.messages import Message
 from workflows.review.questions import ask_and_wait
 
 pytestmark = pytest.mark.live
@@ -25,7 +27,7 @@ ENGLISH = languages.named("en")
 @pytest.fixture
 def shop(shop):
     """It sends only what is asked for."""
-    occasions.choose([], by=shop.operator)
+    email_triggers.choose([], by=shop.operator)
     return shop
 
 
@@ -137,10 +139,10 @@ def test_the_customer_hears_each_event_once_and_only_what_is_true_as_it_is_sent(
     assert len(to_customer()) == 3
 
     cases = Case.of(shop.merchant)
-    assert [each["body"] for each in erasing.sent_to_customer(cases)] == [
+    assert [each["body"] for each in sent_data.sent_to_customer(cases)] == [
         mail.body for mail in to_customer()
     ]
-    erasing.erase(cases)
+    sent_data.erase(cases)
     assert set(Message.all_merchants.values_list("recipient", "subject", "body")) == {("", "", "")}
 
 

@@ -7,24 +7,24 @@ from datetime import timedelta
 from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.db import connection
 
 from core import guards
 from ledger.models import Entry
+from refunddesk.compliance.customers import Who
+from refunddesk.compliance.erase import erase_customer
+from refunddesk.compliance.evidence_packs import build_pack
+from refunddesk.notifications import status_page
+from refunddesk.notifications.models import Message
+from refunddesk.reporting import tallies
+from refunddesk.reporting.models import Tally
 from refunds.models import Case
 from sandbox.easypost import EasyPostSandbox
+from tests.old_models import apps
 from tests.shop import POLICY, body
 from tests.workflows.disputes.disputing import Disputed, text_of
 from tests.workflows.test_labels import HOME, plug_in
 from tests.workflows.test_returns import receive
-from workflows.evidence.customers import Who
-from workflows.evidence.erasing import erase_customer
-from workflows.evidence.packs import build_pack
-from workflows.follow_through import status
-from workflows.models.messages import Message
-from workflows.models.tallies import Tally
-from workflows.reporting import tallying
 from workflows.review.questions import ask_and_wait
 
 CUSTOMER = "c17@example.com"
@@ -58,7 +58,7 @@ def test_test_money_emails_nobody(shop, mailoutbox, mail_folder, client):
     assert body(shop.agent.post(f"refunds/{case['id']}/messages/"), 200)["status"] == "saved"
     shop.work()
     assert (mailoutbox, emails(shop, case), shop.kinds()) == ([], [("saved", False)], [])
-    assert TEST in client.get(status.link(shop.row(case), on_record=True)).text
+    assert TEST in client.get(status_page.link(shop.row(case), on_record=True)).text
     page = page_of(shop, case)
     assert ("Test money" in page, "was emailed" in page) == (True, False)
     assert "Not sent, since this case is a test" in page
@@ -75,7 +75,7 @@ def test_live_money_is_emailed_with_no_mark(shop, mailoutbox, mail_folder, clien
     (sent,) = mailoutbox
     assert "test" not in f"{sent.subject} {sent.body}".lower().replace("testserver", "")
     assert (emails(shop, case), mail_folder.to(CUSTOMER)) == ([("sent", True)], [])
-    assert TEST not in client.get(status.link(shop.row(case), on_record=True)).text
+    assert TEST not in client.get(status_page.link(shop.row(case), on_record=True)).text
 
 
 @pytest.mark.live
@@ -184,7 +184,7 @@ def test_the_upgrade_marks_stored_test_money_and_saved_mail(shop, mail_folder):
     upgrade.mark_test_money(apps, connection.schema_editor())
     upgrade.mark_saved_messages(apps, None)
 
-    tallying.catch_up()
+    tallies.catch_up()
     assert [each.pk for each in Case.all_merchants.filter(live=True)] == [real["id"]]
     assert [entry.live for entry in Entry.all_merchants.all()] == [False, False]
     assert [*Tally.all_merchants.filter(figure="paid").values_list("live", "count")] == [(False, 2)]

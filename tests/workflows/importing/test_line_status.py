@@ -5,10 +5,10 @@ import yaml
 
 from connectors.declared.declaration import Order as DeclaredOrder
 from connectors.declared.orders import OrderReader
+from refunddesk.admin.merchants import add_merchant
 from tests.factories import LineFactory, OrderFactory
 from tests.shop import body
 from tests.workflows.importing.test_shopify import export
-from workflows.merchants import add_merchant
 
 TABLE = """reference,placed_at,currency,status,quantity,unit_price,line_status
 1001,2026-07-01,USD,shipped,1,60.00,Delivered

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from connectors.order_files import gathering
+from refunddesk.admin.merchants import add_merchant
 from refunds.models import Order
-from workflows.merchants import add_merchant
 
 HEADER = "reference,placed_at,email,sku,quantity,unit_price"
 OPTIONS = ("--currency", "USD", "--status", "delivered")

@@ -4,7 +4,7 @@ from io import StringIO
 import pytest
 
 from policies.sales import total_minor
-from workflows.merchants import add_merchant
+from refunddesk.admin.merchants import add_merchant
 
 pytestmark = pytest.mark.usefixtures("merchant")
 

@@ -8,11 +8,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core.models import AuditEvent, AuditHead
+from refunddesk.shops import order_import
 from refunds.models import Order, OrderPayment, Payment
 from refunds.queries import paying_connections
 from tests.factories import LineFactory, OrderFactory
 from tests.shop import Shop, body
-from workflows.intake import importing, orders
+from workflows.intake import orders
 
 
 def order(*payments, **fields):
@@ -53,7 +54,7 @@ def everything(merchant):
 
 @pytest.mark.parametrize("batch", [2, 250])
 def test_batches_end_just_as_the_api_does(shop, run, monkeypatch, batch):
-    monkeypatch.setattr(importing, "BATCH_ORDERS", batch)
+    monkeypatch.setattr(order_import, "BATCH_ORDERS", batch)
     other, mirrored = Shop(shop.sandbox, shop.clock, slug="other"), "ch_mirrored"
     for each in (shop, other):  # each has a gateway account of its own
         each.charge("80.00", id=mirrored, intent=False)
@@ -147,14 +148,14 @@ def test_a_dry_run_reports_the_same_and_stores_nothing(shop, run):
 
 def test_an_order_posted_just_before_its_batch_is_updated_not_doubled(shop, run, monkeypatch):
     documents = [order("ch_1"), order("ch_2"), order("ch_3")]
-    begin, early = importing.begin, [documents[0], documents[1] | {"status": "shipped"}]
+    begin, early = order_import.begin, [documents[0], documents[1] | {"status": "shipped"}]
 
     def after_the_api(*arguments):
         while early:
             body(shop.agent.post("orders/", early.pop()), 201)
         return begin(*arguments)
 
-    monkeypatch.setattr(importing, "begin", after_the_api)
+    monkeypatch.setattr(order_import, "begin", after_the_api)
     assert run(documents).orders == {"created": 1, "updated": 1, "unchanged": 1}
     assert [o.sale.status for o in Order.of(shop.merchant)] == ["delivered"] * 3
     assert AuditEvent.of(shop.merchant).filter(kind="order_created").count() == 3
@@ -162,7 +163,7 @@ def test_an_order_posted_just_before_its_batch_is_updated_not_doubled(shop, run,
 
 @pytest.mark.postgres
 def test_the_api_and_an_import_can_race(committing_shop, run, monkeypatch):
-    monkeypatch.setattr(importing, "BATCH_ORDERS", 5)
+    monkeypatch.setattr(order_import, "BATCH_ORDERS", 5)
     shop, documents = committing_shop, [order(f"ch_{n}") for n in range(60)]
     statuses, inserting, insert = [], threading.Event(), orders.insert_orders
 
@@ -231,7 +232,7 @@ def test_a_file_that_cannot_be_read_is_named_as_such(shop, run, content, words):
 
 
 def test_nothing_is_stored_from_a_file_that_breaks_off(shop, run, monkeypatch):
-    monkeypatch.setattr(importing, "BATCH_ORDERS", 1)
+    monkeypatch.setattr(order_import, "BATCH_ORDERS", 1)
     good = "".join(f"{json.dumps(order())}\n" for _ in range(60))
     assert "Line 61 is not utf-8" in run(good.encode() + b"\xff\n").error
     assert not Order.of(shop.merchant).exists()

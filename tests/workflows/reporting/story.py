@@ -4,11 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 
+from refunddesk.finance.import_reports import Reading, reconcile_file
 from tests.shop import POLICY, Shop, body, charge_of
-from workflows.review.failures import close_unpaid
-from workflows.review.reopening import reopen
-from workflows.review.revising import revise
-from workflows.settlement.reconciling import Reading, reconcile_file
+from workflows.review.failed_refunds import close_unpaid
+from workflows.review.reopen import reopen
+from workflows.review.revise import revise
 
 START = datetime(2031, 1, 31, 14, tzinfo=UTC)  # 09:00 there
 HEADER = "balance_transaction_id,created_utc,currency,gross,fee,reporting_category,source_id\n"

@@ -7,12 +7,12 @@ from django.core.management import call_command
 from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
+from refunddesk.finance.import_reports import withdraw_report
+from refunddesk.reporting import tallies as reporting_tallies
+from refunddesk.reporting.models import Tally
 from tests.shop import Shop, body
 from tests.web.desk.visitor import Visitor
 from tests.workflows.reporting import story
-from workflows.models.tallies import Tally
-from workflows.reporting import tallying
-from workflows.settlement.reconciling import withdraw_report
 
 HOUR = 3600
 
@@ -42,7 +42,7 @@ def test_each_figure_of_a_known_story(db, sandbox, clock, tmp_path, settings, mo
 
     tallies = Tally.all_merchants.values_list("day", "figure", "label", "part", "count", "total")
     as_it_happened = set(tallies.all())
-    monkeypatch.setattr(tallying, "BATCH", 7)
+    monkeypatch.setattr(reporting_tallies, "BATCH", 7)
     command("dashboard", "--recount")
     assert set(tallies.all()) == as_it_happened
 

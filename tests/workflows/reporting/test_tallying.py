@@ -9,12 +9,12 @@ from django.utils import timezone
 from core import audit
 from core.models import Merchant
 from core.money import Money
-from core.steps import begin
-from workflows.merchants import add_merchant
-from workflows.models.tallies import Tally
-from workflows.reporting import counting, tallying
-from workflows.reporting.figures import Sheet
-from workflows.reporting.trails import Background, Event, LegFacts, Trail
+from core.unit_of_work import begin
+from refunddesk.admin.merchants import add_merchant
+from refunddesk.reporting import count_events, tallies
+from refunddesk.reporting.figures import Sheet
+from refunddesk.reporting.models import Tally
+from refunddesk.reporting.trails import Background, Event, LegFacts, Trail
 
 NOON = datetime(2031, 3, 3, 12, tzinfo=UTC)
 
@@ -57,15 +57,15 @@ def test_ids_that_were_passed_over_are_remembered_until_found_or_too_old():
     def ranges(gaps):
         return [gap[:2] for gap in gaps]
 
-    gaps = tallying.gaps_after([], 10, [11, 15, 17], now=NOON)
+    gaps = tallies.gaps_after([], 10, [11, 15, 17], now=NOON)
     assert ranges(gaps) == [[12, 14], [16, 16]]
-    gaps = tallying.gaps_after(gaps, 17, [13, 16, 19], now=NOON + timedelta(minutes=30))
+    gaps = tallies.gaps_after(gaps, 17, [13, 16, 19], now=NOON + timedelta(minutes=30))
     assert ranges(gaps) == [[12, 12], [14, 14], [18, 18]]
-    assert ranges(tallying.gaps_after(gaps, 19, [], now=NOON + timedelta(minutes=61))) == [[18, 18]]
+    assert ranges(tallies.gaps_after(gaps, 19, [], now=NOON + timedelta(minutes=61))) == [[18, 18]]
 
 
-def escalate(step):
-    step.record("operations", "follow_up_opened", kind="legal_deadline")
+def escalate(uow):
+    uow.record("operations", "follow_up_opened", kind="legal_deadline")
 
 
 def escalations():
@@ -73,17 +73,17 @@ def escalations():
 
 
 def test_two_sweeps_at_once_count_an_event_once(db, monkeypatch):
-    with begin(add_merchant("default")) as step:
-        escalate(step)
-    count = counting.count
+    with begin(add_merchant("default")) as uow:
+        escalate(uow)
+    count = count_events.count
 
     def overtaken(*arguments):
-        monkeypatch.setattr(counting, "count", count)
-        tallying.catch_up()
+        monkeypatch.setattr(count_events, "count", count)
+        tallies.catch_up()
         return count(*arguments)
 
-    monkeypatch.setattr(counting, "count", overtaken)
-    tallying.sweep(timezone.now())
+    monkeypatch.setattr(count_events, "count", overtaken)
+    tallies.sweep(timezone.now())
     assert escalations() == 1
 
 
@@ -93,9 +93,9 @@ def test_an_event_that_commits_after_a_later_one_is_still_counted(transactional_
     written, commit = threading.Event(), threading.Event()
 
     def write_slowly():
-        with begin(slow) as step:
-            escalate(step)
-            audit.append(slow, [step.events.pop()])
+        with begin(slow) as uow:
+            escalate(uow)
+            audit.append(slow, [uow.events.pop()])
             written.set()
             commit.wait(60)
         connection.close()
@@ -103,12 +103,12 @@ def test_an_event_that_commits_after_a_later_one_is_still_counted(transactional_
     writer = threading.Thread(target=write_slowly)
     writer.start()
     assert written.wait(60)
-    with begin(quick) as step:
-        escalate(step)
-    tallying.catch_up()
+    with begin(quick) as uow:
+        escalate(uow)
+    tallies.catch_up()
     before = escalations()
     commit.set()
     writer.join()
-    tallying.catch_up()
-    tallying.catch_up()
+    tallies.catch_up()
+    tallies.catch_up()
     assert (before, escalations()) == (1, 2)

@@ -1,9 +1,9 @@
 import pytest
 
 from core.models import Connection
+from refunddesk.admin.merchants import add_merchant
+from refunddesk.verification import verify
 from tests.books import Books
-from workflows.merchants import add_merchant
-from workflows.verification import verify
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ import pytest
 
 from core.money import Money
 from ledger.models import Break
-from ledger.reconciling.chargebacks import Chargeback, compare
-from ledger.reconciling.comparing import Movement, Seen
+from ledger.reconciliation.chargebacks import Chargeback, compare
+from ledger.reconciliation.compare import Movement, Seen
+from refunddesk.verification import verify
 from tests.books import Books, ago, kinds, row, span
 from tests.shop import body
 from tests.web.desk.visitor import Visitor
-from workflows.verification import verify
 
 AT = datetime(2026, 3, 2, tzinfo=UTC)
 

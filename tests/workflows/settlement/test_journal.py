@@ -12,11 +12,11 @@ from django.utils import timezone
 
 from ledger import periods
 from ledger.models import Entry
+from refunddesk.finance.month_close import set_codes
+from refunddesk.verification import verify
 from tests.books import Books
 from tests.factories import LineFactory
 from tests.shop import Shop
-from workflows.settlement.closing import set_codes
-from workflows.verification import verify
 
 
 def at(*moment):

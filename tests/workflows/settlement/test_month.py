@@ -13,14 +13,14 @@ from django.db.models import Sum
 from ledger import queries
 from ledger.coverage import Coverage
 from ledger.models import Report, SettlementRow
+from refunddesk.admin import people
+from refunddesk.finance import differences
+from refunddesk.finance.resolve_breaks import assign_break
+from refunddesk.verification import verify
+from refunddesk.worker import runner
 from tests.books import Books, kinds, row
 from tests.shop import Shop
-from workflows.administration import people
-from workflows.background import running
 from workflows.models import Job
-from workflows.settlement import differences
-from workflows.settlement.resolving import assign_break
-from workflows.verification import verify
 
 EVENTS = ("refund", "fails_later", "outside", "lost", "won", "pending", "fails_pending", "euros")
 
@@ -28,7 +28,7 @@ EVENTS = ("refund", "fails_later", "outside", "lost", "won", "pending", "fails_p
 def run_pull(shop):
     """Returns how long the daily job then rests."""
     jobs = Job.of(shop.merchant).filter(subject=f"pull:{shop.connection.pk}")
-    while (rest := running.HANDLERS["settle"](jobs.get())) == timedelta(0):
+    while (rest := runner.HANDLERS["settle"](jobs.get())) == timedelta(0):
         pass
     return rest
 

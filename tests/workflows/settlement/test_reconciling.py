@@ -8,10 +8,10 @@ from django.core.management import CommandError
 from core.errors import Conflict, Invalid
 from core.models import AuditEvent
 from ledger.models import Break, Entry, Report, SettlementRow
+from refunddesk.finance import differences, resolve_breaks
 from tests.books import ago, as_csv, kinds, row, span
 from workflows.follow_ups import still_open
-from workflows.sending.rails import set_rail
-from workflows.settlement import differences, resolving
+from workflows.payouts.rails import set_rail
 
 
 def everything(books):
@@ -127,11 +127,11 @@ def test_a_decision_stands_until_the_difference_changes(books):
     books.take(*span(10, 5), row("re_short", "-9.00", 8))
     gone, short = (books.open_break(reference=name) for name in ("re_gone", "re_short"))
     with pytest.raises(Invalid):
-        resolving.resolve_break(gone, note=" ", by=books.operator)
-    resolving.resolve_break(gone, note="Asked Stripe.", write_off=True, by=books.operator)
-    resolving.resolve_break(short, note="Theirs is right.", by=books.operator)
+        resolve_breaks.resolve_break(gone, note=" ", by=books.operator)
+    resolve_breaks.resolve_break(gone, note="Asked Stripe.", write_off=True, by=books.operator)
+    resolve_breaks.resolve_break(short, note="Theirs is right.", by=books.operator)
     with pytest.raises(Conflict):
-        resolving.resolve_break(gone, note="Again.", write_off=True, by=books.operator)
+        resolve_breaks.resolve_break(gone, note="Again.", write_off=True, by=books.operator)
 
     assert (books.take(*span(5, 4))["breaks"], list(still_open(books.merchant))) == ([], [])
     assert (books.balances()["write_offs"], books.balances()["gateway_unsettled"]) == (
@@ -176,10 +176,12 @@ def test_a_file_without_refund_ids_is_matched_by_a_person(books):
     found, other = books.open_break(kind="needs_match"), books.open_break(kind="unknown_to_us")
     offered = differences.suggestions([found])[found.pk]
     assert [entry.gateway_reference for entry in offered] == ["SQ-near", "SQ-far"]
-    resolving.confirm_matches(found.connection, {found.pk: "SQ-near"}, by=books.operator)
+    resolve_breaks.confirm_matches(found.connection, {found.pk: "SQ-near"}, by=books.operator)
     for reference, refusal in (("SQ-near", "already matched"), ("SQ-none", "no refund")):
         with pytest.raises((Conflict, Invalid), match=refusal):
-            resolving.confirm_matches(found.connection, {other.pk: reference}, by=books.operator)
+            resolve_breaks.confirm_matches(
+                found.connection, {other.pk: reference}, by=books.operator
+            )
 
     again = books.reconcile(file, connection="manual")
     assert (again["matched"], kinds(again)["SQ-far"]) == (1, "missing_from_report")

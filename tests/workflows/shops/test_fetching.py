@@ -4,6 +4,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from refunddesk.bulk.bulk_approval import approve_all
+from refunddesk.shops.fetch_orders import fetch_orders
 from refunds.models import Order
 from sandbox.own_system import OwnSystemSandbox
 from sandbox.shopify import ShopifySandbox
@@ -13,8 +15,6 @@ from tests.shop import body
 from tests.workflows.shops.conftest import EMAIL, MUGS
 from tests.workflows.test_own_systems import plug_in, sell
 from workflows.connections import connect
-from workflows.review.bulk import approve_all
-from workflows.shops.fetching import fetch_orders
 
 
 def test_an_order_is_fetched_by_its_name_as_it_was_charged(store):

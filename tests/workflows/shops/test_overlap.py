@@ -4,13 +4,13 @@ from collections import Counter
 
 import pytest
 
+from refunddesk.compliance.pack_records import Describer
+from refunddesk.compliance.trace import Tracer
+from refunddesk.finance.mirrors import mirror_of
 from refunds.models import GatewayRefund
 from sandbox.paypal import PayPalSandbox
 from sandbox.shopify.records import Tender
-from workflows.evidence.describing import Describer
-from workflows.evidence.tracing import Tracer
-from workflows.following import reading
-from workflows.settlement.mirrors import mirror_of
+from workflows.confirm import payment_reads
 
 
 class Sale:
@@ -24,11 +24,11 @@ class Sale:
         (self.payment,) = self.order["payments"]
 
     def read_paypal(self):
-        reading.read(self.connection, self.capture)
+        payment_reads.read(self.connection, self.capture)
         self.store.work()
 
     def read_shop(self):
-        reading.read(self.store.connection, self.payment)
+        payment_reads.read(self.store.connection, self.payment)
         self.store.work()
 
     def balances(self):

@@ -6,15 +6,15 @@ import pytest
 
 from connectors.connector import Unsupported
 from ledger.models import Break
+from refunddesk.finance.differences import timing_differences
+from refunddesk.finance.pull_reports import pull_daily, pull_now
 from sandbox.shopify.records import PRIMARY, WAREHOUSE, Item, Tender
 from tests.shop import POLICY, body, check
 from tests.workflows.shops.conftest import MUGS
-from workflows.casefile import open_case
+from workflows.advance.revalidate import reassess
+from workflows.case_file import open_case
 from workflows.models import FollowUp
-from workflows.review.failures import propose_again
-from workflows.review.standing import reassess
-from workflows.settlement.differences import timing_differences
-from workflows.settlement.pulling import pull_daily, pull_now
+from workflows.review.failed_refunds import propose_again
 
 
 def refund(units, transactions=(), *, shipping=False, store_credit=0):

@@ -14,6 +14,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from approvals import clients
 from approvals.models import Client
 from policies.facts import AskedLine
+from refunddesk.clients import grants
+from refunddesk.operations import kill_switch
 from refunds.models import GatewayRefund, LegKind
 from sandbox.common.faults import ON_READS, Fault
 from tests.shop import body
@@ -21,11 +23,10 @@ from tests.workflows.stateful.judge import cents, is_live
 from tests.workflows.stateful.mishaps import killed_at_statement
 from tests.workflows.stateful.world import GATEWAY_FINISHES_IN, World, may_be_refused
 from workflows import outbox
-from workflows.access import granting
-from workflows.review import failures, outside_refunds, reopening
-from workflows.review.revising import revise
-from workflows.sending import doubt, switches
-from workflows.sending.fulfilments import FulfilmentDocument, record_fulfilment
+from workflows.review import failed_refunds, outside_refunds, reopen
+from workflows.review.revise import revise
+from workflows.submit import unknown_outcome
+from workflows.submit.fulfilments import FulfilmentDocument, record_fulfilment
 
 one_of = st.sampled_from
 
@@ -206,14 +207,14 @@ class Refunds(RuleBasedStateMachine):
                 self.vote(case, "approve")
             seen = case["proposal"]["digest"]
             with may_be_refused("undone"):
-                reopening.undo_approval(self.shop.row(case), digest=seen, by=self.reviewer)
+                reopen.undo_approval(self.shop.row(case), digest=seen, by=self.reviewer)
                 del self.judge.authority[case["id"]]
 
     @rule(number=which)
     def reopen(self, number):
         if case := self.case(number, "rejected", "expired"):
             with may_be_refused("reopened"):
-                reopening.reopen(self.shop.row(case), note="Still due.", by=self.reviewer)
+                reopen.reopen(self.shop.row(case), note="Still due.", by=self.reviewer)
 
     @rule(level=one_of(["capability", "certificate"]))
     def revoke_or_certify(self, level):
@@ -221,12 +222,12 @@ class Refunds(RuleBasedStateMachine):
         if self.judge.revoked:
             clients.certify(client, depth=4, attestation="Tested again.", by=self.shop.operator)
         else:
-            granting.revoke(client, level, by=self.shop.operator)
+            grants.revoke(client, level, by=self.shop.operator)
         self.judge.revoked = not self.judge.revoked
 
     @rule()
     def halt_or_resume(self):
-        (switches.resume if self.judge.halted else switches.halt)(by=self.shop.operator)
+        (kill_switch.resume if self.judge.halted else kill_switch.halt)(by=self.shop.operator)
         self.judge.halted = not self.judge.halted
 
     @rule(number=which, wait=st.booleans(), approve=st.booleans(), mishap=mishaps)
@@ -235,7 +236,7 @@ class Refunds(RuleBasedStateMachine):
             if wait:
                 self.world.jump(2 * HOUR)
             with may_be_refused("confirmed as not sent"):
-                doubt.confirm_not_sent(self.shop.row(case), by=self.finance)
+                unknown_outcome.confirm_not_sent(self.shop.row(case), by=self.finance)
                 self.pay_again(case, approve, mishap)
 
     @rule(number=which, credit=st.booleans(), approve=st.booleans(), mishap=mishaps)
@@ -243,7 +244,7 @@ class Refunds(RuleBasedStateMachine):
         if case := self.case(number, "failed"):
             with may_be_refused("proposed again"):
                 paid_as = LegKind.STORE_CREDIT if credit else None
-                failures.propose_again(self.shop.row(case), paid_as=paid_as, by=self.finance)
+                failed_refunds.propose_again(self.shop.row(case), paid_as=paid_as, by=self.finance)
                 self.pay_again(case, approve, mishap)
 
     def pay_again(self, case, approve, mishap):
@@ -262,7 +263,7 @@ class Refunds(RuleBasedStateMachine):
     def close_unpaid(self, number):
         if case := self.case(number, "failed"):
             with may_be_refused("closed unpaid"):
-                failures.close_unpaid(self.shop.row(case), note="Not owed.", by=self.finance)
+                failed_refunds.close_unpaid(self.shop.row(case), note="Not owed.", by=self.finance)
 
     @rule(number=which)
     def pay_by_hand_and_link(self, number):
@@ -278,7 +279,7 @@ class Refunds(RuleBasedStateMachine):
             return
         with may_be_refused("linked to a dashboard refund"):
             made = self.sandbox.dashboard_refund(charge, cents(leg["amount"]))
-            doubt.check_again(self.shop.row(case), by=self.finance)
+            unknown_outcome.check_again(self.shop.row(case), by=self.finance)
             for refund in GatewayRefund.of(self.shop.merchant).filter(reference=made.id):
                 outside_refunds.link_refund(self.shop.row(case), refund, by=self.finance)
                 self.judge.linked[made.id] = case["id"]

@@ -10,6 +10,8 @@ from hypothesis import event, note
 from core.errors import Problem
 from core.models import AuditEvent
 from core.money import Money
+from refunddesk.operations import kill_switch
+from refunddesk.verification import verify
 from sandbox.common import SandboxError
 from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.connectors.gateways import DIFFERENCES
@@ -18,8 +20,6 @@ from tests.shop import Shop, body
 from tests.workflows.stateful.judge import PER_DAY, PER_REFUND, Judge, cents
 from tests.workflows.stateful.mishaps import Killed, Line, killed_at_statement, surviving
 from workflows.connections import gateway_of
-from workflows.sending import switches
-from workflows.verification import verify
 
 GATEWAY_FINISHES_IN = timedelta(minutes=10)
 """Giving an attempt up is safe only because a gateway's late work has an end."""
@@ -125,7 +125,7 @@ class World:
         """Faults stop, and no webhook or person helps. Every proposal expires on the way."""
         self.repair()
         self.judge.halted = False
-        switches.resume(by=self.shop.operator)
+        kill_switch.resume(by=self.shop.operator)
         for hours in (2, 2, 2, 80, 80, 2):
             self.jump(timedelta(hours=hours))
             self.work(sync=True)

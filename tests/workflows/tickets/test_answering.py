@@ -5,18 +5,18 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from refunddesk.clients.grants import revoke
+from refunddesk.disputes.evidence import Evidence
+from refunddesk.notifications import queue_email
+from refunddesk.web.desk.parts.balances import read_scope
 from refunds.models import Dispute
 from sandbox.easypost import EasyPostSandbox
 from tests.help_desk import CUSTOMER
 from tests.shop import POLICY, body, charge_of
 from tests.workflows.test_labels import HOME, plug_in
 from tests.workflows.tickets.conftest import at_every_desk
-from web.desk.balances import read_scope
-from workflows.access.granting import revoke
-from workflows.casefile import open_case
-from workflows.disputes.evidence import Evidence
-from workflows.follow_through import messaging
-from workflows.review.failures import close_unpaid
+from workflows.case_file import open_case
+from workflows.review.failed_refunds import close_unpaid
 from workflows.review.identity import confirm_identity
 from workflows.review.questions import ask_and_wait
 
@@ -126,7 +126,7 @@ def test_a_confirmed_sender_gets_the_label_and_is_left_pending_the_return(shop, 
 
     for _ in range(2):
         with open_case(shop.row(case)) as file:
-            assert messaging.remind_of_return(file)
+            assert queue_email.remind_of_return(file)
         desk.work()
     assert len(desk.replies(ticket)) == 2
 

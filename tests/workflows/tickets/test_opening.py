@@ -9,18 +9,18 @@ import pytest
 from approvals import clients
 from core.errors import Conflict, Invalid
 from core.money import Money
-from core.steps import begin
+from core.unit_of_work import begin
+from refunddesk.compliance.customers import Who
+from refunddesk.compliance.erase import erase_customer
+from refunddesk.compliance.personal_data import export_customer
+from refunddesk.tickets.models import Ticket
+from refunddesk.web.desk.parts import next_case
 from sandbox.shopify import ShopifySandbox
 from tests.factories import LineFactory
 from tests.help_desk import CUSTOMER
 from tests.shop import body, check
 from tests.workflows.shops.conftest import MUGS
-from web.desk import turns
 from workflows.connections import connect
-from workflows.evidence.customers import Who
-from workflows.evidence.erasing import erase_customer
-from workflows.evidence.personal_data import export_customer
-from workflows.models import Ticket
 
 BROKEN = "One mug from order #1001 arrived broken."
 
@@ -35,8 +35,8 @@ def let_issue(shop):
     client = clients.client_named(shop.merchant, "zendesk-tickets")
     limits = [Money.parse("200.00 USD")]
     grant = clients.Grant(depth=4, scopes=client.scopes, per_refund=limits, per_day=limits)
-    with begin(shop.merchant, shop.operator) as step:
-        clients.change(step, client, grant)
+    with begin(shop.merchant, shop.operator) as uow:
+        clients.change(uow, client, grant)
     clients.certify(client, depth=4, attestation="Watched.", by=shop.operator)
 
 
@@ -76,7 +76,7 @@ def test_whoever_tagged_it_cannot_approve_it(shop, desk, order):
     case = desk.case()
 
     assert "self_approval" in str(body(shop.reviewer.decide(case), 403))
-    assert turns.next_for(shop.reviewer.actor) is None
+    assert next_case.next_for(shop.reviewer.actor) is None
     assert case["owner"] == colleague.actor.name
     shop.approve(case, by=colleague)
     shop.verify()

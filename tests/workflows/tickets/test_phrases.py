@@ -3,8 +3,8 @@ import re
 import pytest
 
 from policies.facts import Line
-from workflows.follow_through import languages
-from workflows.tickets import phrases
+from refunddesk.presentation import languages
+from refunddesk.tickets import phrases
 
 LINES = [
     Line(id="mug", sku="MUG-1", title="Ceramic mug", quantity=3, unit_price_minor=1),

@@ -2,12 +2,12 @@
 
 import pytest
 
+from refunddesk.tickets import phrases
+from refunddesk.tickets.models import Ticket
 from sandbox.help_desks.intercom import OPERATOR
 from tests.help_desk import CUSTOMER
 from tests.workflows.disputes.disputing import Disputed, text_of
 from tests.workflows.tickets.conftest import at_every_desk
-from workflows.models import Ticket
-from workflows.tickets import phrases
 
 BROKEN = "One mug from #1001 is broken"
 

@@ -1,0 +1,147 @@
+"""Replaying past cases under a draft policy, each on the facts as they then stood."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
+
+from approvals.bounds import RemainingLimit
+from core import stored
+from core.models import Merchant
+from policies.assessing import assess
+from policies.document import Policy
+from policies.facts import Facts
+from policies.models import PolicyVersion
+from policies.results import Check
+from refunds.models import Assessment, Case, Verdict
+from workflows.assess import checks
+from workflows.assess.case import ANSWERED, Draft, combine
+
+MAX_LISTED = 1000
+BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Answer:
+    verdict: str
+    code: str
+    amount_minor: int  # zero when refused
+
+
+@dataclass(frozen=True)
+class Change:
+    case: str
+    currency: str
+    before: Answer
+    after: Answer
+
+
+@dataclass
+class Backtest:
+    cases: int = 0
+    read: int = 0
+    last_read: str = ""  # the id of an assessment
+    replayed: int = 0
+    changed: int = 0
+    amounts_changed: int = 0
+    verdicts: Counter[tuple[str, str]] = field(default_factory=Counter)  # by before and after
+    before_minor: Counter[str] = field(default_factory=Counter)  # by currency
+    after_minor: Counter[str] = field(default_factory=Counter)
+    changes: list[Change] = field(default_factory=list)  # the first `MAX_LISTED`
+
+    def add(self, change: Change) -> None:
+        before, after = change.before, change.after
+        self.replayed += 1
+        self.before_minor[change.currency] += before.amount_minor
+        self.after_minor[change.currency] += after.amount_minor
+        if before.verdict != after.verdict:
+            self.verdicts[before.verdict, after.verdict] += 1
+        elif before.amount_minor == after.amount_minor:
+            return
+        self.changed += 1
+        self.amounts_changed += before.amount_minor != after.amount_minor
+        if len(self.changes) < MAX_LISTED:
+            self.changes.append(change)
+
+    def as_stored(self) -> dict[str, Any]:
+        """JSON has no pairs for keys, so the verdicts become a list."""
+        verdicts = [[*pair, count] for pair, count in self.verdicts.items()]
+        return {**stored.dump(replace(self, verdicts=Counter())), "verdicts": verdicts}
+
+    @staticmethod
+    def from_stored(data: dict[str, Any]) -> "Backtest":
+        verdicts = {(before, after): count for before, after, count in data["verdicts"]}
+        return stored.load(Backtest, {**data, "verdicts": verdicts})
+
+
+def backtest(merchant: Merchant, draft: Policy) -> Backtest:
+    """Each case is replayed alone: a change to one does not carry over to later ones."""
+    report = Backtest(cases=Case.of(merchant).count())
+    while replay_more(merchant, draft, report):
+        pass
+    return report
+
+
+def replay_more(merchant: Merchant, draft: Policy, report: Backtest) -> bool:
+    """Add the next batch of cases to the report, and say whether any may be left."""
+    versions = PolicyVersion.of(merchant).defer("source").in_bulk()
+    rows = _first_assessments(merchant, after=report.last_read)
+    for row in rows:
+        facts = stored.load_text(Facts, row["facts_text"])
+        if _would_govern(draft, facts, merchant, versions.get(row["policy"])):
+            report.add(_replay(draft, facts, row))
+        report.read, report.last_read = report.read + 1, row["pk"]
+    return len(rows) == BATCH
+
+
+def _first_assessments(merchant: Merchant, *, after: str) -> list[Any]:
+    first = Q(changes=[]) | Q(changes=[ANSWERED])
+    rows = Assessment.of(merchant).filter(first, pk__gt=after, facts__isnull=False)
+    return list(
+        rows.order_by("pk").values(
+            *("pk", "case", "case__requester__name", "policy", "results", "room", "amount_minor"),
+            facts_text=Cast("facts", TextField()),
+        )[:BATCH]
+    )
+
+
+def _would_govern(
+    draft: Policy, facts: Facts, merchant: Merchant, decided_by: PolicyVersion | None
+) -> bool:
+    """The draft's date is ignored, except that it does not reach back where no policy did."""
+    sale = facts.sale
+    account_type, contract = (sale.account_type, sale.contract) if sale else ("consumer", "")
+    if draft.account_type not in ("", account_type) or draft.contract not in ("", contract):
+        return False
+    if decided_by is None:
+        purchased_at = sale.placed_at if sale else facts.tenders[0].created_at
+        return draft.effective_from <= merchant.day_of(purchased_at)
+    reach = [(bool(p.contract), bool(p.account_type)) for p in (draft, decided_by)]
+    return reach[0] >= reach[1]
+
+
+def _replay(draft: Policy, facts: Facts, row: dict[str, Any]) -> Change:
+    recorded = [Check(**check) for check in row["results"]]
+    result, room = assess(draft, facts), RemainingLimit(**row["room"])
+    own = [check for check in recorded if check.name in checks.NOT_OF_POLICY]
+    amount_minor = result.plan.amount_minor if result.plan else 0
+    bounds = room.checks(row["case__requester__name"], amount_minor)
+    if not room.has_daily_bound:  # then no amount changes how that check came out
+        as_recorded = {check.name: check for check in recorded if check.name == "daily_limit"}
+        bounds = [as_recorded.get(check.name, check) for check in bounds]
+    now = combine(own, result, bounds)
+    return Change(
+        case=row["case"],
+        currency=room.currency,
+        before=_answer(recorded, row["amount_minor"]),
+        after=_answer(now, amount_minor),
+    )
+
+
+def _answer(results: list[Check], amount_minor: int) -> Answer:
+    draft = Draft(checks=results)
+    return Answer(
+        draft.verdict, draft.code, 0 if draft.verdict == Verdict.REFUSED else amount_minor
+    )

@@ -1,0 +1,120 @@
+"""The first-run checklist. Nothing is ticked by hand: each item is read from how things stand."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from core.models import Merchant, Role
+from core.roles import STAFF, roles_by_user
+from policies.models import PolicyVersion
+from policies.versions import rules_of
+from refunddesk.gateway_sync.models import SyncCursor
+from refunddesk.operations import heartbeat
+from refunds.models import Case, CaseState, Payment
+from workflows import outbox
+from workflows.connections import gateway_connections
+
+LATE = timedelta(minutes=2)
+"""How long a job may wait for a worker before that is worth saying."""
+
+
+@dataclass(frozen=True)
+class Item:
+    key: str
+    title: str
+    done: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class Checklist:
+    items: list[Item]
+
+    @property
+    def next(self) -> Item | None:
+        return next((item for item in self.items if not item.done), None)
+
+    @property
+    def done(self) -> bool:
+        return self.next is None
+
+    @property
+    def count_done(self) -> int:
+        return sum(item.done for item in self.items)
+
+
+def checklist(merchant: Merchant) -> Checklist:
+    today = merchant.day_of(timezone.now())
+    in_force = PolicyVersion.of(merchant).filter(effective_from__lte=today)
+    version = in_force.order_by("contract", "account_type", "-effective_from", "-pk").first()
+    return Checklist(
+        [
+            _connection(merchant),
+            _payments(merchant),
+            _policy(version),
+            _approver(merchant, version),
+            _refund(merchant),
+        ]
+    )
+
+
+def _connection(merchant: Merchant) -> Item:
+    connected = gateway_connections(merchant)
+    working = [f"{c.name} ({'live' if c.live else 'test'})" for c in connected if not c.paused_at]
+    if working:
+        detail = f"Connected: {', '.join(working)}."
+    elif connected:
+        detail = "The gateway turned the key down. Replace it."
+    else:
+        detail = "All it takes is an API key. A test key moves no money."
+    return Item("connection", "Connect your payment gateway", bool(working), detail)
+
+
+def _payments(merchant: Merchant) -> Item:
+    done = Payment.of(merchant).filter(read_at__isnull=False).exists()
+    if done:
+        detail = "New payments, refunds and disputes follow by themselves."
+    elif SyncCursor.of(merchant).filter(name="payments", seen_until__isnull=False).exists():
+        detail = "The gateway lists no payment from the last 90 days. A new one shows up by itself."
+    else:
+        detail = "Those of the last 90 days are read once a gateway is connected."
+    return Item("payments", "Pull in payments", done, detail)
+
+
+def _policy(version: PolicyVersion | None) -> Item:
+    detail = "It says what is refunded, and who approves."
+    if version:
+        detail = f"{version.name}, version {version.version}, is in force."
+    return Item("policy", "Publish a policy", version is not None, detail)
+
+
+def _approver(merchant: Merchant, version: PolicyVersion | None) -> Item:
+    staff = [roles for roles in roles_by_user(merchant).values() if not roles.isdisjoint(STAFF)]
+    policy = rules_of(version)
+    done = False
+    if not any(Role.REVIEWER in roles for roles in staff):
+        detail = "Nobody has the role reviewer, which a held case needs."
+    elif policy and policy.approval.self_approval:
+        done, detail = True, "The policy lets people approve their own requests."
+    elif len(staff) > 1:
+        done, detail = True, "One person can request, and another approve."
+    else:
+        detail = "Nobody approves their own request, unless the policy allows it."
+    return Item("approver", "Invite a colleague, or allow self-approval", done, detail)
+
+
+def _refund(merchant: Merchant) -> Item:
+    done = Case.of(merchant).filter(state=CaseState.VERIFIED).exists()
+    detail = "Open a payment, request a refund and approve it."
+    return Item("refund", "See a refund verified", done, "One has been." if done else detail)
+
+
+def background_work(merchant: Merchant) -> tuple[bool | None, str]:
+    """Whether a worker is doing this merchant's jobs, or None if nothing shows it either way."""
+    now = timezone.now()
+    if outbox.due(now - LATE).filter(merchant=merchant, lease_until=None).exists():
+        return False, "Jobs are over two minutes late. The worker has stopped, or is behind."
+    if heartbeat.last_sweep() and not heartbeat.silent_since(now):
+        return True, "It has run within the last few minutes, and no job is late."
+    return None, "No job is late, but none has shown lately that the worker runs."

@@ -1,0 +1,141 @@
+"""Connections as an admin sees and changes them."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from connectors.connector import Connector, ConnectorError, Setting, Unsupported
+from connectors.kinds import CONNECTORS, GATEWAYS
+from core.errors import Invalid, Unavailable
+from core.models import Actor, Connection, Merchant
+from core.roles import require_admin
+from refunddesk.gateway_sync import sync
+from refunddesk.worker import inbound_webhooks
+from workflows import connections
+from workflows.models import Job
+
+
+@dataclass(frozen=True)
+class Standing:
+    """All that may be shown of a connection. It holds no secret."""
+
+    connection: Connection
+    title: str
+    shown: list[tuple[Setting, object]]  # for a secret, whether one is stored
+    readable: bool
+    webhook_address: str  # "" for a kind that sends none
+    registers_webhook: bool
+    has_webhooks: bool
+    syncs: bool
+    synced_at: datetime | None
+    sync_error: str
+
+
+def kinds() -> list[tuple[str, list[tuple[str, str]]]]:
+    """Each purpose, with the names and titles of its kinds."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    for name, kind in CONNECTORS.items():
+        found.setdefault(kind.purpose, []).append((name, kind.title))
+    return list(found.items())
+
+
+def connection_named(merchant: Merchant, name: str) -> Connection:
+    known = {c.name: c for c in Connection.of(merchant).select_related("merchant").order_by("name")}
+    if name not in known:
+        raise Invalid(f'There is no connection "{name}". There are: {", ".join(known)}.')
+    return known[name]
+
+
+def standings(merchant: Merchant) -> list[Standing]:
+    errors = dict(Job.of(merchant).filter(kind=Job.Kind.SYNC).values_list("subject", "error"))
+    found = []
+    for connection in connections.connections_of(merchant, Connector):
+        kind, values = CONNECTORS[connection.kind], connections.readable_settings(connection)
+        found.append(
+            Standing(
+                connection=connection,
+                title=kind.title,
+                shown=[
+                    (s, bool(values.get(s.name)) if s.secret else values.get(s.name))
+                    for s in kind.form
+                ],
+                readable=bool(values),
+                webhook_address=connections.webhook_address(connection)
+                if inbound_webhooks.receivers_for(kind)
+                else "",
+                registers_webhook=kind.registers_webhook(),
+                has_webhooks=bool(values)
+                and connections.connector_of(connection, Connector).has_webhooks,
+                syncs=connection.kind in GATEWAYS,
+                synced_at=sync.synced_at(connection),
+                sync_error=errors.get(str(connection.pk), ""),
+            )
+        )
+    return found
+
+
+def change(
+    connection: Connection, typed: Mapping[str, Any], *, forget: Collection[str], by: Actor
+) -> None:
+    """A secret that was not typed again is kept, but only for the server that it was given for.
+
+    Any text setting might say where calls go, so a change to one keeps no secret.
+    """
+    require_admin(by)
+    form, stored = CONNECTORS[connection.kind].form, connections.readable_settings(connection)
+    kept = [
+        s.name for s in form if s.secret and stored.get(s.name) and s.name not in {*typed, *forget}
+    ]
+    for setting in form:
+        is_text = not (setting.secret or setting.number)
+        if kept and is_text and typed.get(setting.name) != stored.get(setting.name):
+            raise Invalid(
+                f"Type this again, since \u201c{setting.label}\u201d has changed.", field=kept[0]
+            )
+    values = {**{name: stored[name] for name in kept}, **typed}
+    connections.connect(connection.kind, values, name=connection.name, by=by)
+
+
+def try_key(connection: Connection, *, by: Actor) -> None:
+    """A paused connection goes back to work if its key does."""
+    try:
+        connections.test_again(connection, by=by)
+    except ConnectorError as error:
+        raise Unavailable(f"The test of {connection.name} failed. {error}") from None
+
+
+def warnings_for(connection: Connection) -> list[str]:
+    """Say what works but is unwise in a connection that has just passed its test."""
+    try:
+        found = connections.connector_of(connection, Connector).concerns()
+    except ConnectorError as error:
+        return [f"{connection.name} could not be examined further. {error}"]
+    return [f"{connection.name}: {text} {fix}" for text, fix in found]
+
+
+def register_webhook(connection: Connection, *, by: Actor) -> str:
+    """Have its system post to us, and store what checks its events. Returns the address."""
+    require_admin(by)
+    if connection.disconnected:
+        raise Invalid(f"{connection.name} is disconnected.")
+    kind = CONNECTORS.get(connection.kind)
+    if kind is None or not inbound_webhooks.receivers_for(kind):
+        raise Invalid(f"{connection.name} sends us no webhooks.")
+    address = connections.webhook_address(connection)
+    if not kind.registers_webhook():
+        raise Invalid(f"{kind.title} has no call for this. Add {address} in its own settings.")
+    if not address.startswith("https://") and not connection.decrypt().get("base_url"):
+        raise Invalid(
+            f"{kind.title} cannot reach {address}. Set REFUNDDESK_URL to this server's public"
+            " https address first."
+        )
+    try:
+        given = connections.connector_of(connection, Connector).register_webhook(address)
+    except ConnectorError as error:
+        problem = Invalid if isinstance(error, Unsupported) else Unavailable
+        raise problem(f"The webhook of {connection.name} was not registered. {error}") from None
+    connection.refresh_from_db()  # its key may have been replaced during the call
+    values = connection.decrypt() | given
+    connections.connect(connection.kind, values, name=connection.name, by=by, typed=False)
+    return address

@@ -1,0 +1,120 @@
+"""Retiring a connection. Its records stay, its secrets go, and its open work gets an owner."""
+
+from django.db.models import Q, QuerySet
+
+from connectors.gateway import DisputeStatus
+from connectors.kinds import GATEWAYS
+from core.errors import Conflict, Invalid
+from core.models import Actor, Connection
+from core.unit_of_work import UnitOfWork
+from refunddesk.admin.permissions import administering
+from refunddesk.gateway_sync import gateway_accounts
+from refunddesk.gateway_sync.models import SyncCursor
+from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.tickets.models import Ticket
+from refunds.models import Case, Dispute, Leg, LegKind, LegState, Payment
+from workflows import connections, follow_ups, outbox
+from workflows.models import FollowUp, GatewayBalance, Job
+
+Kind = FollowUp.Kind
+
+_PROMPTED = (Job.Kind.READ, Job.Kind.INVOICE, Job.Kind.COPY_ORDER)
+"""Jobs whose subjects begin with their connection's id."""
+
+
+def left_open(connection: Connection) -> list[str]:
+    """Say what is open on it, and what a disconnection does with each."""
+    merchant, legs = connection.merchant, _legs(connection)
+    unsettled = [DisputeStatus.OPEN, DisputeStatus.INQUIRY]
+    disputes = Dispute.of(merchant).filter(payment__connection=connection, status__in=unsettled)
+    tickets = Ticket.of(merchant).filter(connection=connection).exclude(stage=Ticket.Stage.ENDED)
+    steps = IntegrationTask.of(merchant).filter(connection=connection, ended_at=None)
+    labels = Case.of(merchant).filter(
+        state__in=Case.UNDECIDED,
+        errands__connection=connection,
+        errands__kind=IntegrationTask.Kind.BUY_LABEL,
+        errands__status=IntegrationTask.Status.DONE,
+    )
+    counted = {
+        "Approved refunds that are not yet sent, which finance must pay another way": legs.filter(
+            state=LegState.APPROVED
+        ),
+        "Refunds on their way, which finance must look up there": legs.filter(
+            state__in=[LegState.SENDING, LegState.UNKNOWN, LegState.SUBMITTED]
+        ),
+        "Open disputes, which must be answered and followed there": disputes,
+        "Tickets without a case, which must be answered there": tickets,
+        "Steps that are not done, which support must do by hand": steps,
+        "Return parcels, whose arrival must be recorded by hand": labels,
+    }
+    return [f"{words}: {count:,}." for words, rows in counted.items() if (count := rows.count())]
+
+
+def disconnect(connection: Connection, *, by: Actor) -> list[str]:
+    """Retire it without calling it, and return what was left open."""
+    if connection.name == Connection.MANUAL:
+        raise Invalid("The built-in rail pays what no gateway can, so it cannot be disconnected.")
+    with administering(by) as uow:
+        rows = Connection.of(uow.merchant).select_related("merchant")
+        connection = rows.select_for_update(no_key=True, of=["self"]).get(pk=connection.pk)
+        if connection.disconnected:
+            raise Conflict(f"{connection.name} is already disconnected.", code="closed")
+        connection.paused_at, connection.pause_code = uow.now, Connection.DISCONNECTED
+        connection.encrypted_settings, connection.unwatched_since = "", None
+        connection.save()
+        uow.record("operations", "disconnected", name=connection.name, kind=connection.kind)
+        _pass_to_twin(uow, connection)
+        _stop_reading(uow, connection)
+        return _hand_over(uow, connection)
+
+
+def _legs(connection: Connection) -> QuerySet[Leg]:
+    legs = Leg.of(connection.merchant).filter(payment__connection=connection, credit_by_hand=False)
+    return legs.exclude(kind=LegKind.MANUAL)
+
+
+def _pass_to_twin(uow: UnitOfWork, connection: Connection) -> None:
+    """Give its payments to the merchant's other connection to the same account, if it has one."""
+    if not (connection.account_id and connection.kind in GATEWAYS):
+        return
+    twins = Connection.active(uow.merchant).filter(account_id=connection.account_id).order_by("pk")
+    holder = gateway_accounts.holders().filter(account_id=connection.account_id).first()
+    if twin := (twins.filter(pk=holder.pk) if holder else twins).first():
+        payments = Payment.of(uow.merchant).filter(connection=connection)
+        list(payments.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+        payments.update(connection=twin)
+        if twin.pause_code == Connection.DUPLICATE:
+            connections.unpause(uow, twin)
+        else:
+            connections.revisit_unsent(twin)
+
+
+def _stop_reading(uow: UnitOfWork, connection: Connection) -> None:
+    pk, funds = connection.pk, GatewayBalance.of(uow.merchant).filter(connection=connection)
+    Job.of(uow.merchant).filter(
+        Q(kind__in=[Job.Kind.SYNC, Job.Kind.TICKETS], subject=str(pk))
+        | Q(kind__in=_PROMPTED, subject__startswith=f"{pk}:")
+        | Q(kind=Job.Kind.SETTLE, subject__in=[f"pull:{pk}", f"pull_now:{pk}"])
+        | Q(kind=Job.Kind.RESTORE, subject=f"silence:{pk}")
+        | Q(kind=Job.Kind.FUNDS, subject__in=[str(each.pk) for each in funds])
+    ).delete()
+    if connection.kind in GATEWAYS:  # so that it is read whole, if it is ever connected again
+        SyncCursor.of(uow.merchant).filter(connection=connection).delete()
+    needless = [Kind.CONNECTION_PAUSED, Kind.LOW_BALANCE]
+    about = follow_ups.still_open(uow.merchant).filter(connection=connection, kind__in=needless)
+    for subject in about.values_list("subject", flat=True):
+        follow_ups.close(uow, subject, needless)
+
+
+def _hand_over(uow: UnitOfWork, connection: Connection) -> list[str]:
+    """Have each refund and step get an owner of its own, and tell the admins of the whole."""
+    legs = Leg.of(uow.merchant).filter(payment__connection=connection)
+    cases = legs.filter(state__in=[*Leg.IN_FLIGHT, LegState.WAITING]).values_list("case", flat=True)
+    outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *cases)
+    connections.revisit_unsent(connection)
+    tasks.hurry(connection)
+    if left := left_open(connection):
+        detail = " ".join([f"{connection.name} was disconnected with work open on it.", *left])
+        follow_ups.raise_for(uow, connection, Kind.DISCONNECTED, detail)
+    return left

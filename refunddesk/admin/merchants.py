@@ -1,0 +1,63 @@
+"""Creating merchants."""
+
+import re
+from functools import cache
+from zoneinfo import available_timezones
+
+from core.documents import about
+from core.errors import Invalid
+from core.models import Actor, Connection, Merchant
+from core.money import parse_currency
+from core.unit_of_work import UnitOfWork, begin
+from refunds.models import Case
+
+OPERATOR = "command line"
+
+
+def require_slug(text: str, *, field: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,49}", text):
+        raise Invalid("Use up to 50 lower-case letters, digits, - and _.", field=field)
+    return text
+
+
+@cache
+def zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def parse_zone(text: str) -> str:
+    for name in zones():
+        if name.lower() == text.lower():
+            return name
+    raise Invalid('Use an IANA time zone, such as "America/New_York".', field="timezone")
+
+
+def operator(merchant: Merchant) -> Actor:
+    """Whoever runs a command on the server."""
+    actor = Actor.of(merchant).get(kind=Actor.Kind.SYSTEM, name=OPERATOR)
+    actor.merchant = merchant
+    return actor
+
+
+def add_merchant(slug: str, *, currency: str = "USD", timezone: str = "UTC") -> Merchant:
+    """A merchant that has no cases yet may be given again, to change its currency or zone."""
+    require_slug(slug, field="slug")
+    with about("currency"):
+        currency = parse_currency(currency)
+    zone = parse_zone(timezone)
+    merchant = Merchant.objects.filter(slug=slug).first() or Merchant(slug=slug)
+    new = merchant.pk is None
+    if not new and Case.of(merchant).exists():
+        raise Invalid(f'The merchant "{slug}" already exists and has cases.', field="slug")
+    merchant.currency, merchant.timezone = currency, zone
+    with begin(merchant) as uow:
+        merchant.save(update_fields=None if new else ["currency", "timezone"])
+        uow.actor = _furnish(uow) if new else operator(merchant)
+        uow.record("operations", "merchant_set_up", currency=currency, timezone=zone)
+    return merchant
+
+
+def _furnish(uow: UnitOfWork) -> Actor:
+    manual = Connection.MANUAL
+    Connection.all_merchants.create(merchant=uow.merchant, name=manual, kind=manual, account=manual)
+    return Actor.all_merchants.create(merchant=uow.merchant, kind=Actor.Kind.SYSTEM, name=OPERATOR)

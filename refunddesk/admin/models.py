@@ -1,0 +1,55 @@
+"""Invitations and draft policies."""
+
+from django.db import models
+
+from core.digests import digest
+from core.ids import NewId
+from core.models import Actor, MerchantRow
+from policies.models import PolicyVersion
+
+
+class Invitation(MerchantRow):
+    """An offer of roles to an email address. Only a hash of its link's token is kept."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=NewId("inv"))
+    email = models.EmailField()  # lower case
+    roles = models.JSONField()
+    limits = models.JSONField()  # such as "200.00 USD"
+    token_hash = models.CharField(max_length=64, unique=True)
+    invited_by = models.ForeignKey(Actor, models.PROTECT, related_name="+")  # saw the link
+    expires_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)  # accepted or revoked
+    accepted_by = models.ForeignKey(Actor, models.PROTECT, null=True, related_name="+")
+    chose_password = models.BooleanField(default=False)  # whoever held the link made the login
+
+    class Meta:
+        db_table = "workflows_invitation"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["email", "merchant"],
+                condition=models.Q(closed_at=None),
+                name="invitation_open_once",
+            )
+        ]
+
+
+class PolicyDraft(MerchantRow):
+    """A policy's text while it is being written, valid or not, with its backtest."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=NewId("pd"))
+    source = models.TextField()
+    saved_by = models.ForeignKey(Actor, models.PROTECT, related_name="+")
+    saved_at = models.DateTimeField()
+    saved_from = models.UUIDField(null=True)  # one opening of the editor
+    published_as = models.OneToOneField(PolicyVersion, models.PROTECT, null=True, related_name="+")
+    backtest_began_at = models.DateTimeField(null=True)  # cleared when the text changes
+    backtest_ended_at = models.DateTimeField(null=True)
+    backtest = models.JSONField(null=True)  # the report so far
+
+    class Meta:
+        db_table = "workflows_policydraft"
+        indexes = [models.Index(fields=["merchant", "saved_at"], name="draft_by_merchant")]
+
+    @property
+    def digest(self) -> str:
+        return digest(self.source)

@@ -1,0 +1,154 @@
+"""Writing a policy: drafts that are never lost, and publishing exactly what was previewed."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from core.errors import Conflict, Invalid
+from core.models import Actor, Merchant
+from core.unit_of_work import UnitOfWork
+from policies.document import Policy
+from policies.models import PolicyVersion
+from policies.reading import MAX_CHARACTERS, read_policy
+from policies.versions import add_version
+from refunddesk.admin.models import PolicyDraft
+from refunddesk.admin.permissions import administering
+from workflows import outbox
+from workflows.models import Job
+
+MAX_DRAFTS = 100
+
+_FIRST_POLICY = """\
+# A first policy. It needs no orders, and a person approves every refund.
+name: standard
+effective_from: 2000-01-01
+
+reasons:
+  changed_mind: {amount_only: {}}
+  defective: {amount_only: {}, shipping: always}
+  never_received: {amount_only: {}}
+  cancelled_order: {amount_only: {}}
+  goodwill: {amount_only: {}}
+
+approval:
+  self_approval: %s
+  rules:
+    - name: every_refund
+      require: [{role: reviewer}]
+
+risk:
+  lookalike_hours: 24
+"""
+
+
+def first_policy(*, self_approval: bool) -> str:
+    return _FIRST_POLICY % str(self_approval).lower()
+
+
+def publish_first(*, self_approval: bool, by: Actor) -> PolicyVersion:
+    """With no preview, so only while it can replace nothing."""
+    with administering(by) as uow:
+        if PolicyVersion.of(uow.merchant).exists():
+            raise Conflict("A policy is already published. Write its next version instead.")
+        return add_version(uow, first_policy(self_approval=self_approval), by=by)
+
+
+def unpublished(merchant: Merchant) -> QuerySet[PolicyDraft]:
+    return PolicyDraft.of(merchant).filter(published_as=None)
+
+
+def start(source: str, *, by: Actor) -> PolicyDraft:
+    with administering(by) as uow:
+        if unpublished(uow.merchant).count() >= MAX_DRAFTS:
+            raise Conflict(f"There are {MAX_DRAFTS} drafts already. Discard one first.")
+        return _write(uow, PolicyDraft(merchant=uow.merchant), source, by=by)
+
+
+def save(draft_id: str, source: str, *, editor: UUID, began_as: str, by: Actor) -> PolicyDraft:
+    """Valid or not. `began_as` is the digest of the text that this `editor` was opened with."""
+    with administering(by) as uow:
+        draft = unpublished(uow.merchant).filter(pk=draft_id).first()
+        if draft is None:
+            raise Conflict("This draft was published or discarded meanwhile.")
+        if draft.saved_from != editor and draft.digest != began_as:
+            raise Conflict(f"{draft.saved_by.name} changed this draft in another window.")
+        draft.saved_from = editor
+        return _write(uow, draft, source, by=by)
+
+
+def _write(uow: UnitOfWork, draft: PolicyDraft, source: str, *, by: Actor) -> PolicyDraft:
+    if len(source) > MAX_CHARACTERS:
+        raise Invalid(f"A policy can have {MAX_CHARACTERS:,} characters at most. Shorten it.")
+    if source != draft.source:
+        draft.backtest = draft.backtest_began_at = draft.backtest_ended_at = None
+    draft.source, draft.saved_by, draft.saved_at = source, by, uow.now
+    draft.save()
+    return draft
+
+
+def discard(draft: PolicyDraft, *, by: Actor) -> None:
+    with administering(by) as uow:
+        unpublished(uow.merchant).filter(pk=draft.pk).delete()
+
+
+def start_backtest(draft: PolicyDraft, *, by: Actor) -> None:
+    """Raises `Invalid`, with the line and the key, if the text is not a policy."""
+    read_policy(draft.source)
+    with administering(by) as uow:
+        same = unpublished(uow.merchant).filter(pk=draft.pk, source=draft.source)
+        if same.update(backtest=None, backtest_began_at=uow.now, backtest_ended_at=None):
+            outbox.enqueue(uow.merchant, Job.Kind.BACKTEST, draft.pk)
+
+
+def newest_version_id(merchant: Merchant) -> int:
+    return PolicyVersion.of(merchant).order_by("pk").values_list("pk", flat=True).last() or 0
+
+
+def publish(draft_id: str, *, digest: str, newest_seen: int, by: Actor) -> PolicyVersion:
+    """Only the text that was previewed, over the versions that it was compared with."""
+    with administering(by) as uow:
+        draft = PolicyDraft.of(uow.merchant).filter(pk=draft_id).first()
+        if draft is None or draft.digest != digest:
+            raise Conflict(
+                "The draft changed after you previewed it, so nothing was published."
+                " Read it again.",
+                code="stale",
+            )
+        if draft.published_as:  # a second click
+            return draft.published_as
+        if newest_version_id(uow.merchant) != newest_seen:
+            raise Conflict(
+                "Another version was published after you previewed this, so it was not."
+                " Read the changes again.",
+                code="stale",
+            )
+        version = draft.published_as = add_version(uow, draft.source, by=by)
+        draft.save(update_fields=["published_as"])
+    return version
+
+
+def predecessor_of(
+    merchant: Merchant, policy: Policy, *, before: int | None = None
+) -> PolicyVersion | None:
+    """The version that it takes over from, or failing that the newest of its name."""
+    earlier = PolicyVersion.of(merchant)
+    if before:
+        earlier = earlier.filter(pk__lt=before)
+    taken_over = _for_same_customers(earlier, policy).filter(
+        effective_from__lte=policy.effective_from
+    )
+    return taken_over.last() or earlier.filter(name=policy.name).order_by("pk").last()
+
+
+def cut_short_by(merchant: Merchant, policy: Policy) -> PolicyVersion | None:
+    """A published version with a later date, which would go on governing from that date."""
+    rivals = _for_same_customers(PolicyVersion.of(merchant), policy)
+    later = rivals.filter(effective_from__gt=policy.effective_from)
+    return later.order_by("effective_from", "-pk").first()
+
+
+def _for_same_customers(
+    versions: QuerySet[PolicyVersion], policy: Policy
+) -> QuerySet[PolicyVersion]:
+    same = versions.filter(account_type=policy.account_type, contract=policy.contract)
+    return same.order_by("effective_from", "pk")

@@ -1,0 +1,85 @@
+"""Issuing a case's credit note, and ending its subscription. An errand's key is its invoice.
+
+Neither goes through `connections.using`: a key that may not do this must not pause refunds.
+"""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from connectors.billing import Billing, CreditNote, Ending
+from connectors.connector import NotPermitted, Unsupported
+from refunddesk.billing.queries import invoices_of
+from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
+from refunds.models import Case, CaseState, Leg, LegKind, LegState
+from workflows import follow_ups
+from workflows.case_file import open_case
+from workflows.connections import connector_of
+from workflows.models import FollowUp
+
+SOON = timedelta(minutes=1)
+"""An end nearer than this is made at once, since a gateway refuses a time that has passed."""
+
+
+def issue_credit_note(task: IntegrationTask) -> Result:
+    """One for each case and invoice, even if its refund bounces later and is paid another way."""
+    case = task.case
+    legs = list(case.legs.filter(state=LegState.VERIFIED).select_related("payment"))
+    if case.state != CaseState.VERIFIED:
+        if case.legs.filter(state__in=Leg.HOLDING - {LegState.VERIFIED}).exists():
+            return Later("The refund is not complete.", 120 * settings.SWEEP)
+        if not legs:
+            return Skipped("Nothing was repaid after all.")
+    invoices = invoices_of(leg.payment for leg in legs)
+    paying = {payment for payment, row in invoices.items() if row.invoice == task.key}
+    if not (legs := [leg for leg in legs if leg.payment_id in paying]):
+        return Skipped("Nothing of this invoice was repaid after all.")
+    note = CreditNote(
+        invoice=task.key,
+        case=case.pk,
+        currency=legs[0].currency,
+        refunds={x.gateway_reference: x.amount_minor for x in legs if x.kind == LegKind.REFUND},
+        other_minor=sum(leg.amount_minor for leg in legs if leg.kind != LegKind.REFUND),
+    )
+    refusals = task.memo.get("refusals", 0)  # a gateway replays a refusal under the same key
+    try:
+        billing = connector_of(task.connection, Billing)
+        number = billing.issue_credit_note(note, key=f"{task.pk}-{refusals}")
+    except (NotPermitted, Unsupported) as error:
+        tasks.remember(task, refusals=refusals + 1)
+        return NeedsPerson(f"{error} By hand, link the refund that exists: do not make another.")
+    return Done(f"The credit note {number} records it.")
+
+
+def end_subscription(task: IntegrationTask) -> Result:
+    """Once the refund is past recall. Waiting for it to arrive could let the plan renew."""
+    case = task.case
+    if case.state in Case.ABANDONED:
+        return Skipped("The refund was not made.")
+    past_recall = Leg.HOLDING - {LegState.APPROVED, LegState.SENDING}
+    if not (case.done or case.legs.filter(state__in=past_recall).exists()):
+        return Later("The refund has not been sent.", settings.SWEEP)
+    approved = case.proposals.filter(remainder=False, approval__isnull=False).latest("version")
+    if not (subscription := (approved.ending or {}).get("subscription")):
+        return Skipped("The version that was approved does not end it.")
+    at = approved.ends_at
+    try:
+        ending = connector_of(task.connection, Billing).end_subscription(
+            subscription, invoice=task.key, at=at if at and at > timezone.now() + SOON else None
+        )
+    except NotPermitted as error:
+        return NeedsPerson(f"{error} By hand, cancel {subscription} without proration.")
+    if ending is Ending.ENDED:
+        return Done(f"{subscription} has ended.")
+    if ending is Ending.SCHEDULED and at:
+        return Done(f"{subscription} ends by {at.astimezone(case.merchant.zone):%d %b %Y}.")
+    detail = (
+        f"{subscription} was billed again after the invoice that this case refunds, so it runs"
+        " to the end of its present period. To end it sooner, refund the later invoice."
+    )
+    with open_case(case) as file:
+        follow_ups.raise_for(file.uow, case, FollowUp.Kind.CANCEL_SUBSCRIPTION, detail)
+    return Done(f"{subscription} will not renew.")

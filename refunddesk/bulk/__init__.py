@@ -1,0 +1,1 @@
+"""Requesting or approving many refunds at once."""

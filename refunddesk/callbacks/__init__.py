@@ -1,0 +1,1 @@
+"""Signed HTTP callbacks that tell integrations of a case's changes."""

@@ -1,0 +1,1 @@
+"""The `refunddesk` command: its subcommands, the demo, and serving."""

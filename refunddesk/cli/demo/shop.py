@@ -1,0 +1,154 @@
+"""A merchant on the sandbox, with a policy, people and a certified agent."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from approvals import clients
+from approvals.models import Client, Permit
+from approvals.people import add_person
+from core.models import Actor, Connection, Role
+from core.money import Money, format_amount, share
+from policies.versions import publish
+from refunddesk.worker import runner
+from refunds.models import Case
+from sandbox.stripe import StripeSandbox
+from workflows import outbox
+from workflows.confirm import payment_reads
+from workflows.connections import connect
+from workflows.intake.order_document import OrderDocument
+from workflows.intake.orders import save_order
+from workflows.intake.refund_requests import request_refund
+from workflows.intake.request_document import RequestDocument
+from workflows.review.decisions import DecisionDocument, decide
+
+NAME = "Sample Coffee Shop"
+PEOPLE = {
+    "reviewer@example.com": [Role.REVIEWER],
+    "finance@example.com": [Role.FINANCE, Role.ADMIN],
+    "support@example.com": [Role.SUPPORT],
+    "auditor@example.com": [Role.AUDITOR],
+}
+UNDO_SECONDS = 5
+SHIPPING_MINOR = 650
+TAX_PERCENT = 8
+
+
+class Item(NamedTuple):
+    title: str
+    quantity: int
+    price_minor: int
+
+    @property
+    def tax_minor(self) -> int:
+        return share(self.quantity * self.price_minor, TAX_PERCENT, of=100)
+
+
+@dataclass(frozen=True)
+class DemoShop:
+    sandbox: StripeSandbox
+    connection: Connection
+    agent: Actor
+    password: str
+    key: str
+
+    def sell(
+        self,
+        number: int,
+        *items: Item,
+        days_ago: int = 6,
+        scenario: str | None = None,
+        currency: str = "USD",
+        by_transfer: bool = False,
+    ) -> str:
+        """Order `number`, for the customer of the same number. Returns its payment's id."""
+        placed_at = timezone.now() - timedelta(days=days_ago)
+        email = f"c{number}@example.com"
+        total = SHIPPING_MINOR + sum(i.quantity * i.price_minor + i.tax_minor for i in items)
+        charge = f"transfer-{number}"
+        if not by_transfer:
+            details: dict[str, Any] = {"email": email, "description": f"Order {number}"}
+            charge = self.sandbox.create_payment(
+                total, currency.lower(), created=placed_at, scenario=scenario, **details
+            ).id
+        paid = {"reference": charge, "amount": format_amount(total, currency)}
+        order = {
+            "reference": str(number),
+            "currency": currency,
+            "status": "delivered",
+            "placed_at": placed_at.isoformat(),
+            "delivered_at": (placed_at + timedelta(days=3)).isoformat(),
+            "customer": {"id": f"c_{number}", "email": email},
+            "lines": [_line(str(index), item, currency) for index, item in enumerate(items, 1)],
+            "shipping": {"amount": format_amount(SHIPPING_MINOR, currency)},
+            "payments": [paid | {"connection": Connection.MANUAL if by_transfer else "stripe"}],
+        }
+        save_order(OrderDocument.read(order), by=self.agent)
+        return charge
+
+    def request(self, number: int, reason: str, *, line: str = "", **fields: Any) -> Case:
+        """The agent asks, by default for a signed-in customer; with `line`, for one unit of it."""
+        request = {
+            "order": str(number),
+            "reason": reason,
+            "claimant": {"customer": f"c_{number}", "verified_by": "signed_in"},
+            "lines": [{"line": line, "quantity": 1}] if line else None,
+            **fields,
+        }
+        document = RequestDocument.read(request)
+        return request_refund(document, key=secrets.token_hex(), by=self.agent)[0]
+
+    def person(self, role: str) -> Actor:
+        return Actor.of(self.agent.merchant).get(name=f"{role}@example.com")
+
+    def decide(self, case: Case, decision: str = "approve", *, note: str = "") -> None:
+        vote = {"decision": decision, "digest": digest_of(case), "note": note}
+        decide(case, DecisionDocument.read(vote), by=self.person(Role.REVIEWER))
+
+    def read(self, charge: str) -> None:
+        """What a webhook would prompt, if we were serving yet."""
+        payment_reads.read(self.connection, charge)
+
+    def work(self) -> None:
+        """Send and follow whatever is due."""
+        for lane in (outbox.Lane.SENDING, outbox.Lane.FOLLOWING):
+            while runner.drain(lane):
+                pass
+
+
+def digest_of(case: Case) -> str:
+    return case.proposals.latest("version").digest
+
+
+def open_shop(sandbox: StripeSandbox, *, by: Actor) -> DemoShop:
+    values = sandbox.settings | {"requests_per_second": 1000}
+    connection = connect("stripe", values, name="stripe", by=by)
+    publish(files("refunddesk.cli.demo").joinpath("policy.yaml").read_text("utf-8"), by=by)
+    password = secrets.token_hex(8)
+    for email, roles in PEOPLE.items():
+        add_person(email, password=password, roles=roles, limits=[], by=by)
+    client, key = clients.add_client(
+        "support-agent",
+        depth=Client.ISSUES,
+        scopes=Permit.values,
+        callback_prefix="http://localhost:5678/",  # n8n's own, for its example
+        per_refund=[Money.parse("100.00 USD")],
+        per_day=[Money.parse("2000.00 USD")],
+        by=by,
+    )
+    clients.certify(client, depth=Client.ISSUES, attestation="Part of the demo.", by=by)
+    return DemoShop(sandbox, connection, client.actor, password, key)
+
+
+def _line(line_id: str, item: Item, currency: str) -> dict[str, object]:
+    return {
+        "id": line_id,
+        "title": item.title,
+        "quantity": item.quantity,
+        "unit_price": format_amount(item.price_minor, currency),
+        "tax": format_amount(item.tax_minor, currency),
+    }

@@ -1,0 +1,87 @@
+"""The shop's web store: tickets in Zendesk, orders in Shopify, and the money at PayPal."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from core.models import Connection, Role
+from refunddesk.admin.merchants import operator
+from refunddesk.cli.demo.cases import APRON, MUGS
+from refunddesk.cli.demo.shop import SHIPPING_MINOR, DemoShop, Item
+from refunddesk.returns.receipts import ReturnDocument, record_return
+from refunddesk.tickets.task_triggers import prompt_read
+from refunddesk.worker import runner
+from refunds.models import Case
+from sandbox.common.sandbox import Sandbox
+from sandbox.help_desks.zendesk import ZendeskSandbox
+from sandbox.paypal import PayPalSandbox
+from sandbox.shopify import ShopifySandbox, records
+from workflows import outbox
+from workflows.connections import connect
+
+SETTINGS = {
+    "shopify": {"executors": "paypal=paypal"},
+    "zendesk": {"verifies_senders": "yes"},  # so the sender gets the reply on the ticket
+}
+
+
+@dataclass(frozen=True)
+class WebStore:
+    zendesk: ZendeskSandbox
+    shopify: ShopifySandbox
+    paypal: PayPalSandbox
+
+    @classmethod
+    @contextmanager
+    def started(cls) -> Iterator["WebStore"]:
+        with ZendeskSandbox() as zendesk, ShopifySandbox() as shopify, PayPalSandbox() as paypal:
+            yield cls(zendesk, shopify, paypal)
+
+    @property
+    def servers(self) -> tuple[Sandbox[Any], ...]:
+        return self.zendesk, self.shopify, self.paypal
+
+    def add_samples(self, shop: DemoShop) -> Case:
+        """One loop that is approved and paid. Returns another, which waits for the reviewer."""
+        by = operator(shop.agent.merchant)
+        for server in self.servers:
+            values = server.settings | SETTINGS.get(server.kind, {}) | {"requests_per_second": 1000}
+            connect(server.kind, values, name=server.kind, by=by)
+        text = "I changed my mind about the linen apron in order #2001, and have sent it back."
+        shop.decide(self._ticket(shop, 2001, APRON, "Returning an apron", text))
+        shop.work()
+        text = "I changed my mind about one of the mugs in order #2002. It is still in its box."
+        return self._ticket(shop, 2002, MUGS, "One mug too many", text)
+
+    def _ticket(self, shop: DemoShop, number: int, item: Item, subject: str, text: str) -> Case:
+        """A sale, its customer's ticket, and one unit back at the warehouse."""
+        email, sold_at = f"c{number}@example.com", timezone.now() - timedelta(days=6)
+        total = SHIPPING_MINOR + item.quantity * item.price_minor + item.tax_minor
+        capture = self.paypal.create_payment(total, email=email, created=sold_at).id
+        line = records.Item(
+            title=item.title, quantity=item.quantity, price=item.price_minor, tax=item.tax_minor
+        )
+        order = self.shopify.create_order(
+            [line],
+            number=number,
+            email=email,
+            customer=number,
+            shipping=SHIPPING_MINOR,
+            payments=[records.Tender(gateway="paypal", code=capture)],
+            created=sold_at,
+        )
+        self.shopify.fulfil_order(order["name"], at=sold_at + timedelta(days=3))
+        ticket = self.zendesk.open_ticket(email, text, subject=subject)
+        self.zendesk.tag(ticket, by=shop.person(Role.SUPPORT).name)
+        merchant = shop.agent.merchant
+        prompt_read(Connection.of(merchant).get(name=self.zendesk.kind), ticket)  # as its webhook
+        while runner.drain(outbox.Lane.ERRANDS):
+            pass
+        back = {"line": order["lines"][0], "quantity": 1, "condition": "unopened"}
+        receipt = ReturnDocument.read({"order": order["name"], "lines": [back]})
+        record_return(receipt, key=None, by=shop.agent)
+        return Case.of(merchant).get(order__reference=order["name"])

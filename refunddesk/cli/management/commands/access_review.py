@@ -1,0 +1,43 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from core.models import Actor
+from refunddesk.cli import arguments, base
+from refunddesk.clients.access_review import IDLE_DAYS, ROTATION_DAYS, review
+
+
+class Command(base.MerchantCommand):
+    help = "List unused keys, people who do not sign in, and gateway keys due for rotation."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        arguments.add_json(parser)
+
+    def run(self, by: Actor, options: dict[str, Any]) -> None:
+        found = review(by.merchant, now=timezone.now())
+        if options["json"]:
+            self.stdout.write(json.dumps(asdict(found), indent=2, default=datetime.isoformat))
+            return
+
+        def day(moment: datetime | None) -> str:
+            return str(by.merchant.day_of(moment)) if moment else "not on record"
+
+        sections = {
+            f"Keys not used in {IDLE_DAYS} days": [
+                f"{key.client}, key ending {key.hint}: last use {day(key.last_used_at)}"
+                for key in found.unused_keys
+            ],
+            f"People not signed in for {IDLE_DAYS} days": [
+                f"{p.email} ({', '.join(p.roles)}): last sign-in {day(p.last_signed_in_at)}"
+                for p in found.idle_people
+            ],
+            f"Gateway keys older than {ROTATION_DAYS} days": [
+                f"{old.connection}: stored {day(old.rotated_at)}" for old in found.overdue_rotations
+            ],
+        }
+        for title, lines in sections.items():
+            self.stdout.write("\n  ".join([f"{title}:", *(lines or ["none"])]))

@@ -1,0 +1,98 @@
+import json
+import os
+import shlex
+import shutil
+import sysconfig
+import threading
+import webbrowser
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from core.errors import Invalid
+from core.models import Merchant
+from refunddesk.cli import arguments, base, ports, serve
+from refunddesk.cli.demo import past
+from refunddesk.cli.demo.cases import BARE_PAYMENT_EMAIL, SPARE_REQUEST, add_samples
+from refunddesk.cli.demo.shop import NAME, PEOPLE, UNDO_SECONDS, DemoShop
+from refunddesk.cli.demo.web_store import WebStore
+from refunds.models import Case
+from sandbox.stripe import StripeSandbox
+
+
+class Command(base.Command):
+    help = "Serve a sample shop on stand-in servers. Nothing is kept, and no money moves."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        arguments.add_host(parser)
+        arguments.add_port(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        home = os.environ.get("REFUNDDESK_DEMO_HOME")
+        if not home or Path(home).resolve() != settings.HOME.resolve():
+            raise Invalid("The demo needs a home of its own. Start it with: refunddesk demo")
+        with (
+            ports.listen(options["host"], options["port"]) as listener,
+            StripeSandbox(clock=past.now) as stripe,
+            WebStore.started() as store,
+        ):
+            self.progress("Setting up the sample shop...")
+            shop = past.open_with_a_past(stripe)
+            add_samples(shop)
+            past.reconcile(shop)
+            from_ticket = store.add_samples(shop)
+            Merchant.objects.update(name=NAME, undo_seconds=UNDO_SECONDS)
+            # Never REFUNDDESK_URL, which may have been left pointing at a real installation.
+            own_address = ports.local_address(*listener.getsockname()[:2])
+            hooks = f"{own_address}/hooks/{shop.agent.merchant.slug}"
+            for server in (stripe, *store.servers):
+                server.set_webhook_url(f"{hooks}/{server.kind}/")
+            self.stdout.write(_welcome(shop, store, from_ticket))
+            self.stdout.flush()
+            if self.stdout.isatty():  # in a thread, since some browsers do not return
+                address = settings.PUBLIC_URL
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            serve.run(listener, workers=1)
+
+
+def _path_setting() -> str:
+    """`run.py` installs the command into a folder that is not on the path."""
+    folder = shlex.quote(sysconfig.get_path("scripts"))
+    return "" if shutil.which("refunddesk") else f'export PATH={folder}:"$PATH"\n'
+
+
+def _welcome(shop: DemoShop, store: WebStore, from_ticket: Case) -> str:
+    logins = "\n".join(f"  Login     {email} ({', '.join(r)})" for email, r in PEOPLE.items())
+    return f"""
+The demo is at {settings.PUBLIC_URL}/
+
+{logins}
+  Password  {shop.password}
+  API key   {shop.key}
+  Sandbox   {shop.sandbox.url}
+  Zendesk   {store.zendesk.url}
+  Shopify   {store.shopify.url}
+  PayPal    {store.paypal.url}
+  Home      {settings.HOME} (emails are files in mail/)
+
+Sign in as the reviewer, open the first held case, and approve it.
+Then approve a ticket's case, and watch the refund, restock, reply and solved ticket follow:
+
+  {settings.PUBLIC_URL}/refunds/{from_ticket.pk}/?stay
+
+Search for {BARE_PAYMENT_EMAIL} to request a refund yourself. Or ask as the agent:
+
+curl {shlex.quote(f"{settings.PUBLIC_URL}/api/v1/refunds/")} \\
+  -H 'Authorization: Bearer {shop.key}' \\
+  -H 'Idempotency-Key: demo-1' -H 'Content-Type: application/json' \\
+  -d {shlex.quote(json.dumps(SPARE_REQUEST))}
+
+To run refunddesk commands on the demo, in another terminal:
+
+unset DATABASE_URL REDIS_URL EMAIL_URL
+export REFUNDDESK_HOME={shlex.quote(str(settings.HOME))} REFUNDDESK_URL={settings.PUBLIC_URL}
+{_path_setting()}
+Ctrl-C stops it, and nothing is kept.
+"""

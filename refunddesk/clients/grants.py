@@ -1,0 +1,78 @@
+"""An admin changes what clients may do. Less authority applies at once, even to what was issued."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from approvals import clients, keys, limits
+from approvals.models import ApiKey, Certificate, Client
+from core.errors import Conflict
+from core.models import Actor
+from core.money import Money
+from core.unit_of_work import UnitOfWork
+from refunddesk.admin.permissions import administering
+from refunddesk.clients import expiry_warnings
+from refunds.models import Leg
+from workflows import outbox
+from workflows.models import CustomerToken, Job
+
+
+@contextmanager
+def _changing(client: Client, by: Actor) -> Iterator[tuple[UnitOfWork, Client]]:
+    with administering(by) as uow:
+        fresh = Client.of(by.merchant).select_related("actor").get(pk=client.pk)
+        yield uow, fresh
+        follow_change(uow, fresh)
+
+
+def follow_change(uow: UnitOfWork, client: Client) -> None:
+    expiry_warnings.tend(uow, client.pk)
+    _look_again(uow, case__requester=client.pk)
+
+
+def _look_again(uow: UnitOfWork, **whose: int) -> None:
+    unsent = Leg.of(uow.merchant).filter(state__in=Leg.TO_SEND, automatic=True, **whose)
+    outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *unsent.values_list("case", flat=True))
+
+
+def change(client: Client, grant: clients.Grant, *, seen: str, by: Actor) -> None:
+    """`seen` is the digest of the grant that they started from, so none undoes another's change."""
+    with _changing(client, by) as (uow, fresh):
+        if clients.Grant.of(fresh).digest() != seen:
+            raise Conflict("Someone changed this client meanwhile. Reload it, and try again.")
+        clients.change(uow, fresh, grant)
+        if not {*fresh.scopes} <= {*grant.scopes}:
+            _end_tokens(fresh)
+
+
+def certify(client: Client, *, depth: int, attestation: str, by: Actor) -> Certificate:
+    with _changing(client, by) as (uow, fresh):
+        return clients.grant_certificate(uow, fresh, depth=depth, attestation=attestation, by=by)
+
+
+def revoke(client: Client, level: clients.Revocation, *, by: Actor) -> None:
+    with _changing(client, by) as (uow, fresh):
+        clients.revoke(uow, fresh, level)
+
+
+def rotate_key(client: Client, *, days: int, overlap_hours: int, by: Actor) -> str:
+    """This is also how a client whose credential was revoked gets a key again."""
+    with _changing(client, by) as (uow, fresh):
+        if fresh.credential_revoked_at:  # it stays held: a new key is no new trust
+            _end_tokens(fresh)
+            clients.revoke(uow, fresh, "capability")
+        return keys.rotate(uow, fresh, days=days, overlap_hours=overlap_hours)
+
+
+def end_key(key: ApiKey, *, by: Actor) -> None:
+    with _changing(key.client, by) as (uow, _):
+        keys.end_key(uow, key)
+
+
+def set_caps(amounts: Sequence[Money], *, by: Actor) -> None:
+    with administering(by) as uow:
+        limits.set_caps(uow, amounts)
+        _look_again(uow)
+
+
+def _end_tokens(granter: Client) -> None:
+    CustomerToken.all_merchants.filter(granted_by=granter).delete()

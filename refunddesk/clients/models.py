@@ -1,0 +1,69 @@
+"""One-time codes, the call log, and what a pilot would have issued."""
+
+from django.db import models
+
+from approvals.models import ApiKey, Client
+from core.ids import NewId
+from core.models import MerchantRow
+from refunds.models import Case
+
+
+class Verification(MerchantRow):
+    """One attempt to prove, by a code, that a claimant reads a customer's email.
+
+    It is stored whether or not the customer exists, so that both behave alike.
+    """
+
+    id = models.CharField(primary_key=True, max_length=32, default=NewId("vf"))
+    client = models.ForeignKey(Client, models.PROTECT, related_name="+", db_index=False)
+    asked = models.CharField(max_length=64)  # a keyed hash of whom the client named
+    email = models.CharField(max_length=254, blank=True)  # on record; blank if no code goes out
+    code_hash = models.CharField(max_length=64, blank=True)  # keyed, and set as the code is sent
+    tries = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    confirmed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        db_table = "workflows_verification"
+        indexes = [
+            models.Index(fields=["client", "created_at"], name="verification_by_client"),
+            models.Index(fields=["merchant", "email", "created_at"], name="verification_by_email"),
+            models.Index(fields=["created_at"], name="verification_by_age"),
+        ]
+
+
+class Call(MerchantRow):
+    """One call with a client's key. It holds no body, query or customer detail."""
+
+    client = models.ForeignKey(Client, models.PROTECT, related_name="+", db_index=False)
+    key = models.ForeignKey(ApiKey, models.PROTECT, related_name="calls", db_index=False)
+    at = models.DateTimeField()
+    operation = models.CharField(max_length=100)  # the route's pattern, or the tool
+    status = models.PositiveSmallIntegerField()
+    code = models.CharField(max_length=64, blank=True)  # of the error, or of the verdict
+    case = models.CharField(max_length=32, blank=True)
+    milliseconds = models.PositiveIntegerField()
+
+    class Meta:
+        db_table = "workflows_call"
+        indexes = [
+            models.Index(fields=["client", "id"], name="call_by_client"),
+            models.Index(fields=["key", "id"], name="call_by_key"),
+        ]
+
+
+class Recommendation(MerchantRow):
+    """A client's request that only its own lack of authority kept from being issued."""
+
+    case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="+")
+    client = models.ForeignKey(Client, models.PROTECT, related_name="+", db_index=False)
+    day = models.DateField()  # the merchant's
+    reason = models.CharField(max_length=64)
+    amount_minor = models.BigIntegerField()
+    currency = models.CharField(max_length=3)
+    would_issue = models.BooleanField()  # it also fitted the limits that were set then
+
+    class Meta:
+        db_table = "workflows_recommendation"
+        indexes = [models.Index(fields=["merchant", "day"], name="recommendation_by_day")]

@@ -1,0 +1,205 @@
+"""One-time codes by email. No answer here tells whether a customer exists."""
+
+import secrets
+import unicodedata
+from datetime import datetime, timedelta
+from typing import Annotated
+
+from django.db.models import F
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+from pydantic import BaseModel, Field
+
+from approvals.models import Client
+from core.documents import Document, Email, Name
+from core.errors import Forbidden, Invalid, Problem
+from core.models import Actor, Merchant
+from core.modes import Mode
+from core.references import reference_key
+from core.unit_of_work import begin
+from refunddesk.clients.models import Verification
+from refunddesk.mail import smtp
+from refunddesk.shops.fetch_orders import fetch_orders
+from refunddesk.shops.lookup import look_up_order
+from refunds.models import Order
+from refunds.modes import default_mode, has_live_purchase
+from refunds.queries import going_by, known_payments, orders_matching
+from workflows import outbox
+from workflows.confirm import payment_reads
+from workflows.intake import customer_tokens
+from workflows.models import Job
+
+LIFE = timedelta(minutes=10)
+DIGITS = 6
+MAX_TRIES = 5
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+MAX_SENDS = {HOUR: 5, DAY: 10}
+"""To one address, by all clients together. So at most 50 guesses a day meet a real code."""
+MAX_PER_CLIENT_HOUR = 1000
+
+_BY_EMAIL = (
+    "Ask the customer for the code, and confirm this verification with it.",
+    f"If these details match our records, we are sending a {DIGITS}-digit code to the email"
+    " address that we hold. Please tell me the code.",
+)
+_WITHOUT_MAIL = (
+    "No mail server is set up, so a code is only written to the server's mail folder. The"
+    " customer cannot get it: hand over to a person.",
+    "We cannot email you a code at the moment.",
+)
+_IN_A_TRIAL = "The code for a test purchase is not emailed: it is in the server's mail folder."
+
+
+class TooOften(Problem):
+    code = "too_many_codes"
+
+
+class VerificationDocument(Document):
+    """Name the customer in any of these ways. The code goes only to the address on record."""
+
+    email: Email | None = None
+    customer: Name | None = None
+    order: Name | None = None
+    payment: Name | None = None
+
+
+class CodeDocument(Document):
+    code: Annotated[str, Field(min_length=1, max_length=32, repr=False)]
+
+
+class Started(BaseModel):
+    id: str
+    expires_at: datetime
+    by_email: bool = Field(description="False if this server sends no mail, so no code can arrive.")
+    next_step: str
+    customer_message: str
+
+
+def _keyed(*parts: str) -> str:
+    """Six digits are soon tried against a plain hash, so this one needs the server's secret."""
+    return salted_hmac("verification", repr(parts), algorithm="sha256").hexdigest()
+
+
+def _client(actor: Actor) -> Client:
+    if actor.kind != Actor.Kind.CLIENT:
+        raise Forbidden("Only a client can verify a customer.", code="key_required")
+    return actor.client
+
+
+def start(document: VerificationDocument, *, by: Actor) -> Started:
+    client = _client(by)
+    if not document.model_dump(exclude_none=True):
+        raise Invalid("Give an email, a customer, an order or a payment.", field="email")
+    typed_any_way = {"order": document.order and reference_key(document.order)}
+    asked = _keyed(document.model_copy(update=typed_any_way).model_dump_json())
+    _require_turn(client, asked, now=timezone.now())  # before any shop is asked
+    email = _address_on_record(by.merchant, document)
+    with begin(by.merchant, by) as uow:
+        Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)  # to count truly
+        _require_turn(client, asked, now=uow.now)
+        verification = Verification.all_merchants.create(
+            merchant=by.merchant,
+            client=client,
+            asked=asked,
+            email=email if _may_send(by.merchant, email, now=uow.now) else "",
+            created_at=uow.now,
+            expires_at=uow.now + LIFE,
+        )
+        outbox.enqueue(by.merchant, Job.Kind.CODE, verification.pk)
+    by_email = by.merchant.practice or smtp.is_set_up()
+    next_step, customer_message = _BY_EMAIL if by_email else _WITHOUT_MAIL
+    if by_email and not by.merchant.practice and default_mode(by.merchant) != Mode.LIVE:
+        next_step = f"{next_step} {_IN_A_TRIAL}"
+    return Started(
+        id=verification.pk,
+        expires_at=verification.expires_at,
+        by_email=by_email,
+        next_step=next_step,
+        customer_message=customer_message,
+    )
+
+
+def _address_on_record(merchant: Merchant, named: VerificationDocument) -> str:
+    """Return the email of the newest purchase that fits every detail given.
+
+    Whether the shops are asked never depends on who owns the order, or the delay would tell.
+    """
+    details = named.model_dump(include={"email", "customer"}, exclude_none=True)
+    orders = Order.of(merchant).filter(**details).exclude(email="")
+    payments = known_payments(merchant).filter(**details, order=None).exclude(email="")
+    if named.order:
+        anyones = look_up_order(merchant, named.order).matches
+        theirs = orders_matching(Order.of(merchant).filter(**details), named.order) or anyones
+        orders = orders.filter(pk=theirs[0].pk) if len(theirs) == 1 else orders.none()
+        payments = payments.none()
+    elif named.email:
+        fetch_orders(merchant, email=named.email)
+    if named.payment:
+        payment_reads.look_up(merchant, named.payment)
+        paid = going_by(merchant, named.payment)
+        orders = orders.filter(pk__in=known_payments(merchant).filter(paid).values("order"))
+        payments = payments.filter(paid)
+    of_order = orders.order_by("placed_at").values_list("email", flat=True).last()
+    of_payment = payments.order_by("paid_at").values_list("email", flat=True).last()
+    return of_order or of_payment or ""
+
+
+def _require_turn(client: Client, asked: str, *, now: datetime) -> None:
+    """These limits count what the client asked, so refusing tells it nothing new."""
+    recent = Verification.all_merchants.filter(client=client, created_at__gt=now - HOUR)
+    if recent.filter(asked=asked).count() >= MAX_SENDS[HOUR]:
+        raise TooOften(f"A customer can be sent {MAX_SENDS[HOUR]} codes an hour. Try later.")
+    if recent.count() >= MAX_PER_CLIENT_HOUR:
+        raise TooOften(f"A client can ask for {MAX_PER_CLIENT_HOUR} codes an hour. Try later.")
+
+
+def _may_send(merchant: Merchant, email: str, *, now: datetime) -> bool:
+    """This limit is silent, since meeting it would show that the address is on record."""
+    earlier = Verification.of(merchant).filter(email=email, created_at__gt=now - DAY)
+    times = list(earlier.values_list("created_at", flat=True)[: MAX_SENDS[DAY]])
+    return all(sum(at > now - span for at in times) < most for span, most in MAX_SENDS.items())
+
+
+def send_code(job: Job) -> timedelta | None:
+    """The code is made here, so that it is never stored. A second run replaces the first's."""
+    waiting = Verification.of(job.merchant).filter(
+        pk=job.subject, confirmed_at=None, expires_at__gt=timezone.now()
+    )
+    verification = waiting.exclude(email="").first()
+    if verification is None or job.merchant.practice:
+        return None
+    code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
+    waiting.update(code_hash=_keyed(verification.pk, code))
+    shop = " ".join(job.merchant.name.split())
+    smtp.send(
+        f"Your verification code from {shop}" if shop else "Your verification code",
+        f"Your code is {code}.\n\nIt confirms that you are the person asking about a purchase,"
+        f" and works for {LIFE.seconds // 60} minutes. If you did not ask for it,"
+        " give it to no one.\n",
+        [verification.email],
+        live=has_live_purchase(job.merchant, verification.email),
+    )
+    return None
+
+
+def confirm(verification_id: str, document: CodeDocument, *, by: Actor) -> customer_tokens.Token:
+    """A try is counted before the code is looked at, so guessing in parallel gains nothing."""
+    client = _client(by)
+    typed = unicodedata.normalize("NFKC", document.code)  # some keyboards type wide digits
+    guess = _keyed(verification_id, "".join(typed.split()))
+    with begin(by.merchant, by) as uow:
+        own = Verification.of(by.merchant).filter(pk=verification_id, client=client)
+        live = own.filter(confirmed_at=None, expires_at__gt=uow.now, tries__lt=MAX_TRIES)
+        if not live.update(tries=F("tries") + 1):
+            raise Invalid(
+                "This verification is unknown, used, expired or out of tries. Start another.",
+                code="verification_closed",
+            )
+        verification = own.get()
+        if constant_time_compare(guess, verification.code_hash):
+            own.update(confirmed_at=uow.now, code_hash="")
+            return customer_tokens.grant(
+                uow, client, email=verification.email, verified_by="one_time_code", by=client
+            )
+    left = MAX_TRIES - verification.tries
+    raise Invalid(f"This is not the code. Tries left: {left}.", code="wrong_code", field="code")

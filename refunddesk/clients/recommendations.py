@@ -1,0 +1,66 @@
+"""Recording what would have been issued, for a request that was held."""
+
+from dataclasses import replace
+
+from django.db.models import Q, Sum
+
+from approvals.bounds import Bounds
+from core.models import Actor
+from policies import quorum, versions
+from policies.document import When
+from refunddesk.clients.models import Recommendation
+from refunds.models import Case
+from workflows.assess.case import Draft
+from workflows.case_file import CaseFile
+
+
+def record(file: CaseFile, draft: Draft) -> None:
+    """Only if nothing about the case itself calls for a person."""
+    case, bounds = file.case, draft.bounds
+    if case.requester.kind != Actor.Kind.CLIENT or bounds is None or not _is_routine(draft, bounds):
+        return
+    Recommendation.all_merchants.create(
+        merchant=case.merchant,
+        case=case,
+        client_id=case.requester_id,
+        day=bounds.day,
+        reason=case.ask.reason,
+        amount_minor=bounds.amount.minor,
+        currency=bounds.amount.currency,
+        would_issue=_would_fit(file, bounds),
+    )
+
+
+def _is_routine(draft: Draft, bounds: Bounds) -> bool:
+    """An approval rule that matches everything is how a policy runs a pilot, so it is set aside."""
+    aside = {check.name for check in bounds.checks} | {"awaiting_goods", "approval_rule"}
+    policy, facts, plan = versions.rules_of(draft.policy), draft.facts, draft.plan
+    if not (policy and facts and plan and all(c.passed or c.name in aside for c in draft.checks)):
+        return False
+    plain = quorum.Standing(exception=False, risk=False)
+    conditions = (rule.when for rule in policy.approval.rules if rule.when != When())
+    return not any(quorum.matches(when, facts, plan, plain) for when in conditions)
+
+
+def _would_fit(file: CaseFile, bounds: Bounds) -> bool:
+    """The limits are judged as if every earlier one that would have been issued had been."""
+    room, case = bounds.room, file.case
+    if room.unbounded or (bounds.reasons and case.ask.reason not in bounds.reasons):
+        return False
+    earlier = Recommendation.of(case.merchant).filter(would_issue=True, currency=room.currency)
+    here = {
+        c.pk for c in file.context.cases if c.state not in Case.ABANDONED
+    } - file.context.rehearsals
+    on_order = earlier.filter(case__in=here).aggregate(sum=Sum("amount_minor", default=0))
+    today = earlier.filter(day=bounds.day, case__live=room.live).aggregate(
+        own=Sum("amount_minor", filter=Q(client=case.requester_id), default=0),
+        all=Sum("amount_minor", default=0),
+    )
+    imagined = replace(
+        room,
+        lacking="",
+        on_order_minor=room.on_order_minor + int(on_order["sum"]),
+        today_minor=room.today_minor + int(today["own"]),
+        all_today_minor=room.all_today_minor + int(today["all"]),
+    )
+    return all(check.passed for check in imagined.checks("", bounds.amount.minor))

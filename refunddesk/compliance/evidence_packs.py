@@ -1,0 +1,83 @@
+"""An evidence pack: one zip archive that answers, for each refund of a sample, who allowed it."""
+
+import io
+import json
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from django.template.loader import render_to_string
+
+from core.digests import digest
+from core.errors import Invalid
+from core.models import Actor
+from core.money import parse_amount
+from core.snapshots import snapshot
+from core.tables.cells import Amount, Cell, Sheet
+from core.tables.writing import write_csv
+from core.unit_of_work import begin
+from refunddesk.compliance import samples, seals
+from refunddesk.compliance.downloads import Download
+from refunddesk.compliance.pack_records import Describer, Json
+from refunddesk.compliance.permissions import require_reader
+from refunddesk.compliance.trace import FINDINGS, Tracer
+
+_SUMMARY = (
+    *("id", "finding", "amount", "currency", "case", "order", "requester", "approver"),
+    *("settlement_rows", "explanation"),
+)
+
+
+def build_pack(ids: Iterable[str], *, by: Actor) -> tuple[Download, Counter[str]]:
+    """The pack, and how often each finding was made."""
+    require_reader(by)
+    merchant, chosen = by.merchant, samples.tidy(ids)
+    if not chosen:
+        raise Invalid("Give the id of at least one refund or case.")
+    with snapshot():
+        describer = Describer(merchant)
+        tracer = Tracer(describer)
+        items = [item for reference in chosen for item in tracer.trace(reference)]
+    with begin(merchant, by) as uow:
+        uow.record("evidence", "pack_made", refunds=len(items), digest=digest(items))
+    seal = seals.seal_now(merchant)
+    counts = Counter(item["finding"] for item in items)
+    pack = {
+        "merchant": merchant.slug,
+        "timezone": merchant.timezone,
+        "made_at": describer.time(uow.now),
+        "made_by": by.name,
+        "seal": seal.model_dump(),
+        "refunds": items,
+    }
+    page = pack | {
+        "name": merchant.name or merchant.slug,
+        "refunds": [item | {"title": FINDINGS[item["finding"]]} for item in items],
+        "counts": [(code, FINDINGS[code], counts[code]) for code in FINDINGS if counts[code]],
+        "policies": describer.policies,
+    }
+    files: dict[str, str | bytes] = {
+        "evidence.html": render_to_string("finance/exports/pack.html", page),
+        "summary.csv": b"".join(write_csv(Sheet("summary", _SUMMARY, map(_summary, items)))),
+        "evidence.json": json.dumps(pack, indent=2) + "\n",
+        "seal.json": seal.text,
+        **{name: version.source for name, version in describer.policies.items()},
+    }
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
+        for name, content in files.items():
+            packed.writestr(name, content)
+    name = f"{merchant.slug}-evidence-{merchant.day_of(uow.now)}.zip"
+    return Download(name, "application/zip", [archive.getvalue()]), counts
+
+
+def _summary(item: Json) -> Sequence[Cell]:
+    request, amount, currency = item["request"] or {}, None, ""
+    if item["amount"]:
+        currency = item["amount"]["currency"]
+        amount = Amount(parse_amount(item["amount"]["amount"], currency), currency)
+    return (
+        *(item["id"], item["finding"], amount, currency),
+        *(request.get("case"), request.get("order"), request.get("requester")),
+        *(", ".join(item["approvers"]), len(item["settlement"]), item["explanation"]),
+    )

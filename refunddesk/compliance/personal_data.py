@@ -1,0 +1,178 @@
+"""A copy of a customer's personal data, for the customer."""
+
+import io
+import json
+import zipfile
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils.text import slugify
+
+from core.errors import Conflict
+from core.models import Actor
+from core.snapshots import snapshot
+from core.tables.cells import without_cards
+from core.unit_of_work import begin
+from refunddesk.clients.models import Verification
+from refunddesk.compliance import customers
+from refunddesk.compliance.customers import Holdings, Who
+from refunddesk.compliance.downloads import Download
+from refunddesk.compliance.pack_records import Describer, Json, money
+from refunddesk.compliance.permissions import require_customer_reader
+from refunddesk.compliance.sent_data import sent_to_customer
+from refunddesk.disputes.models import Defence
+from refunddesk.returns.models import ReturnLabel
+from refunddesk.tickets import personal_data
+from refunds.models import Attachment, Case, Order, Payment, RequestDetails
+
+
+def look_up(who: Who, *, by: Actor) -> Holdings:
+    require_customer_reader(by)
+    return customers.find(by.merchant, who)
+
+
+def export_customer(who: Who, *, by: Actor) -> Download:
+    """A zip archive: customer.json, the files on their cases, and our answers to disputes."""
+    archive = io.BytesIO()
+    with snapshot(), zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
+        held = look_up(who, by=by)
+        if not any(held.counts.values()):
+            raise Conflict("We hold nothing under these details.", code="nothing_held")
+        copy = _Copy(held)
+        packed.writestr(
+            "customer.json",
+            json.dumps(copy.whole(), indent=2, ensure_ascii=False, default=copy.time),
+        )
+        for file in Attachment.of(by.merchant).filter(case__in=copy.own).iterator(1):
+            packed.writestr(_path(file), bytes(file.content))
+        defences = Defence.of(by.merchant).filter(dispute__payment__in=held.payments)
+        for dispute, pdf in defences.values_list("dispute__reference", "pdf").iterator(1):
+            if pdf:
+                packed.writestr(f"disputes/{slugify(dispute)}.pdf", bytes(pdf))
+    with begin(by.merchant, by) as uow:
+        uow.record("customer-data", "customer_exported", **held.counts)
+    name = f"{by.merchant.slug}-customer-{by.merchant.day_of(uow.now)}.zip"
+    return Download(name, "application/zip", [archive.getvalue()])
+
+
+def _path(file: Attachment) -> str:
+    stem, dot, ending = file.name.rpartition(".")
+    name = f"{slugify(stem, allow_unicode=True)[:60]}{dot}{slugify(ending)[:60]}"
+    return f"files/{file.case_id}/{file.pk}-{name}"
+
+
+class _Copy:
+    def __init__(self, held: Holdings) -> None:
+        self.held, self.merchant = held, held.merchant
+        self.time = Describer(held.merchant).time
+        unclaimed = RequestDetails.of(self.merchant).filter(
+            case__in=held.cases, customer="", email=""
+        )
+        self.own = {*held.claims} & {*held.cases} | {*unclaimed.values_list("pk", flat=True)}
+
+    def whole(self) -> Json:
+        held, merchant = self.held, self.merchant
+        payments = Payment.of(merchant).filter(pk__in=held.payments, same_as=None)
+        own = set(payments.filter(held.theirs | Q(email="")).values_list("pk", flat=True))
+        cases = Case.of(merchant).filter(pk__in={*self.own, *held.claims})
+        codes = Verification.of(merchant).filter(email__in=held.emails).order_by("pk")
+        return {
+            "merchant": merchant.name or merchant.slug,
+            "asked_for": held.who.given,
+            "orders": [
+                self._order(o) for o in _by_age(Order.of(merchant).filter(pk__in=held.orders))
+            ],
+            "payments": [self._payment(p, own=p.pk in own) for p in _by_age(payments)],
+            "cases": [self._case(case) for case in _by_age(cases.select_related("statement"))],
+            "messages": sent_to_customer(cases.filter(pk__in=self.own)),
+            "tickets": personal_data.for_export(held.tickets),
+            "one_time_codes": [{"email": c.email, "at": self.time(c.created_at)} for c in codes],
+        }
+
+    def _order(self, order: Order) -> Json:
+        return {
+            "reference": order.reference,
+            "placed_at": self.time(order.placed_at),
+            "customer": order.customer,
+            "email": order.email,
+            "locale": order.locale,
+            "shipping_address": order.address,
+            "return_labels": list(
+                ReturnLabel.of(self.merchant)
+                .filter(case__order=order)
+                .exclude(url="")
+                .values("case", "carrier", "tracking_code", "url")
+            ),
+            "status": order.sale.status,
+            "account_type": order.sale.account_type,
+            "contract": order.sale.contract,
+            "flags": order.sale.flags,
+            "lines": [
+                {
+                    "title": line.title,
+                    "sku": line.sku,
+                    "quantity": line.quantity,
+                    "unit_price": money(line.unit_price_minor, order.currency),
+                }
+                for line in order.sale.lines
+            ],
+        }
+
+    def _payment(self, payment: Payment, *, own: bool) -> Json:
+        """Someone else may have paid for their order."""
+        details = {"customer": payment.customer, "email": payment.email}
+        details["description"] = without_cards(payment.description)
+        movements = {"refunds": payment.refunds.all(), "disputes": payment.disputes.all()}
+        return {
+            "reference": payment.reference,
+            "paid_at": self.time(payment.paid_at),
+            "captured": payment.currency and money(payment.captured_minor, payment.currency),
+            **(details if own else {}),
+            **{
+                name: [
+                    {
+                        "reference": row.reference,
+                        "amount": money(row.amount_minor, row.currency),
+                        "status": row.status,
+                        "at": self.time(row.created_at),
+                    }
+                    for row in _by_age(rows)
+                ]
+                for name, rows in movements.items()
+            },
+        }
+
+    def _case(self, case: Case) -> Json:
+        """Of a claim on another's purchase, only what they said themselves."""
+        said = case.statement
+        shown = {
+            "id": case.pk,
+            "requested_at": self.time(case.created_at),
+            "state": case.state,
+            "reason": without_cards(case.first_ask.reason),
+            "customer": said.customer,
+            "email": said.email,
+            "customer_statement": without_cards(said.customer_statement),
+            "agent_summary": without_cards(said.agent_summary),
+            "metadata": without_cards(said.metadata),
+            "ticket": case.ticket,
+        }
+        if case.pk not in self.own:
+            return shown
+        proposal = case.proposal
+        resolved = case.follow_ups.exclude(resolution="").values_list("resolution", flat=True)
+        return shown | {
+            "order": case.order.reference if case.order else None,
+            "verdict": case.verdict,
+            "amount": money(proposal.amount_minor, proposal.currency) if proposal else None,
+            "notes": [
+                {"at": self.time(n.created_at), "kind": n.kind, "text": without_cards(n.text)}
+                for n in _by_age(case.notes.all())
+            ],
+            "follow_ups": [without_cards(text) for text in resolved],
+            "files": [_path(file) for file in _by_age(case.evidence.defer("content"))],
+        }
+
+
+def _by_age(rows: QuerySet[Any]) -> QuerySet[Any]:
+    return rows.order_by("pk")

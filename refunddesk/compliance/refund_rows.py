@@ -1,0 +1,124 @@
+"""The export of refunds. It follows the journal, so a late failure is a row in its own month."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import BigIntegerField, OuterRef, Subquery, Sum
+
+from approvals.models import Approval, Decision
+from core.models import Actor
+from core.tables.cells import Amount, Cell, without_cards
+from ledger.models import Account, Entry, Posting
+from refunddesk.finance.models import LockedOrder
+from refunddesk.finance.spans import BATCH, Span, batches
+from refunds.models import GatewayRefund, Leg
+from workflows.confirm.journal_entries import OUTSIDE_KEY, first_key
+
+COLUMNS = (
+    *("date", "kind", "case", "order", "payment", "connection", "gateway_reference"),
+    *("amount", "tax", "currency", "reason", "requester", "authority", "approver"),
+    *("policy", "policy_version", "posted_at", "occurred_at", "entry"),
+)
+BYPASSED = "bypassed_approval"
+
+K = Entry.Kind
+_KINDS = (K.REFUND, K.STORE_CREDIT, K.MANUAL, K.OUTSIDE_REFUND, K.REVERSAL, K.REBOOKING)
+
+
+class _Origin(NamedTuple):
+    case: str = ""
+    order: str = ""
+    payment: str = ""
+    reason: str = ""
+    requester: str = ""
+    authority: str = ""
+    approver: str = ""
+    policy: str = ""
+    version: int | None = None
+
+
+def rows(span: Span) -> Iterator[Sequence[Cell]]:
+    taxes = Posting.all_merchants.filter(entry=OuterRef("pk"), account=Account.TAX)
+    tax = taxes.values("entry").annotate(total=Sum("amount_minor")).values("total")
+    entries = (
+        span.within(span.mode.select(Entry.of(span.merchant)), "posted_at")
+        .filter(kind__in=_KINDS)
+        .annotate(tax=Subquery(tax, output_field=BigIntegerField()))
+        .order_by("posted_at", "pk")
+        .values_list(
+            *("key", "pk", "kind", "connection", "gateway_reference", "amount_minor", "tax"),
+            *("currency", "posted_at", "occurred_at", "live"),
+        )
+    )
+    names = dict(Actor.of(span.merchant).values_list("pk", "name"))
+    for batch in batches(entries.iterator(BATCH)):
+        keys = [first_key(row[0]) for row in batch]
+        origins = _ours([key for key in keys if not key.startswith(OUTSIDE_KEY)], names)
+        origins |= _outside([key for key in keys if key.startswith(OUTSIDE_KEY)], span)
+        for key, row in zip(keys, batch, strict=True):
+            yield _cells(span, row, origins.get(key) or _Origin())
+
+
+def _cells(span: Span, row: Sequence[Any], origin: _Origin) -> Sequence[Cell]:
+    _, entry, kind, connection, reference, minor, tax, currency, posted_at, occurred_at, live = row
+    posted = span.local(posted_at)
+    return (
+        *(posted.date(), kind, origin.case, origin.order, origin.payment),
+        *(span.connections[connection], reference),
+        *(Amount(minor, currency), Amount(tax or 0, currency), currency),
+        *(origin.reason, origin.requester, origin.authority, origin.approver),
+        *(origin.policy, origin.version),
+        *(posted, posted if occurred_at == posted_at else span.local(occurred_at), entry),
+        *span.mark(live),
+    )
+
+
+def _ours(legs: list[str], names: dict[int, str]) -> dict[str, _Origin]:
+    found = list(
+        Leg.all_merchants.filter(pk__in=legs)
+        .order_by()
+        .values_list(
+            *("pk", "proposal", "case", "case__order__reference", "payment__reference"),
+            *("case__asked__reason", "case__revision__reason", "case__requester"),
+            "proposal__approval__source",
+            *("proposal__assessment__policy__name", "proposal__assessment__policy__version"),
+        )
+    )
+    by_people = [row[1] for row in found if row[8] != Approval.Source.CLIENT]
+    voters: dict[str, list[str]] = {}
+    votes = Decision.all_merchants.filter(proposal__in=by_people, vote=Decision.Vote.APPROVE)
+    for proposal, person in votes.values_list("proposal", "person"):
+        voters.setdefault(proposal, []).append(names[person])
+    return {
+        leg: _Origin(
+            case=case,
+            order=order or "",
+            payment=payment,
+            reason=without_cards(str(revised or reason)),
+            requester=names[asker],
+            authority=source,
+            approver=", ".join(voters.get(proposal) or [names[asker]]),
+            policy=policy or "",
+            version=version,
+        )
+        for (
+            leg, proposal, case, order, payment, reason, revised, asker, source, policy, version
+        ) in found
+    }  # fmt: skip
+
+
+def _outside(keys: list[str], span: Span) -> dict[str, _Origin]:
+    """An export of locked months names the orders as they were at the lock."""
+    refunds = GatewayRefund.all_merchants.filter(pk__in=[key[len(OUTSIDE_KEY) :] for key in keys])
+    locked = LockedOrder.of(span.merchant).filter(entry_key__in=keys if span.closed else [])
+    kept = dict(locked.values_list("entry_key", "reference"))
+    return {
+        f"{OUTSIDE_KEY}{pk}": _Origin(
+            order=(kept.get(f"{OUTSIDE_KEY}{pk}") if span.closed else order) or "",
+            payment=payment,
+            authority=BYPASSED,
+        )
+        for pk, payment, order in refunds.values_list(
+            "pk", "payment__reference", "payment__order__reference"
+        )
+    }

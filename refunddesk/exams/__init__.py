@@ -1,0 +1,1 @@
+"""The exam that a client passes to earn a certificate."""

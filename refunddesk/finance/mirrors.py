@@ -1,0 +1,52 @@
+"""What we know of a refund or dispute besides its entries, for the ledger to ask."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from connectors.gateway import Gateway
+from connectors.kinds import GATEWAYS
+from core.models import Connection
+from ledger.reconciliation.compare import Mirror, Seen
+from refunds.models import Dispute, GatewayRefund, Leg, LegKind, LegState, Payment
+from workflows.follow_ups import still_open
+from workflows.models import FollowUp
+from workflows.payouts.rails import rail_for
+
+
+def mirror_of(connection: Connection) -> Mirror:
+    return partial(_unconfirmed_payouts if connection.is_manual else _at_gateway, connection)
+
+
+def _at_gateway(connection: Connection, references: Sequence[str]) -> dict[str, Seen]:
+    found, at_once = {}, GATEWAYS.get(connection.kind, Gateway).lists_balance
+    for model in (Dispute, GatewayRefund):
+        rows = model.of(connection.merchant).filter(reference__in=references)
+        for row in rows.select_related("payment", "same_as"):
+            if row.payment.connection_id == connection.pk:
+                failed = isinstance(row, GatewayRefund) and not row.live
+                seen = _seen(row, row.payment, failed=failed)
+                same = row.same_as.reference if row.same_as else ""
+                found[row.reference] = replace(seen, booked_as=same, withdrawn_at_once=at_once)
+    return found
+
+
+def _unconfirmed_payouts(connection: Connection, references: Sequence[str]) -> dict[str, Seen]:
+    """One person has recorded the payout, and a second has yet to confirm it."""
+    waiting = still_open(connection.merchant).filter(kind=FollowUp.Kind.MANUAL_PAYOUT)
+    legs = Leg.all_merchants.filter(
+        case__in=waiting.values("case"),
+        kind=LegKind.MANUAL,
+        state=LegState.SUBMITTED,
+        gateway_reference__in=[reference for reference in references if reference],
+    )
+    return {
+        leg.gateway_reference: _seen(leg, leg.payment, failed=False)
+        for leg in legs.select_related("payment__connection")
+        if rail_for(leg.payment) == connection
+    }
+
+
+def _seen(row: GatewayRefund | Dispute | Leg, payment: Payment, *, failed: bool) -> Seen:
+    as_of = payment.read_at or payment.paid_at
+    return Seen(row.amount, failed, as_of, payment.reference, payment.captured_minor, payment.via)

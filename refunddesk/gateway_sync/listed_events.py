@@ -1,0 +1,58 @@
+"""Events that the sync finds in a gateway's list. Like webhooks, they only ever prompt reads."""
+
+from connectors.gateway import ListedEvent, Page, PaymentStatus
+from core.models import Connection
+from core.prepared import insert
+from core.read_order import Read
+from core.unit_of_work import begin
+from refunddesk.gateway_sync.models import SyncCursor, Webhook
+from refunddesk.gateway_sync.webhooks import prompt_reads
+from refunds.queries import payments_named
+from workflows import outbox
+from workflows.models import Job
+
+NAME = "events"
+"""Of their `Listing`."""
+
+
+def absorb(connection: Connection, page: Page[ListedEvent], began: Read) -> None:
+    """Prompt a read for each event that is new to us, and make the other lists due."""
+    heard = Webhook.all_merchants.filter(
+        connection=connection, reference__in=[event.reference for event in page.items]
+    )
+    known = set(heard.values_list("reference", flat=True))
+    news = [event for event in page.items if event.reference not in known]
+    if not news:
+        return
+    merchant = connection.merchant
+    rows = [
+        Webhook(
+            merchant=merchant,
+            connection=connection,
+            reference=event.reference,
+            kind=Webhook.LISTED,
+            payment=event.payment,
+            received_at=began.at,
+        )
+        for event in news
+    ]
+    with begin(merchant):
+        insert(rows, on_conflict="ON CONFLICT DO NOTHING")
+        prompt_reads(connection, *_payments_to_read(connection, news))
+        invoices = (f"{connection.pk}:{event.invoice}" for event in news if event.invoice)
+        outbox.enqueue(merchant, Job.Kind.INVOICE, *invoices, through=connection.pk)
+        lists = SyncCursor.all_merchants.filter(connection=connection, began_at=None)
+        lists.exclude(name=NAME).update(began_at=began.at)
+
+
+def _payments_to_read(connection: Connection, news: list[ListedEvent]) -> list[str]:
+    """New sales come a hundred to a call from their list, so only unsettled ones are read."""
+    named = [event for event in news if event.payment]
+    sales = payments_named(connection.merchant, *(e.payment for e in named if e.about_sale))
+    unsettled = sales.filter(
+        account=connection.account, status__in=(PaymentStatus.PENDING, PaymentStatus.AUTHORISED)
+    )
+    return [
+        *(event.payment for event in named if not event.about_sale),
+        *unsettled.values_list("reference", flat=True),
+    ]

@@ -1,0 +1,132 @@
+"""Errands: what a case asks of other systems. A failed one never undoes a refund."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from core.errors import Conflict, Invalid
+from core.models import Actor, Connection
+from core.roles import STAFF, require_role
+from core.unit_of_work import UnitOfWork, begin
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunds.models import Case
+from workflows import follow_ups, outbox
+from workflows.models import FollowUp, Job
+
+Status = IntegrationTask.Status
+
+
+@dataclass(frozen=True)
+class Done:
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    detail: str
+
+
+@dataclass(frozen=True)
+class Later:
+    """Nothing is wrong, but it cannot be done yet."""
+
+    detail: str
+    wait: timedelta
+
+
+@dataclass(frozen=True)
+class NeedsPerson:
+    """Trying again will not help until someone acts."""
+
+    detail: str
+
+
+Result = Done | Skipped | Later | NeedsPerson
+Performer = Callable[[IntegrationTask], Result]
+"""Runs outside any transaction, and may raise `ConnectorError` to be tried again.
+
+When `errand.attempts` is over 1, an earlier attempt may have gone through: look before acting.
+"""
+
+
+def add(
+    uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind, connection: Connection, key: str = ""
+) -> None:
+    """Once for each case, kind, connection and key. Call it under the case's lock."""
+    task, new = case.errands.get_or_create(
+        connection=connection,
+        kind=kind,
+        key=key,
+        defaults={"merchant": uow.merchant, "created_at": uow.now},
+    )
+    if new:
+        outbox.enqueue(uow.merchant, Job.Kind.ERRAND, task.pk)
+
+
+def revive(uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind) -> None:
+    """Have these tried now, even if they were skipped when the case seemed to be over."""
+    of_kind = case.errands.filter(kind=kind)
+    of_kind.filter(status=Status.SKIPPED).update(status=Status.PENDING, ended_at=None, detail="")
+    waiting = of_kind.filter(ended_at=None).values_list("pk", flat=True)
+    outbox.enqueue(uow.merchant, Job.Kind.ERRAND, *waiting)
+
+
+def remember(task: IntegrationTask, **memo: object) -> None:
+    """Commit how far it got, before the next call."""
+    task.memo |= memo
+    task.save(update_fields=["memo"])
+
+
+def hurry(connection: Connection) -> None:
+    waiting = IntegrationTask.of(connection.merchant).filter(connection=connection, ended_at=None)
+    outbox.enqueue(connection.merchant, Job.Kind.ERRAND, *waiting.values_list("pk", flat=True))
+
+
+def locked(errand_id: str) -> IntegrationTask:
+    """Its case is locked first, so that the case's errands take turns."""
+    Case.all_merchants.select_for_update(no_key=True, of=["self"]).get(errands=errand_id)
+    rows = IntegrationTask.all_merchants.select_related("case__merchant", "connection__merchant")
+    return rows.get(pk=errand_id)
+
+
+def end(
+    uow: UnitOfWork, task: IntegrationTask, status: str, detail: str, *, note: str = ""
+) -> None:
+    task.status, task.detail, task.ended_at = status, detail[:300], uow.now
+    task.save()
+    uow.record(
+        task.case_id,
+        "errand_ended",
+        errand=task.pk,
+        what=task.get_kind_display(),
+        connection=task.connection.name,
+        status=status,
+    )
+    follow_ups.close(uow, task.pk, [FollowUp.Kind.ERRAND_FAILED], resolution=note)
+
+
+def retry(errand_id: str, *, by: Actor) -> None:
+    require_role(by, *STAFF)
+    with begin(by.merchant, by) as uow:
+        task = _still_open(errand_id)
+        uow.record(task.case_id, "errand_retried", what=task.get_kind_display())
+        outbox.enqueue(by.merchant, Job.Kind.ERRAND, task.pk)
+
+
+def mark_done(errand_id: str, *, note: str, by: Actor) -> None:
+    """Someone did it by hand, so it is not tried again."""
+    require_role(by, *STAFF)
+    if not note.strip():
+        raise Invalid("Say what was done.", field="note")
+    with begin(by.merchant, by) as uow:
+        task = _still_open(errand_id)
+        if task.lease_until and task.lease_until > uow.now:
+            raise Conflict("This step is being tried right now. Look again in a minute.")
+        end(uow, task, Status.DONE, "Done by hand.", note=note)
+
+
+def _still_open(errand_id: str) -> IntegrationTask:
+    task = locked(errand_id)
+    if task.ended_at:
+        raise Conflict("This step has already ended.", code="closed")
+    return task

@@ -1,0 +1,1 @@
+"""Sending email, by SMTP or into a folder."""

@@ -1,0 +1,40 @@
+"""Sending mail. A mail server that is down is an outage, and no bug."""
+
+import smtplib
+
+from django.conf import settings
+from django.core.mail import send_mail
+
+from core import bulkhead
+from core.errors import Unavailable
+from core.transactions import require_no_transaction
+from refunddesk.mail import mail_folder
+
+NOT_SET_UP = "Mail is not set up, so messages are only written to files on the server."
+
+
+def is_set_up() -> bool:
+    """Say whether mail leaves this machine."""
+    return not any(kind in settings.EMAIL_BACKEND for kind in ("filebased", "console", "dummy"))
+
+
+def send(subject: str, body: str, to: list[str], *, live: bool = True) -> None:
+    """Send an email, or if it is about test money, mark it and save it in the mail folder."""
+    require_no_transaction()
+    try:
+        with bulkhead.waiting_on("mail"):
+            if live:
+                send_mail(subject, body, None, to)
+            else:
+                send_mail(f"[Test] {subject}", body, None, to, connection=mail_folder.backend())
+    except OSError as error:  # every error of smtplib is one
+        raise Unavailable(cause_of(error)) from None
+
+
+def cause_of(error: OSError) -> str:
+    """Never the mail server's own words, which could name the address."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return "The mail server refused the address."
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"The mail server answered {error.smtp_code}."
+    return "The mail server could not be reached."

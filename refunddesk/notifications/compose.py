@@ -1,0 +1,119 @@
+"""Filling a template from a case, or from a sample for a preview."""
+
+from collections.abc import Sequence
+
+from core.models import Merchant
+from core.money import DECIMALS, Money
+from refunddesk.notifications import status_page, templates
+from refunddesk.notifications.templates import Text
+from refunddesk.presentation import case_wording, languages
+from refunddesk.presentation.languages import Language
+from refunddesk.returns import deadline
+from refunddesk.returns.labels import label_of
+from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment
+from workflows.case_file import CaseFile
+
+_SAMPLE_SENTENCES: dict[str, str] = {
+    CaseState.PROPOSED: "review",
+    CaseState.WAITING: "received",
+    CaseState.APPROVED: "processing",
+    CaseState.SUBMITTED: "processing",
+    CaseState.VERIFIED: LegKind.REFUND,
+    CaseState.FAILED: "unpaid",
+}
+
+
+def record_of(case: Case) -> Order | Payment:
+    """What holds the customer's address. The claimant's word never does."""
+    if record := case.order or case.payment:
+        return record
+    raise ValueError(f"{case.pk} has neither an order nor a payment.")
+
+
+def language_of(case: Case) -> Language:
+    return languages.for_locale(case.order.locale if case.order else "")
+
+
+def trace_numbers(file: CaseFile) -> list[str]:
+    refunds = (file.context.refund_of(leg) for leg in file.legs(LegState.VERIFIED))
+    return [refund.trace_number for refund in refunds if refund and refund.trace_number]
+
+
+def compose(
+    case: Case,
+    legs: Sequence[Leg],
+    traces: Sequence[str],
+    *,
+    on_record: bool = False,
+    reminder: bool = False,
+) -> Text:
+    """`on_record` says that it goes to the address on record, and not to whoever asked.
+
+    A claimant who is not known to be the customer gets no order, language, label or trace number.
+    """
+    merchant, trusted = case.merchant, on_record or case_wording.is_the_customer(case)
+    language = language_of(case) if trusted else languages.named(languages.ENGLISH)
+    facts = case_wording.facts(case, legs)
+    returning = facts[0].sentence in ("received", "shipped")
+    said = [case_wording.Fact("overdue"), *facts] if reminder and returning else facts
+    if trusted:
+        said = [*said, *case_wording.return_facts(case, legs)]
+    values = {
+        "status": case_wording.spoken(said, language),
+        "order": record_of(case).reference if trusted else case.pk,
+        "case": case.pk,
+        "merchant": merchant.name,
+        "link": status_page.link(case, on_record=on_record),
+    }
+    if returning and trusted and not case.parcel and (due := deadline.due_at(case)):
+        values["status"] += f"\n\n{language.send_before.format(date=merchant.day_of(due))}"
+    if returning and trusted and (label := label_of(case)):
+        values["status"] += _label_lines(language, label.url, label.tracking_code)
+    text = templates.in_force(merchant, case.state, language)
+    if case.state == CaseState.VERIFIED:
+        if paid := [leg for leg in legs if leg.state == LegState.VERIFIED]:
+            total = Money(sum(x.amount_minor + x.bonus_minor for x in paid), paid[0].currency)
+            values["amount"] = language.amount(total)
+            values["trace_number"] = ", ".join(traces) if trusted else ""
+        else:  # nothing was due, and the merchant's own words may say that something was paid
+            text = templates.shipped(case.state, language)
+    text = _filled(text, values, language)
+    return (
+        text if case.live else Text(f"[Test] {text.subject}", f"{case_wording.TEST}\n\n{text.body}")
+    )
+
+
+def _label_lines(language: Language, url: str, code: str) -> str:
+    tracking = f"\n{language.tracking.format(code=code)}" if code else ""
+    return f"\n\n{language.label.format(url=url)}{tracking}"
+
+
+def _filled(text: Text, values: dict[str, str], language: Language) -> Text:
+    """No template can leave the link out."""
+    filled = text.filled(values)
+    if values["link"] in filled.body:
+        return filled
+    return Text(filled.subject, f"{filled.body}\n\n{language.link.format(link=values['link'])}")
+
+
+def _sample_amount(merchant: Merchant) -> Money:
+    return Money(44 * 10 ** DECIMALS[merchant.currency], merchant.currency)
+
+
+def sample_status(merchant: Merchant, state: str, language: Language) -> str:
+    fact = case_wording.Fact(_SAMPLE_SENTENCES.get(state, state), _sample_amount(merchant))
+    timing = [case_wording.Fact("some_days")] if state == CaseState.VERIFIED else []
+    return case_wording.spoken([fact, *timing], language)
+
+
+def preview(merchant: Merchant, state: str, language: Language, text: Text) -> Text:
+    values = {
+        "status": sample_status(merchant, state, language),
+        "order": "1001",
+        "case": "rf_example",
+        "merchant": merchant.name,
+        "link": status_page.address("example"),
+        "amount": language.amount(_sample_amount(merchant)),
+        "trace_number": "74000000000000000000001",
+    }
+    return _filled(text, values, language)

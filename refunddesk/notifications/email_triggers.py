@@ -1,0 +1,172 @@
+"""When a customer is emailed with nobody asking, and how no news is told twice."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.db import models
+
+from core.digests import digest
+from core.errors import Invalid
+from core.models import Actor, Connection, Merchant
+from core.roles import require_admin
+from core.unit_of_work import UnitOfWork, begin
+from refunddesk.notifications import undelivered
+from refunddesk.notifications.models import Message
+from refunddesk.presentation import case_wording
+from refunddesk.returns.labels import label_of
+from refunddesk.tickets.channel import told_by_ticket
+from refunds.context import RefundContext
+from refunds.models import Case, CaseState, Leg
+from workflows import outbox
+from workflows.models import Job
+
+Status = Message.Status
+
+MAX_MESSAGES = 20
+"""On one case."""
+SLOW_AFTER = timedelta(minutes=10)
+
+
+class Event(models.TextChoices):
+    RECEIVED = "received", "A request is held for review"
+    RETURN = "return", "The goods must come back first (with the label, if there is one)"
+    REMINDER = "reminder", "The return is overdue"
+    SLOW = "slow", "A refund was sent, and is still not confirmed after ten minutes"
+    PAID = "paid", "The refund is confirmed"
+    FAILED = "failed", "The refund failed"
+    REJECTED = "rejected", "A person rejected the request"
+    CLOSED = "closed", "A request that we wrote about ends unpaid"
+
+
+class Source(models.TextChoices):
+    PILOT = "pilot", "Requests of a client in a pilot"
+    FILE = "file", "Requests uploaded as a file"
+
+
+DEFAULT = frozenset(Event.values) - {Event.RECEIVED, Event.SLOW}
+
+
+def chosen(merchant: Merchant) -> frozenset[str]:
+    return DEFAULT if merchant.customer_mail is None else frozenset(merchant.customer_mail)
+
+
+def choose(choices: Iterable[str], *, by: Actor) -> None:
+    """It applies from now on: nobody is told of what has already happened."""
+    require_admin(by)
+    wanted, known = sorted({*choices}), [*Event.values, *Source.values]
+    if not {*wanted} <= {*known}:
+        raise Invalid(f"Choose from {', '.join(known)}.")
+    with begin(by.merchant, by) as uow:
+        Merchant.objects.filter(pk=by.merchant_id).update(customer_mail=wanted)
+        uow.record("operations", "customer_mail_chosen", choices=wanted)
+
+
+def event_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> str:
+    """What a message would be about now, or "" if it is nothing that we tell unasked."""
+    if case.state in Case.UNDECIDED:
+        goods = Event.REMINDER if reminder else Event.RETURN
+        events = {"review": Event.RECEIVED, "received": goods, "shipped": goods}
+        return events.get(case_wording.facts(case, legs)[0].sentence, "")
+    by_state: dict[str, str] = {
+        CaseState.SUBMITTED: Event.SLOW,
+        CaseState.VERIFIED: Event.PAID,
+        CaseState.FAILED: Event.FAILED,
+        CaseState.REJECTED: Event.REJECTED,
+    }
+    return by_state.get(case.state, Event.CLOSED if case.done else "")
+
+
+def news_of(case: Case, legs: Sequence[Leg], event: str) -> str:
+    """Equal for two messages that would tell the customer the same."""
+    facts = [[str(fact.sentence), str(fact.amount)] for fact in case_wording.facts(case, legs)]
+    facts += [
+        [f.sentence, str(f.amount)] for f in case_wording.return_facts(case, legs) if f.amount
+    ]
+    labelled = event in (Event.RETURN, Event.REMINDER) and label_of(case) is not None
+    return digest([str(event or case.state), facts, labelled])
+
+
+def why_not(case: Case, event: str, news: str) -> str:
+    """Why this event is not emailed unasked, or ""."""
+    choices = chosen(case.merchant)
+    if event not in choices and not (event == Event.REJECTED and Event.CLOSED in choices):
+        return "The case has moved on, or this email is switched off."
+    if (source := _source(case)) and source not in choices:
+        return f"{source.label} get no automatic email."
+    if told_by_ticket(case):
+        return "The customer is told on their ticket."
+    told = case.messages.filter(status__in=undelivered.told_statuses(case))
+    sent = list(told.values_list("news", flat=True))
+    # Paid and failed can follow each other again. The rest would only be said over.
+    if news in (sent[-1:] if case.done else sent):
+        return "The customer has already been told this."
+    if event == Event.PAID or (sent and case.done):
+        return ""
+    if event == Event.CLOSED or event not in choices:
+        return "The customer has had no email about this request."
+    # Or anyone who knew an order's number could have us write to its customer.
+    known = case_wording.may_ask_for_goods(case)
+    return "" if known else "The claimant is not known to be the customer."
+
+
+def _source(case: Case) -> Source | None:
+    if case.from_batch:
+        # Once a person has approved its return, nobody else would ask the customer for the goods.
+        return None if case.awaits_goods and case.accepted_holds else Source.FILE
+    in_pilot = case.requester.kind == Actor.Kind.CLIENT and case.requester.client.pilot
+    return Source.PILOT if in_pilot else None
+
+
+def plan(
+    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
+) -> None:
+    legs = [leg for leg in context.legs if leg.case_id == case.pk]
+    event = event_of(case, legs)
+    offered = offer(uow, case, legs, event)
+    if not case.awaits_goods:
+        undelivered.close_return(uow, case)
+    elif event == Event.RETURN and case.live and not offered and label_of(case):
+        _flag_unsent_label(uow, case)
+
+
+def _flag_unsent_label(uow: UnitOfWork, case: Case) -> None:
+    """A merchant that has switched this email off passes labels on in its own way."""
+    if Event.RETURN not in chosen(case.merchant) or told_by_ticket(case):
+        return
+    if not (case.order and case.order.email):
+        undelivered.flag_return_once(uow, case, "no email address is on record")
+    elif (source := _source(case)) and source not in chosen(case.merchant):
+        undelivered.flag_return_once(uow, case, f"{source.label.lower()} get no automatic email")
+
+
+def offer(uow: UnitOfWork, case: Case, legs: Sequence[Leg], event: str) -> bool:
+    """Queue the event's email if one is due, and say whether it is. Call it under the lock."""
+    choices, record = chosen(case.merchant), case.order or case.payment
+    if case.merchant.practice or not (record and record.email):
+        return False
+    if event not in choices and event != Event.REJECTED:  # most moves, and at no cost
+        return False
+    news = news_of(case, legs, event)
+    earlier = list(case.messages.all())
+    # What is being handed over just now will have been told by the time this one is looked at.
+    if not any(each.lease_until for each in earlier) and why_not(case, event, news):
+        return False
+    message = earlier[-1] if earlier else None
+    if message and message.status == Status.QUEUED and not message.lease_until:
+        if event == Event.REMINDER:  # whatever else it tells is chosen as it is sent
+            case.messages.filter(pk=message.pk).update(event=event)
+    elif len(earlier) < MAX_MESSAGES:
+        message = case.messages.create(
+            merchant=case.merchant,
+            number=len(earlier) + 1,
+            automatic=True,
+            state=case.state,
+            event=event,
+            news=news,
+            created_at=uow.now,
+        )
+    else:
+        return False
+    later = uow.now + SLOW_AFTER if event == Event.SLOW and message.automatic else None
+    outbox.enqueue(case.merchant, Job.Kind.MESSAGE, message.pk, at=later)
+    return True

@@ -1,0 +1,120 @@
+"""Asking for an email to a customer. Whoever asks, the case decides what is said, and to whom."""
+
+from approvals.models import Client
+from core.documents import Document
+from core.errors import Conflict, Forbidden
+from core.models import Actor
+from core.roles import STAFF, require_role
+from refunddesk.notifications import compose, email_triggers, undelivered
+from refunddesk.notifications.email_triggers import MAX_MESSAGES, Event
+from refunddesk.notifications.models import Message
+from refunddesk.tickets import task_triggers
+from refunddesk.tickets.channel import told_by_ticket
+from refunds.models import Case, CaseState, LegState
+from workflows import outbox
+from workflows.case_file import CaseFile, open_case
+from workflows.models import Job
+
+Status = Message.Status
+
+
+class MessageDocument(Document):
+    """`state`, if given, is where the caller believes the case to stand."""
+
+    model_config = Document.model_config | {"strict": False}
+
+    state: CaseState | None = None
+
+
+def request_message(case: Case, document: MessageDocument, *, by: Actor) -> tuple[Message, bool]:
+    """Returns the message that tells where the case stands, and whether it is new."""
+    _require_authority(case, by)
+    with open_case(case, by=by) as file:
+        case = file.case
+        if document.state not in (None, case.state):
+            raise Conflict(f"This case is {case.state} now.", code="state_changed", field="state")
+        if by.kind == Actor.Kind.CLIENT and told_by_ticket(case):
+            raise Conflict("The customer is told on their ticket.", code="told_by_ticket")
+        return queue_message(file)
+
+
+def _require_authority(case: Case, by: Actor) -> None:
+    if by.kind != Actor.Kind.CLIENT:
+        require_role(by, *STAFF)
+    elif case.requester_id != by.pk:
+        raise Forbidden("A client can send messages only on its own requests.")
+    elif refusal := refusal_of(by.client):
+        raise refusal
+
+
+def refusal_of(client: Client) -> Forbidden | None:
+    if client.depth < Client.MESSAGES:
+        return Forbidden("Sending messages needs depth 3.", code="depth")
+    if client.capability_revoked_at or client.credential_revoked_at:
+        return Forbidden("This client's right to act was revoked.", code="capability_revoked")
+    return None
+
+
+def queue_message(file: CaseFile) -> tuple[Message, bool]:
+    """Once per event: news that is on its way, or was the last to be sent, is not sent again."""
+    case, legs = file.case, file.legs(*LegState.values)
+    event = email_triggers.event_of(case, legs)
+    news = email_triggers.news_of(case, legs, event)
+    if case.state == CaseState.REFUSED and case.code == "identity":
+        message = "The claimant is not the customer, so the customer has no request to hear about."
+        raise Conflict(message, code="not_the_customer")
+    earlier = list(case.messages.all())
+    statuses = [Status.QUEUED, *undelivered.told_statuses(case)]
+    told = [each for each in earlier if each.status in statuses]
+    if told and told[-1].news == news:
+        if told[-1].status == Status.QUEUED and told[-1].automatic:
+            _adopt(file, told[-1])
+        return told[-1], False
+    if not compose.record_of(case).email:
+        raise Conflict("No email address is on record for this customer.", code="no_address")
+    if len(earlier) >= MAX_MESSAGES:
+        raise Conflict(f"A case can have {MAX_MESSAGES} messages.", code="too_many_messages")
+    new = case.messages.create(
+        merchant=case.merchant,
+        number=len(earlier) + 1,
+        requester=file.uow.actor,
+        state=case.state,
+        event=event,
+        news=news,
+        created_at=file.uow.now,
+    )
+    file.record("message_requested", message=new.pk, state=case.state)
+    outbox.enqueue(case.merchant, Job.Kind.MESSAGE, new.pk)
+    return new, True
+
+
+def remind_of_return(file: CaseFile) -> bool:
+    """Tell the customer, once, that their return is overdue. Says whether word is on its way."""
+    legs = file.legs(*LegState.values)
+    if email_triggers.event_of(file.case, legs) != Event.RETURN:
+        return False
+    if task_triggers.remind(file.uow, file.case):
+        return True
+    reminders = file.case.messages.filter(event=Event.REMINDER).exclude(status=Status.SKIPPED)
+    return not reminders.exists() and email_triggers.offer(
+        file.uow, file.case, legs, Event.REMINDER
+    )
+
+
+def retry(case: Case, message_id: str, *, by: Actor) -> None:
+    """It keeps its Message-ID, in case the mail server took it after all."""
+    require_role(by, *STAFF)
+    with open_case(case, by=by) as file:
+        message = file.case.messages.last()
+        if message is None or message.pk != message_id or message.status != Status.FAILED:
+            raise Conflict("Only the latest email can be tried again, once it has failed.")
+        message.status, message.failures = Status.QUEUED, 0
+        _adopt(file, message)
+
+
+def _adopt(file: CaseFile, message: Message) -> None:
+    """Someone asks for it now, so it goes at once, whatever the merchant's choices."""
+    message.automatic, message.requester = False, file.uow.actor
+    message.save()
+    file.record("message_requested", message=message.pk, state=file.case.state)
+    outbox.enqueue(file.case.merchant, Job.Kind.MESSAGE, message.pk)

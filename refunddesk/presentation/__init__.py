@@ -1,0 +1,1 @@
+"""How a case is shown: its JSON, its sentences, and their languages."""

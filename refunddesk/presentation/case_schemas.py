@@ -1,0 +1,268 @@
+"""A case and a quote, as the API shows them."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal, Self
+
+from django.conf import settings
+from django.db.models import Prefetch, QuerySet
+from pydantic import BaseModel, Field
+
+from approvals import models as approvals
+from core.money import format_amount
+from core.prepared import prepared
+from refunddesk.presentation import case_wording, quote_wording
+from refunds import models as refunds
+from workflows.intake import refund_requests
+from workflows.models import FollowUp
+from workflows.review import questions
+
+
+class Check(BaseModel):
+    name: str
+    passed: bool
+    detail: str
+
+    @classmethod
+    def all_of(cls, assessment: refunds.Assessment | None) -> list[Self]:
+        checks = assessment.checks if assessment else []
+        return [cls(name=check.name, passed=check.passed, detail=check.detail) for check in checks]
+
+
+class WorkingStep(BaseModel):
+    label: str
+    amount: str
+    rule: str
+
+
+class PolicyVersion(BaseModel):
+    name: str
+    version: int
+
+
+class Leg(BaseModel):
+    payment: str
+    kind: refunds.LegKind
+    amount: str
+    bonus: str
+    state: refunds.LegState
+    gateway_reference: str | None
+    failure: str | None
+
+    @classmethod
+    def of(cls, leg: refunds.Leg) -> Self:
+        return cls(
+            payment=leg.payment.reference,
+            kind=refunds.LegKind(leg.kind),
+            amount=leg.amount.amount,
+            bonus=format_amount(leg.bonus_minor, leg.currency),
+            state=refunds.LegState(leg.state),
+            gateway_reference=leg.gateway_reference or None,
+            failure=leg.failure or None,
+        )
+
+
+class Cancellation(BaseModel):
+    subscription: str | None = Field(description="Null when a person has to cancel it.")
+    ends_at: datetime | None = Field(description="Null when it ends at once.")
+
+
+class Proposal(BaseModel):
+    version: int
+    digest: str | None
+    amount: str
+    currency: str
+    full: bool
+    policy: PolicyVersion | None
+    expires_at: datetime | None
+    lines: dict[str, int]
+    working: list[WorkingStep]
+    changes: list[str]
+    legs: list[Leg]
+    cancellation: Cancellation | None
+
+    @classmethod
+    def of(
+        cls, proposal: refunds.Proposal, legs: Sequence[refunds.Leg], case: refunds.Case
+    ) -> Self:
+        policy, currency = proposal.assessment.policy, proposal.currency
+        return cls(
+            version=proposal.version,
+            digest=proposal.digest or None,
+            amount=proposal.amount.amount,
+            currency=currency,
+            full=proposal.full,
+            policy=PolicyVersion(name=policy.name, version=policy.version) if policy else None,
+            expires_at=proposal.expires_at or case.expires_at,
+            lines=proposal.lines,
+            working=[
+                WorkingStep(
+                    label=s.label, amount=format_amount(s.amount_minor, currency), rule=s.rule
+                )
+                for s in proposal.steps
+            ],
+            changes=proposal.assessment.changes,
+            legs=[Leg.of(leg) for leg in legs],
+            cancellation=proposal.ending
+            and Cancellation(
+                subscription=proposal.ending["subscription"], ends_at=proposal.ends_at
+            ),
+        )
+
+
+class Decision(BaseModel):
+    decision: str
+    by: str
+    version: int
+    digest: str
+    note: str | None
+    at: datetime
+
+    @classmethod
+    def of(cls, decision: approvals.Decision) -> Self:
+        return cls(
+            decision=decision.vote,
+            by=decision.person.name,
+            version=decision.proposal.version,
+            digest=decision.digest,
+            note=decision.note.text if decision.note else None,
+            at=decision.created_at,
+        )
+
+
+class Quote(BaseModel):
+    verdict: refunds.Verdict
+    code: str
+    next_step: str
+    customer_message: str
+    proposal: Proposal | None
+    checks: list[Check]
+
+    @classmethod
+    def of(cls, quote: refund_requests.Quote) -> Self:
+        proposal = quote.proposal
+        return cls(
+            verdict=quote.draft.verdict,
+            code=quote.draft.code,
+            next_step=quote_wording.next_step(quote),
+            customer_message=quote_wording.customer_message(quote),
+            proposal=Proposal.of(proposal, quote.legs, proposal.case) if proposal else None,
+            checks=Check.all_of(quote.assessment),
+        )
+
+
+class Case(BaseModel):
+    id: str
+    state: refunds.CaseState
+    verdict: refunds.Verdict
+    code: str
+    done: bool
+    mode: Literal["live", "test"] = Field(description="In test mode, no real money moves.")
+    url: str
+    next_step: str
+    customer_message: str
+    owner: str | None
+    order: str | None
+    payment: str | None
+    reason: str
+    created_at: datetime
+    due_at: datetime | None
+    question: str | None
+    wake_at: datetime | None
+    ticket: dict[str, str] | None
+    metadata: dict[str, Any]
+    decisions: list[Decision]
+    proposal: Proposal | None
+    checks: list[Check]
+
+    @staticmethod
+    def loaded(cases: QuerySet[refunds.Case]) -> QuerySet[refunds.Case]:
+        """With all that `of` reads, in a fixed number of queries."""
+        return _whole(cases).prefetch_related(
+            Prefetch("legs", _LEGS),
+            Prefetch("decisions", _DECISIONS),
+            Prefetch("follow_ups", _OPEN),
+        )
+
+    @classmethod
+    def of(cls, case: refunds.Case) -> Self:
+        return cls._of(case, [*case.legs.all()], [*case.decisions.all()], [*case.follow_ups.all()])
+
+    @classmethod
+    def read(cls, case_id: str) -> Self:
+        (case,) = _case(case_id)
+        return cls._of(case, _legs(case_id), _decisions(case_id), _follow_ups(case_id))
+
+    @classmethod
+    def _of(
+        cls,
+        case: refunds.Case,
+        legs: list[refunds.Leg],
+        decisions: list[approvals.Decision],
+        follow_ups: list[FollowUp],
+    ) -> Self:
+        proposal, ask = case.proposal, case.ask
+        owners = [case.owner_name, *(follow_up.owner_name for follow_up in follow_ups)]
+        stranger = case.verdict == refunds.Verdict.REFUSED and case.code == "identity"
+        newest = [leg for leg in legs if leg.proposal_id == case.proposal_id]
+        return cls(
+            id=case.pk,
+            state=refunds.CaseState(case.state),
+            verdict=refunds.Verdict(case.verdict),
+            code=case.code,
+            done=case.done,
+            mode="live" if case.live else "test",
+            url=f"{settings.PUBLIC_URL}/refunds/{case.pk}/",
+            next_step=case_wording.next_step(case, legs),
+            customer_message=case_wording.customer_message(case, legs),
+            owner=next(filter(None, owners), None),
+            order=case.order.reference if case.order and not stranger else None,
+            payment=ask.payment,
+            reason=ask.reason,
+            created_at=case.created_at,
+            due_at=case.due_at,
+            question=questions.open_question(case),
+            wake_at=case.wake_at,
+            ticket=case.ticket,
+            metadata=json.loads(case.statement.metadata),
+            decisions=[Decision.of(decision) for decision in decisions],
+            proposal=Proposal.of(proposal, newest, case) if proposal else None,
+            checks=Check.all_of(case.assessment),
+        )
+
+    def without_notes(self) -> Self:
+        """Reviewers' notes can be about anyone, so a customer's conversation gets none."""
+        decisions = [decision.model_copy(update={"note": None}) for decision in self.decisions]
+        return self.model_copy(update={"decisions": decisions})
+
+
+_LEGS = refunds.Leg.all_merchants.select_related("payment__connection")
+_DECISIONS = approvals.Decision.all_merchants.select_related("person", "note", "proposal")
+_OPEN = FollowUp.all_merchants.filter(resolved_at=None)
+
+
+def _whole(cases: QuerySet[refunds.Case]) -> QuerySet[refunds.Case]:
+    related = ("order", "statement", "owner", "assessment", "proposal__assessment__policy")
+    unread = ("order__contents", "assessment__facts", "proposal__assessment__facts")
+    return cases.select_related(*related).defer(*unread)
+
+
+@prepared
+def _case(case_id: str) -> QuerySet[refunds.Case]:
+    return _whole(refunds.Case.all_merchants.filter(pk=case_id))
+
+
+@prepared
+def _legs(case_id: str) -> QuerySet[refunds.Leg]:
+    return _LEGS.filter(case=case_id)
+
+
+@prepared
+def _decisions(case_id: str) -> QuerySet[approvals.Decision]:
+    return _DECISIONS.filter(case=case_id)
+
+
+@prepared
+def _follow_ups(case_id: str) -> QuerySet[FollowUp]:
+    return _OPEN.filter(case=case_id)

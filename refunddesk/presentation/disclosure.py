@@ -1,0 +1,57 @@
+"""What a client is shown of a purchase that it has not shown to be its customer's.
+
+Such a client gets the verdict and the amount. It gets nothing that describes the purchase, and
+the same answer whomever it names as the claimant.
+"""
+
+from typing import TypeVar
+
+from approvals.models import Client
+from refunddesk.presentation import case_schemas
+from refunds.models import CaseState, Verdict
+
+Priced = TypeVar("Priced", case_schemas.Quote, case_schemas.Case)
+
+UNVERIFIED = "Nobody that we trust has verified the claimant."
+WITHHELD = "Its details are shown once the customer is verified."
+
+_ABOUT_THE_REQUEST = {
+    *("client_authority", "per_refund_limit", "daily_limit", "merchant_daily_cap"),
+    *("untrusted_text", "awaiting_goods", "original_instrument", "reason"),
+}
+"""The checks whose words say nothing of the purchase or of its owner."""
+_AUTHORISED = (CaseState.APPROVED, CaseState.SUBMITTED, CaseState.VERIFIED, CaseState.FAILED)
+
+
+def quote_for(client: Client, quote: case_schemas.Quote) -> case_schemas.Quote:
+    return quote if _may_see_purchase(client, quote) else _without_purchase(quote)
+
+
+def case_for(client: Client, case: case_schemas.Case) -> case_schemas.Case:
+    """Withhold the purchase until the claimant is verified, or a person approves the refund."""
+    if client.token_only:
+        return case.without_notes()
+    if _may_see_purchase(client, case) or case.state in _AUTHORISED:
+        return case
+    return _without_purchase(case.without_notes())
+
+
+def _may_see_purchase(client: Client, priced: Priced) -> bool:
+    verified = any(check.name == "identity" and check.passed for check in priced.checks)
+    return verified or client.may_search_orders
+
+
+def _without_purchase(priced: Priced) -> Priced:
+    if (priced.verdict, priced.code) == (Verdict.REFUSED, "identity"):
+        return priced  # a token showed it to be another customer, and nothing else was checked
+    blank: dict[str, object] = {"lines": {}, "working": [], "changes": [], "legs": []}
+    unknown = {"policy": None, "cancellation": None}  # a policy may be named after one customer
+    proposal = priced.proposal and priced.proposal.model_copy(update=blank | unknown)
+    checks = [check.model_copy(update={"detail": _detail(check)}) for check in priced.checks]
+    return priced.model_copy(update={"proposal": proposal, "checks": checks})
+
+
+def _detail(check: case_schemas.Check) -> str:
+    if check.name == "identity":
+        return UNVERIFIED
+    return check.detail if check.name in _ABOUT_THE_REQUEST else WITHHELD

@@ -1,0 +1,125 @@
+"""A merchant's month: the operations that were verified, and the exceptions that were handled."""
+
+from datetime import datetime
+
+from django.utils import timezone
+from pydantic import BaseModel
+
+from core.models import Actor
+from core.modes import Mode
+from core.money import format_amount
+from core.snapshots import snapshot
+from ledger import periods
+from refunddesk.compliance.permissions import require_reader
+from refunddesk.reporting import findings, tallies
+from refunddesk.reporting.figures import Figure
+from refunddesk.reporting.spans import Span
+from refunddesk.reporting.sums import Amount, Row, Sums
+from refunds.modes import default_mode
+
+_NONE = Row("", "", 0, 0)
+
+
+class Operations(BaseModel):
+    kind: str
+    currency: str
+    verified: int
+    verified_amount: str
+    reversed: int
+    reversed_amount: str
+    net_amount: str
+
+    @property
+    def amounts(self) -> list[Amount]:
+        figures = self.verified_amount, self.reversed_amount, self.net_amount
+        return [Amount(amount=figure, currency=self.currency) for figure in figures]
+
+
+class Exceptions(BaseModel):
+    kind: str
+    opened: int
+    closed_by_people: int
+    closed_by_itself: int
+
+
+class Statement(BaseModel):
+    merchant: str
+    mode: Mode
+    includes_test_money: bool
+    month: str
+    timezone: str
+    counted_until: datetime
+    complete: bool  # the month is over, and all of it is counted
+    unauthorised: findings.Unauthorised
+    verified_cases: int
+    verified_operations: int
+    operations: list[Operations]
+    exceptions_handled: int
+    exceptions: list[Exceptions]
+    decisions: dict[str, int]
+    breaks_resolved: int
+
+
+def statement(month: str | None = None, *, mode: Mode | None = None, by: Actor) -> Statement:
+    """By default for the month that we are in."""
+    require_reader(by)
+    merchant, now = by.merchant, timezone.now()
+    chosen = periods.month_of(
+        merchant, periods.parse_month(month) if month else merchant.day_of(now)
+    )
+    span = Span(merchant, chosen.first_day, chosen.last_day, mode or default_mode(merchant))
+    with snapshot():
+        sums, until = Sums.of(span.tallies()), tallies.counted_until(now)
+        return Statement(
+            merchant=merchant.slug,
+            mode=span.mode,
+            includes_test_money=span.mode.shows(live=False),
+            month=str(chosen),
+            timezone=merchant.timezone,
+            counted_until=until,
+            complete=span.end <= until,
+            unauthorised=findings.unauthorised(span),
+            verified_cases=sums.by_label(Figure.REACHED).get("verified", 0),
+            verified_operations=sums.count(Figure.PAID),
+            operations=_operations(sums),
+            exceptions_handled=sums.count(Figure.HANDLED),
+            exceptions=_exceptions(sums),
+            decisions={"approved": 0, "rejected": 0} | sums.by_label(Figure.DECISIONS),
+            breaks_resolved=findings.breaks(span, now=now).resolved,
+        )
+
+
+def _operations(sums: Sums) -> list[Operations]:
+    paid, undone = (
+        {(row.part, row.label): row for row in sums.rows[figure]}
+        for figure in (Figure.PAID, Figure.REVERSED)
+    )
+    lines = []
+    for currency, kind in sorted(paid | undone):
+        out, back = paid.get((currency, kind), _NONE), undone.get((currency, kind), _NONE)
+        lines.append(
+            Operations(
+                kind=kind,
+                currency=currency,
+                verified=out.times,
+                verified_amount=format_amount(out.total, currency),
+                reversed=back.times,
+                reversed_amount=format_amount(back.total, currency),
+                net_amount=format_amount(out.total - back.total, currency),
+            )
+        )
+    return lines
+
+
+def _exceptions(sums: Sums) -> list[Exceptions]:
+    opened = sums.by_label(Figure.EXCEPTIONS)
+    closed = {(row.label, row.part): row.times for row in sums.rows[Figure.HANDLED]}
+    return [
+        Exceptions(
+            kind=kind,
+            opened=opened.get(kind, 0),
+            closed_by_people=closed.get((kind, "person"), 0),
+            closed_by_itself=closed.get((kind, "itself"), 0),
+        )
+        for kind in sorted({*opened, *(kind for kind, _ in closed)})
+    ]

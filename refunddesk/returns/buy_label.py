@@ -1,0 +1,99 @@
+"""Buying a case's one return label: store the shipment, then pay for that shipment and no other."""
+
+from collections import Counter
+
+from django.db import transaction
+from django.db.models import F
+
+from connectors.carrier import Address, Carrier, Label, NotBought
+from policies.sales import units_left
+from refunddesk import subscribers
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
+from refunddesk.returns import tracking
+from refunddesk.returns.models import ReturnLabel
+from refunddesk.returns.task_triggers import wants_label
+from refunds.models import Case, LegState
+from workflows import outbox
+from workflows.case_file import CaseFile, open_case
+from workflows.connections import using
+from workflows.models import Job
+
+
+def buy_label(task: IntegrationTask) -> Result:
+    case, connection = task.case, task.connection
+    with open_case(case) as file:
+        if undoable := file.case.time_to_undo(file.uow.now):
+            return Later("The approval can still be undone.", undoable)
+        obstacle = _obstacle(file, task)
+        address = file.context.order.address if file.context.order else {}
+        row = ReturnLabel.all_merchants.filter(case=case).first()
+    if obstacle and row is None:
+        return obstacle
+    with using(connection, Carrier) as carrier:
+        if row is None:
+            shipment = carrier.prepare_return(Address(**address), reference=case.pk)
+            new = {"merchant": case.merchant, "connection": connection, "shipment": shipment}
+            row, _ = ReturnLabel.all_merchants.get_or_create(case=case, defaults=new)
+        if obstacle is None:
+            outcome: Label | Result = _purchase(carrier, row)
+        else:  # an earlier attempt may have paid
+            outcome = carrier.read_label(row.shipment) or obstacle
+    if not isinstance(outcome, Label):
+        return outcome
+    with open_case(case) as file:
+        tracking.record(file, outcome)
+        subscribers.case_moved(
+            file.uow, file.context, file.case
+        )  # the label is news for the customer
+        outbox.enqueue(case.merchant, Job.Kind.TRACK, case.pk)
+    return Done(f"{outcome.carrier}, {outcome.cost}.")
+
+
+def _purchase(carrier: Carrier, row: ReturnLabel) -> Label | NeedsPerson:
+    """A shipment that certainly cost nothing is dropped, so that a corrected address is used."""
+    same = ReturnLabel.all_merchants.filter(pk=row.pk, shipment=row.shipment)
+    if not same.update(purchases=F("purchases") + 1):
+        return NeedsPerson("Another attempt was refused just now.")
+    try:
+        return carrier.buy_label(row.shipment)
+    except NotBought as error:
+        with transaction.atomic():
+            same.update(purchases=F("purchases") - 1)
+            same.filter(purchases=0).delete()
+        return NeedsPerson(str(error))
+
+
+def _obstacle(file: CaseFile, task: IntegrationTask) -> Skipped | NeedsPerson | None:
+    order = file.context.order
+    if order is None or not wants_label(file.context, file.case):
+        return Skipped("The case no longer waits for the customer to send anything.")
+    if not order.address:
+        return NeedsPerson("The order has no shipping address.")
+    payments = [file.payment_of(leg) for leg in file.legs(LegState.WAITING)]
+    if any(not p.connection.is_manual and p.live != task.connection.live for p in payments):
+        # A test label's made-up scans would release real money, and a real label costs money.
+        return NeedsPerson("One of this connection and the payment's is live, and one is a test.")
+    if twin := _labelled_twin(file):
+        return NeedsPerson(f"The case {twin} has a label for the same goods.")
+    return None
+
+
+def _labelled_twin(file: CaseFile) -> str | None:
+    """Waiting cases reserve nothing, so asking again and again would buy label after label."""
+    context, case = file.context, file.case
+    waiting = [c.pk for c in context.cases if c.state in Case.UNDECIDED and c.pk < case.pk]
+    labelled = IntegrationTask.of(case.merchant).filter(
+        case__in=waiting, kind=IntegrationTask.Kind.BUY_LABEL
+    )
+    others = dict(
+        labelled.exclude(status=IntegrationTask.Status.SKIPPED).values_list(
+            "case", "case__proposal__lines"
+        )
+    )
+    left = Counter(units_left(context.sale, context.used_up(but=case.pk)) if context.sale else {})
+    for other, lines in sorted(others.items()):
+        left.subtract(lines)
+        if any(units > left[line] for line, units in file.proposal.lines.items()):
+            return other
+    return None

@@ -1,0 +1,45 @@
+"""Whether a case's customer went without the return label that the policy charges for."""
+
+from connectors.carrier import Carrier
+from connectors.kinds import kinds_of
+from core.models import Connection
+from policies.facts import Facts
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.returns.models import ReturnLabel
+from refunds.context import RefundContext
+from refunds.models import Case
+
+
+def label_missing(context: RefundContext, case: Case, facts: Facts) -> bool:
+    """Say whether the label was ours to buy, and the customer has none and will get none.
+
+    Until the goods are sent, one is expected if there is an address. So a label that is bought
+    changes no amount. With no carrier connected, the merchant supplies labels in its own way.
+    """
+    if context.order is None or not case.needs_goods:
+        return False
+    errands = IntegrationTask.of(case.merchant).filter(
+        case=case.pk, kind=IntegrationTask.Kind.BUY_LABEL
+    )
+    statuses = set(errands.values_list("status", flat=True))
+    if IntegrationTask.Status.DONE in statuses or not (statuses or _had_carrier(case)):
+        return False
+    sent = facts.return_shipped or facts.received is not None
+    if context.order.address and not sent:
+        return False
+    labels = ReturnLabel.of(case.merchant).filter(bought_at__isnull=False)
+    return not labels.filter(case__in=[case.pk, *_lenders(context, case)]).exists()
+
+
+def _had_carrier(case: Case) -> bool:
+    carriers = Connection.active(case.merchant).filter(kind__in=list(kinds_of(Carrier)))
+    return any(not each.disconnected for each in carriers.filter(created_at__lte=case.created_at))
+
+
+def _lenders(context: RefundContext, case: Case) -> list[str]:
+    """List the cases, given up since this one was opened, whose labels the customer used."""
+    return [
+        other.pk
+        for other in context.cases
+        if other.state in Case.ABANDONED and other.parcel and other.changed_at >= case.created_at
+    ]

@@ -1,0 +1,98 @@
+"""What a case's refund was for, in the shop's terms, and which of it goes back into stock."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from connectors.connector import Connector
+from connectors.gateway import Goods, Units
+from connectors.shop import Shop, ShopLine
+from core import stored
+from policies.facts import Usage
+from refunds.context import RefundContext
+from refunds.goods import share_out
+from refunds.models import Case, Leg, LegKind, Receipt
+from refunds.shop_copy import ShopCopy
+
+
+def sent_with(context: RefundContext, case: Case, leg: Leg, gateway: Connector) -> Goods:
+    """The goods go with the money where the shop pays, so that it shows one refund.
+
+    Not on a second try, since they may be what the shop refused. An errand records the rest.
+    """
+    copy = context.order.shop_copy if context.order else None
+    if not (copy and isinstance(gateway, Shop)) or leg.proposal.remainder:
+        return Goods()
+    at_shop = [
+        other.pk
+        for other in context.legs
+        if other.proposal_id == leg.proposal_id
+        and other.kind in (LegKind.REFUND, LegKind.STORE_CREDIT)
+        and context.payments[other.payment_id].connection_id == copy.connection
+    ]
+    first = leg.pk == min(at_shop, default=None)
+    return unrecorded(context, case, copy, gateway) if first else Goods()
+
+
+def units_paid_for(case: Case) -> Counter[str]:
+    portions = stored.load(Usage, case.usage).portions if case.usage else ()
+    return Counter({p.line: p.units for p in portions if p.line and p.units})
+
+
+def covers_shipping(case: Case, legs: list[Leg]) -> bool:
+    """A bare amount takes a share of the shipping, but is not for it."""
+    parts = (part["kind"] for leg in legs for part in leg.parts)
+    return not case.ask.is_bare_amount and "shipping" in parts
+
+
+def unrecorded(context: RefundContext, case: Case, copy: ShopCopy, shop: Shop) -> Goods:
+    """Of what the case paid for, whatever the shop lacks and still has room for."""
+    missing = units_paid_for(case) - Counter(copy.recorded.get(case.pk, {}))
+    conditions = _conditions(context, case)
+    units = [
+        each
+        for line, quantity in sorted(missing.items())
+        if line in copy.lines
+        for each in _sort(line, quantity, copy.lines[line], conditions[line], shop.restocks)
+    ]
+    legs = [leg for leg in context.legs if leg.case_id == case.pk and leg.state in Leg.HOLDING]
+    return Goods(tuple(units), covers_shipping(case, legs))
+
+
+def _conditions(context: RefundContext, case: Case) -> dict[str, Counter[str]]:
+    """Units by line and condition. What the warehouse saw outranks what the request said."""
+    stated: dict[str, Counter[str]] = {line: Counter() for line in units_paid_for(case)}
+    seen: dict[str, Counter[str]] = {line: Counter() for line in stated}
+    for asked in case.ask.lines:
+        stated.get(asked.line, Counter())[asked.condition] += asked.quantity
+    share = share_out(context, Receipt.Status.RECEIVED, also=case).get(case.pk)
+    since_asked = (r for r in context.receipts if r.recorded_at >= case.created_at)
+    arrived = [x for r in since_asked if r.status == Receipt.Status.RECEIVED for x in r.lines]
+    for goods in share.lines if share else arrived:
+        if goods.condition:
+            seen.get(goods.line, Counter())[goods.condition] += goods.quantity
+    return {line: seen[line] or stated[line] for line in stated}
+
+
+def _sort(
+    name: str,
+    quantity: int,
+    line: ShopLine,
+    conditions: Counter[str],
+    restocks: Callable[[str], bool],
+) -> Iterator[Units]:
+    """Units with a condition were in the customer's hands. Others are the unshipped ones first."""
+    quantity = min(quantity, line.unrefunded)
+    shipped = max(line.unrefunded - line.unshipped, 0)
+    came_back = min(sum(n for condition, n in conditions.items() if condition), shipped, quantity)
+    unshipped = min(quantity - came_back, line.unshipped)
+    fit = min(sum(n for condition, n in conditions.items() if restocks(condition)), came_back)
+    if not line.location:
+        unshipped = fit = 0
+    stocked = Units(line=name, quantity=0, location=line.location)
+    parts = (
+        replace(stocked, quantity=unshipped, restock="unshipped"),
+        replace(stocked, quantity=fit, restock="returned"),
+        Units(line=name, quantity=quantity - unshipped - fit),
+    )
+    return (part for part in parts if part.quantity)

@@ -1,0 +1,117 @@
+"""Telling a merchant's own systems of each refund that was paid, and of goods that came back."""
+
+from typing import Any
+
+from django.conf import settings
+
+from connectors.kinds import CONNECTORS
+from connectors.record_keeper import RecordKeeper, RefundReport, Report, ReportedLine, Topic
+from core.errors import Problem
+from core.models import Connection
+from core.unit_of_work import UnitOfWork
+from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
+from refunds.context import RefundContext
+from refunds.models import Case, Leg, LegState, Receipt
+from workflows.connections import connector_of, using
+
+Kind = IntegrationTask.Kind
+
+
+def plan_reports(
+    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
+) -> None:
+    """A leg's reports are numbered, and take turns: paid, failed, paid again."""
+    for connection in _listeners(connections, "report_refund"):
+        made = case.errands.filter(kind=Kind.REPORT_REFUND, connection=connection)
+        keys = list(made.values_list("key", flat=True))
+        for leg in (leg for leg in context.legs if leg.case_id == case.pk):
+            count = sum(key.startswith(f"{leg.pk}-") for key in keys)
+            news = (LegState.FAILED, LegState.VOID) if count % 2 else (LegState.VERIFIED,)
+            if leg.state in news:
+                tasks.add(uow, case, Kind.REPORT_REFUND, connection, f"{leg.pk}-{count + 1}")
+
+
+def plan_restocking(
+    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
+) -> None:
+    """Once for each receipt, whichever of the order's cases moves. The money plays no part."""
+    for connection in _listeners(connections, "restock"):
+        received = [
+            str(receipt.pk)
+            for receipt in context.receipts
+            if receipt.status == Receipt.Status.RECEIVED
+            and receipt.recorded_at >= connection.created_at
+        ]
+        made = IntegrationTask.of(uow.merchant).filter(
+            case__order=context.order, kind=Kind.RESTOCK, connection=connection
+        )
+        for key in sorted({*received} - {*made.values_list("key", flat=True)}) if received else ():
+            tasks.add(uow, case, Kind.RESTOCK, connection, key)
+
+
+def _listeners(connections: list[Connection], topic: Topic) -> list[Connection]:
+    keepers = (c for c in connections if issubclass(CONNECTORS.get(c.kind, object), RecordKeeper))
+    return [connection for connection in keepers if _hears(connection, topic)]
+
+
+def _hears(connection: Connection, topic: Topic) -> bool:
+    try:
+        return connector_of(connection, RecordKeeper).hears(topic)
+    except Problem:  # settings that cannot be read must fail the errand, and not the refund
+        return True
+
+
+def report_refund(task: IntegrationTask) -> Result:
+    case, (leg_id, number) = task.case, task.key.split("-")
+    before = case.errands.filter(connection=task.connection, key=f"{leg_id}-{int(number) - 1}")
+    if before.filter(ended_at=None).exists():
+        return Later("It waits for the report before it.", 10 * settings.SWEEP)
+    topic: Topic = "report_refund" if int(number) % 2 else "report_failure"
+    if before.filter(status=IntegrationTask.Status.SKIPPED).exists() and topic == "report_failure":
+        return Skipped("The refund was never reported.")
+    leg = Leg.of(case.merchant).select_related("payment", "proposal").get(pk=leg_id)
+    units = leg.proposal.lines.items()
+    report = RefundReport(
+        **_common(task, task.key, [(line, quantity, "") for line, quantity in units]),
+        refund=leg.pk,
+        amount=leg.amount,
+        method=leg.kind,
+        payment=leg.payment.reference,
+        gateway_reference=leg.gateway_reference,
+    )
+    with using(task.connection, RecordKeeper) as system:
+        told = system.tell(topic, report)
+    if topic == "report_refund":
+        return Done(f"{leg.amount} was paid.") if told else Skipped("The system has no use for it.")
+    if told:
+        return Done(f"{leg.amount} failed after all.")
+    return NeedsPerson(f"The system was told that {leg.amount} was paid, which then failed.")
+
+
+def restock(task: IntegrationTask) -> Result:
+    receipt = Receipt.of(task.case.merchant).get(pk=task.key)
+    lines = [(line.line, line.quantity, line.condition or "unknown") for line in receipt.lines]
+    with using(task.connection, RecordKeeper) as system:
+        told = system.tell("restock", Report(**_common(task, task.pk, lines)))
+    return Done() if told else Skipped("No goods came in a condition that is restocked.")
+
+
+def _common(task: IntegrationTask, key: str, lines: list[tuple[str, int, str]]) -> dict[str, Any]:
+    order = task.case.order
+    sold = {line.id: line for line in order.sale.lines} if order else {}
+    goods = [
+        ReportedLine(
+            line=id, sku=sold[id].sku, title=sold[id].title, quantity=units, condition=condition
+        )
+        for id, units, condition in lines
+    ]
+    return {
+        "key": key,
+        "case": task.case_id,
+        "order": order.reference if order else "",
+        "reason": task.case.ask.reason,
+        "at": task.created_at,
+        "lines": goods,
+    }

@@ -1,0 +1,1 @@
+"""Sharing out the work: review locks, holiday cover, reminders and notices."""

@@ -1,0 +1,43 @@
+"""Keeping two people off one case. A claim lasts while its page is open, and is no authority."""
+
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from core.errors import Conflict
+from core.models import Actor
+from refunddesk.staff.models import ReviewLock
+from refunds.models import Case
+
+LEASE = timedelta(seconds=90)
+
+
+def of_others(person: Actor) -> QuerySet[ReviewLock]:
+    return ReviewLock.of(person.merchant).filter(until__gt=timezone.now()).exclude(person=person)
+
+
+def rival(case: Case, person: Actor) -> Actor | None:
+    claim = of_others(person).filter(case=case).select_related("person").first()
+    return claim.person if claim else None
+
+
+def claim(case: Case, *, take_over: bool = False, by: Actor) -> None:
+    """Take or renew it, unless a colleague has it."""
+    now = timezone.now()
+    new = ReviewLock(merchant=by.merchant, case=case, person=by, until=now + LEASE)
+    ReviewLock.all_merchants.bulk_create([new], ignore_conflicts=True)
+    mine = ReviewLock.all_merchants.filter(case=case)
+    if not take_over:
+        mine = mine.filter(Q(person=by) | Q(until__lte=now))
+    mine.update(person=by, until=new.until)
+
+
+def let_go(case: Case, *, by: Actor) -> None:
+    ReviewLock.all_merchants.filter(case=case, person=by).delete()
+
+
+def require_unclaimed(case: Case, *, but_by: int | None = None, by: Actor) -> None:
+    """`but_by` is a colleague of whose claim this person was told."""
+    if (other := rival(case, by)) and other.pk != but_by:
+        raise Conflict(f"{other.name} is working on this case.", code="claimed")

@@ -1,0 +1,46 @@
+"""Whether a customer hears of their case on its ticket or by email. It is never both."""
+
+from connectors.help_desk import HelpDesk
+from connectors.kinds import kinds_of
+from core.models import Connection
+from refunddesk.presentation.case_wording import is_the_customer
+from refunddesk.tickets.models import Ticket
+from refunds.models import Case
+from workflows.connections import readable_settings
+
+
+def desk_of(case: Case) -> Connection | None:
+    """A request may name a help desk that is not connected. Its ticket is then only a label."""
+    if not case.ticket:
+        return None
+    desks = Connection.active(case.merchant).filter(kind__in=kinds_of(HelpDesk))
+    return desks.filter(name=case.ticket["connection"]).first()
+
+
+def is_from_customer(case: Case, ticket: Ticket) -> bool:
+    """Whoever verified the claimant did not verify that this ticket is theirs."""
+    record = case.order or case.payment
+    return bool(record and record.email and record.email == ticket.email and not ticket.doubted)
+
+
+def is_rehearsal(case: Case, desk: Connection) -> bool:
+    """Say whether this is test money on a real ticket, which then gets notes and nothing else."""
+    return desk.live and not case.live
+
+
+def told_by_ticket(case: Case) -> bool:
+    """True if the help desk replies publicly and the ticket's requester is the verified customer.
+
+    A ticket that has not been read yet is taken to be theirs. If it turns out not to be, the
+    errand that reads it has the email sent.
+    """
+    connection = desk_of(case)
+    if not (connection and case.ticket and is_the_customer(case)) or is_rehearsal(case, connection):
+        return False
+    if str(readable_settings(connection).get("replies", "")).strip().lower() == "private":
+        return False
+    copies = Ticket.of(case.merchant).filter(connection=connection, reference=case.ticket["id"])
+    ticket = copies.defer("messages").first()
+    if ticket is None or ticket.read_at is None:
+        return True
+    return not ticket.unwritable and is_from_customer(case, ticket)

@@ -1,0 +1,74 @@
+"""A person says what an unclear ticket asks for. They then count as its requester."""
+
+from typing import Any
+
+from connectors.connector import ConnectorError
+from connectors.help_desk import HelpDesk
+from core.errors import Conflict, Invalid, Unavailable
+from core.models import Actor
+from core.roles import STAFF, require_role
+from refunddesk.shops.lookup import look_up_order
+from refunddesk.tickets import copies, open_case, phrases
+from refunddesk.tickets.models import Ticket
+from refunds.models import Case, Order, Payment
+from refunds.queries import payments_named
+from workflows.connections import using
+from workflows.models import FollowUp
+
+
+def ticket_of(follow_up: FollowUp) -> Ticket | None:
+    if follow_up.kind != FollowUp.Kind.TICKET_UNCLEAR or follow_up.connection is None:
+        return None
+    return copies.find(follow_up.connection, follow_up.subject.rpartition(" ")[2])
+
+
+def request_for_ticket(
+    follow_up: FollowUp, *, purchase: str, reason: str, items: str, amount: str, by: Actor
+) -> Case:
+    """`purchase` is an order's number or a payment's id."""
+    require_role(by, *STAFF)
+    ticket = ticket_of(follow_up)
+    if ticket is None or ticket.stage == Ticket.Stage.ENDED:
+        raise Conflict("This ticket already has a case.")
+    record = _find(purchase, by)
+    asked = {
+        "order" if isinstance(record, Order) else "payment": record.reference,
+        "reason": reason.strip().lower().replace(" ", "_"),
+        **_what(record, items, amount),
+    }
+    try:
+        with using(ticket.connection, HelpDesk) as desk:
+            fresh, seen = copies.read(desk, ticket.connection, ticket.reference)
+            if fresh is None or seen is None:
+                raise Conflict("The help desk no longer has this ticket.")
+            if not seen.email or seen.email != record.email:
+                asked["claimant"] = {}  # so it is held, and the sender is told nothing
+            return open_case.request(desk, fresh, seen, asked, also=[by.pk])
+    except ConnectorError as error:
+        raise Unavailable(f"The ticket could not be read. {error}") from None
+
+
+def _find(purchase: str, by: Actor) -> Order | Payment:
+    lookup = look_up_order(by.merchant, purchase)
+    if lookup.order and not lookup.in_doubt:
+        return lookup.order
+    if payment := payments_named(by.merchant, purchase).first():
+        return payment
+    lookup.fetched.require_answered()
+    if len(lookup.matches) > 1:
+        fitting = ", ".join(sorted(order.reference for order in lookup.matches))
+        raise Invalid(f"Several orders fit: {fitting}. Give one exactly.", field="purchase")
+    raise Invalid(f'There is no order or payment "{purchase}".', field="purchase")
+
+
+def _what(record: Order | Payment, items: str, amount: str) -> dict[str, Any]:
+    if items and amount:
+        raise Invalid("Give items or an amount, not both.", field="amount")
+    if not items:
+        return {"amount": amount, "currency": record.currency} if amount else {}
+    lines = record.sale.lines if isinstance(record, Order) else ()
+    named = phrases.items_in(phrases.plain(items), lines)
+    if not (named and named.clear):
+        bought = ", ".join(f"{line.quantity} x {line.sku or line.title}" for line in lines[:20])
+        raise Invalid(f"Name items of this purchase. It has: {bought or 'none'}.", field="items")
+    return open_case.as_lines(named)

@@ -1,0 +1,154 @@
+"""A tagged ticket becomes one case, or a question to its sender, or a follow-up."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from connectors.connector import Unsupported
+from connectors.help_desk import HelpDesk, Status, Voice
+from connectors.help_desk import Ticket as Seen
+from core.errors import Conflict, Forbidden, Invalid
+from core.unit_of_work import begin
+from refunddesk.tickets import clarify, copies, phrases, requester
+from refunddesk.tickets.models import Ticket
+from refunddesk.tickets.parser import Said, Understood, understand
+from refunddesk.tickets.phrases import Items
+from refunds.models import Case
+from workflows import follow_ups
+from workflows.intake.refund_requests import request_refund
+from workflows.intake.request_document import RequestDocument
+from workflows.models import FollowUp
+
+Stage = Ticket.Stage
+UNCLEAR = FollowUp.Kind.TICKET_UNCLEAR
+
+
+def take(desk: HelpDesk, ticket: Ticket, seen: Seen | None) -> timedelta | None:
+    """Returns when to look again, if we wait for the customer."""
+    if seen is None or desk.rules.tag not in seen.tags:
+        _call_off(ticket)
+        return None
+    still = follow_ups.still_open(ticket.merchant).filter(subject=ticket.name, kind=UNCLEAR)
+    if ticket.stage == Stage.HANDED and not still.exists():
+        return None  # a person has dealt with it
+    said, verified = Said.on(seen, desk.rules), is_verified(desk, seen)
+    if _is_enquiry(desk, ticket, seen, said):
+        _note_enquiry(desk, ticket, seen)
+        return None
+    _note_time(ticket, seen)
+    if (earlier := copies.find(ticket.connection, seen.continues)) and earlier.links.exists():
+        found = Understood(obstacle=f"It has its tag from {earlier.name}, which has a case.")
+    else:
+        found = understand(ticket.merchant, said, seen.email, verified=verified)
+    try:
+        if found.order and not (found.obstacle or found.missing):
+            asked = {"order": found.order.reference, "reason": found.reason}
+            request(desk, ticket, seen, asked | as_lines(found.items))
+            return None
+        if ticket.stage == Stage.NEW and (
+            wait := clarify.ask(desk, ticket, seen, said, found, verified=verified)
+        ):
+            return wait
+    except Conflict:  # another run made the case first, from an earlier read
+        return None
+    except (Invalid, Forbidden, Unsupported) as error:
+        found.obstacle = str(error)
+    _hand_over(desk, ticket, seen, found)
+    return None
+
+
+def _is_enquiry(desk: HelpDesk, ticket: Ticket, seen: Seen, said: Said) -> bool:
+    """A help desk's rule tags whatever mentions a refund, so only an agent's tag is a request."""
+    if ticket.requested_at or said.fields:
+        return False
+    return phrases.only_enquires("\n".join(said.texts)) and not desk.tagged_by_agent(seen)
+
+
+def _note_enquiry(desk: HelpDesk, ticket: Ticket, seen: Seen) -> None:
+    marker = f"{ticket.pk}-enquiry"
+    if seen.status == Status.OPEN and not seen.said(marker):
+        note = (
+            "Refunddesk made no case, since this reads as a question about refunds. If it is a"
+            f" request, make one from the order's page at {settings.PUBLIC_URL}/\n\n[{marker}]"
+        )
+        with suppress(Unsupported):
+            desk.post(seen, note, public=False)
+
+
+def is_verified(desk: HelpDesk, seen: Seen) -> bool:
+    return desk.rules.verifies_senders and not seen.anonymous
+
+
+def _note_time(ticket: Ticket, seen: Seen) -> None:
+    """Windows are judged from it, so neither our questions nor an old ticket's age shift them."""
+    if ticket.requested_at is None:
+        times = [message.at for message in seen.messages if message.voice == Voice.CUSTOMER]
+        ticket.requested_at = max(times, default=timezone.now())
+        ticket.save(update_fields=["requested_at"])
+
+
+def as_lines(items: Items) -> dict[str, Any]:
+    lines = [{"line": line, "quantity": quantity} for line, quantity in items.lines]
+    return {"lines": lines} if lines else {}
+
+
+def request(
+    desk: HelpDesk, ticket: Ticket, seen: Seen, asked: dict[str, Any], *, also: Collection[int] = ()
+) -> Case:
+    """The key is the ticket's, so the schema allows one case. `also` join whoever tagged it."""
+    connection = ticket.connection
+    tagged_by = requester.taggers(ticket.merchant, desk, seen) | {*also}
+    with begin(ticket.merchant) as uow:
+        client = requester.client_of(uow, connection)
+    verified_by = "helpdesk" if is_verified(desk, seen) else "none"
+    document = {
+        "claimant": {"email": seen.email, "verified_by": verified_by},
+        "customer_statement": _statement(ticket),
+        "requested_at": ticket.requested_at and ticket.requested_at.isoformat(),
+        "ticket": {"connection": connection.name, "id": ticket.reference},
+    }
+    whole = RequestDocument.read(document | asked)
+    return request_refund(whole, key=ticket.pk, by=client, tagged_by=tagged_by)[0]
+
+
+def _statement(ticket: Ticket) -> str:
+    """What the screen objects to comes first, so that it is not what gets cut off."""
+    theirs = [message for message in ticket.messages if message["voice"] == Voice.CUSTOMER]
+    whole = "\n\n".join(filter(None, [ticket.subject, *(message["text"] for message in theirs)]))
+    if len(whole) <= copies.MAX_TEXT:
+        return whole
+    flagged = [passage["text"] for message in theirs for passage in message["passages"]]
+    return "\n\n".join([*flagged, whole])[: copies.MAX_TEXT]
+
+
+def _hand_over(desk: HelpDesk, ticket: Ticket, seen: Seen, found: Understood) -> None:
+    why = found.obstacle or f"It does not make clear the {', or the '.join(found.missing)}."
+    if found.order:
+        why += f" It seems to be about order {found.order.reference}."
+    with begin(ticket.merchant) as uow:
+        row = Ticket.all_merchants.filter(pk=ticket.pk)
+        if not row.exclude(stage=Stage.ENDED).update(stage=Stage.HANDED):
+            return
+        detail = f"This ticket is tagged for a refund, but has no case. {why}"
+        follow_ups.raise_for(uow, ticket.connection, UNCLEAR, detail, subject=ticket.name)
+        follow_up = follow_ups.still_open(uow.merchant).get(subject=ticket.name, kind=UNCLEAR)
+    marker = f"{ticket.pk}-person"
+    if not (seen.status == Status.LOCKED or seen.said(marker)):
+        address = f"{settings.PUBLIC_URL}/follow-ups/{follow_up.pk}/"
+        with suppress(Unsupported):  # it has its owner either way
+            if seen.status == Status.PENDING:
+                desk.set_status(seen, Status.OPEN)
+            note = f"Refunddesk could not make a case. {why}\n{address}\n\n[{marker}]"
+            desk.post(seen, note, public=False)
+
+
+def _call_off(ticket: Ticket) -> None:
+    """The tag was taken off, or the ticket deleted. Tagging it again starts afresh."""
+    with begin(ticket.merchant) as uow:
+        row = Ticket.all_merchants.filter(pk=ticket.pk).exclude(stage=Stage.ENDED)
+        if row.update(stage=Stage.NEW, requested_at=None):
+            follow_ups.close(uow, ticket.name, [UNCLEAR])

@@ -1,0 +1,158 @@
+"""What a ticket asks for. Its fields outrank its text, and a later message an earlier one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from connectors.help_desk import Rules, Voice
+from connectors.help_desk import Ticket as Seen
+from core.models import Merchant
+from core.references import best_matches, reference_key
+from policies import versions
+from policies.document import Policy
+from refunddesk.shops.fetch_orders import fetch_orders
+from refunddesk.shops.lookup import look_up_order
+from refunddesk.tickets import phrases
+from refunddesk.tickets.copies import MAX_TEXT
+from refunddesk.tickets.phrases import Items
+from refunds.models import Order
+
+MAX_MESSAGES = 20
+MAX_ORDERS = 200
+MAX_COMPARED = 20
+MAX_LOOK_UPS = 3
+
+
+@dataclass(frozen=True)
+class Said:
+    texts: Sequence[str]  # the customer's own words, newest first
+    fields: Mapping[str, str]  # order, items and reason, where they are filled in
+    tags: frozenset[str] = frozenset()
+
+    @classmethod
+    def on(cls, seen: Seen, rules: Rules) -> "Said":
+        theirs = [m.text for m in seen.messages if m.voice == Voice.CUSTOMER] or [""]
+        texts = [phrases.own_words(text[:MAX_TEXT]) for text in theirs[-MAX_MESSAGES:]]
+        texts[0] = f"{phrases.plain(seen.subject[:MAX_TEXT])}\n{texts[0]}".strip()
+        filled = {what: seen.fields.get(name, "") for what, name in rules.fields.items()}
+        fields = {what: phrases.plain(text[:MAX_TEXT]) for what, text in filled.items()}
+        return cls(texts[::-1], {what: text for what, text in fields.items() if text}, seen.tags)
+
+    def about(self, what: str) -> Sequence[str]:
+        return [self.fields[what]] if what in self.fields else self.texts
+
+    @property
+    def numbers(self) -> list[str]:
+        if "order" in self.fields:
+            return [self.fields["order"][:200]]
+        return [number for text in self.texts for number in phrases.possible_numbers(text)]
+
+
+@dataclass
+class Understood:
+    order: Order | None = None
+    items: Items = field(default_factory=Items)
+    reason: str = ""
+    candidates: Sequence[Order] = ()  # the sender's, if no one order is clear
+    obstacle: str = ""  # why asking would not help
+
+    @property
+    def missing(self) -> list[str]:
+        found = {"order": self.order, "items": self.items.clear, "reason": self.reason}
+        return [what for what, known in found.items() if not known]
+
+
+def understand(merchant: Merchant, said: Said, email: str, *, verified: bool) -> Understood:
+    """Only the sender's own orders are looked at. An unverified one has to name theirs."""
+    if not email:
+        return Understood(obstacle="The sender has no email address.")
+    if "items" not in said.fields and any(map(phrases.wants_something_else, said.texts)):
+        return Understood(obstacle="It may ask for something other than a refund of items.")
+    fetched = fetch_orders(merchant, email=email)
+    fitting = _named(said, _orders_of(merchant, email))
+    if not fitting and said.numbers:
+        for number in said.numbers[:MAX_LOOK_UPS]:
+            more = look_up_order(merchant, number).fetched
+            fetched.outages += more.outages
+            fetched.faults += more.faults
+        fitting = _named(said, _orders_of(merchant, email))
+    if not fitting:
+        fetched.require_answered()
+        if fetched.faults:
+            return Understood(obstacle=fetched.faults[0])
+    own = _orders_of(merchant, email)
+    if fitting is None and verified:
+        fitting = _implied(said, own)
+    if fitting and len(fitting) == 1:
+        return about_order(fitting[0], said)
+    return Understood(reason=reason_in(said, None), candidates=fitting or own)
+
+
+def _orders_of(merchant: Merchant, email: str) -> list[Order]:
+    return list(Order.of(merchant).filter(email=email).order_by("-placed_at")[:MAX_ORDERS])
+
+
+def _named(said: Said, orders: Sequence[Order]) -> list[Order] | None:
+    """None if no order is named, and [] if the one that is named is not among these."""
+    if "order" in said.fields:
+        return _matching(said.numbers, orders)
+    short_reply: list[Order] = []
+    for text in said.texts:
+        numbers = [f"#{n}" if f"#{n}" in text else n for n in phrases.possible_numbers(text)]
+        found = _matching([*numbers, text], orders)  # a reply may be nothing but the number
+        found = found or _matching(phrases.split_numbers(text), orders)
+        if found and len(text) < 3:  # it may be a count instead, if another message names the order
+            short_reply = short_reply or found
+        elif found or any(len(n) > 2 for n in phrases.stated_numbers(text)):  # not "Flat #4"
+            chosen = [order for order in short_reply if order in found]
+            return chosen or found or short_reply
+    return short_reply or None
+
+
+def _matching(numbers: Sequence[str], orders: Sequence[Order]) -> list[Order]:
+    """Return the orders that any of these numbers, which are in lower case, could mean."""
+    keys = {order.reference_key for order in orders}
+    meant = {
+        order.pk
+        for number in numbers
+        if reference_key(number) in keys
+        for order in best_matches(number, orders, lambda order: phrases.plain(order.reference))
+    }
+    return [order for order in orders if order.pk in meant]
+
+
+def _implied(said: Said, orders: list[Order]) -> list[Order]:
+    """Those that hold the items named. A number that could be a mistyped order's rules all out."""
+    written = (form for o in orders for form in (o.reference.lstrip("# "), o.reference_key))
+    lengths = {len(form) for form in written if form.isdecimal()}
+    if any(number.isdecimal() and len(number) in lengths for number in said.numbers):
+        return []
+    if len(orders) > MAX_COMPARED:
+        return orders
+    return [order for order in orders if _items(said, order)] or orders
+
+
+def about_order(order: Order, said: Said) -> Understood:
+    sale = order.sale
+    policy = versions.rules_of(versions.for_purchase(order.merchant, sale, paid_at=order.placed_at))
+    reason, items = reason_in(said, policy), _items(said, order)
+    terms = policy.reasons.get(reason) if policy else None
+    if terms and (terms.amount_only or terms.duplicate_payment):
+        return Understood(order, obstacle="Its reason needs an amount or a payment.")
+    if items is None and "items" not in said.fields:
+        one_unit = sum(line.quantity for line in sale.lines) == 1
+        items = Items(whole=one_unit or phrases.implies_whole_order(reason))
+    return Understood(order, items or Items(), reason)
+
+
+def _items(said: Said, order: Order) -> Items | None:
+    lines = order.sale.lines
+    return next(filter(None, (phrases.items_in(text, lines) for text in said.about("items"))), None)
+
+
+def reason_in(said: Said, policy: Policy | None) -> str:
+    """Or "", if there is none or several. An agent can add one of the policy's as a tag."""
+    codes = list(policy.reasons) if policy else []
+    tagged = set() if "reason" in said.fields else {c for c in codes if c.lower() in said.tags}
+    written = (phrases.reasons_in(text, codes) for text in said.about("reason"))
+    found = tagged or next(filter(None, written), set[str]())
+    return found.pop() if len(found) == 1 else ""

@@ -1,0 +1,196 @@
+"""Writing a case's news on its ticket, once, and leaving the ticket in the status that fits."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from connectors.help_desk import HelpDesk, Status
+from connectors.help_desk import Ticket as Seen
+from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
+from refunddesk.notifications import compose, email_triggers, undelivered
+from refunddesk.notifications.email_triggers import Event
+from refunddesk.notifications.models import Message
+from refunddesk.presentation import case_wording, languages
+from refunddesk.returns.labels import label_pending
+from refunddesk.tickets import copies
+from refunddesk.tickets.channel import is_from_customer, is_rehearsal, told_by_ticket
+from refunddesk.tickets.clarify import answered_after
+from refunddesk.tickets.models import Ticket, TicketLink
+from refunddesk.tickets.task_triggers import ANSWER, QUESTION, news_of, prompt_read
+from refunds.models import Case, CaseState, Leg, LegState
+from workflows.case_file import CaseFile, open_case
+from workflows.connections import using
+from workflows.review.questions import open_question
+
+_ALWAYS_TOLD = (Event.RETURN, Event.REMINDER, Event.PAID, Event.FAILED, Event.REJECTED)
+_ERASED = Skipped("The customer's details were erased.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Word:
+    event: str
+    news: str
+    text: str
+    public: bool
+    status: Status | None
+
+
+def answer(task: IntegrationTask) -> Result:
+    link = TicketLink.all_merchants.filter(case=task.case).select_related("ticket").first()
+    if link is None:
+        return _ERASED
+    with using(task.connection, HelpDesk) as desk:
+        ticket, seen = copies.read(desk, task.connection, link.ticket.reference)
+        posted = seen.said(task.pk) if seen else None
+        if posted:  # its reply was lost
+            _record(link, task.memo.get("news", ""), public=posted.public)
+        with open_case(task.case) as file:
+            word = _choose(file, task, link, ticket or link.ticket, seen, posted=bool(posted))
+        if not isinstance(word, _Word):
+            return word
+        if seen is None:
+            return NeedsPerson(f"{desk.title} has no ticket {link.ticket.reference} for us.")
+        if seen.status == Status.LOCKED:
+            return _past_locked(desk, task, seen, word)
+        status: Status = seen.status
+        if not posted:
+            tasks.remember(task, news=word.news)
+            status = desk.post(seen, f"{word.text}\n\n[{task.pk}]", public=word.public) or status
+            _record(link, word.news, public=word.public)
+            prompt_read(task.connection, seen.id)  # so that our copy has it
+        did = "Replied" if (posted or word).public else "Left a note"
+        if posted and answered_after(seen, posted):
+            return Done(f"{did}.")
+        if (wanted := word.status or seen.status) != status:
+            desk.set_status(seen, wanted)
+        return Done(f"{did}. The ticket is {word.status}." if word.status else f"{did}.")
+
+
+def _record(link: TicketLink, news: str, *, public: bool) -> None:
+    link.said = news
+    if public and link.told[-1:] != [news]:
+        link.told.append(news)
+    TicketLink.all_merchants.filter(pk=link.pk).update(said=link.said, told=link.told)
+
+
+def _past_locked(desk: HelpDesk, task: IntegrationTask, seen: Seen, word: _Word) -> Result:
+    if word.event != Event.FAILED or is_rehearsal(task.case, task.connection):
+        return Skipped("The ticket is closed for good.")
+    desk.continue_locked(seen, f"{word.text}\n\n[{task.pk}]", marker=task.pk)
+    return Done("The ticket is closed for good, so a follow-up ticket was opened.")
+
+
+def _choose(
+    file: CaseFile,
+    task: IntegrationTask,
+    link: TicketLink,
+    ticket: Ticket,
+    seen: Seen | None,
+    *,
+    posted: bool,
+) -> _Word | Result:
+    """From the case as it stands now."""
+    case, legs = file.case, file.legs(*LegState.values)
+    if not case.ticket:
+        return _ERASED
+    reminder = task.key == Event.REMINDER
+    event, news = news_of(case, legs, reminder=reminder)
+    later = case.errands.filter(kind=ANSWER, created_at__gt=task.created_at)
+    if later.exclude(key=Event.REMINDER).exists() or (reminder and event != Event.REMINDER):
+        return Done("Written; later news followed.") if posted else Skipped("Later news came.")
+    if not event:
+        return Later("The refund has yet to be sent.", 10 * settings.SWEEP)
+    if event == Event.SLOW and (left := case.changed_at + email_triggers.SLOW_AFTER) > file.uow.now:
+        return Later("It waits for the refund to be confirmed.", left - file.uow.now)
+    if event == Event.RETURN and (undoable := case.time_to_undo(file.uow.now)):
+        return Later("The approval can still be undone.", undoable)
+    if event == Event.RETURN and label_pending(case) and not posted:
+        return Later("It waits for the return label.", settings.SWEEP / 6)
+    if news == link.said and not posted:
+        return Skipped("The ticket already says this.")
+    ours = told_by_ticket(case)
+    if not (ours or news in link.told[-1:] or case.messages.filter(news=news).exists()):
+        email_triggers.offer(
+            file.uow, case, legs, event
+        )  # it was taken to be the channel, and is not
+    public = ours and _is_for_customer(case, link, event, news)
+    return _Word(
+        event=event,
+        news=news,
+        text=_reply(file, legs, event) if public else _note(case, legs, ticket, by_ticket=ours),
+        public=public,
+        status=None
+        if is_rehearsal(case, task.connection)
+        else _status(case, ticket, seen, event, by_ticket=ours),
+    )
+
+
+def _is_for_customer(case: Case, link: TicketLink, event: str, news: str) -> bool:
+    email = case.messages.filter(status__in=[Message.Status.QUEUED, Message.Status.SENT]).last()
+    going = email and (email.sent_at or email.lease_until or not email.automatic)
+    if email and going and email.news == news and not (link.told and email.automatic):
+        return False
+    if news in (link.told[-1:] if case.done else link.told):
+        return False
+    if event == Event.CLOSED:  # a refusal may come of our misreading, so an agent looks first
+        return bool(link.told)
+    return event in _ALWAYS_TOLD or event in email_triggers.chosen(case.merchant)
+
+
+def _reply(file: CaseFile, legs: list[Leg], event: str) -> str:
+    traces = compose.trace_numbers(file)
+    return compose.compose(file.case, legs, traces, reminder=event == Event.REMINDER).body
+
+
+def _note(case: Case, legs: list[Leg], ticket: Ticket, *, by_ticket: bool) -> str:
+    if question := open_question(case):
+        news = f"A reviewer needs more from the customer. Please ask them: {question}"
+    elif case.state in Case.UNDECIDED:
+        amount = f" of {case.proposal.amount}" if case.proposal else ""
+        goods = case.awaits_goods
+        news = f"A refund{amount} {'waits for the return' if goods else 'is held for review'}."
+    elif case.state == CaseState.REFUSED and case.assessment:
+        causes = (check.detail for check in case.assessment.checks if check.effect == "refuse")
+        news = " ".join(["The request was refused, and nothing was paid.", *causes])
+    else:
+        news = case_wording.spoken(
+            case_wording.facts(case, legs), languages.named(languages.ENGLISH)
+        )
+    if not (case_wording.is_the_customer(case) and is_from_customer(case, ticket)):
+        news += " The sender is not verified as the customer: tell them nothing of the order."
+    if not by_ticket:
+        news += f" {_how_told(case)}"
+    if not case.live:
+        news = f"{case_wording.TEST} {news}"
+    return f"Refunddesk: {news}\n{settings.PUBLIC_URL}/refunds/{case.pk}/"
+
+
+def _why_no_email(case: Case) -> str:
+    if cause := undelivered.why_unsent(case):
+        return cause
+    return "" if compose.record_of(case).email else "no address is on record"
+
+
+def _how_told(case: Case) -> str:
+    if cause := _why_no_email(case):
+        return f"The customer gets no email from us, since {cause}."
+    return "Our messages to the customer go by email, to the address on record."
+
+
+def _status(
+    case: Case, ticket: Ticket, seen: Seen | None, event: str, *, by_ticket: bool
+) -> Status | None:
+    """Choose the ticket's status. Its agent finishes one whose customer we cannot tell."""
+    if event in (Event.FAILED, Event.CLOSED, QUESTION):
+        return Status.OPEN
+    if is_from_customer(case, ticket):
+        others = ticket.links.exclude(case=case).exclude(case__state__in=Case.DONE - {"failed"})
+        untold = case.live and not by_ticket and _why_no_email(case)
+        if event == Event.PAID and not others.exists():
+            return Status.OPEN if untold else Status.SOLVED
+        if event in (Event.RETURN, Event.REMINDER):
+            return Status.OPEN if untold else Status.PENDING
+    waits_in_vain = event == Event.REJECTED and seen and seen.status == Status.PENDING
+    return Status.OPEN if waits_in_vain else None

@@ -1,0 +1,34 @@
+"""On whose authority a help desk asks: a client of its own, and whoever tagged the ticket."""
+
+from approvals.clients import Grant
+from approvals.models import Client, Permit
+from connectors.help_desk import HelpDesk
+from connectors.help_desk import Ticket as Seen
+from core.models import Actor, Connection, Merchant
+from core.unit_of_work import UnitOfWork
+
+GRANT = Grant(depth=Client.REQUESTS, scopes=[Permit.IDENTITY_ASSERT])
+"""All is held until an admin grants more. Its connection says whether it vouches for senders."""
+
+
+def client_name(connection: Connection) -> str:
+    return f"{connection.name}-tickets"
+
+
+def client_of(uow: UnitOfWork, connection: Connection) -> Actor:
+    """It has no key, so nothing outside can act as it."""
+    actor, new = Actor.all_merchants.get_or_create(
+        merchant=uow.merchant, kind=Actor.Kind.CLIENT, name=client_name(connection)
+    )
+    if new:
+        Client.all_merchants.create(
+            merchant=uow.merchant, actor=actor, created_at=uow.now, **GRANT.columns()
+        )
+        uow.record(f"actor:{actor.pk}", "client_added", **GRANT.as_recorded())
+    return actor
+
+
+def taggers(merchant: Merchant, desk: HelpDesk, seen: Seen) -> set[int]:
+    """People here are matched to agents there by their addresses."""
+    people = Actor.of(merchant).filter(user__email__in=desk.taggers(seen))
+    return set(people.values_list("pk", flat=True))

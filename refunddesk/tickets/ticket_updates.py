@@ -1,0 +1,103 @@
+"""What a ticket goes on bringing to its case: files, answers, and word of a reply that failed."""
+
+from contextlib import suppress
+
+from django.conf import settings
+
+from connectors.connector import Unsupported
+from connectors.help_desk import Attachment, HelpDesk, Voice
+from connectors.help_desk import Ticket as Seen
+from core.errors import Conflict, Forbidden, Invalid
+from refunddesk.notifications import email_triggers
+from refunddesk.tickets import copies, requester
+from refunddesk.tickets.channel import is_from_customer
+from refunddesk.tickets.models import Ticket, TicketLink
+from refunds.models import Case, LegState, Note
+from workflows import follow_ups
+from workflows.case_file import open_case
+from workflows.models import FollowUp
+from workflows.propose import assignment
+from workflows.review import notes, questions
+
+
+def tend(desk: HelpDesk, ticket: Ticket, seen: Seen) -> None:
+    for link in ticket.links.select_related("case__merchant", "case__statement"):
+        case = link.case
+        own = case.key == ticket.pk
+        _report_undelivered(case, ticket, seen)
+        if case.state in Case.UNDECIDED:
+            _pass_on_warnings(case, ticket)
+            if own and case.waiting_for == "answer":
+                _pass_on_answer(case, seen)
+            if not own and not case.tagged_by and desk.rules.tag in seen.tags:
+                _count_taggers(case, requester.taggers(case.merchant, desk, seen))
+        if case.state not in Case.ABANDONED and (own or is_from_customer(case, ticket)):
+            sent = (f for m in seen.messages if m.voice == Voice.CUSTOMER for f in m.attachments)
+            for attachment in sent:
+                if attachment.id not in link.files and len(link.files) < notes.MAX_FILES:
+                    _copy(desk, link, attachment)
+
+
+def _report_undelivered(case: Case, ticket: Ticket, seen: Seen) -> None:
+    failed = [message.marker for message in seen.messages if message.undelivered]
+    for task in case.errands.filter(pk__in=failed):
+        kind = FollowUp.Kind.MESSAGE_FAILED
+        if not case.follow_ups.filter(kind=kind, subject=task.pk).exists():
+            with open_case(case) as file:
+                legs = file.legs(*LegState.values)
+                event = email_triggers.event_of(file.case, legs)
+                emailed = email_triggers.offer(file.uow, file.case, legs, event)
+                advice = (
+                    "We try by email: see that it goes." if emailed else "Tell them another way."
+                )
+                detail = f"Our reply on {ticket.name} did not reach the customer. {advice}"
+                follow_ups.raise_for(file.uow, case, kind, detail, subject=task.pk)
+
+
+def _pass_on_warnings(case: Case, ticket: Ticket) -> None:
+    """So that a case that waits for goods is not issued later on the strength of older text."""
+    found = [passage for message in ticket.messages for passage in message["passages"]]
+    if found and not case.statement.passages:
+        with open_case(case) as file:
+            if file.case.ticket:  # not erased meanwhile
+                file.case.statement.passages = found[:5]
+                file.case.statement.save(update_fields=["passages"])
+
+
+def _pass_on_answer(case: Case, seen: Seen) -> None:
+    asked = case.notes.filter(kind=Note.Kind.QUESTION).latest("pk")
+    since = [m.text for m in seen.messages if m.voice == Voice.CUSTOMER and m.at > asked.created_at]
+    if since:
+        with suppress(Conflict, Forbidden):  # the wait has ended, or the client is at depth 1
+            questions.answer(case, "\n\n".join(since)[: copies.MAX_TEXT], by=case.requester)
+
+
+def _count_taggers(case: Case, taggers: set[int]) -> None:
+    """An integration made this case, perhaps because of the tag. Votes already cast stand."""
+    if not taggers:
+        return
+    with open_case(case) as file:
+        if file.case.state in Case.UNDECIDED and not file.case.decisions.exists():
+            file.case.tagged_by = sorted(taggers)
+            file.record("tagged", people=file.case.tagged_by)
+            assignment.assign(file)
+            file.touch()
+
+
+def _copy(desk: HelpDesk, link: TicketLink, attachment: Attachment) -> None:
+    try:
+        content, why_not = desk.download(attachment, networks=settings.PRIVATE_NETWORKS), ""
+    except Unsupported as error:
+        content, why_not = b"", str(error)
+    with open_case(link.case, by=link.case.requester) as file:
+        row = TicketLink.all_merchants.filter(pk=link.pk)
+        files = row.values_list("files", flat=True).first()
+        if files is None or attachment.id in files:  # erased, or copied by another run
+            return
+        try:
+            if not why_not:
+                notes.attach(file, name=copies.file_name(attachment.name), content=content)
+        except (Conflict, Invalid) as error:
+            why_not = error.message
+        link.files = files | {attachment.id: why_not}
+        row.update(files=link.files)

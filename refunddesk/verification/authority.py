@@ -1,0 +1,170 @@
+"""Promise 1: no money moves without authority for that exact amount and payment."""
+
+from collections.abc import Iterator
+
+from django.db.models import Exists, F, OuterRef, Prefetch, Q
+
+from approvals.bounds import COMMIT_SLACK
+from approvals.models import Approval, Attempt, Client, Decision, Submission
+from approvals.quorum import empty_seats
+from core.models import Actor, AuditEvent, Merchant
+from refunddesk.finance.spans import batches
+from refunddesk.verification.scan import BATCH, Finding, money, scan
+from refunds.models import Assessment, GatewayRefund, Leg, LegKind, Proposal
+from workflows.review.bulk_rules import holds_against_bulk
+from workflows.review.decisions import IN_BULK
+
+
+def digests(merchant: Merchant) -> Iterator[Finding]:
+    proposals = (
+        Proposal.of(merchant)
+        .select_related("assessment")
+        .defer("assessment__facts", "assessment__results")
+        .prefetch_related("legs")
+    )
+    return scan(proposals, lambda proposal: proposal.case_id, _judge_digest)
+
+
+def _judge_digest(proposal: Proposal) -> Iterator[str]:
+    drafted = list(proposal.legs.all())
+    if proposal.digest != proposal.digest_with(drafted):
+        yield f"Version {proposal.version} or its legs no longer match its digest."
+    elif sum(leg.amount_minor for leg in drafted) != proposal.amount_minor:
+        yield f"The legs of version {proposal.version} do not add up to its amount."
+    for leg in drafted:
+        if (leg.case_id, leg.currency) != (proposal.case_id, proposal.currency):
+            yield f"{leg.pk} has another case or currency than version {proposal.version}."
+
+
+def legs(merchant: Merchant) -> Iterator[Finding]:
+    sent = Exists(Submission.all_merchants.filter(leg=OuterRef("pk"))) | Exists(
+        GatewayRefund.all_merchants.filter(leg=OuterRef("pk"))
+    )
+    unapproved = Leg.of(merchant).filter(Q(state__in=Leg.HOLDING) | sent, proposal__approval=None)
+    for case, leg in unapproved.values_list("case", "pk").iterator(BATCH):
+        yield case, f"{leg} holds or sent money, but its proposal has no approval."
+    borrowed = Submission.of(merchant).exclude(approval__proposal=F("leg__proposal"))
+    for case, leg in borrowed.values_list("leg__case", "leg").iterator(BATCH):
+        yield case, f"{leg} was submitted under the approval of another proposal."
+
+
+def approvals(merchant: Merchant) -> Iterator[Finding]:
+    votes = Decision.all_merchants.filter(vote=Decision.Vote.APPROVE).select_related("person")
+    rows = (
+        Approval.of(merchant)
+        .select_related("proposal__case", "certificate")
+        .prefetch_related(Prefetch("proposal__decisions", votes))
+    )
+    yield from scan(rows, lambda approval: approval.proposal.case_id, _judge_approval)
+    yield from _exceptions_in_bulk(merchant)
+
+
+def _exceptions_in_bulk(merchant: Merchant) -> Iterator[Finding]:
+    """Find votes in bulk on cases that had to be opened by themselves."""
+    events = AuditEvent.of(merchant).filter(kind=IN_BULK)
+    for batch in batches(events.values_list("data__assessment", flat=True).iterator(BATCH)):
+        assessed = Assessment.of(merchant).filter(pk__in=batch).select_related("case__requester")
+        for each in assessed.defer("facts").order_by("pk"):
+            if held := [check.name for check in holds_against_bulk(each.case, each.checks)]:
+                yield each.case_id, f"It was approved in bulk, though it was held by {held[0]}."
+
+
+def _judge_approval(approval: Approval) -> Iterator[str]:
+    proposal = approval.proposal
+    by_client = approval.source == Approval.Source.CLIENT
+    faults = list(_client_faults(approval) if by_client else _quorum_faults(approval))
+    if proposal.expires_at and not (
+        approval.created_at <= approval.expires_at <= proposal.expires_at
+    ):
+        faults.append("reaches past the expiry of its proposal")
+    return (f"The approval of version {proposal.version} {fault}." for fault in faults)
+
+
+def _quorum_faults(approval: Approval) -> Iterator[str]:
+    proposal = approval.proposal
+    voters: list[list[str]] = []
+    counted: set[int] = set()
+    for vote in proposal.decisions.all():
+        if _counts(vote, proposal) and counted.isdisjoint(_as_one(vote)):
+            voters.append(vote.roles)
+            counted |= _as_one(vote)
+    if not voters:
+        yield "rests on no decision that names its digest and is within its maker's authority"
+    elif approval.source != Approval.Source.RECOVERED and (
+        needed := empty_seats(proposal.seats, voters)
+    ):
+        yield f"lacks a valid decision by {' and '.join(needed)}"
+
+
+def _as_one(vote: Decision) -> set[int]:
+    """A stand-in and the people covered are one voter."""
+    return {vote.person_id, *vote.stood_in_for}
+
+
+def _counts(vote: Decision, proposal: Proposal) -> bool:
+    return (
+        vote.digest == proposal.digest
+        and vote.person.kind == Actor.Kind.PERSON
+        and vote.person.merchant_id == proposal.merchant_id
+        and (proposal.self_approval or proposal.case.requester_ids.isdisjoint(_as_one(vote)))
+        and proposal.amount_minor <= vote.exposure_minor
+        and (vote.limit_minor is None or vote.exposure_minor <= vote.limit_minor)
+    )
+
+
+def _client_faults(approval: Approval) -> Iterator[str]:
+    proposal, certificate, at = approval.proposal, approval.certificate, approval.created_at
+    if certificate is None or certificate.client_id != proposal.case.requester_id:
+        yield "names no certificate of its requester"
+    elif (
+        certificate.depth != Client.ISSUES
+        or not certificate.granted_at - COMMIT_SLACK <= at < certificate.expires_at
+        or (certificate.revoked_at and certificate.revoked_at + COMMIT_SLACK <= at)
+    ):
+        yield "rests on a certificate that did not allow issuing at that time"
+    recorded = approval.bounds or {}
+    if recorded["per_refund"] is None and recorded["per_day"] is None:
+        yield "was issued with no limit in its currency"
+    for limit, used in (("per_refund", "on_order"), ("per_day", "today")):
+        if recorded[limit] is not None and recorded[used] + proposal.amount_minor > recorded[limit]:
+            most = money(recorded[limit], proposal.currency)
+            yield f"is over the client's limit of {most} {limit.replace('_', ' ')}"
+    cap = recorded.get("cap")
+    if cap is not None and recorded["all_today"] + proposal.amount_minor > cap:
+        yield f"is over the merchant's daily cap of {money(cap, proposal.currency)}"
+    if recorded.get("reasons") and proposal.case.ask.reason not in recorded["reasons"]:
+        yield "is for a reason that the client was not granted"
+
+
+def attempts(merchant: Merchant) -> Iterator[Finding]:
+    rows = (
+        Submission.of(merchant)
+        .select_related("approval", "leg__payment")
+        .prefetch_related("attempts")
+    )
+    return scan(rows, lambda submission: submission.leg.case_id, _judge_submission)
+
+
+def _judge_submission(submission: Submission) -> Iterator[str]:
+    leg = submission.leg
+    made: list[Attempt] = list(submission.attempts.all())
+    for attempt in made:
+        if attempt.started_at >= submission.approval.expires_at:
+            yield f"Attempt {attempt.number} of {leg.pk} started after its approval expired."
+    if submission.key != str(leg.key):
+        yield f"{leg.pk} was submitted under another key than its own."
+    # A cancellation can carry no marker, so it names the payment alone.
+    cancels = leg.kind == LegKind.CANCELLATION
+    names = {leg.payment.reference, leg.payment.parent} - {""}
+    sent = set(_texts(submission.parameters))
+    if made and not (names & sent and (cancels or leg.pk in sent)):
+        yield f"The parameters that were sent do not name {leg.pk} and its payment."
+
+
+def _texts(value: object) -> Iterator[str]:
+    """Each gateway has its own names for parameters, so only their values are compared."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)

@@ -1,0 +1,201 @@
+"""The JSON-RPC methods."""
+
+import json
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, JsonResponse
+
+from core.errors import Invalid
+from core.snapshots import snapshot
+from refunddesk.presentation import case_schemas
+from refunddesk.web.agents import answers, tools
+from refunddesk.web.agents.a2a import wire
+from refunddesk.web.agents.a2a.card import PROTOCOL_VERSION, SKILLS
+from refunddesk.web.agents.a2a.wire import Fault, Json, RpcError
+from refunddesk.web.api import operations
+from refunddesk.web.api.admission import note
+from refunddesk.web.api.callers import Caller
+from refunds.models import Case, CaseState, Note
+
+MAX_LISTED = 1000
+WAIT_SECONDS, LOOK_SECONDS = 3.0, 0.1
+
+_WAITING_ROOM = threading.Semaphore(2)
+"""A waiting call takes up one of a process's few web threads."""
+
+_FAULTS = {400: Fault.INVALID_PARAMS, 403: Fault.SERVER_ERROR, 404: Fault.TASK_NOT_FOUND}
+
+
+def answer(request: HttpRequest, caller: Caller, body: Any) -> JsonResponse:
+    try:
+        outcome = {"result": _dispatch(request, caller, body)}
+    except RpcError as error:
+        note(request, code=error.failure.code if error.failure else error.fault.name.lower())
+        outcome = {"error": error.as_json()}
+    id = body.get("id") if isinstance(body, dict) else None
+    return JsonResponse({"jsonrpc": "2.0", "id": id if type(id) in (str, int) else None} | outcome)
+
+
+def _dispatch(request: HttpRequest, caller: Caller, body: Any) -> Json:
+    try:
+        call = wire.Call.read(body)
+    except Invalid as error:
+        raise RpcError(Fault.INVALID_REQUEST, str(error)) from None
+    version = request.headers.get("A2A-Version") or PROTOCOL_VERSION
+    if version.split(".")[:2] != PROTOCOL_VERSION.split(".") or "/" in call.method:  # as in 0.3
+        raise RpcError(Fault.VERSION_NOT_SUPPORTED, f"This agent speaks A2A {PROTOCOL_VERSION}.")
+    if call.method not in _METHODS:
+        raise _unsupported(call.method)
+    note(request, operation=f"a2a {call.method}")
+    try:
+        return _METHODS[call.method](request, caller, call.params)
+    except RpcError:
+        raise
+    except Exception as error:
+        status, failure = tools.explain(error, key_field="messageId")
+        conflict = Fault.TASK_NOT_CANCELABLE if call.method == "CancelTask" else _FAULTS[400]
+        fault = conflict if status == 409 else _FAULTS.get(status, Fault.INTERNAL_ERROR)
+        message = f"{failure.field}: {failure.message}" if failure.field else failure.message
+        raise RpcError(fault, message, failure) from None
+
+
+def _unsupported(method: str) -> RpcError:
+    if "PushNotification" in method:
+        advice = "Put a callback_url in the request instead."
+        return RpcError(Fault.PUSH_NOTIFICATION_NOT_SUPPORTED, advice)
+    known = method in ("SendStreamingMessage", "SubscribeToTask", "GetExtendedAgentCard")
+    fault = Fault.UNSUPPORTED_OPERATION if known else Fault.METHOD_NOT_FOUND
+    return RpcError(fault, f"The methods are: {', '.join(_METHODS)}.")
+
+
+def _send(request: HttpRequest, caller: Caller, params: Json) -> Json:
+    """Until a request is complete there is no case, so a message asks for what is missing."""
+    sending = wire.Sending.read(params)
+    message = sending.message
+    if sending.configuration.task_push_notification_config:
+        raise _unsupported("PushNotification")
+    if any(part.text is None and part.data is None for part in message.parts):
+        raise RpcError(Fault.CONTENT_TYPE_NOT_SUPPORTED, "Send only text and data parts.")
+    if message.task_id:
+        return {"task": _reply(request, caller, message.task_id, message)}
+    try:
+        skill, arguments = _asked(message)
+        note(request, operation=f"a2a {skill}")
+        result = tools.TOOLS[skill].call(caller, arguments)
+    except Invalid as error:
+        _, result = tools.explain(error, key_field="messageId")
+        result.next_step += " Send the whole data part again."
+    tools.log(request, result)
+    if not isinstance(result, answers.Refund):
+        return {"message": wire.message_of(result, context=message.context_id)}
+    opened = Case.of(caller.actor.merchant).filter(pk=result.id)
+    if not sending.configuration.return_immediately:
+        _wait_while(opened.filter(state__in=(CaseState.APPROVED, CaseState.SUBMITTED)))
+    return {"task": _task(request, caller, result.id)}
+
+
+def _asked(message: wire.Message) -> tuple[str, Json]:
+    data = [part.data for part in message.parts if part.data is not None]
+    if len(data) != 1:
+        example = SKILLS["request_refund"]
+        raise Invalid(f"Send one data part, such as {example}.", code="data_required")
+    arguments: Json = dict(data[0])
+    skill = arguments.pop("skill", "request_refund")
+    if not isinstance(skill, str) or skill not in SKILLS:
+        raise Invalid(f"The skills are: {', '.join(SKILLS)}.", field="skill")
+    if skill == "request_refund":
+        arguments.setdefault("request_key", f"a2a:{message.message_id}")
+        summary, metadata = arguments.get("agent_summary") or "", arguments.get("metadata") or {}
+        texts = [part.text for part in message.parts if part.text]
+        if texts and isinstance(summary, str):
+            arguments["agent_summary"] = "\n".join([summary, *texts]).strip()
+        if message.context_id and isinstance(metadata, dict):
+            arguments["metadata"] = metadata | {wire.CONTEXT: message.context_id}
+    return skill, arguments
+
+
+def _wait_while(sending: QuerySet[Case]) -> None:
+    """A moment is enough for most refunds that need no person. A review can take days."""
+    if not _WAITING_ROOM.acquire(blocking=False):
+        return
+    try:
+        deadline = time.monotonic() + WAIT_SECONDS
+        while time.monotonic() < deadline and sending.exists():
+            time.sleep(LOOK_SECONDS)
+    finally:
+        _WAITING_ROOM.release()
+
+
+def _reply(request: HttpRequest, caller: Caller, id: str, message: wire.Message) -> Json:
+    """A task takes only the answer to a reviewer's question. Sending it again does nothing."""
+    case = operations.find_case(caller, id)
+    text = "\n".join(part.text for part in message.parts if part.text).strip()
+    only_text = all(part.data is None for part in message.parts)
+    given = case.notes.filter(kind=Note.Kind.ANSWER, author=caller.actor, text=text)
+    if only_text and case.waiting_for == "answer":
+        operations.answer_question(caller, id, operations.AnswerDocument.read({"text": text}))
+    elif not (only_text and given.exists()):
+        raise RpcError(
+            Fault.UNSUPPORTED_OPERATION,
+            "A task takes only text, and only when it asks for input. To change a request,"
+            " cancel it and ask anew.",
+        )
+    return _task(request, caller, id)
+
+
+def _task(request: HttpRequest, caller: Caller, id: str) -> Json:
+    """For a case that an operation has just shown to be the caller's to see."""
+    with snapshot():
+        case = case_schemas.Case.loaded(Case.of(caller.actor.merchant)).get(pk=id)
+        note(request, code=case.code, case=case.pk)
+        return wire.task_of(case, caller)
+
+
+def _get(request: HttpRequest, caller: Caller, params: Json) -> Json:
+    return _task(request, caller, operations.find_case(caller, wire.Naming.read(params).id).pk)
+
+
+def _cancel(request: HttpRequest, caller: Caller, params: Json) -> Json:
+    case = operations.withdraw_refund(caller, wire.Naming.read(params).id)
+    return _task(request, caller, case.id)
+
+
+def _list(request: HttpRequest, caller: Caller, params: Json) -> Json:
+    """Among the newest cases only, since neither the order nor the filters have an index."""
+    asked = wire.Listing.read(params)
+    newest = list(caller.cases().order_by("-pk").values_list("pk", flat=True)[:MAX_LISTED])
+    cases = Case.of(caller.actor.merchant).filter(pk__in=newest).order_by("-changed_at", "-pk")
+    if asked.context_id:
+        kept = json.dumps({wire.CONTEXT: asked.context_id})[1:-1]
+        cases = cases.filter(Q(pk=asked.context_id) | Q(statement__metadata__contains=kept))
+    if asked.status != "TASK_STATE_UNSPECIFIED":
+        rows = cases.values_list("pk", "state", "waiting_for")
+        cases = cases.filter(pk__in=[pk for pk, *at in rows if wire.state_of(*at) == asked.status])
+    if asked.status_timestamp_after:
+        cases = cases.filter(changed_at__gte=asked.status_timestamp_after)
+    start = int(asked.page_token or 0)
+    end = start + asked.page_size
+    with snapshot():
+        total = cases.count()
+        tasks = [
+            wire.task_of(case, caller, artifacts=asked.include_artifacts)
+            for case in case_schemas.Case.loaded(cases)[start:end]
+        ]
+    return {
+        "tasks": tasks,
+        "nextPageToken": str(end) if end < total else "",
+        "pageSize": asked.page_size,
+        "totalSize": total,
+    }
+
+
+_METHODS: dict[str, Callable[[HttpRequest, Caller, Json], Json]] = {
+    "SendMessage": _send,
+    "GetTask": _get,
+    "CancelTask": _cancel,
+    "ListTasks": _list,
+}

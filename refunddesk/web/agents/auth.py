@@ -1,0 +1,59 @@
+"""What MCP and A2A share: the key, its rate, and a JSON-RPC body of bounded size."""
+
+from collections.abc import Callable
+from math import ceil
+from typing import IO, Any, cast
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+from rest_framework.exceptions import Throttled
+
+from core.errors import Forbidden
+from refunddesk.web.api.admission import admit, note
+from refunddesk.web.api.bodies import BoundedJSONParser
+from refunddesk.web.api.callers import Caller
+from refunddesk.web.api.errors import describe
+
+PARSE_ERROR, SERVER_ERROR = -32700, -32000
+
+Protocol = Callable[[HttpRequest, Caller, Any], HttpResponse]
+
+
+def endpoint(protocol: Protocol) -> Callable[[HttpRequest], HttpResponse]:
+    @csrf_exempt  # only a key counts here, never a session
+    @require_POST
+    def view(request: HttpRequest) -> HttpResponse:
+        try:
+            _require_own_origin(request)
+            caller = admit(request)
+            body = BoundedJSONParser().parse(cast(IO[bytes], request))
+        except Exception as error:
+            return _turned_away(request, error)
+        return protocol(request, caller, body)
+
+    return view
+
+
+def _require_own_origin(request: HttpRequest) -> None:
+    """MCP requires this of servers. Programs send no Origin."""
+    own = (settings.PUBLIC_URL, f"{urlsplit(settings.PUBLIC_URL).scheme}://{request.get_host()}")
+    if request.headers.get("Origin", own[0]) not in own:
+        raise Forbidden("Pages of other sites cannot call this.", code="origin")
+
+
+def _turned_away(request: HttpRequest, error: Exception) -> HttpResponse:
+    if (described := describe(error)) is None:
+        raise error
+    status, fault = described
+    note(request, code=fault.code)
+    number = PARSE_ERROR if fault.code == "malformed_json" else SERVER_ERROR
+    problem = {"code": number, "message": fault.message, "data": fault.model_dump()}
+    response = JsonResponse({"jsonrpc": "2.0", "id": None, "error": problem}, status=status)
+    if status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, Throttled):
+        response["Retry-After"] = ceil(getattr(error, "wait", 1))
+    return response

@@ -1,0 +1,238 @@
+"""The tools, by either protocol. Each translates, makes one shared call, and translates back."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from django.http import HttpRequest
+from pydantic import Field
+
+from approvals.models import Permit
+from core.documents import Document, Email, Name, Title, Word
+from core.errors import Invalid
+from refunddesk.clients.one_time_codes import CodeDocument, VerificationDocument
+from refunddesk.web.agents import actions, answers
+from refunddesk.web.api import operations
+from refunddesk.web.api.admission import note
+from refunddesk.web.api.callers import Caller
+from refunddesk.web.api.errors import Error, describe
+from refunddesk.web.api.purchases import PurchaseQuery
+from workflows.intake.request_document import RequestDocument
+
+logger = logging.getLogger(__name__)
+
+MAX_PURCHASES = 5
+
+_BUG = 500, Error(code="server_error", message="Something failed on our side.", field=None)
+
+
+class ForCustomer(Document):
+    token: Name | None = Field(None, description="From verify_customer.", repr=False)
+
+
+class FindArguments(ForCustomer):
+    email: Email | None = None
+    reference: Name | None = Field(None, description="An order number or a payment's id.")
+    item: Name | None = Field(None, description="Show only lines with this in their title or SKU.")
+
+
+class VerifyArguments(VerificationDocument):
+    verification: Word | None = Field(None, description="From the first call.")
+    code: Annotated[str, Field(min_length=1, max_length=32)] | None = Field(None, repr=False)
+
+
+class QuoteArguments(RequestDocument, ForCustomer):
+    def document(self) -> RequestDocument:
+        """Without our own arguments, so that a request is the same one by any protocol."""
+        return RequestDocument.model_construct(
+            **{name: getattr(self, name) for name in RequestDocument.model_fields}
+        )
+
+
+class RequestArguments(QuoteArguments):
+    request_key: Annotated[str, Field(min_length=1, max_length=operations.MAX_KEY_LENGTH)] = Field(
+        description="Unique to this refund, such as a UUID. Keep it when you retry."
+    )
+
+
+class CaseArguments(ForCustomer):
+    id: Word
+
+
+class AnswerArguments(CaseArguments, operations.AnswerDocument):
+    pass
+
+
+class SearchArguments(Document):
+    query: Title = Field(description="What you want to do, in English.")
+
+
+def _find(caller: Caller, given: FindArguments) -> answers.Found:
+    query = PurchaseQuery(email=given.email, reference=given.reference, limit=MAX_PURCHASES)
+    return answers.Found.of(operations.find_orders(caller, query), item=given.item or "")
+
+
+def _verify(caller: Caller, given: VerifyArguments) -> answers.Verification:
+    if given.verification and given.code:
+        code = CodeDocument(code=given.code)
+        token = operations.confirm_verification(caller, given.verification, code)
+        return answers.Verification(
+            code="verified",
+            next_step="Pass this token to the other tools.",
+            customer_message="Thank you, that is the right code.",
+            token=token.token,
+            expires_at=token.expires_at,
+        )
+    if given.verification or given.code:
+        missing = "code" if given.verification else "verification"
+        raise Invalid("Give the verification and its code together.", field=missing)
+    named = VerificationDocument.read(given.model_dump(exclude={"verification", "code"}))
+    started = operations.start_verification(caller, named)
+    return answers.Verification(
+        code="code_requested",
+        next_step=started.next_step.replace(
+            "confirm this verification with it", "call again with `verification` and `code`"
+        ),
+        customer_message=started.customer_message,
+        verification=started.id,
+        expires_at=started.expires_at,
+    )
+
+
+def _quote(caller: Caller, given: QuoteArguments) -> answers.Quote:
+    return answers.Quote.of(operations.quote_refund(caller, given.document()))
+
+
+def _request(caller: Caller, given: RequestArguments) -> answers.Refund:
+    case, new = operations.request_refund(caller, given.document(), key=given.request_key)
+    return answers.Refund.of(case, repeated=not new)
+
+
+def _get(caller: Caller, given: CaseArguments) -> answers.Refund:
+    row = operations.find_case(caller, given.id)
+    may_read = row.requester_id == caller.actor.pk or Permit.CUSTOMERS_READ in caller.permits
+    said = answers.Untrusted.of(row.statement) if may_read else None
+    return answers.Refund.of(operations.shown(row, caller), untrusted=said)
+
+
+def _withdraw(caller: Caller, given: CaseArguments) -> answers.Refund:
+    return answers.Refund.of(operations.withdraw_refund(caller, given.id))
+
+
+def _answer(caller: Caller, given: AnswerArguments) -> answers.Refund:
+    return answers.Refund.of(operations.answer_question(caller, given.id, given))
+
+
+def _search(caller: Caller, given: SearchArguments) -> actions.Actions:
+    return actions.search(caller.actor.client, given.query)
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: str
+    description: str
+    arguments: type[Document]
+    answer: type[answers.Answer]
+    run: Callable[[Caller, Any], answers.Answer]
+    reads_only: bool = True
+    irreversible: bool = False
+    repeatable: bool = True
+    reaches_outside: bool = False
+
+    def call(self, caller: Caller, arguments: object) -> answers.Answer:
+        given = self.arguments.read(arguments)
+        token = given.token if isinstance(given, ForCustomer) else None
+        return self.run(caller.with_token(token), given)
+
+
+TOOLS = {
+    "find_order": Tool(
+        "Find an order",
+        "The newest orders and payments for a token, or for an email and a reference together,"
+        " with their line ids and what can still be refunded. One of the two alone works only with"
+        " the scope orders:search.",
+        FindArguments,
+        answers.Found,
+        _find,
+    ),
+    "verify_customer": Tool(
+        "Verify a customer",
+        "Call with an email, customer, order or payment: a code is emailed to the address on"
+        " record. Call again with `verification` and the `code` to get the customer's token.",
+        VerifyArguments,
+        answers.Verification,
+        _verify,
+        reads_only=False,
+        repeatable=False,
+        reaches_outside=True,
+    ),
+    "quote_refund": Tool(
+        "Quote a refund",
+        "The amount and verdict that request_refund would get. Creates no case. Name an order or"
+        " a payment, and `lines` and/or `shipping`; or `amount` and `currency`; or none of those,"
+        " for all that remains. Do no sums yourself.",
+        QuoteArguments,
+        answers.Quote,
+        _quote,
+        reaches_outside=True,
+    ),
+    "request_refund": Tool(
+        "Request a refund",
+        "Opens a case, and may send money at once, which cannot be undone. Takes the arguments of"
+        " quote_refund: without `lines`, `shipping` or `amount` it asks for all that remains."
+        " `held` means that a person will decide. The same request key never refunds twice.",
+        RequestArguments,
+        answers.Refund,
+        _request,
+        reads_only=False,
+        irreversible=True,
+        reaches_outside=True,
+    ),
+    "get_refund": Tool(
+        "Get a refund",
+        "Where a case stands, and what to tell the customer.",
+        CaseArguments,
+        answers.Refund,
+        _get,
+    ),
+    "withdraw_refund": Tool(
+        "Withdraw a request",
+        "Closes your own request for good. Possible only until sending starts.",
+        CaseArguments,
+        answers.Refund,
+        _withdraw,
+        reads_only=False,
+        irreversible=True,
+    ),
+    "answer_question": Tool(
+        "Answer a reviewer",
+        "Passes on the customer's answer to a case's `question`. A person then decides.",
+        AnswerArguments,
+        answers.Refund,
+        _answer,
+        reads_only=False,
+        repeatable=False,
+    ),
+    "search_actions": Tool(
+        "Search actions",
+        "Finds the tools and routes that you may use, and the policy's reasons.",
+        SearchArguments,
+        actions.Actions,
+        _search,
+    ),
+}
+
+
+def explain(error: Exception, *, key_field: str) -> tuple[int, answers.Failure]:
+    """A bug gets an answer too, since an agent must learn that only the same key is safe."""
+    if (described := describe(error)) is None:
+        logger.error("An agent's call failed.", exc_info=error)
+    status, fault = described or _BUG
+    if fault.field in (operations.KEY_HEADER, "request_key"):
+        fault = fault.model_copy(update={"field": key_field})
+    return status, answers.Failure.of(status, fault)
+
+
+def log(request: HttpRequest, answer: answers.Answer) -> None:
+    note(request, code=answer.code, case=answer.id if isinstance(answer, answers.Refund) else "")

@@ -1,0 +1,80 @@
+"""Whoever is calling, by any protocol, and which records they may see."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from django.db.models import Q, QuerySet
+
+from approvals.models import Permit
+from core.models import Actor
+from refunds.models import Case, Leg, Order, Payment
+from refunds.queries import known_payments
+from workflows.intake import customer_tokens
+from workflows.models import CustomerToken
+
+
+@dataclass(frozen=True)
+class Caller:
+    actor: Actor
+    token: CustomerToken | None = None
+    """With one, they see that customer's records and no others."""
+
+    def with_token(self, text: str | None) -> Self:
+        """A conversation that its host has tied to one customer stays with that customer."""
+        if not text:
+            return self
+        token = customer_tokens.require(self.actor, text)
+        return self if self.token else replace(self, token=token)
+
+    @property
+    def permits(self) -> list[str]:
+        """Which fields and lists they may read. People read all."""
+        return Permit.values if self.actor.kind == Actor.Kind.PERSON else self.actor.client.scopes
+
+    @property
+    def may_search_orders(self) -> bool:
+        return self.actor.kind == Actor.Kind.PERSON or self.actor.client.may_search_orders
+
+    @property
+    def customer(self) -> CustomerToken | None:
+        return customer_tokens.confinement(self.actor, self.token)
+
+    @property
+    def sees_everything(self) -> bool:
+        return self.customer is None and Permit.REPORTS_READ in self.permits
+
+    def orders(self) -> QuerySet[Order]:
+        return (
+            customer_tokens.orders_of(self.customer)
+            if self.customer
+            else Order.of(self.actor.merchant)
+        )
+
+    def bare_payments(self) -> QuerySet[Payment]:
+        if self.customer:
+            return customer_tokens.bare_payments_of(self.customer)
+        return known_payments(self.actor.merchant).filter(order=None)
+
+    def cases(self) -> QuerySet[Case]:
+        cases = Case.of(self.actor.merchant)
+        if self.customer:
+            bare = Q(order=None, payment__in=self.bare_payments().values("pk"))
+            cases = cases.filter(Q(order__in=self.orders().values("pk")) | bare)
+            cases = cases.filter(self.customer.uncontradicted("statement__"))
+        return cases if Permit.REPORTS_READ in self.permits else cases.filter(requester=self.actor)
+
+    def payments(self) -> QuerySet[Payment]:
+        """With their balances and refunds: all, or those of the cases that they may see."""
+        merchant = self.actor.merchant
+        payments = (
+            customer_tokens.payments_of(self.customer)
+            if self.customer
+            else known_payments(merchant)
+        )
+        if Permit.REPORTS_READ not in self.permits:
+            own_legs = Leg.of(merchant).filter(case__requester=self.actor)
+            if not (self.customer or self.may_search_orders):  # anyone can ask about any order
+                doubted = Q(case__verified_by="") | Q(case__code="identity")
+                own_legs = own_legs.exclude(doubted, case__owed_minor=None)
+            payments = payments.filter(pk__in=own_legs.values("payment"))
+        return payments.exclude(currency="")

@@ -1,0 +1,143 @@
+"""Quotes, requests, decisions and withdrawals."""
+
+from functools import partial
+
+from django.db.models import Q
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from approvals.models import Client
+from core.documents import Name
+from core.errors import Forbidden
+from core.snapshots import snapshot
+from refunddesk.presentation import case_schemas
+from refunddesk.web.api import operations
+from refunddesk.web.api.access import caller_at_case, caller_of
+from refunddesk.web.api.admission import note
+from refunddesk.web.api.bodies import answer, body_of
+from refunddesk.web.api.operations import KEY_HEADER, MAX_KEY_LENGTH
+from refunddesk.web.api.paging import Page, PageQuery, page_of
+from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
+from refunds.models import CaseState, Leg, Verdict
+from refunds.queries import orders_matching, payments_named
+from workflows.intake.request_document import RequestDocument
+from workflows.review.decisions import DecisionDocument, decide
+
+
+class CaseQuery(PageQuery):
+    model_config = PageQuery.model_config | {"strict": False}
+
+    state: CaseState | None = None
+    verdict: Verdict | None = None
+    order: Name | None = None
+    payment: Name | None = None
+
+
+class CasePage(Page[case_schemas.Case]):
+    pass
+
+
+def show_case(request: Request, case: case_schemas.Case, *, status: int = 200) -> Response:
+    note(request._request, case=case.id, code=case.code)
+    return answer(case, status)
+
+
+def key_header(*, required: bool) -> OpenApiParameter:
+    schema = {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH}
+    return OpenApiParameter(KEY_HEADER, schema, OpenApiParameter.HEADER, required=required)
+
+
+def idempotency_key(request: Request) -> str:
+    return operations.checked_key(request.headers.get(KEY_HEADER, ""))
+
+
+class Quotes(APIView):
+    @route(
+        "quote_refund",
+        headers=[CUSTOMER_TOKEN],
+        body=RequestDocument,
+        responses={200: case_schemas.Quote},
+    )
+    def post(self, request: Request) -> Response:
+        """What a request would get. Creates no case."""
+        quote = operations.quote_refund(caller_of(request), RequestDocument.read(body_of(request)))
+        note(request._request, code=quote.code)
+        return answer(quote)
+
+
+class Refunds(APIView):
+    @route("list_refunds", headers=[CUSTOMER_TOKEN], query=CaseQuery, responses={200: CasePage})
+    def get(self, request: Request) -> Response:
+        """Cases, newest first. Without `reports:read`, only the caller's own."""
+        caller, query = caller_of(request), CaseQuery.read(request.query_params.dict())
+        filters = {"state": query.state, "verdict": query.verdict}
+        cases = caller.cases().filter(**{k: v for k, v in filters.items() if v})
+        if query.order:
+            orders = orders_matching(caller.orders(), query.order)
+            cases = cases.filter(order=orders[0]) if len(orders) == 1 else cases.none()
+        if query.payment:
+            payments = list(payments_named(caller.actor.merchant, query.payment))
+            legs = Leg.all_merchants.filter(payment__in=payments)
+            cases = cases.filter(
+                Q(payment__in=payments)
+                | Q(order__in=[payment.order_id for payment in payments], proposal=None)
+                | Q(pk__in=list(legs.values_list("case", flat=True)))
+            )
+        shape = partial(operations.shape, caller=caller)
+        with snapshot():
+            return Response(page_of(request, query, case_schemas.Case.loaded(cases), shape))
+
+    @route(
+        "request_refund",
+        body=RequestDocument,
+        headers=[key_header(required=True), CUSTOMER_TOKEN],
+        responses={201: case_schemas.Case, 200: case_schemas.Case},
+    )
+    def post(self, request: Request) -> Response:
+        """201 with the case, whatever the verdict; 200 for a repeat of the same key and body."""
+        document = RequestDocument.read(body_of(request))
+        case, new = operations.request_refund(
+            caller_of(request), document, key=idempotency_key(request)
+        )
+        return show_case(request, case, status=201 if new else 200)
+
+
+class Refund(APIView):
+    @route("get_refund", headers=[CUSTOMER_TOKEN], responses={200: case_schemas.Case})
+    def get(self, request: Request, id: str) -> Response:
+        return show_case(request, operations.get_refund(caller_at_case(request, id), id))
+
+
+class Decisions(APIView):
+    @route("decide_refund", body=DecisionDocument, responses={201: case_schemas.Case})
+    def post(self, request: Request, id: str) -> Response:
+        """Only for a signed-in person, with their session and CSRF token."""
+        if isinstance(request.auth, Client):
+            raise Forbidden("A key cannot decide; only a signed-in person.", code="person_required")
+        caller = caller_at_case(request, id)
+        case = operations.find_case(caller, id)
+        decided = decide(case, DecisionDocument.read(body_of(request)), by=caller.actor)
+        return show_case(request, operations.shown(decided), status=201)
+
+
+class Withdrawal(APIView):
+    @route("withdraw_refund", headers=[CUSTOMER_TOKEN], responses={200: case_schemas.Case})
+    def post(self, request: Request, id: str) -> Response:
+        """Possible until sending starts. After that it answers 409 `withheld`."""
+        return show_case(request, operations.withdraw_refund(caller_at_case(request, id), id))
+
+
+class Answers(APIView):
+    @route(
+        "answer_question",
+        headers=[CUSTOMER_TOKEN],
+        body=operations.AnswerDocument,
+        responses={201: case_schemas.Case},
+    )
+    def post(self, request: Request, id: str) -> Response:
+        """Answers the case's `question`, and hands it back to its reviewer."""
+        caller = caller_at_case(request, id)
+        document = operations.AnswerDocument.read(body_of(request))
+        return show_case(request, operations.answer_question(caller, id, document), status=201)

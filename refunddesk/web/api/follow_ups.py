@@ -1,0 +1,67 @@
+"""What needs a person."""
+
+from datetime import datetime
+from typing import Self
+
+from django.conf import settings
+from pydantic import BaseModel
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from core.documents import Name, Word
+from refunddesk.web.api.access import caller_of
+from refunddesk.web.api.paging import Page, PageQuery, page_of
+from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
+from workflows import models
+from workflows.follow_ups import still_open
+
+
+class FollowUp(BaseModel):
+    id: str
+    kind: str
+    subject: str
+    detail: str
+    owner: str
+    created_at: datetime
+    due_at: datetime
+    url: str
+
+    @classmethod
+    def of(cls, follow_up: models.FollowUp) -> Self:
+        return cls(
+            id=follow_up.pk,
+            kind=follow_up.kind,
+            subject=follow_up.subject,
+            detail=follow_up.detail,
+            owner=follow_up.owner_name,
+            created_at=follow_up.created_at,
+            due_at=follow_up.due_at,
+            url=f"{settings.PUBLIC_URL}/follow-ups/{follow_up.pk}/",
+        )
+
+
+class FollowUpPage(Page[FollowUp]):
+    pass
+
+
+class FollowUpQuery(PageQuery):
+    kind: Word | None = None
+    subject: Name | None = None
+
+
+class FollowUps(APIView):
+    @route(
+        "list_follow_ups",
+        headers=[CUSTOMER_TOKEN],
+        query=FollowUpQuery,
+        responses={200: FollowUpPage},
+    )
+    def get(self, request: Request) -> Response:
+        """Open follow-ups. Without `reports:read`, only those on the caller's own cases."""
+        caller, query = caller_of(request), FollowUpQuery.read(request.query_params.dict())
+        filters = query.model_dump(include={"kind", "subject"}, exclude_none=True)
+        rows = still_open(caller.actor.merchant).filter(**filters).select_related("owner")
+        if not caller.sees_everything:
+            rows = rows.filter(case__in=caller.cases())
+        return Response(page_of(request, query, rows, FollowUp.of))

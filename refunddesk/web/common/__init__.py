@@ -1,0 +1,1 @@
+"""What pages share: the frame, forms, paging, uploads and wording."""

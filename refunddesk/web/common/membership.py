@@ -1,0 +1,47 @@
+"""At which merchant a signed-in person is acting."""
+
+from allauth.account.authentication import get_authentication_records
+from django.http import Http404, HttpRequest
+
+from core.errors import Forbidden
+from core.models import Actor, User
+from core.roles import require_unsuspended, roles_of
+from refunddesk.admin.people import has_two_factor
+
+SESSION_KEY = "merchant"
+
+
+def memberships(request: HttpRequest) -> list[Actor]:
+    """Their actor at each merchant, the one that they chose first."""
+    if not isinstance(request.user, User):
+        return []
+    actors = request.user.actors.select_related("merchant").order_by("merchant__slug")
+    return sorted(actors, key=lambda a: a.merchant.slug != request.session.get(SESSION_KEY))
+
+
+def current_person(request: HttpRequest) -> Actor:
+    for actor in sorted(memberships(request), key=lambda actor: bool(actor.suspension)):
+        if roles_of(actor):
+            return _admitted(request, actor)
+    raise Forbidden("You have no role at any merchant.", code="role_required")
+
+
+def person_at(request: HttpRequest, merchant_id: int) -> Actor:
+    """For a link to a record. Another merchant's record looks like no record at all."""
+    for actor in memberships(request):
+        if actor.merchant_id == merchant_id and roles_of(actor):
+            return _admitted(request, actor)
+    raise Http404
+
+
+def _admitted(request: HttpRequest, person: Actor) -> Actor:
+    """Having a second factor is not enough: this very session must have shown it."""
+    require_unsuspended(person)
+    if not person.merchant.two_factor_required or person.user is None:
+        return person
+    needs = f"{person.merchant.name or person.merchant.slug} requires two-factor sign-in."
+    if not has_two_factor(person.user):
+        raise Forbidden(f"{needs} Set it up to go on.", code="two_factor_required")
+    if not any(r["method"] == "mfa" for r in get_authentication_records(request, person.user)):
+        raise Forbidden(f"{needs} Enter a code to go on.", code="two_factor_code_required")
+    return person

@@ -1,0 +1,141 @@
+"""What every page shares: who may see it, the frame around it, and how a refusal is shown."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from core.errors import Conflict, Forbidden, Invalid, Unavailable
+from core.models import Actor, Connection, Merchant, MerchantRow, Role
+from core.roles import roles_of
+from refunddesk.operations import heartbeat
+from refunddesk.web.common.edit_forms import one_save_at_a_time
+from refunddesk.web.common.membership import SESSION_KEY, current_person, memberships, person_at
+
+View = Callable[..., HttpResponseBase]
+Row = TypeVar("Row", bound=MerchantRow)
+
+# These only choose between a button and an explanation. The workflows check again.
+TREASURERS = (Role.FINANCE, Role.ADMIN)
+BOOK_READERS = (*TREASURERS, Role.AUDITOR)
+SETTINGS_READERS = (Role.ADMIN, Role.AUDITOR)
+
+
+def page(*methods: str) -> Callable[[View], View]:
+    """For signed-in people only, and never cached. Missing authority is a 403 that says why."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+            try:
+                with one_save_at_a_time(request):
+                    return view(request, **arguments)
+            except Forbidden as refusal:
+                context = {"exception": refusal.message, "code": refusal.code}
+                return render(request, "403.html", context, status=403)
+
+        allowed = [*methods, "HEAD"] if "GET" in methods else list(methods)
+        return never_cache(login_required(require_http_methods(allowed)(guarded)))
+
+    return decorate
+
+
+def find(request: HttpRequest, model: type[Row], pk: str | int) -> tuple[Row, Actor]:
+    """A record, and who the visitor is at its merchant."""
+    row: Any = get_object_or_404(model.all_merchants, pk=pk)
+    person = person_at(request, row.merchant_id)
+    row.merchant = person.merchant
+    return row, person
+
+
+def person_of(request: HttpRequest) -> Actor:
+    """For a page about no one record. Its forms name their merchant, as `at`.
+
+    Another tab may have switched to a different one since the form was shown.
+    """
+    person = person_named(request, request.POST.get("at") or request.GET.get("at"))
+    if request.POST.get("at") and request.session.get(SESSION_KEY) != person.merchant.slug:
+        request.session[SESSION_KEY] = person.merchant.slug  # so the next page shows the result
+    return person
+
+
+def person_named(request: HttpRequest, slug: str | None) -> Actor:
+    """At the merchant that a link names, or else at the one that they chose."""
+    if not slug:
+        return current_person(request)
+    for actor in memberships(request):
+        if actor.merchant.slug == slug:
+            return person_at(request, actor.merchant_id)
+    raise Http404
+
+
+@dataclass(frozen=True)
+class Frame:
+    person: Actor
+    roles: list[str]
+    others: list[Merchant]
+    paused: list[Connection]
+    silent_since: datetime | None
+
+    @property
+    def sees_finance(self) -> bool:
+        return any(role in self.roles for role in BOOK_READERS)
+
+    @property
+    def sees_settings(self) -> bool:
+        return any(role in self.roles for role in SETTINGS_READERS)
+
+    @property
+    def at(self) -> str:
+        """Keeps a link at the merchant of this page, which need not be the one that they chose."""
+        return f"?at={self.person.merchant.slug}" if self.others else ""
+
+    @property
+    def home(self) -> str:
+        return f"/{self.at}"
+
+
+def show(
+    request: HttpRequest,
+    person: Actor,
+    template: str,
+    context: Mapping[str, object],
+    *,
+    status: int = 200,
+) -> HttpResponse:
+    frame = Frame(
+        person=person,
+        roles=sorted(roles_of(person)),
+        others=[a.merchant for a in memberships(request) if a.pk != person.pk and roles_of(a)],
+        paused=list(Connection.active(person.merchant).exclude(paused_at=None).order_by("name")),
+        silent_since=heartbeat.silent_since(timezone.now()),
+    )
+    with timezone.override(person.merchant.zone):
+        return render(request, template, {**context, "frame": frame}, status=status)
+
+
+def lacking(person: Actor, *roles: str) -> str:
+    """Why they are shown no button, or ""."""
+    if roles_of(person).isdisjoint(roles):
+        return f"This needs the role {' or '.join(dict.fromkeys(roles))}."
+    return ""
+
+
+@contextmanager
+def reporting(request: HttpRequest) -> Iterator[None]:
+    """What a workflow turns down becomes a message on the next page."""
+    try:
+        yield
+    except (Conflict, Invalid, Unavailable) as problem:
+        messages.error(request, problem.message)

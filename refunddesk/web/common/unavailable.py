@@ -1,0 +1,62 @@
+"""What a caller is told when it cannot be served, as JSON or as a page."""
+
+import logging
+
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+from core.errors import Problem, Unavailable
+from refunddesk.web.api.errors import Error
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5
+_FOR_PROGRAMS = ("/api/", "/hooks/", "/mcp", "/a2a", "/.well-known/", "/metrics")
+
+
+class Busy(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("The server is too busy, so nothing was done. Send the same again.")
+
+
+class TooSlow(Problem):
+    code = "request_timeout"
+
+    def __init__(self) -> None:
+        super().__init__("The body came too slowly, so nothing was done. Send the same again.")
+
+
+def is_for_programs(path: str) -> bool:
+    return path.startswith((*_FOR_PROGRAMS, "/healthz", "/readyz"))
+
+
+def refusal(path: str, problem: Problem) -> HttpResponse:
+    """Build the answer without the database, which may be what is wrong."""
+    status = 408 if isinstance(problem, TooSlow) else 503
+    headers = {"Retry-After": str(RETRY_SECONDS), "Cache-Control": "no-store"}
+    if is_for_programs(path):
+        error = Error(code=problem.code, message=problem.message, field=None)
+        return JsonResponse(error.model_dump(), status=status, headers=headers)
+    page = render_to_string("503.html", {"nothing_done": isinstance(problem, Busy | TooSlow)})
+    return HttpResponse(page, status=status, headers=headers)
+
+
+class RetryLater(MiddlewareMixin):
+    """Answers 503 when the database is locked, full or down, and says when to try again."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError):
+            return None
+        logger.warning("The database did not answer.", exc_info=error)
+        return refusal(
+            request.path, Unavailable("The database did not answer. Send the same again.")
+        )
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        if response.status_code == 503:
+            response.setdefault("Retry-After", str(RETRY_SECONDS))
+        return response

@@ -1,0 +1,69 @@
+"""Uploaded files: refusing one that is too large before it is stored, and reading one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.auth.views import redirect_to_login
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+from refunddesk.finance.uploads import MAX_MEGABYTES
+from refunddesk.web.api.admission import presented_key
+
+V = TypeVar("V", bound=Callable[..., Any])
+
+DEFAULT_MEGABYTES = 10
+_FORM_BYTES = 64 * 1024  # what a browser sends around the file
+MAX_UPLOAD_BYTES = MAX_MEGABYTES * 2**20 + _FORM_BYTES  # at any view
+
+
+def takes_megabytes(most: int) -> Callable[[V], V]:
+    """Give a view another limit than the default. It goes above the other decorators."""
+
+    def mark(view: V) -> V:
+        vars(view)["megabytes"] = most
+        return view
+
+    return mark
+
+
+class BodyLimit(MiddlewareMixin):
+    """Django bounds every body but an uploaded file, which the CSRF check would spool whole."""
+
+    def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
+        if request.content_type != "multipart/form-data" or request.path.startswith("/api/"):
+            return None
+        length = request.headers.get("Content-Length", "")
+        size = int(length[:20]) if length.isdecimal() else 0
+        if size - _FORM_BYTES > (most := getattr(view, "megabytes", DEFAULT_MEGABYTES)) * 2**20:
+            return render(request, "413.html", {"megabytes": most}, status=413)
+        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        return None
+
+
+def is_from_known_caller(request: HttpRequest) -> bool:
+    """Say, from its headers alone, whether a request has a current key or a signed-in person."""
+    if key := presented_key(request):
+        return key.works(timezone.now())
+    cookie = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(cookie)
+    return get_user(request).is_authenticated
+
+
+@contextmanager
+def on_disk(upload: "UploadedFile[bytes]") -> Iterator[Path]:
+    """The readers of tables take a path, and Django keeps a small upload in memory."""
+    with NamedTemporaryFile() as file:
+        file.writelines(upload.chunks())
+        file.flush()
+        yield Path(file.name)

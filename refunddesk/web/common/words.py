@@ -1,0 +1,172 @@
+"""Records in the words that staff read."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from connectors.carrier import Progress
+from core.models import Actor
+from core.money import Money
+from policies.facts import Ask
+from policies.wording import counted
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment, Proposal
+from workflows.assess.case import NOT_CHECKED
+from workflows.assess.checks import NO_CLAIMANT
+from workflows.assess.holds import AWAITING_GOODS
+
+MAX_LINES_NAMED = 3
+PICTURES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+}
+
+
+@dataclass(frozen=True)
+class Badge:
+    text: str
+    tone: str  # plain, busy, good, warn or bad
+
+
+_CASE_STATES: dict[str, Badge] = {
+    CaseState.PROPOSED: Badge("Held", "warn"),
+    CaseState.APPROVED: Badge("Approved", "busy"),
+    CaseState.SUBMITTED: Badge("Submitted", "busy"),
+    CaseState.VERIFIED: Badge("Verified", "good"),
+    CaseState.FAILED: Badge("Failed", "bad"),
+    CaseState.EXPIRED: Badge("Expired", "bad"),
+}
+
+_WAITS = {
+    "received": "Waiting for goods",
+    "shipped": "Waiting for goods",
+    "answer": "Waiting for an answer",
+    "gateway": "Waiting for the gateway",
+}
+LEG_STATES: dict[str, Badge] = {
+    LegState.WAITING: Badge("Not approved", "plain"),
+    LegState.APPROVED: Badge("Not sent yet", "busy"),
+    LegState.SENDING: Badge("Being sent", "busy"),
+    LegState.UNKNOWN: Badge("Outcome unknown", "warn"),
+    LegState.SUBMITTED: Badge("Not confirmed yet", "busy"),
+    LegState.VERIFIED: Badge("Confirmed", "good"),
+    LegState.FAILED: Badge("Failed", "bad"),
+    LegState.VOID: Badge("Not paid", "plain"),
+}
+
+PARCELS: dict[str, Badge] = {
+    Progress.UNUSED: Badge("Not sent yet", "plain"),
+    Progress.SHIPPED: Badge("On its way", "busy"),
+    Progress.DELIVERED: Badge("Delivered", "good"),
+    Progress.ASTRAY: Badge("Gone astray", "bad"),
+}
+
+_LEG_KINDS: dict[str, tuple[str, str]] = {
+    LegKind.REFUND: ("refund", "to"),
+    LegKind.CANCELLATION: ("release", "held on"),
+    LegKind.STORE_CREDIT: ("store credit", "against"),
+    LegKind.MANUAL: ("manual payout", "for"),
+}
+
+_DESTINATIONS = {
+    "original": [],
+    "store_credit": ["as store credit"],
+    "other": ["to another instrument"],
+}
+
+
+def label(code: str) -> str:
+    """A code such as changed_mind, as a heading."""
+    text = code.replace("_", " ")
+    return text[:1].upper() + text[1:]
+
+
+def state_of(case: Case) -> Badge:
+    if case.waiting_for:
+        return Badge(_WAITS[case.waiting_for], "plain")
+    return _CASE_STATES.get(case.state) or Badge(label(case.state), "plain")
+
+
+def span(length: timedelta) -> str:
+    """Rounded down, so that nobody counts on time that they do not have."""
+    minutes = int(length.total_seconds()) // 60
+    if minutes >= 3 * 24 * 60:
+        return f"{minutes // (24 * 60)} d"
+    if minutes >= 120:
+        return f"{minutes // 60} h"
+    return f"{minutes} min" if minutes > 0 else "<1 min"
+
+
+def customer_of(holder: Order | Payment | None) -> str:
+    return (holder and (holder.email or holder.customer)) or "Unknown customer"
+
+
+def is_staff_errand(case: Case) -> bool:
+    """A person here asked for it in nobody's name, so there is no claimant to doubt."""
+    checks = case.assessment.checks if case.assessment else []
+    unclaimed = any(check.detail == NO_CLAIMANT for check in checks)
+    return unclaimed and case.requester.kind == Actor.Kind.PERSON
+
+
+def causes(case: Case) -> list[str]:
+    """What the checks that stopped it say, the most telling first."""
+    checks = case.assessment.checks if case.assessment else []
+    refusals = [check for check in checks if check.effect == "refuse"]
+    holds = [check for check in checks if not check.passed and check.detail != NOT_CHECKED]
+    if is_staff_errand(case):
+        holds = [check for check in holds if check.name != "identity"]
+    first = "client_authority" if case.requester.kind == Actor.Kind.PERSON else ""
+    waits = case.state == CaseState.WAITING  # else what must be decided matters more
+    holds.sort(key=lambda check: ((check.name == AWAITING_GOODS) != waits, check.name != first))
+    said = ("Already accepted: " * case.has_accepted(c) + c.detail for c in refusals or holds)
+    return list(dict.fromkeys(said))
+
+
+def working(proposal: Proposal | None) -> list[tuple[str, Money]]:
+    if proposal is None:
+        return []
+    return [(step.label, Money(step.amount_minor, proposal.currency)) for step in proposal.steps]
+
+
+def requested(case: Case, ask: Ask) -> list[str]:
+    """One phrase for each thing asked for."""
+    sold = case.order.contents["lines"] if case.order and ask.lines else []
+    titles = {line["id"]: line["title"] for line in sold}
+    phrases = [
+        f"{asked.quantity:,} \N{MULTIPLICATION SIGN} {titles.get(asked.line) or asked.line}"
+        + (f" ({asked.condition})" if asked.condition else "")
+        for asked in ask.lines[:MAX_LINES_NAMED]
+    ]
+    if more := len(ask.lines) - len(phrases):
+        phrases.append(f"and {counted(more, 'more line')}")
+    if ask.shipping:
+        phrases.append("Shipping")
+    if ask.amount_minor is not None and ask.currency:
+        phrases.append(str(Money(ask.amount_minor, ask.currency)))
+    return [*(phrases or ["All that remains"]), *_DESTINATIONS[ask.destination]]
+
+
+def action_noun(legs: list[Leg]) -> str:
+    nouns = {_LEG_KINDS[leg.kind][0] for leg in legs}
+    return nouns.pop() if len(nouns) == 1 else "repayment"
+
+
+def destination(leg: Leg, *, alone: bool) -> str:
+    """Where a leg goes. Among several, each also states its own kind and amount."""
+    noun, preposition = _LEG_KINDS[leg.kind]
+    bonus = f", plus a bonus of {Money(leg.bonus_minor, leg.currency)}" if leg.bonus_minor else ""
+    where = f"{preposition} {leg.payment.reference}{bonus}"
+    return where if alone else f"{noun} of {leg.amount} {where}"
+
+
+def errand_state(errand: IntegrationTask) -> Badge:
+    match errand.status:
+        case IntegrationTask.Status.DONE:
+            return Badge("Done", "good")
+        case IntegrationTask.Status.SKIPPED:
+            return Badge("Not needed", "plain")
+        case IntegrationTask.Status.OWNED:
+            return Badge("Needs a person", "bad")
+    return Badge("Retrying", "warn") if errand.failures else Badge("Under way", "busy")

@@ -1,0 +1,1 @@
+"""The pages that request or approve many refunds at once."""

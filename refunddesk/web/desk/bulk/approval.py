@@ -1,0 +1,83 @@
+"""Approving many cases at once: first the totals, then the result."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from core.errors import Problem
+from core.models import Actor
+from core.money import Money, totals
+from refunddesk.bulk import bulk_approval
+from refunddesk.web.common import words
+from refunddesk.web.common.pages import page, person_of, reporting, show
+from refunddesk.web.common.rows import CaseRow
+from refunddesk.web.desk.parts import balances
+from refunddesk.web.desk.parts.approval_status import ballot_for
+from refunds.models import Case
+from workflows.review.decisions import version_conflict
+
+
+@dataclass(frozen=True)
+class Pick:
+    row: CaseRow
+    dropped: str  # why, or ""
+
+    @property
+    def legs(self) -> list[str]:
+        legs = list(self.row.case.legs.filter(proposal=self.row.case.proposal_id))
+        return [words.destination(leg, alone=False) for leg in legs]
+
+
+@page("POST")
+def preview(request: HttpRequest) -> HttpResponse:
+    """It changes nothing."""
+    person = person_of(request)
+    with reporting(request):
+        digests = _digests(request)
+        cases = bulk_approval.chosen(digests, by=person)
+        picks = [Pick(CaseRow(case), _why_not(case, digests[case.pk], person)) for case in cases]
+        return _show(request, person, picks, done=False)
+    return redirect(f"/?at={person.merchant.slug}")
+
+
+@page("POST")
+def approve(request: HttpRequest) -> HttpResponse:
+    person = person_of(request)
+    with reporting(request):
+        results = bulk_approval.approve_all(_digests(request), by=person)
+        return _show(request, person, [Pick(CaseRow(c), why) for c, why in results], done=True)
+    return redirect(f"/?at={person.merchant.slug}")
+
+
+def _digests(request: HttpRequest) -> dict[str, str]:
+    pairs = (value.partition(":") for value in request.POST.getlist("case"))
+    return {case_id: digest for case_id, _, digest in pairs if case_id.isidentifier()}
+
+
+def _why_not(case: Case, digest: str, person: Actor) -> str:
+    if conflict := version_conflict(case, digest, approving=True):
+        return conflict.message
+    try:
+        bulk_approval.require_clean(case, by=person)
+    except Problem as problem:
+        return problem.message
+    return ballot_for(person, case, balances.read_scope(case.order, case.payment_id)).why_not
+
+
+def _amounts(picks: Iterable[Pick]) -> list[Money]:
+    return totals(p.row.case.proposal.amount for p in picks if p.row.case.proposal)
+
+
+def _show(request: HttpRequest, person: Actor, picks: list[Pick], *, done: bool) -> HttpResponse:
+    kept = [pick for pick in picks if not pick.dropped]
+    rest = [pick.row.case.pk for pick in picks if pick.dropped == bulk_approval.OUT_OF_TIME]
+    context = {
+        "kept": kept,
+        "dropped": [pick for pick in picks if pick.dropped],
+        "rest": [f"{pk}:{_digests(request)[pk]}" for pk in rest],
+        "totals": _amounts(kept),
+        "done": done,
+    }
+    return show(request, person, "desk/bulk.html", context)

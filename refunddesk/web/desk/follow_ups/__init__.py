@@ -1,0 +1,1 @@
+"""A follow-up's page and its actions."""

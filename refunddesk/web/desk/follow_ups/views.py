@@ -1,0 +1,176 @@
+"""A follow-up's page: its evidence, and the actions that are safe."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from approvals.models import Submission
+from core.errors import Conflict, Unavailable
+from core.models import Actor
+from core.snapshots import snapshot
+from refunddesk.tickets.manual_entry import ticket_of
+from refunddesk.web.common.forms import cleaned
+from refunddesk.web.common.pages import TREASURERS, find, lacking, page, reporting, show
+from refunddesk.web.common.rows import CaseRow, FollowUpRow
+from refunddesk.web.desk.follow_ups.actions import REMEDIES, FollowUpAction, PayoutForm
+from refunddesk.web.desk.follow_ups.outside_refunds import Unexplained
+from refunddesk.web.desk.parts import balances
+from refunddesk.web.desk.parts.tickets import Thread, orders_of_sender
+from refunds.context import RefundContext
+from refunds.models import Case, Leg, LegKind, LegState
+from refunds.retractions import is_retracted
+from workflows import follow_ups
+from workflows.models import FollowUp, Job
+from workflows.payouts.payout_task import total
+from workflows.payouts.rails import Rail, rail_for
+from workflows.submit.unknown_outcome import may_give_up_at
+from workflows.submit.without_gateway import why_not_confirm
+
+Kind = FollowUp.Kind
+
+MAX_JOBS = 20
+_RECORDED = ("confirm-payout", "correct-payout")
+
+
+@dataclass(frozen=True)
+class Offer:
+    action: str
+    remedy: FollowUpAction
+    form: forms.Form
+    why_not: str
+    leg: Leg | None = None
+    not_before: datetime | None = None
+
+
+@page("GET")
+def follow_up(request: HttpRequest, id: str) -> HttpResponse:
+    follow_up, person = find(request, FollowUp, id)
+    with snapshot():
+        context = {
+            "follow_up": follow_up,
+            "row": FollowUpRow(follow_up),
+            "offers": [] if follow_up.resolved_at else list(_offers(follow_up, person)),
+            "may_take": follow_up.owner_id != person.pk
+            and not (follow_up.resolved_at or lacking(person, follow_up.owner_role, *TREASURERS)),
+            "cannot_link": lacking(person, *TREASURERS),
+            **_evidence(follow_up),
+        }
+        return show(request, person, "desk/follow_up.html", context)
+
+
+@page("POST")
+def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
+    follow_up, person = find(request, FollowUp, id)
+    remedy = REMEDIES.get(action)
+    if remedy is None or follow_up.kind not in remedy.kinds:
+        raise Http404
+    with reporting(request):
+        if follow_up.resolved_at:
+            raise Conflict("This follow-up is already closed.")
+        made = remedy.run(follow_up, person, cleaned(remedy.form(request.POST)))
+        messages.success(request, remedy.done)
+        if remedy.then_review:
+            return redirect("case", made.pk if isinstance(made, Case) else follow_up.case_id)
+    return redirect("follow_up", follow_up.pk)
+
+
+@page("POST")
+def take(request: HttpRequest, id: str) -> HttpResponse:
+    follow_up, person = find(request, FollowUp, id)
+    with reporting(request):
+        follow_ups.take(follow_up, by=person)
+        messages.success(request, "This follow-up is yours.")
+    return redirect("follow_up", follow_up.pk)
+
+
+def _offers(follow_up: FollowUp, person: Actor) -> Iterator[Offer]:
+    case = follow_up.case
+    if follow_up.kind == Kind.REFUND_FAILED and case and not case.done:
+        return  # a new attempt is already under way
+    legs = list(case.legs.select_related("payment__connection", "proposal")) if case else []
+    if follow_up.kind == Kind.MANUAL_PAYOUT:
+        for leg in legs:
+            if leg.kind == LegKind.MANUAL and leg.state == LegState.SUBMITTED:
+                steps = _RECORDED if leg.gateway_reference else ("record-payout",)
+                yield from _payout_offers(leg, person, *steps, "fail-payout")
+        return
+    if follow_up.kind == Kind.REFUND_FAILED:
+        for leg in legs:
+            if leg.state == LegState.FAILED and is_retracted(leg):
+                yield from _payout_offers(leg, person, "reinstate-payout")
+    credits = [leg for leg in legs if leg.credit_by_hand and leg.state == LegState.SUBMITTED]
+    shown = {"amount": total(credits).amount} if credits else {}
+    for action, remedy in REMEDIES.items():
+        if follow_up.kind in remedy.kinds and remedy.form is not PayoutForm:
+            owners = [follow_up.owner_role] if remedy.owner_too else []
+            yield Offer(
+                action,
+                remedy,
+                remedy.form(auto_id=f"{action}-%s", initial=shown),
+                why_not=lacking(person, *owners, *remedy.roles),
+                not_before=_wait_for_gateway(legs) if action == "not-sent" else None,
+            )
+
+
+def _payout_offers(leg: Leg, person: Actor, *actions: str) -> Iterator[Offer]:
+    for action in actions:
+        remedy = REMEDIES[action]
+        why_not = lacking(person, *remedy.roles)
+        if action == "confirm-payout":
+            why_not = why_not or why_not_confirm(leg, person)
+        initial = {"leg": leg.pk, "seen": leg.gateway_reference}
+        form = remedy.form(auto_id=f"{action}-{leg.pk}-%s", initial=initial)
+        yield Offer(action, remedy, form, why_not, leg)
+
+
+def _wait_for_gateway(legs: list[Leg]) -> datetime | None:
+    try:
+        moments = [may_give_up_at(leg) for leg in legs if leg.state == LegState.UNKNOWN]
+    except Unavailable:  # the connection's settings cannot be read, which the action will say
+        return None
+    return max((moment for moment in moments if moment > timezone.now()), default=None)
+
+
+def _evidence(follow_up: FollowUp) -> dict[str, object]:
+    case, payment = follow_up.case, follow_up.payment
+    if case:
+        scope = balances.read_scope(case.order, case.payment_id)
+        by_hand = follow_up.kind == Kind.MANUAL_PAYOUT
+        return _case_evidence(case, scope) | {"rails": _rails(case, scope) if by_hand else {}}
+    if payment:
+        scope = balances.read_scope(None, payment.pk)
+        outside = follow_up.kind in (Kind.OUTSIDE_REFUND, Kind.STRAY_REFUND)
+        return {
+            "payments": balances.sums_of(scope),
+            "cases": balances.cases_in(scope),
+            "unexplained": Unexplained.all_in(scope) if outside else [],
+        }
+    if ticket := ticket_of(follow_up):
+        return {"thread": Thread(ticket), "orders": orders_of_sender(ticket)}
+    if follow_up.kind == Kind.STALLED:
+        failing = Job.of(follow_up.merchant).filter(kind=follow_up.subject, failures__gt=0)
+        return {"jobs": failing.order_by("-failures")[:MAX_JOBS]}
+    return {}
+
+
+def _rails(case: Case, scope: RefundContext) -> dict[str, str]:
+    """The instructions of each rail that it is paid on."""
+    legs = (leg for leg in scope.legs if leg.case_id == case.pk and leg.kind == LegKind.MANUAL)
+    rails = {rail_for(scope.payments[leg.payment_id]) for leg in legs}
+    return {rail.name: text for rail in rails if (text := Rail.of(rail).instructions)}
+
+
+def _case_evidence(case: Case, scope: RefundContext) -> dict[str, object]:
+    sent = Submission.of(case.merchant).filter(leg__case=case).exclude(attempts=None)
+    return {
+        "cases": [CaseRow(case)],
+        "payments": balances.sums_of(scope),
+        "submissions": sent.select_related("leg").prefetch_related("attempts").order_by("pk"),
+        "lookalikes": [u.refund for u in Unexplained.all_in(scope) if case in u.cases],
+    }

@@ -1,0 +1,1 @@
+"""The parts that several of the desk's pages show."""

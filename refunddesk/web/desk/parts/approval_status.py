@@ -1,0 +1,73 @@
+"""Who has approved a case, who still must, and what the visitor may do about it."""
+
+from dataclasses import dataclass, field
+
+from django.utils import timezone
+
+from approvals.models import Decision
+from approvals.quorum import Quorum
+from approvals.staff import Staff
+from core.errors import Problem
+from core.models import Actor
+from core.roles import STAFF
+from refunds.balance import exposure_minor
+from refunds.context import RefundContext
+from refunds.models import Case, CaseState
+
+
+@dataclass(kw_only=True)
+class ApprovalStatus:
+    """It only chooses what to show. The workflows judge each click afresh."""
+
+    is_staff: bool
+    decides: bool
+    decisions: list[Decision] = field(default_factory=list)
+    needed: list[str] = field(default_factory=list)
+    may_approve: bool = False
+    may_reject: bool = False
+    may_withdraw: bool = False
+    may_undo: bool = False
+    why_not: str = ""
+    own_request: bool = False
+    covering: Actor | None = None  # whose authority an approval would use
+
+
+def ballot_for(person: Actor, case: Case, context: RefundContext) -> ApprovalStatus:
+    now, proposal = timezone.now(), case.proposal
+    staff = Staff(person.merchant, now=now)
+    expired = case.expires_at is not None and case.expires_at <= now
+    recallable = case.state in Case.OPEN and not context.under_way(case) and not expired
+    is_staff = not staff.roles(person.pk).isdisjoint(STAFF)
+    ballot = ApprovalStatus(
+        is_staff=is_staff, decides=staff.decides(person.pk), may_withdraw=recallable and is_staff
+    )
+    if proposal is None:
+        return ballot
+    ballot.decisions = list(proposal.decisions.select_related("person", "covering", "note"))
+    ballot.may_undo = recallable and any(d.person_id == person.pk for d in ballot.decisions)
+    if case.state in Case.UNDECIDED:
+        quorum = Quorum(proposal, staff, exposure_minor=exposure_minor(context, case, proposal))
+        ballot.needed = quorum.needed
+        ballot.own_request = quorum.is_own_request(person.pk, case.requester_ids)
+        ballot.why_not = "This proposal has expired." if expired else ""
+        if not expired:
+            _offer_votes(ballot, quorum, person, case, context)
+        if case.awaits_goods and not ballot.needed:
+            ballot.why_not = "It is approved, and is paid if the goods come as described."
+    return ballot
+
+
+def _offer_votes(
+    ballot: ApprovalStatus, quorum: Quorum, person: Actor, case: Case, context: RefundContext
+) -> None:
+    try:
+        ballot.may_reject = bool(quorum.seated(person.pk))
+        holder = quorum.authority_to_approve(person.pk, requesters=case.requester_ids).holder
+    except Problem as refusal:
+        ballot.why_not = refusal.message
+        return
+    if case.state == CaseState.WAITING:
+        ballot.why_not = "It can be approved once the wait is over."
+    elif context.strays:
+        ballot.why_not = f"First say what the refund {context.strays[0].reference} was for."
+    ballot.may_approve, ballot.covering = not ballot.why_not, holder if holder != person else None

@@ -1,0 +1,1 @@
+"""The pages of an order and of a payment."""

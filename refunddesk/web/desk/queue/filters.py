@@ -1,0 +1,118 @@
+"""Narrowing and ordering the queue."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import F, Q, QuerySet
+from django.http import QueryDict
+
+from core.errors import Invalid
+from core.models import Actor, Merchant
+from core.money import Money, parse_amount
+from policies import versions
+from policies.models import PolicyVersion
+from refunddesk.web.common import words
+from refunds.models import Case
+from workflows.models import FollowUp
+
+_NEWEST_VERSIONS = 10
+_ORDERS: dict[str, tuple[str, list[Any]]] = {
+    "oldest": ("Oldest first", ["pk"]),
+    "newest": ("Newest first", ["-pk"]),
+    "expiry": ("Expiring first", [F("expires_at").asc(nulls_last=True), "pk"]),
+    "largest": (
+        "Largest first",
+        ["proposal__currency", F("proposal__amount_minor").desc(nulls_last=True), "pk"],
+    ),
+    "smallest": ("Smallest first", ["proposal__currency", "proposal__amount_minor", "pk"]),
+}
+
+
+def _choice(label: str, anything: str, choices: list[tuple[Any, str]]) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=[("", anything), *choices], required=False)
+
+
+class CaseFilters(forms.Form):
+    def __init__(
+        self, data: QueryDict, merchant: Merchant, *, states: list[str], order: str
+    ) -> None:
+        super().__init__(data, auto_id="filter-%s")
+        self.currency, self.usual_order = merchant.currency, order
+        actors = list(Actor.of(merchant).exclude(kind=Actor.Kind.SYSTEM).order_by("name"))
+        people = [(actor.pk, actor.name) for actor in actors if actor.user_id]
+        self.fields["reason"] = _choice("Reason", "Any reason", _reasons(merchant))
+        self.fields["by"] = _choice("Asked by", "Asked by anyone", [(a.pk, a.name) for a in actors])
+        if set(states) <= Case.UNDECIDED:
+            self.fields["owner"] = _choice("Assigned to", "Assigned to anyone", people)
+        else:
+            named = [(state, words.label(state)) for state in sorted(states)]
+            self.fields["state"] = _choice("State", "Any state", named)
+        for name, label in (("least", "At least"), ("most", "At most")):
+            widget = forms.TextInput({"placeholder": f"{label}, {self.currency}", "size": 13})
+            self.fields[name] = forms.CharField(
+                label=label, max_length=40, required=False, widget=widget
+            )
+        others = [(slug, label) for slug, (label, _) in _ORDERS.items() if slug != order]
+        self.fields["sort"] = _choice("Order", _ORDERS[order][0], others)
+
+    def _amount(self, name: str) -> Money | None:
+        """In the merchant's currency, unless it names another."""
+        text = self.cleaned_data[name]
+        try:
+            if " " in text:
+                return Money.parse(text)
+            return Money(parse_amount(text, self.currency), self.currency) if text else None
+        except Invalid as error:
+            raise forms.ValidationError(error.message) from None
+
+    def clean_least(self) -> Money | None:
+        return self._amount("least")
+
+    def clean_most(self) -> Money | None:
+        return self._amount("most")
+
+    @property
+    def narrows(self) -> bool:
+        return any(self.data.get(name) for name in self.fields if name != "sort")
+
+    def apply(self, cases: QuerySet[Case]) -> QuerySet[Case]:
+        """A filter that cannot be read shows nothing, rather than everything."""
+        if not self.is_valid():
+            return cases.none()
+        data = self.cleaned_data
+        columns = {"reason": "asked__reason", "by": "requester", "owner": "owner", "state": "state"}
+        cases = cases.filter(**{column: data[n] for n, column in columns.items() if data.get(n)})
+        for amount, bound in ((data["least"], "gte"), (data["most"], "lte")):
+            if amount:
+                within = {f"proposal__amount_minor__{bound}": amount.minor}
+                cases = cases.filter(proposal__currency=amount.currency, **within)
+        return cases.order_by(*_ORDERS[data["sort"] or self.usual_order][1])
+
+
+def _reasons(merchant: Merchant) -> list[tuple[str, str]]:
+    newest = PolicyVersion.of(merchant).order_by("-pk")[:_NEWEST_VERSIONS]
+    known = {code for v in newest if (rules := versions.rules_of(v)) for code in rules.reasons}
+    return [(code, words.label(code)) for code in sorted(known)]
+
+
+class FollowUpFilters(forms.Form):
+    kind = _choice("Kind", "Any kind", list(FollowUp.Kind.choices))
+    whose = _choice("Owner", "Anyone's", [("mine", "Mine, or my role's")])
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data, auto_id="filter-%s")
+
+    @property
+    def narrows(self) -> bool:
+        return any(self.data.get(name) for name in self.fields)
+
+    def apply(
+        self, rows: QuerySet[FollowUp], person: Actor, roles: frozenset[str]
+    ) -> QuerySet[FollowUp]:
+        if not self.is_valid():
+            return rows.none()
+        if kind := self.cleaned_data["kind"]:
+            rows = rows.filter(kind=kind)
+        if self.cleaned_data["whose"]:
+            rows = rows.filter(Q(owner=person) | Q(owner=None, owner_role__in=roles))
+        return rows.order_by("due_at", "pk")

@@ -1,0 +1,63 @@
+"""Notes and evidence files on a case."""
+
+from io import BytesIO
+from pathlib import PurePath
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from core.roles import STAFF, require_role
+from refunddesk.web.common.forms import cleaned, note_field
+from refunddesk.web.common.pages import find, page, reporting
+from refunddesk.web.common.words import PICTURES
+from refunddesk.web.desk.review.views import screen
+from refunds.models import Attachment, Case
+from workflows.review import notes
+
+
+class NoteForm(forms.Form):
+    text = note_field("Note")
+
+
+class EvidenceForm(forms.Form):
+    file = forms.FileField(label="File", max_length=255)
+
+
+@page("POST")
+def add_note(request: HttpRequest, id: str) -> HttpResponse:
+    case, person = find(request, Case, id)
+    require_role(person, *STAFF)
+    form = NoteForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, f"The note was not saved. {form['text'].errors[0]}")
+        return screen(request, case, person, note_form=form, status=400)
+    notes.add_note(case, form.cleaned_data["text"], by=person)
+    return redirect(f"{reverse('case', args=[case.pk])}#notes")
+
+
+@page("POST")
+def add_evidence(request: HttpRequest, id: str) -> HttpResponse:
+    case, person = find(request, Case, id)
+    require_role(person, *STAFF)
+    with reporting(request):
+        upload = cleaned(EvidenceForm(request.POST, request.FILES))["file"]
+        notes.add_evidence(case, name=upload.name, content=upload.read(), by=person)
+        return redirect(f"{reverse('case', args=[case.pk])}#evidence")
+    return redirect("case", case.pk)
+
+
+@page("GET")
+def evidence(request: HttpRequest, id: int) -> HttpResponseBase:
+    """Only a picture is shown in the browser, so that no file can run as one of our pages."""
+    file, _ = find(request, Attachment, id)
+    picture = PICTURES.get(PurePath(file.name).suffix.lower())
+    return FileResponse(
+        BytesIO(file.content),
+        filename=file.name,
+        as_attachment=picture is None,
+        content_type=picture or "application/octet-stream",
+    )

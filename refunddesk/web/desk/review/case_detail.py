@@ -1,0 +1,228 @@
+"""Everything that the review screen shows of a case, in a fixed number of queries."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import PurePath
+
+from core.models import Actor
+from core.money import Money
+from policies.models import PolicyVersion
+from policies.results import Check
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.notifications.models import Message
+from refunddesk.presentation import case_wording
+from refunddesk.returns import deadline, labels
+from refunddesk.returns.models import ReturnLabel
+from refunddesk.staff import review_locks
+from refunddesk.tickets import task_triggers
+from refunddesk.tickets.channel import told_by_ticket
+from refunddesk.web.common import words
+from refunddesk.web.common.rows import CaseRow
+from refunddesk.web.desk.parts import balances
+from refunddesk.web.desk.parts.approval_status import ApprovalStatus, ballot_for
+from refunddesk.web.desk.parts.timeline import Moment, timeline_of
+from refunddesk.web.desk.review.customer_history import CustomerHistory
+from refunddesk.web.desk.review.open_questions import open_questions
+from refunds.context import RefundContext
+from refunds.goods import on_its_way, share_out
+from refunds.models import Attachment, Case, GatewayRefund, Leg, LegState, Note, Proposal, Receipt
+from workflows.models import FollowUp
+from workflows.submit import retry_now
+
+_EFFECTS = {
+    "pass": words.Badge("Passed", "good"),
+    "hold": words.Badge("Held", "warn"),
+    "refuse": words.Badge("Refused", "bad"),
+}
+
+
+@dataclass(frozen=True)
+class LegRow:
+    leg: Leg
+    destination: str
+    refund: GatewayRefund | None
+
+    @property
+    def state(self) -> words.Badge:
+        return words.LEG_STATES[self.leg.state]
+
+
+class CaseDetail:
+    def __init__(self, case_id: str, person: Actor) -> None:
+        related = ("merchant", "requester", "owner", "order", "payment", "statement", "proposal")
+        cases = Case.of(person.merchant).select_related(*related, "assessment__policy")
+        self.case = cases.defer("assessment__facts").get(pk=case_id)
+        self.row = CaseRow(self.case)
+        self.context: RefundContext = balances.read_scope(self.case.order, self.case.payment_id)
+        self.ballot: ApprovalStatus = ballot_for(person, self.case, self.context)
+        self._legs = list(self.case.legs.select_related("payment"))
+        self.rival = review_locks.rival(self.case, person) if self.undecided else None
+
+    @property
+    def undecided(self) -> bool:
+        return self.case.state in Case.UNDECIDED
+
+    @property
+    def moving(self) -> bool:
+        """Whether it is about to change with nobody's help."""
+        in_flight = any(leg.state in Leg.IN_FLIGHT for leg in self._legs)
+        return in_flight or self.case.waiting_for == "gateway"
+
+    @property
+    def following_through(self) -> bool:
+        """Whether another system or the customer has yet to be told, or the ticket to be read."""
+        if any(errand.ended_at is None for errand, _ in self.errands):
+            return True
+        queued = self.case.messages.filter(status=Message.Status.QUEUED)
+        return queued.exists() or task_triggers.is_being_read(self.case)
+
+    @property
+    def told_by_ticket(self) -> bool:
+        return told_by_ticket(self.case)
+
+    @cached_property
+    def outage(self) -> str:
+        """Why the last try to send or follow it failed."""
+        legs = [leg for leg in self._legs if leg.state in Leg.IN_FLIGHT]
+        job = retry_now.failing(self.case, legs).first() if legs else None
+        return job.error if job else ""
+
+    @property
+    def requested(self) -> list[str]:
+        return words.requested(self.case, self.case.first_ask)
+
+    @property
+    def revised(self) -> list[str]:
+        return words.requested(self.case, self.case.ask) if self.case.revision else []
+
+    @property
+    def questions(self) -> list[str]:
+        return open_questions(self.case)
+
+    @property
+    def claimant_in_doubt(self) -> bool:
+        unverified = self.identity is not None and not self.identity.passed
+        return unverified and bool(self.case.proposal) and not words.is_staff_errand(self.case)
+
+    @property
+    def missing_units(self) -> dict[str, int]:
+        """What has yet to come back, by line."""
+        share = share_out(self.context, Receipt.Status.RECEIVED).get(self.case.pk)
+        return dict(+share.missing) if share else {}
+
+    @cached_property
+    def return_label(self) -> ReturnLabel | None:
+        return labels.label_of(self.case)
+
+    @property
+    def parcel(self) -> words.Badge | None:
+        return words.PARCELS[self.return_label.progress] if self.return_label else None
+
+    @cached_property
+    def return_due(self) -> datetime | None:
+        unsent = self.case.awaits_goods and not on_its_way(self.context, self.case)
+        return deadline.due_at(self.case) if unsent else None
+
+    @cached_property
+    def customer(self) -> CustomerHistory | None:
+        return CustomerHistory.of(self.context, self.case)
+
+    @property
+    def exchange(self) -> list[Note]:
+        """The last question that a reviewer asked, and any answer to it."""
+        talk = [note for note in self.notes if note.kind != Note.Kind.NOTE]
+        asked = [n for n, note in enumerate(talk) if note.kind == Note.Kind.QUESTION]
+        return talk[asked[-1] :] if asked else []
+
+    @cached_property
+    def evidence(self) -> list[tuple[Attachment, bool]]:
+        """Each file, and whether it is a picture."""
+        files = self.case.evidence.defer("content").select_related("added_by").order_by("pk")
+        return [(file, PurePath(file.name).suffix.lower() in words.PICTURES) for file in files]
+
+    @cached_property
+    def legs(self) -> list[LegRow]:
+        """Those of the newest version; and once decided, any earlier one that still counts."""
+        legs = [
+            leg
+            for leg in self._legs
+            if leg.proposal_id == self.case.proposal_id
+            or (not self.undecided and leg.state != LegState.VOID)
+        ]
+        return [
+            LegRow(leg, words.destination(leg, alone=len(legs) == 1), self.context.refund_of(leg))
+            for leg in legs
+        ]
+
+    @property
+    def noun(self) -> str:
+        return words.action_noun([row.leg for row in self.legs])
+
+    @cached_property
+    def causes(self) -> list[str]:
+        return words.causes(self.case)
+
+    @property
+    def checks(self) -> list[tuple[str, words.Badge, str]]:
+        checks = self.case.assessment.checks if self.case.assessment else []
+        return [(words.label(c.name), _EFFECTS[c.effect], c.detail) for c in checks]
+
+    @property
+    def identity(self) -> Check | None:
+        checks = self.case.assessment.checks if self.case.assessment else []
+        return next((check for check in checks if check.name == "identity"), None)
+
+    @property
+    def policy(self) -> PolicyVersion | None:
+        return self.case.assessment.policy if self.case.assessment else None
+
+    @property
+    def working(self) -> list[tuple[str, Money]]:
+        return words.working(self.case.proposal)
+
+    @cached_property
+    def earlier(self) -> Proposal | None:
+        version = self.case.proposal.version if self.case.proposal else 0
+        return self.case.proposals.filter(version=version - 1).first()
+
+    @cached_property
+    def payments(self) -> list[balances.PaymentSums]:
+        return balances.sums_of(self.context)
+
+    @cached_property
+    def other_open_cases(self) -> list[CaseRow]:
+        rows = balances.cases_in(self.context)
+        return [r for r in rows if r.case.pk != self.case.pk and r.case.state in Case.OPEN]
+
+    @cached_property
+    def follow_ups(self) -> list[FollowUp]:
+        return list(self.case.follow_ups.filter(resolved_at=None).order_by("pk"))
+
+    @cached_property
+    def errands(self) -> list[tuple[IntegrationTask, words.Badge]]:
+        rows = self.case.errands.select_related("connection")
+        return [(errand, words.errand_state(errand)) for errand in rows]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What another system said of the newest version."""
+        current = (e for e, _ in self.errands if e.key == self.case.proposal_id)
+        return [errand.memo["warning"] for errand in current if "warning" in errand.memo]
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        return list(self.case.notes.select_related("author").order_by("pk"))
+
+    @cached_property
+    def timeline(self) -> list[Moment]:
+        return timeline_of(self.case)
+
+    @property
+    def customer_message(self) -> str:
+        return case_wording.customer_message(self.case, self._legs)
+
+    @property
+    def trace_numbers(self) -> list[str]:
+        refunds = [row.refund for row in self.legs if row.refund and row.refund.live]
+        return [refund.trace_number for refund in refunds if refund.trace_number]

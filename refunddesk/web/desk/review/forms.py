@@ -1,0 +1,154 @@
+"""The forms of the actions on a case."""
+
+import uuid
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+
+from core.errors import Conflict
+from core.money import format_amount
+from policies.sales import units_by_line
+from refunddesk.returns.receipts import ReturnDocument
+from refunddesk.web.common.forms import AmountField, day_field, line_field, note_field
+from refunddesk.web.desk.parts.lines_form import MAX_LINES, LinesForm
+from refunddesk.web.desk.review.case_detail import CaseDetail
+
+USUAL_WAIT = timedelta(days=3)
+
+
+class SeenForm(forms.Form):
+    """What the page showed: the version, and any colleague who had the case open."""
+
+    digest = forms.CharField(max_length=64, required=False, widget=forms.HiddenInput)
+    rival = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class CaseForm(SeenForm):
+    template = "desk/review/forms/plain.html"
+
+    def __init__(self, data: QueryDict | None, file: CaseDetail) -> None:
+        super().__init__(data, auto_id="action-%s")
+        self.file = file
+        self.fit(file)
+
+    def fit(self, file: CaseDetail) -> None:
+        """Add or preset the fields that depend on the case."""
+
+    def answers(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "rival"}
+
+    def typed(self) -> list[str]:
+        """To show, if the case has closed and the form with it."""
+        texts = (
+            field for field in self.visible_fields() if isinstance(field.field, forms.CharField)
+        )
+        return [text for field in texts if (text := field.data)] if self.is_bound else []
+
+
+class RejectForm(CaseForm):
+    template = "desk/review/forms/reject.html"
+    note = line_field("Why", help_text="The requester can read this.")
+    note.widget.attrs["list"] = "usual-reasons"
+
+
+class AskForm(CaseForm):
+    question = line_field("What you are waiting for", help_text="The requester can read this.")
+    until = day_field("Bring it back on")
+
+    def fit(self, file: CaseDetail) -> None:
+        self.initial["until"] = file.case.merchant.day_of(timezone.now()) + USUAL_WAIT
+
+
+class AnswerForm(CaseForm):
+    text = note_field("The answer, if one came", required=False)
+    text.widget.attrs["autofocus"] = True
+
+
+class IdentityForm(CaseForm):
+    how = line_field("How you confirmed it")
+
+
+class ReopenForm(CaseForm):
+    note = line_field("Why")
+
+
+class ReviseForm(CaseForm, LinesForm):
+    template = "desk/review/forms/revise.html"
+
+    def fit(self, file: CaseDetail) -> None:
+        proposal, ask = file.case.proposal, file.case.ask
+        self.units = dict(units_by_line(ask.lines)) or (proposal.lines if proposal else {})
+        self.offer_lines(file.context, first=self.units)
+        self.initial.update({f"units:{line}": units for line, units in self.units.items()})
+        self.initial["shipping"] = ask.shipping
+        currency = proposal.currency if proposal else file.case.merchant.currency
+        advice = "Leave it empty for the policy's price of the items." if self.lines else ""
+        self.fields["amount"] = AmountField(f"Amount in {currency}", currency, help_text=advice)
+        self.fields["amount"].widget.attrs["autofocus"] = True
+        self.fields["note"] = note_field("Why (optional)", required=False)
+
+    def clean(self) -> None:
+        if not self.errors and not self.names_items() and self.cleaned_data["amount"] is None:
+            self.add_error("amount", "Give an amount" + (", or items." if self.lines else "."))
+
+    def answers(self) -> dict[str, Any]:
+        if len(self.units) > MAX_LINES:
+            raise Conflict(f"A case of over {MAX_LINES} lines must be requested anew instead.")
+        data = self.cleaned_data
+        return {
+            "digest": data["digest"],
+            "lines": self.chosen_lines(),
+            "shipping": bool(data.get("shipping")),
+            "amount_minor": data["amount"],
+            "note": data["note"],
+        }
+
+
+class ReturnForm(CaseForm, LinesForm):
+    template = "desk/review/forms/return.html"
+    key = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
+    status = forms.ChoiceField(
+        label="The goods are",
+        choices=[("received", "Back with us"), ("shipped", "On their way")],
+        widget=forms.Select({"autofocus": True}),
+    )
+
+    def fit(self, file: CaseDetail) -> None:
+        missing = file.missing_units
+        self.offer_lines(file.context, first=missing, most=MAX_LINES // 2)
+        self.fields.pop("shipping", None)
+        self.currency = (file.case.order or file.case.merchant).currency
+        for line in self.lines:
+            self.initial[f"units:{line.id}"] = missing.get(line.id)
+            self.fields[f"condition:{line.id}"] = forms.CharField(
+                label="Condition", max_length=64, required=False
+            )
+            self.fields[f"deduction:{line.id}"] = AmountField("Deduction", self.currency)
+
+    def line_rows(self) -> list[list[forms.BoundField]]:
+        parts = ("units", "condition", "deduction")
+        return [[self[f"{part}:{line.id}"] for part in parts] for line in self.lines]
+
+    def clean(self) -> None:
+        if not self.errors and not self.chosen_lines():
+            raise forms.ValidationError("Say how many units came back.")
+
+    def repeat_key(self) -> str:
+        return str(self.cleaned_data["key"])
+
+    def document(self) -> ReturnDocument:
+        data, order, lines = self.cleaned_data, self.file.case.order, []
+        for goods in self.chosen_lines():
+            deduction_minor = data[f"deduction:{goods.line}"]
+            line = {
+                "line": goods.line,
+                "quantity": goods.quantity,
+                "condition": data[f"condition:{goods.line}"],
+                "deduction": deduction_minor and format_amount(deduction_minor, self.currency),
+            }
+            lines.append({name: value for name, value in line.items() if value})
+        reference = order and order.reference
+        return ReturnDocument.read({"order": reference, "status": data["status"], "lines": lines})

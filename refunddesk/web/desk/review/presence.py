@@ -1,0 +1,41 @@
+"""What an open review screen asks and tells the server."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+
+from approvals.staff import DECIDERS
+from core.models import AuditHead
+from core.roles import require_role
+from refunddesk.staff import review_locks
+from refunddesk.tickets.models import Ticket
+from refunddesk.web.common.pages import find, page
+from refunds.models import Case
+
+
+def progress_of(case: Case) -> int:
+    """Once decided, it counts the ticket's messages too, which are not audited."""
+    events = AuditHead.of(case.merchant).get(subject=case.pk).sequence
+    if not case.ticket or case.state in Case.UNDECIDED:
+        return events
+    threads = Ticket.of(case.merchant).filter(links__case=case).values_list("messages", flat=True)
+    return events + sum(map(len, threads))
+
+
+@page("GET")
+def progress(request: HttpRequest, id: str) -> HttpResponse:
+    """Lets the screen learn that it is out of date."""
+    case, person = find(request, Case, id)
+    rival = review_locks.rival(case, person)
+    return JsonResponse({"progress": progress_of(case), "rival": rival and rival.pk})
+
+
+@page("POST")
+def claim(request: HttpRequest, id: str) -> HttpResponse:
+    case, person = find(request, Case, id)
+    require_role(person, *DECIDERS)
+    take_over = "take_over" in request.POST
+    if "leave" in request.POST:
+        review_locks.let_go(case, by=person)
+    else:
+        review_locks.claim(case, take_over=take_over, by=person)
+    return redirect("case", case.pk) if take_over else HttpResponse(status=204)

@@ -1,0 +1,46 @@
+"""The pilot report and the access review."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from approvals.models import Client
+from refunddesk.clients import access_review, pilot_report
+from refunddesk.web.common.pages import page
+from refunddesk.web.common.settings_access import settings_page, visitor
+
+
+class PilotForm(forms.Form):
+    days = forms.IntegerField(label="Last days", min_value=1, max_value=pilot_report.MAX_DAYS)
+
+
+@page("GET")
+def pilot(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    clients = Client.of(person.merchant).select_related("actor").order_by("actor__name")
+    by_id = {str(client.pk): client for client in clients}
+    form = PilotForm({"days": pilot_report.DAYS, **request.GET.dict()})
+    names = [(pk, client.actor.name) for pk, client in by_id.items()]
+    form.fields["client"] = forms.ChoiceField(choices=[("", "All clients"), *names], required=False)
+    context: dict[str, object] = {
+        "form": form,
+        "in_pilot": [client for client in clients if client.pilot],
+        "most_cases": f"{pilot_report.MAX_CASES:,}",
+    }
+    if form.is_valid():
+        client, days = by_id.get(form.cleaned_data["client"]), form.cleaned_data["days"]
+        context["report"] = pilot_report.report(
+            person.merchant, client=client, days=days, now=timezone.now()
+        )
+    return settings_page(request, person, "clients/pilot", context, refused=bool(form.errors))
+
+
+@page("GET")
+def access(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    context = {
+        "review": access_review.review(person.merchant, now=timezone.now()),
+        "idle_days": access_review.IDLE_DAYS,
+        "rotation_days": access_review.ROTATION_DAYS,
+    }
+    return settings_page(request, person, "clients/access", context)

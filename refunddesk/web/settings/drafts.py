@@ -1,0 +1,231 @@
+"""The policy editor, and the preview from which a draft is published."""
+
+import uuid
+from collections import Counter
+from collections.abc import Iterator
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from core.errors import Conflict, Invalid
+from core.models import Actor, Merchant, Role
+from core.money import Money
+from core.roles import STAFF, require_role, roles_by_user
+from policies.describing import STARTERS, describe_policy
+from policies.document import Policy
+from policies.models import PolicyVersion
+from policies.reading import MAX_VALUES, read_policy
+from policies.wording import counted
+from refunddesk.admin import policy_drafts
+from refunddesk.admin.backtest_jobs import report_of
+from refunddesk.admin.models import PolicyDraft
+from refunddesk.web.common.forms import cleaned, refusal_on
+from refunddesk.web.common.pages import page, reporting
+from refunddesk.web.common.settings_access import record, settings_page, visitor
+from refunddesk.web.settings.policy import diff
+
+CHANGES_SHOWN = 20
+SPARE_ROWS, SPARE_NUMBERS = 10, 500
+
+
+class EditorForm(forms.Form):
+    source = forms.CharField(
+        label="The policy, in YAML",
+        strip=False,
+        required=False,
+        widget=forms.Textarea(
+            {"class": "source", "wrap": "off", "spellcheck": "false", "autocapitalize": "off"}
+        ),
+    )
+    editor = forms.UUIDField(widget=forms.HiddenInput)
+    began_as = forms.CharField(max_length=64, widget=forms.HiddenInput)
+
+    def line_numbers(self) -> str:
+        """The text gets a row for each line, so that it never scrolls away from its numbers."""
+        rows = min(str(self["source"].value() or "").count("\n"), MAX_VALUES) + SPARE_ROWS
+        self.fields["source"].widget.attrs["rows"] = rows
+        return "\n".join(map(str, range(1, rows + SPARE_NUMBERS)))
+
+    def clean_source(self) -> str:
+        return str(self.cleaned_data["source"]).replace("\r\n", "\n")
+
+
+class PublishForm(forms.Form):
+    digest = forms.CharField(max_length=64)
+    newest_seen = forms.IntegerField()
+
+
+@page("POST")
+def start(request: HttpRequest) -> HttpResponse:
+    person, starter = visitor(request), request.POST.get("starter", "")
+    with reporting(request):
+        if starter in STARTERS:
+            source = STARTERS[starter].read_text(encoding="utf-8")
+        elif starter == "first":
+            source = policy_drafts.first_policy(self_approval=False)
+        else:
+            raise Invalid("Choose a starter.")
+        return redirect("draft", policy_drafts.start(source, by=person).pk)
+    return redirect("policy")
+
+
+@page("POST")
+def revise(request: HttpRequest, id: int) -> HttpResponse:
+    version, person = record(request, PolicyVersion, id)
+    with reporting(request):
+        return redirect("draft", policy_drafts.start(version.source, by=person).pk)
+    return redirect("policy")
+
+
+@page("GET", "POST")
+def edit(request: HttpRequest, id: str) -> HttpResponse:
+    if request.method == "POST":
+        return _save(request, id)
+    draft, person = record(request, PolicyDraft, id)
+    require_role(person, Role.ADMIN)
+    if draft.published_as_id:
+        return redirect("policy_version", draft.published_as_id)
+    initial = {"source": draft.source, "editor": uuid.uuid4(), "began_as": draft.digest}
+    context = {"form": EditorForm(initial=initial), "id": id, **_checked(draft)}
+    return settings_page(request, person, "policy/editor", context)
+
+
+def _save(request: HttpRequest, id: str) -> HttpResponse:
+    """If the draft is gone or has moved on, what was typed becomes a draft of its own."""
+    person, form = visitor(request), EditorForm(request.POST)
+    if form.is_valid():
+        with refusal_on(form):
+            try:
+                draft = policy_drafts.save(id, **form.cleaned_data, by=person)
+            except Conflict as clash:
+                draft = policy_drafts.start(form.cleaned_data["source"], by=person)
+                messages.error(request, f"{clash.message} Your text is kept as this new draft.")
+            if _fault(draft.source):
+                return redirect("draft", draft.pk)
+            policy_drafts.start_backtest(draft, by=person)
+            return redirect("draft_preview", draft.pk)
+    return settings_page(request, person, "policy/editor", {"form": form, "id": id}, refused=True)
+
+
+@page("POST")
+def autosave(request: HttpRequest, id: str) -> HttpResponse:
+    person = visitor(request)
+    try:
+        draft = policy_drafts.save(id, **cleaned(EditorForm(request.POST)), by=person)
+    except (Conflict, Invalid) as problem:
+        return settings_page(request, person, "policy/checked", {"unsaved": problem.message})
+    return settings_page(request, person, "policy/checked", _checked(draft))
+
+
+def _checked(draft: PolicyDraft) -> dict[str, object]:
+    """With the time, so that saving that has stopped does not go unnoticed."""
+    return {"fault": _fault(draft.source), "saved_at": draft.saved_at}
+
+
+def _fault(source: str) -> str:
+    try:
+        read_policy(source)
+    except Invalid as error:
+        return error.message
+    return ""
+
+
+@page("GET")
+def preview(request: HttpRequest, id: str) -> HttpResponse:
+    draft, person = record(request, PolicyDraft, id)
+    if draft.published_as_id:
+        return redirect("policy_version", draft.published_as_id)
+    context: dict[str, object] = {"draft": draft, "fault": _fault(draft.source)}
+    if not context["fault"]:
+        context |= _compared(draft, person) | _backtest(draft)
+    return settings_page(request, person, "policy/preview", context)
+
+
+def _compared(draft: PolicyDraft, person: Actor) -> dict[str, object]:
+    merchant, policy = person.merchant, read_policy(draft.source)
+    newest_seen = policy_drafts.newest_version_id(merchant)  # first, so that a later one is noticed
+    followed = policy_drafts.predecessor_of(merchant, policy)
+    return {
+        "policy": policy,
+        "newest_seen": newest_seen,
+        "passages": describe_policy(policy),
+        "followed": followed,
+        "diff": list(diff(followed.source, draft.source)) if followed else [],
+        "cut_short_by": policy_drafts.cut_short_by(merchant, policy),
+        "shortages": list(_shortages(merchant, policy)),
+    }
+
+
+def _shortages(merchant: Merchant, policy: Policy) -> Iterator[str]:
+    staff = list(roles_by_user(merchant).values())
+    holders = Counter(role for roles in staff for role in roles)
+    if (
+        sum(not roles.isdisjoint(STAFF) for roles in staff) < 2
+        and not policy.approval.self_approval
+    ):
+        yield "You work alone, and this does not allow self-approval: nobody could approve for you."
+    for rule in policy.approval.rules:
+        needed = {str(need.role): need.count for need in rule.require}
+        able = sum(not roles.isdisjoint(needed) for roles in staff)
+        if able < sum(needed.values()) or any(holders[role] < n for role, n in needed.items()):
+            seats = " and ".join(f"{count} {role}" for role, count in needed.items())
+            yield (
+                f"The rule {rule.name} needs {seats}, each a different person."
+                " Too few people have those roles, so its cases could not be approved."
+            )
+
+
+def _backtest(draft: PolicyDraft) -> dict[str, object]:
+    report = report_of(draft)
+    if report is None or draft.backtest_ended_at is None:
+        return {"report": report}
+    totals = []
+    for currency, before in sorted(report.before_minor.items()):
+        after = report.after_minor[currency]
+        gap = f"{Money(abs(after - before), currency)} {'more' if after > before else 'less'}"
+        difference = gap if after != before else "no difference"
+        totals.append((Money(before, currency), Money(after, currency), difference))
+    return {
+        "report": report,
+        "headline": f"Replayed {report.replayed:,} of {counted(report.cases, 'case')}:"
+        f" {report.changed:,} would change.",
+        "verdicts": [(f"{n:,}", *pair) for pair, n in sorted(report.verdicts.items())],
+        "totals": totals,
+        "changes": [
+            (c, Money(c.before.amount_minor, c.currency), Money(c.after.amount_minor, c.currency))
+            for c in report.changes[:CHANGES_SHOWN]
+        ],
+    }
+
+
+@page("GET", "POST")
+def backtest(request: HttpRequest, id: str) -> HttpResponse:
+    """A GET is the part of the preview that htmx polls."""
+    draft, person = record(request, PolicyDraft, id)
+    if request.method == "POST":
+        with reporting(request):
+            policy_drafts.start_backtest(draft, by=person)
+        return redirect("draft_preview", id)
+    stale = request.GET.get("digest") != draft.digest
+    context = {"draft": draft, "stale": stale, **_backtest(draft)}
+    return settings_page(request, person, "policy/backtest", context)
+
+
+@page("POST")
+def publish(request: HttpRequest, id: str) -> HttpResponse:
+    _, person = record(request, PolicyDraft, id)
+    with reporting(request):
+        version = policy_drafts.publish(id, **cleaned(PublishForm(request.POST)), by=person)
+        messages.success(request, f"Published {version.name}, version {version.version}.")
+        return redirect("policy_version", version.pk)
+    return redirect("draft_preview", id)
+
+
+@page("POST")
+def discard(request: HttpRequest, id: str) -> HttpResponse:
+    draft, person = record(request, PolicyDraft, id)
+    policy_drafts.discard(draft, by=person)
+    messages.success(request, "The draft is discarded.")
+    return redirect("policy")

@@ -1,0 +1,133 @@
+"""The first page of the settings: the checklist, the stop switch and the merchant."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+
+from connectors.gateway import PaymentStatus
+from connectors.kinds import GATEWAYS
+from core.errors import Conflict
+from core.models import Merchant
+from core.money import DECIMALS, Money
+from policies.models import PolicyVersion
+from refunddesk.admin import mail
+from refunddesk.admin.checklist import background_work, checklist
+from refunddesk.admin.merchant_settings import (
+    FIXED_BY_CASES,
+    MAX_UNDO_SECONDS,
+    change_settings,
+    has_cases,
+    switch_sending,
+)
+from refunddesk.admin.merchants import zones
+from refunddesk.mail import smtp
+from refunddesk.web.common.edit_forms import EditForm
+from refunddesk.web.common.forms import posted, refusal_on
+from refunddesk.web.common.pages import page, reporting
+from refunddesk.web.common.settings_access import settings_page, visitor
+from refunds.models import Payment
+
+PAYMENTS_OFFERED = 5
+
+
+class MerchantForm(EditForm):
+    name = forms.CharField(
+        max_length=100,
+        required=False,
+        widget=forms.TextInput({"dir": "auto"}),
+        help_text="As your customers know you.",
+    )
+    currency = forms.ChoiceField(choices=[(code, code) for code in sorted(DECIMALS)])
+    timezone = forms.ChoiceField(
+        label="Time zone", choices=lambda: [(zone, zone) for zone in zones()]
+    )
+    undo_seconds = forms.IntegerField(
+        label="Seconds to undo an approval",
+        min_value=0,
+        max_value=MAX_UNDO_SECONDS,
+        help_text=f"A refund that people approved waits this long, 0 to {MAX_UNDO_SECONDS}.",
+    )
+    two_factor_required = forms.BooleanField(
+        label="Require two-factor sign-in",
+        required=False,
+        help_text="Anyone without it is asked to set it up before they see anything.",
+    )
+
+    def __init__(self, data: QueryDict | None, merchant: Merchant) -> None:
+        super().__init__(data, initial={name: getattr(merchant, name) for name in self.base_fields})
+        fixed = has_cases(merchant)
+        for name in FIXED_BY_CASES:
+            self.fields[name].disabled = fixed and name not in self.data
+            self.fields[name].help_text = f"Fixed {'since' if fixed else 'from'} the first case."
+
+
+@page("GET", "POST")
+def overview(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    merchant = person.merchant
+    form = MerchantForm(posted(request), merchant)
+    if form.is_valid():
+        with refusal_on(form):
+            change_settings(**form.cleaned_data, by=person)
+            messages.success(request, "The settings are saved.")
+            return redirect("settings")
+    context = {
+        "form": form,
+        "stop_switch": _stop_switch(None, merchant),
+        "mail_is_set_up": smtp.is_set_up(),
+        "worker": background_work(merchant),
+        **_first_run(merchant),
+    }
+    return settings_page(request, person, "overview", context, refused=bool(form.errors))
+
+
+def _stop_switch(data: QueryDict | None, merchant: Merchant) -> EditForm:
+    return EditForm(data, watched={"Halted": str(merchant.halted_at)})
+
+
+def _first_run(merchant: Merchant) -> dict[str, object]:
+    steps = checklist(merchant)
+    if steps.done:
+        return {"checklist": steps}
+    refundable = Payment.of(merchant).filter(
+        status=PaymentStatus.CAPTURED,
+        read_at__isnull=False,
+        captured_minor__gt=F("refunded_minor") + F("reserved_minor") + F("disputed_minor"),
+    )
+    return {
+        "checklist": steps,
+        "kinds": [(name, kind.title) for name, kind in GATEWAYS.items()],
+        "has_policy": PolicyVersion.of(merchant).exists(),
+        "payments": [
+            (payment, Money(payment.captured_minor, payment.currency))
+            for payment in refundable.order_by("-paid_at")[:PAYMENTS_OFFERED]
+        ],
+    }
+
+
+@page("POST")
+def halt(request: HttpRequest) -> HttpResponse:
+    switch_sending(on=False, by=visitor(request))
+    return redirect("settings")
+
+
+@page("POST")
+def resume(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    with reporting(request):
+        if person.merchant.halted_at and _stop_switch(request.POST, person.merchant).is_stale:
+            raise Conflict("Sending was halted again while your page was open, and stays halted.")
+        switch_sending(on=True, by=person)
+        messages.success(request, "Sending is on. Approved refunds go out now.")
+    return redirect("settings")
+
+
+@page("POST")
+def test_mail(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    with reporting(request):
+        mail.send_test(by=person)
+        messages.success(request, f"The mail server took a message for {person.name}.")
+    return redirect("settings")

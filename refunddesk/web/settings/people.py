@@ -1,0 +1,106 @@
+"""People, their roles and limits, and invitations."""
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from core.models import Actor, Role
+from core.roles import roles_of
+from refunddesk.admin import invitations
+from refunddesk.admin.models import Invitation
+from refunddesk.admin.people import change_authority, members, remove
+from refunddesk.web.common.edit_forms import EditForm
+from refunddesk.web.common.forms import AmountsField, posted, refusal_on
+from refunddesk.web.common.pages import page, reporting
+from refunddesk.web.common.settings_access import record, settings_page, visitor
+
+ROLES = {
+    Role.SUPPORT: "looks customers up and requests refunds",
+    Role.REVIEWER: "approves and rejects held cases",
+    Role.FINANCE: "keeps the books, and approves where the policy asks for finance",
+    Role.AUDITOR: "reads everything, and changes nothing",
+    Role.ADMIN: "changes these settings",
+}
+
+
+class AuthorityForm(EditForm):
+    roles = forms.MultipleChoiceField(
+        choices=[(role.value, meaning) for role, meaning in ROLES.items()],
+        error_messages={"required": "Choose at least one role."},
+    )
+    limits = AmountsField(
+        "Approval limits",
+        "The most that they may approve on one order, a line for each currency, such as"
+        " 200.00 USD. With none, there is no limit. With any, they approve no other currency.",
+    )
+
+
+class InvitationForm(AuthorityForm):
+    email = forms.EmailField(max_length=254, widget=forms.EmailInput({"autocomplete": "off"}))
+
+
+@page("GET", "POST")
+def people(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    form = InvitationForm(posted(request), initial={"roles": [Role.REVIEWER]})
+    if form.is_valid():
+        with refusal_on(form):
+            sent = invitations.invite(**form.cleaned_data, by=person)
+            return settings_page(request, person, "people/invited", {"sent": sent})
+    context = {
+        "form": form,
+        "members": members(person.merchant),
+        "invitations": invitations.still_open(person.merchant).order_by("email"),
+        "now": timezone.now(),
+    }
+    return settings_page(request, person, "people/list", context, refused=bool(form.errors))
+
+
+@page("GET", "POST")
+def member(request: HttpRequest, id: int) -> HttpResponse:
+    subject, person = record(request, Actor, id)
+    found = next((m for m in members(person.merchant) if m.person.pk == subject.pk), None)
+    if found is None:
+        raise Http404
+    form = AuthorityForm(posted(request), initial={"roles": found.roles, "limits": found.limits})
+    if form.is_valid():
+        with refusal_on(form):
+            change_authority(subject, **form.cleaned_data, by=person)
+            messages.success(request, f"The roles and limits of {subject.name} are saved.")
+            return _onwards(person)
+    context = {"form": form, "member": found}
+    return settings_page(request, person, "people/member", context, refused=bool(form.errors))
+
+
+@page("POST")
+def remove_member(request: HttpRequest, id: int) -> HttpResponse:
+    subject, person = record(request, Actor, id)
+    with reporting(request):
+        remove(subject, by=person)
+        messages.success(request, f"{subject.name} is removed.")
+    return _onwards(person)
+
+
+def _onwards(person: Actor) -> HttpResponse:
+    """They may just have given up their own role."""
+    return redirect("people" if Role.ADMIN in roles_of(person) else "queue")
+
+
+@page("POST")
+def send_again(request: HttpRequest, id: str) -> HttpResponse:
+    invitation, person = record(request, Invitation, id)
+    with reporting(request):
+        sent = invitations.send_again(invitation, by=person)
+        return settings_page(request, person, "people/invited", {"sent": sent})
+    return redirect("people")
+
+
+@page("POST")
+def revoke(request: HttpRequest, id: str) -> HttpResponse:
+    invitation, person = record(request, Invitation, id)
+    with reporting(request):
+        invitations.revoke(invitation, by=person)
+        messages.success(request, f"The invitation of {invitation.email} is revoked.")
+    return redirect("people")

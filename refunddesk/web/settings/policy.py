@@ -1,0 +1,112 @@
+"""Published policy versions, in plain words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from difflib import SequenceMatcher
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from policies.describing import STARTERS, describe_policy
+from policies.models import PolicyVersion
+from policies.reading import read_policy
+from refunddesk.admin import policy_drafts
+from refunddesk.web.common.pages import page, reporting
+from refunddesk.web.common.settings_access import record, settings_page, visitor
+
+CONTEXT_LINES = 3
+
+
+@dataclass(frozen=True)
+class DiffLine:
+    kind: str  # same, removed, added, or gap for lines that are left out
+    number: int
+    text: str
+
+
+def diff(old: str, new: str) -> Iterator[DiffLine]:
+    before, after = old.splitlines(), new.splitlines()
+    for index, group in enumerate(
+        SequenceMatcher(None, before, after).get_grouped_opcodes(CONTEXT_LINES)
+    ):
+        if index:
+            yield DiffLine("gap", 0, "")
+        for change, old_from, old_to, new_from, new_to in group:
+            if change != "equal":
+                yield from (DiffLine("removed", n + 1, before[n]) for n in range(old_from, old_to))
+            kind = "same" if change == "equal" else "added"
+            yield from (DiffLine(kind, n + 1, after[n]) for n in range(new_from, new_to))
+
+
+def with_standing(
+    versions: Sequence[PolicyVersion], today: date
+) -> Iterator[tuple[PolicyVersion, str, str]]:
+    """Each with a badge's tone and words. `versions` run by date, the latest first."""
+    next_begins: dict[tuple[str, str], date] = {}
+    for version in versions:
+        customers = version.account_type, version.contract
+        ends = next_begins.get(customers, date.max)
+        next_begins[customers] = version.effective_from
+        if ends == version.effective_from:
+            yield version, "plain", "Replaced"
+        elif version.effective_from > today:
+            yield version, "busy", "Not yet"
+        elif ends > today:
+            yield version, "good", "In force"
+        else:
+            yield version, "plain", "For older purchases"
+
+
+@page("GET")
+def policies(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    merchant = person.merchant
+    versions = PolicyVersion.of(merchant).select_related("published_by").defer("source")
+    ordered = list(versions.order_by("-effective_from", "-pk"))
+    written = policy_drafts.unpublished(merchant).select_related("saved_by").defer("backtest")
+    context = {
+        "versions": list(with_standing(ordered, merchant.day_of(timezone.now()))),
+        "drafts": [(draft, _name_in(draft.source)) for draft in written.order_by("-saved_at")],
+        "starters": [
+            (name, name.replace("_", " ").replace("eu ", "EU "), _summary(name))
+            for name in sorted(STARTERS)
+        ],
+    }
+    return settings_page(request, person, "policy/list", context)
+
+
+def _name_in(source: str) -> str:
+    """Only to tell drafts apart, which need not be valid."""
+    named = (line for line in source.splitlines() if line.startswith("name:"))
+    return next(named, "").removeprefix("name:").strip()[:64] or "Unnamed"
+
+
+def _summary(starter: str) -> str:
+    """The first sentence of its opening comment."""
+    return STARTERS[starter].read_text(encoding="utf-8").removeprefix("# ").partition(".")[0]
+
+
+@page("GET")
+def version(request: HttpRequest, id: int) -> HttpResponse:
+    found, person = record(request, PolicyVersion, id)
+    policy = read_policy(found.source)
+    followed = policy_drafts.predecessor_of(person.merchant, policy, before=found.pk)
+    context = {
+        "version": found,
+        "passages": describe_policy(policy),
+        "followed": followed,
+        "diff": list(diff(followed.source, found.source)) if followed else [],
+    }
+    return settings_page(request, person, "policy/version", context)
+
+
+@page("POST")
+def publish_first(request: HttpRequest) -> HttpResponse:
+    person, alone = visitor(request), request.POST.get("self_approval") == "true"
+    with reporting(request):
+        made = policy_drafts.publish_first(self_approval=alone, by=person)
+        messages.success(request, f"Published {made.name}, version {made.version}.")
+    return redirect("settings")

@@ -1,0 +1,84 @@
+"""Freeing the work that a fast clock parked in the future, once that clock is right again.
+
+Each lease and delay is written by a job, whose row keeps the latest time that a clock showed. So
+one query finds that there is something to do, and the larger tables are searched only then.
+"""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import F
+
+from approvals.models import Attempt, Client
+from core.clock import SKEW
+from core.models import Connection, Merchant
+from ledger.models import Report
+from refunddesk.callbacks.models import Delivery, Endpoint
+from refunddesk.chat.models import ChatPost
+from refunddesk.clients.models import Verification
+from refunddesk.finance import pull_reports
+from refunddesk.gateway_sync.models import SyncCursor
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.notifications.models import Message
+from refunddesk.tickets.models import Ticket
+from refunds.models import Case, Leg
+from workflows import outbox
+from workflows.intake import customer_tokens
+from workflows.models import CustomerToken, GatewayBalance, Job
+
+logger = logging.getLogger(__name__)
+
+BY_CALENDAR = (Job.Kind.DEADLINE, Job.Kind.EXAM)
+"""Jobs that are due at a set time, and do not check it again when they run."""
+LOOK_BACK = timedelta(days=7)
+"""Before now: where a list is read from again, since its true position is lost."""
+
+
+def repair(now: datetime, *, last_sweep: datetime | None) -> None:
+    ahead = now + SKEW
+    parked = Job.all_merchants.filter(clock_at__gt=ahead)
+    if not ((last_sweep and last_sweep > ahead) or parked.exists()):
+        return
+    logger.warning("A clock was fast. The work that it put off is taken up again.")
+    _shorten_waits(now, ahead)
+    _rewind_positions(now, ahead)
+    # A run under way gets one more lease to finish in.
+    lease = now + outbox.JOB_LEASE * settings.GATEWAY_TIMEOUT
+    parked.filter(lease_until__gt=lease).update(lease_until=lease)
+    parked.exclude(kind__in=BY_CALENDAR).update(due_at=now)
+    parked.update(clock_at=now)
+    early = Report.all_merchants.filter(pulled=True, withdrawn_at=None, last_at__gt=ahead)
+    for report in early.select_related("merchant"):
+        pull_reports.pull_again_when_over(report)
+
+
+def _shorten_waits(now: datetime, ahead: datetime) -> None:
+    """End each wait. A lease gets as long as any honest one, in case its holder is alive."""
+    lease = now + 10 * settings.GATEWAY_TIMEOUT
+    for model in (IntegrationTask, Message, ChatPost):
+        model.all_merchants.filter(lease_until__gt=lease + SKEW).update(lease_until=lease)
+    Attempt.all_merchants.filter(ended_at__gt=ahead).update(ended_at=now)
+    Delivery.all_merchants.filter(due_at__gt=ahead).update(due_at=now)
+    Endpoint.all_merchants.filter(rest_until__gt=ahead).update(rest_until=None)
+    Client.all_merchants.filter(review_at__gt=ahead).update(review_at=now)
+    for merchant in Merchant.objects.all():
+        undone = now + timedelta(seconds=merchant.undo_seconds)
+        Case.of(merchant).filter(send_after__gt=undone + SKEW).update(send_after=undone)
+    Case.all_merchants.filter(changed_at__gt=ahead).update(changed_at=now)
+    Leg.all_merchants.filter(changed_at__gt=ahead).update(changed_at=now)
+    Verification.all_merchants.filter(created_at__gt=ahead).update(created_at=now, expires_at=now)
+    CustomerToken.all_merchants.filter(expires_at__gt=ahead + customer_tokens.LIFE).delete()
+
+
+def _rewind_positions(now: datetime, ahead: datetime) -> None:
+    """Move back each mark that says "seen up to here", so that nothing is passed over."""
+    listings = SyncCursor.all_merchants
+    listings.filter(began_at__gt=ahead).update(began_at=None, cursor="")
+    listings.filter(seen_until__gt=ahead).update(seen_until=now - LOOK_BACK)
+    Ticket.all_merchants.filter(handled_until__gt=ahead).update(handled_until=None)
+    GatewayBalance.all_merchants.filter(read_at__gt=ahead).update(read_at=now - LOOK_BACK)
+    Connection.all_merchants.filter(created_at__gt=ahead).update(created_at=now)
+    restored = Merchant.objects.filter(restored_at__gt=ahead)
+    restored.filter(halted_at=F("restored_at")).update(halted_at=now, restored_at=now)
+    restored.update(restored_at=now)

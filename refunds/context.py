@@ -1,0 +1,142 @@
+"""An order with its payments, or a payment alone: what one decision about money must see."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from connectors.gateway import DisputeStatus
+from core import stored
+from core.prepared import prepared
+from policies.facts import Sale, Usage
+from refunds.models import Case, Dispute, GatewayRefund, Leg, LegState, Order, Payment, Receipt
+
+
+@dataclass
+class RefundContext:
+    order: Order | None
+    payments: dict[int, Payment]
+    """Every payment that a case here may name, including those the order has since dropped."""
+    paying: list[Payment] = field(default_factory=list)
+    """The payments that a refund can now be made from."""
+    staying: Payment | None = None
+    """For the refund of a duplicate, the payment that stays."""
+
+    @cached_property
+    def sale(self) -> Sale | None:
+        return self.order.sale if self.order else None
+
+    @cached_property
+    def refunds(self) -> list[GatewayRefund]:
+        return _refunds([*self.payments])
+
+    @cached_property
+    def disputes(self) -> list[Dispute]:
+        return _disputes([*self.payments])
+
+    @cached_property
+    def legs(self) -> list[Leg]:
+        """Of every case. These are the instances to change, so that balances see the change."""
+        legs = _legs([*self.payments])
+        for leg in legs:
+            leg.payment = self.payments[leg.payment_id]
+        return legs
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return _cases([*self.payments], [self.order.pk] if self.order else [])
+
+    @cached_property
+    def receipts(self) -> list[Receipt]:
+        return list(self.order.receipts.order_by("pk")) if self.order else []
+
+    @cached_property
+    def _outgrown(self) -> set[int]:
+        """The test payments of an order that has only live ones by now."""
+        tests = {pk for pk, payment in self.payments.items() if not payment.live}
+        return tests if all(payment.live for payment in self.paying) else set()
+
+    @property
+    def rehearsals(self) -> set[str]:
+        """The cases that were only about such payments. They take nothing from the order."""
+        if not self._outgrown:
+            return set()
+        real = {leg.case_id for leg in self.legs if leg.payment_id not in self._outgrown}
+        return {leg.case_id for leg in self.legs} - real
+
+    def used_up(self, *, but: str | None = None) -> tuple[Usage, ...]:
+        """Return what approved cases, and explained outside refunds and disputes, use up."""
+        if self.order is None:
+            return ()
+        aside, tests = {but, *self.rehearsals}, self._outgrown
+        ours = [c.usage for c in self.cases if c.order_id == self.order.pk and c.pk not in aside]
+        theirs = [r.usage for r in self.refunds if r.live and r.payment_id not in tests]
+        theirs += [d.usage for d in self.disputes if d.takes_money and d.payment_id not in tests]
+        return tuple(stored.load(Usage, usage) for usage in ours + theirs if usage is not None)
+
+    def holding(self, *, but: str | None = None) -> list[Leg]:
+        """The legs that count against the payments, leaving out one case's."""
+        paying = {payment.pk for payment in self.paying}
+        own = {case.pk for case in self.cases if self.order and case.order_id == self.order.pk}
+        own -= self.rehearsals
+        return [
+            leg
+            for leg in self.legs
+            if leg.state in Leg.HOLDING
+            and leg.case_id != but
+            and (leg.payment_id in paying or leg.case_id in own)
+        ]
+
+    def under_way(self, case: Case) -> bool:
+        """Whether a case's money has moved, may have moved, or was promised and failed to."""
+        past_recall = Leg.HOLDING - {LegState.APPROVED}
+        sent = any(leg.case_id == case.pk and leg.state in past_recall for leg in self.legs)
+        return sent or bool(case.proposal and case.proposal.remainder)
+
+    def outside_since(self, leg: Leg) -> list[GatewayRefund]:
+        """The live refunds of its payment that are not ours, and that its proposal did not know."""
+        known = leg.proposal.footing["payments"].get(str(leg.payment_id), {}).get("outside", {})
+        refunds = self.refunds_on(self.payments[leg.payment_id])
+        return [r for r in refunds if r.live and r.leg_id is None and r.reference not in known]
+
+    def charged_back_since(self, leg: Leg) -> list[Dispute]:
+        """Return the disputes that take money from its payment, and took none when proposed."""
+        known = leg.proposal.footing["payments"].get(str(leg.payment_id), {}).get("disputes", {})
+        return [
+            dispute
+            for dispute in self.disputes_on(self.payments[leg.payment_id])
+            if dispute.takes_money and known.get(dispute.reference) != DisputeStatus.LOST
+        ]
+
+    def refund_of(self, leg: Leg) -> GatewayRefund | None:
+        return next((refund for refund in self.refunds if refund.leg_id == leg.pk), None)
+
+    def disputes_on(self, payment: Payment) -> list[Dispute]:
+        return [dispute for dispute in self.disputes if dispute.payment_id == payment.pk]
+
+    def refunds_on(self, payment: Payment) -> list[GatewayRefund]:
+        return [refund for refund in self.refunds if refund.payment_id == payment.pk]
+
+    @property
+    def strays(self) -> list[GatewayRefund]:
+        return [refund for refund in self.refunds if refund.stray]
+
+
+@prepared
+def _refunds(payments: list[int]) -> QuerySet[GatewayRefund]:
+    return GatewayRefund.all_merchants.filter(payment__in=payments).order_by("pk")
+
+
+@prepared
+def _disputes(payments: list[int]) -> QuerySet[Dispute]:
+    return Dispute.all_merchants.filter(payment__in=payments).order_by("pk")
+
+
+@prepared
+def _legs(payments: list[int]) -> QuerySet[Leg]:
+    return Leg.all_merchants.filter(payment__in=payments)
+
+
+@prepared
+def _cases(payments: list[int], orders: list[int]) -> QuerySet[Case]:
+    return Case.all_merchants.filter(Q(payment__in=payments) | Q(order__in=orders)).order_by("pk")

@@ -1,0 +1,1 @@
+"""Bring a case up to date with the gateway and the clock."""

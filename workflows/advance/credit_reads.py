@@ -1,0 +1,67 @@
+"""Store credit that a gateway holds. Reads of a payment do not show it, so it has its own."""
+
+from django.db.models import QuerySet
+
+from connectors.gateway import CreditAccount, CreditFacts
+from core.money import Money
+from core.prepared import prepared
+from refunds.models import Case, Leg, LegKind, LegState, Payment
+from workflows.advance.case import advance
+from workflows.case_file import CaseFile, open_case
+from workflows.confirm.verify import accept_leg, verify_leg
+from workflows.connections import calling
+
+
+def look(case: Case) -> dict[int, CreditAccount]:
+    """Adopt and verify the case's credits. Returns the account of each payment that has one.
+
+    Never call it inside a transaction. It raises `ConnectorError` if a gateway cannot be read.
+    """
+    accounts = {}
+    for payment in _credited(case.pk):
+        if payment.connection.is_readable:
+            with calling(payment.connection) as gateway:
+                if account := gateway.read_credit_account(payment.reference):
+                    accounts[payment.pk] = account
+    if any(account.credits for account in accounts.values()):
+        with open_case(case) as file:
+            for payment_id, account in accounts.items():
+                for credit in account.credits:
+                    _follow(file, payment_id, credit)
+            advance(file)
+    return accounts
+
+
+def unaccounted(file: CaseFile, account: CreditAccount) -> list[CreditFacts]:
+    """Credits of ours that count against no payment, as after a restore from a backup."""
+    holding = [leg for leg in file.context.legs if leg.state in Leg.HOLDING]
+    known = {leg.pk for leg in holding} | {leg.gateway_reference for leg in holding}
+    return [credit for credit in account.credits if not {credit.marker, credit.reference} & known]
+
+
+def _follow(file: CaseFile, payment_id: int, credit: CreditFacts) -> None:
+    leg = _claimant(file, payment_id, credit)
+    if leg and leg.state != LegState.VERIFIED:
+        accept_leg(file, leg, credit.reference)
+        leg.gateway_reference = credit.reference
+        verify_leg(file, leg)
+
+
+def _claimant(file: CaseFile, payment_id: int, credit: CreditFacts) -> Leg | None:
+    """The leg that it names or, if that was given up, the unsent one that replaced it."""
+    legs = [leg for leg in file.legs(*LegState.values) if leg.payment_id == payment_id]
+    named = next((leg for leg in legs if leg.pk == credit.marker), None)
+    if named is None or any(leg.gateway_reference == credit.reference for leg in legs):
+        return None
+    candidates = [named] if named.state in Leg.HOLDING else []
+    if named.state == LegState.VOID:
+        candidates = [leg for leg in legs if leg.state in (LegState.APPROVED, LegState.FAILED)]
+    given = Money(credit.amount_minor, credit.currency)
+    fitting = (x for x in candidates if x.kind == LegKind.STORE_CREDIT and x.with_bonus == given)
+    return next(fitting, None)
+
+
+@prepared
+def _credited(case_id: str) -> QuerySet[Payment]:
+    legs = Leg.all_merchants.filter(case=case_id, kind=LegKind.STORE_CREDIT)
+    return Payment.all_merchants.filter(pk__in=legs.values("payment")).select_related("connection")

@@ -1,0 +1,60 @@
+"""The jobs that bring a case up to date: from the mirror, or by reading its payments first."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from connectors.connector import ConnectorError
+from core.prepared import prepared
+from refunds.models import Case, Leg, LegState
+from workflows import outbox
+from workflows.advance import credit_reads
+from workflows.advance.case import advance
+from workflows.case_file import open_case
+from workflows.confirm import payment_reads, read_budget
+from workflows.models import Job
+
+
+def advance_case(job: Job) -> None:
+    with open_case(_case_of(job)) as file:
+        advance(file)
+
+
+def follow_case(job: Job) -> timedelta | None:
+    """Poll, with doubling delays, for as long as the case waits on a gateway."""
+    case = _case_of(job)
+    payments = payment_reads.payments_of(case)
+    if case.waiting_for != "gateway":
+        pending = _pending(case.pk)
+        payments = [payment for payment in payments if payment.pk in pending]
+    due = [p for p in payments if read_budget.is_poll_due(p, job, now=timezone.now())]
+    try:
+        if due or not payments:
+            credit_reads.look(case)
+        for payment in due:
+            payment_reads.refresh(payment, for_case=case.pk)
+    except ConnectorError:
+        advance_case(job)  # a refund can be pending too long during an outage as well
+        raise
+    with open_case(case) as file:
+        advance(file)
+    still_pending = any(not leg.by_hand for leg in file.legs(LegState.SUBMITTED))
+    waits = still_pending or file.case.waiting_for == "gateway"
+    return outbox.poll_delay(job.runs) if waits else None
+
+
+def _case_of(job: Job) -> Case:
+    (case,) = _case(job.subject)
+    return case
+
+
+@prepared
+def _case(case_id: str) -> QuerySet[Case]:
+    return Case.all_merchants.filter(pk=case_id).select_related("merchant")
+
+
+@prepared
+def _pending(case_id: str) -> QuerySet[Leg, int]:
+    legs = Leg.all_merchants.filter(case=case_id, state=LegState.SUBMITTED)
+    return legs.values_list("payment", flat=True)

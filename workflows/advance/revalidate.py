@@ -1,0 +1,251 @@
+"""Whether what is unsent still stands: expiry, staleness, and authority that is gone."""
+
+from dataclasses import asdict
+
+from approvals.models import Approval
+from approvals.quorum import why_lapsed
+from core.clock import is_ahead
+from policies.results import Plan
+from refunds.models import Case, CaseState, Leg, LegKind, LegState, Note, Proposal, Verdict
+from refunds.preconditions import changes_since
+from workflows import follow_ups
+from workflows.approve import return_approval
+from workflows.approve.approve import approve_and_reserve, issue, release
+from workflows.assess import holds
+from workflows.assess.case import ANSWERED, Draft, assess_case, clearing, payments_meant
+from workflows.assess.checks import BY_STAFF, GOODS_UNCHECKED
+from workflows.case_file import CaseFile
+from workflows.confirm.verify import fail_leg
+from workflows.models import FollowUp
+from workflows.propose import assignment, lapses, proposals
+
+EXPIRED = "The proposal expired."
+
+
+def revalidate(file: CaseFile) -> Draft | None:
+    """Expire, redraft or refuse as needed. Returns the recalculation if a held version stands."""
+    if file.case.state in Case.UNDECIDED:
+        draft = _review_undecided(file)
+        if file.case.state in Case.UNDECIDED:
+            assignment.assign(file)
+        return draft
+    if (unsent := file.legs(LegState.APPROVED)) and not file.maybe_paid_unrecorded:
+        _review_approved(file, unsent)
+    return None
+
+
+def obstacles(file: CaseFile, leg: Leg) -> list[str]:
+    """Every reason why an approved leg may not be sent now."""
+    approval, now = file.approval_of(leg), file.uow.now
+    if now >= approval.expires_at:
+        return [EXPIRED]
+    cancelling = [
+        other.payment_id
+        for other in file.legs(*Leg.HOLDING - {LegState.APPROVED})
+        if other.kind == LegKind.CANCELLATION
+    ]
+    found = changes_since(approval.proposal.footing, file.context, ignore=cancelling)
+    if lapsed := why_lapsed(approval, approval.proposal, requester=file.case.requester, now=now):
+        found.append(lapsed)
+    if file.context.strays and not found:
+        found.append("The gateway shows a refund with our marker for which we hold no approval.")
+    return found
+
+
+def reassess(file: CaseFile) -> Draft:
+    return assess_case(file.context, file.case, file.case.statement, now=file.uow.now)
+
+
+def redraft(file: CaseFile, draft: Draft, changes: list[str]) -> None:
+    """A new version that waits for a person, or a refusal that says why."""
+    proposals.apply_draft(file, draft, changes=changes)
+    if draft.verdict != Verdict.REFUSED:
+        assignment.assign(file)
+    elif draft.deciding:
+        # The requester was told "issued" or "held", so someone must tell the customer otherwise.
+        detail = " ".join(["Nothing was sent.", *changes, draft.deciding.detail])
+        follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.NO_LONGER_PAYABLE, detail)
+
+
+def end_question(file: CaseFile, how: str) -> None:
+    """The wait suspended its expiry, so it comes back as a new version."""
+    redraft(file, reassess(file), [how, *changes_since(file.proposal.footing, file.context)])
+
+
+def plan_changes(file: CaseFile, draft: Draft) -> list[str]:
+    """How a recalculation differs from the waiting version."""
+    proposal, result = file.proposal, draft.result
+    changes = changes_since(proposal.footing, file.context)
+    if draft.plan is None or result is None:
+        return changes or ["Other refunds have been approved since."]
+    if not changes and not _same_plan(file, draft.plan):
+        changes.append(_why_repriced(proposal, draft))
+    if [asdict(seat) for seat in result.quorum] != proposal.quorum:
+        changes.append("Other approvers are needed now.")
+    return changes
+
+
+def _why_repriced(proposal: Proposal, draft: Draft) -> str:
+    facts, before = draft.facts, proposal.assessment.facts or {}
+    if facts and facts.label_missing != before.get("label_missing", False):
+        if facts.label_missing:
+            return "No return label was bought, so its fee is not kept."
+        return "The customer gets a return label after all, so its fee is kept."
+    if facts and facts.received is not None:
+        return "With the goods that came back, it works out differently."
+    if "label_missing" not in before:  # it was priced by version 0.1.0
+        return "Calculated again since the upgrade, it works out differently."
+    return "After other refunds, it works out differently."
+
+
+def _same_plan(file: CaseFile, plan: Plan) -> bool:
+    legs = proposals.build_legs(file.context, file.case, plan, now=file.uow.now)
+    return proposals.units_of(plan) == file.proposal.lines and [leg.terms for leg in legs] == [
+        leg.terms for leg in file.legs(LegState.WAITING)
+    ]
+
+
+def _review_undecided(file: CaseFile) -> Draft | None:
+    case = file.case
+    expired = case.expires_at is not None and file.uow.now >= case.expires_at
+    if case.proposal and case.proposal.remainder:
+        _review_remainder(file, expired=expired)
+    elif expired:
+        if not file.maybe_paid_unrecorded:
+            _expire(file)
+    elif case.waiting_for == "answer":
+        if case.wake_at and file.uow.now >= case.wake_at:
+            end_question(file, "The wait ended with no answer.")
+    elif case.proposal is None:
+        if _gateway_answered(file):
+            redraft(file, reassess(file), [ANSWERED])
+    elif not file.context.strays:  # a stray may be this very refund, so a person looks first
+        return _review_version(file, reassess(file))
+    return None
+
+
+def _review_version(file: CaseFile, draft: Draft) -> Draft | None:
+    case, standing = file.case, file.proposal
+    proposed = case.state == CaseState.PROPOSED
+    if changes := plan_changes(file, draft) or _restored_votes(file):
+        redraft(file, draft, changes)
+    elif not draft.waiting_for and (not proposed or _unpacked(file, draft)):
+        _end_wait(file, draft)
+    elif (proposed or draft.decide_first) and (new := _new_holds(file, draft)):
+        redraft(file, draft, new)
+    elif proposed:
+        _update_holds(file, draft)
+        if draft.waiting_for and not draft.decide_first:
+            return_approval.ask_for_goods(file, draft)
+    return draft if case.proposal == standing and case.state in Case.UNDECIDED else None
+
+
+def _restored_votes(file: CaseFile) -> list[str]:
+    """Say so if it has votes from before a restore, since it may have been rejected after them."""
+    merchant, proposal = file.case.merchant, file.proposal
+    if file.case.state != CaseState.PROPOSED or not merchant.restored_since(proposal.created_at):
+        return []
+    stale = proposal.decisions.filter(created_at__lte=merchant.restored_at).exists()
+    return ["The database was restored from a backup, so earlier votes do not count."] * stale
+
+
+def _update_holds(file: CaseFile, draft: Draft) -> None:
+    """Keep what the reviewer reads true when a hold ends or reads otherwise. The version stands."""
+    case, now = file.case, file.uow.now
+    before, after = (
+        [check for check in checks if not check.passed and check.name not in holds.ROUTINE]
+        for checks in (case.assessment.checks if case.assessment else [], draft.checks)
+    )
+    if before != after:
+        changes = [*file.proposal.assessment.changes, "It was checked again."]
+        proposals.store_assessment(
+            file, proposals.build_assessment(case, draft, changes=changes, now=now)
+        )
+        file.touch()
+
+
+def _new_holds(file: CaseFile, draft: Draft) -> list[str]:
+    """What the reviewer was not shown. A client's bounds do not matter once people decide."""
+    shown = file.case.assessment.checks if file.case.assessment else []
+    known = {check.name for check in shown if not check.passed}
+    known |= {check.name for check in (draft.bounds.checks if draft.bounds else [])}
+    return [check.detail for check in draft.checks if not check.passed and check.name not in known]
+
+
+def _unpacked(file: CaseFile, draft: Draft) -> bool:
+    """Whether a receipt has taken the place of the carrier's word."""
+    before = file.case.assessment.checks if file.case.assessment and file.case.parcel else []
+    return GOODS_UNCHECKED in before and GOODS_UNCHECKED not in draft.checks
+
+
+def _end_wait(file: CaseFile, draft: Draft) -> None:
+    """The goods came and the version stands, so its expiry starts now."""
+    case, now = file.case, file.uow.now
+    unchecked = GOODS_UNCHECKED in draft.checks
+    changes = ["The parcel was delivered." if unchecked else "The return has been recorded."]
+    quorum = assignment.quorum_of(file) if case.accepted_holds else None
+    approved, by_hand = bool(quorum and quorum.votes), False
+    asked = case.notes.filter(kind=Note.Kind.QUESTION)
+    if quorum and approved:
+        if why := return_approval.why_not_payable(file, draft, quorum):
+            redraft(file, draft, [*changes, *why])
+            return
+    elif by_hand := case.verified_by == BY_STAFF or asked.exists():
+        changes.append("A person confirmed the claimant or asked for more, so a person decides.")
+    elif by_hand := case.merchant.restored_since(case.created_at):
+        changes.append("The database was restored from a backup meanwhile, so a person decides.")
+    proposals.store_assessment(
+        file, proposals.build_assessment(case, draft, changes=changes, now=now)
+    )
+    proposals.offer(file, expires_at=now + draft.result.expires_after if draft.result else now)
+    if approved:
+        approve_and_reserve(file, draft, Approval.Source.PEOPLE)
+    # A later version was made because something changed, and that is always for a person.
+    elif draft.verdict == Verdict.ISSUED and file.proposal.version == 1 and not by_hand:
+        issue(file, draft)
+
+
+def _gateway_answered(file: CaseFile) -> bool:
+    asked_at = file.case.created_at
+    misdated = is_ahead(asked_at, file.uow.now)  # so any read must do
+    return not clearing(payments_meant(file.context, file.case)) and all(
+        not payment.connection.is_readable
+        or payment.not_found
+        or (payment.read_at and (misdated or payment.read_at >= asked_at))
+        for payment in file.context.paying
+    )
+
+
+def _review_remainder(file: CaseFile, *, expired: bool) -> None:
+    """A remainder that no longer stands is dropped, and the case is its owner's again."""
+    owed, offered = (
+        {(leg.payment_id, leg.amount_minor) for leg in file.legs(state)}
+        for state in (LegState.FAILED, LegState.WAITING)
+    )
+    stale = changes_since(file.proposal.footing, file.context) or _restored_votes(file)
+    if expired or owed != offered or stale:
+        proposals.void_waiting_legs(file)
+
+
+def _review_approved(file: CaseFile, unsent: list[Leg]) -> None:
+    found = obstacles(file, unsent[0])
+    if not found:
+        return
+    if file.under_way:  # the rest is still owed, so it stays reserved and gets an owner
+        for leg in unsent:
+            fail_leg(file, leg, " ".join([lapses.NOT_SENT, *found]))
+    elif found == [EXPIRED]:
+        _expire(file)
+    else:
+        release(file)
+        redraft(file, reassess(file), found)
+
+
+def _expire(file: CaseFile) -> None:
+    case = file.case
+    what = f"The proposal of {case.proposal.amount}" if case.proposal else "The request"
+    when = "a decision" if case.state in (CaseState.PROPOSED, CaseState.WAITING) else "it was sent"
+    release(file)
+    file.move(case.expire)
+    detail = f"{what} expired before {when}. Nothing was paid; request it again if it is due."
+    follow_ups.raise_for(file.uow, case, FollowUp.Kind.EXPIRED, detail)

@@ -1,0 +1,1 @@
+"""Approve a proposal and reserve its money, or release that again."""

@@ -1,0 +1,95 @@
+"""Approving a proposal and reserving its money, and releasing that again."""
+
+from dataclasses import asdict
+from datetime import datetime, timedelta
+
+from django.conf import settings
+
+from approvals import bounds
+from approvals.models import Approval
+from core import stored
+from refunds import balance
+from refunds.models import LegState
+from workflows import follow_ups, outbox
+from workflows.assess.case import Draft
+from workflows.case_file import CaseFile
+from workflows.models import FollowUp, Job
+
+
+def issue(file: CaseFile, draft: Draft) -> None:
+    """Approve on the authority of a certified client that is inside every bound."""
+    if draft.deciding or draft.bounds is None:
+        raise ValueError(f"{file.case.pk} did not pass every check.")
+    approve_and_reserve(file, draft, Approval.Source.CLIENT, within=draft.bounds)
+    bounds.spend(file.uow, draft.bounds)
+
+
+def approve_and_reserve(
+    file: CaseFile,
+    draft: Draft | None,
+    source: Approval.Source,
+    *,
+    within: bounds.Bounds | None = None,
+) -> None:
+    """`draft` is the recalculation, just made under these locks. A remainder has none."""
+    case, proposal, uow = file.case, file.proposal, file.uow
+    Approval.all_merchants.create(
+        merchant=case.merchant,
+        proposal=proposal,
+        source=source,
+        certificate=within.certificate if within else None,
+        bounds=within.as_recorded() if within else None,
+        day=within.day if within else case.merchant.day_of(uow.now),
+        expires_at=case.expires_at or uow.now,
+        created_at=uow.now,
+    )
+    legs = file.legs(LegState.WAITING)
+    if draft and draft.plan:
+        # Our other refunds may have shifted what this one is made of, though not its amount.
+        case.owed_minor, case.usage = proposal.amount_minor, stored.dump(draft.plan.usage)
+        for leg, planned in zip(legs, draft.plan.legs, strict=True):
+            leg.parts = [asdict(part) for part in planned.parts]
+    for failed in file.legs(LegState.FAILED):  # the remainder takes over their reservations
+        file.move_leg(failed, failed.void)
+        balance.rebalance(file.context)
+    for leg in legs:
+        if source != Approval.Source.RECOVERED:  # that one is on the payment's balance already
+            balance.reserve(file.payment_of(leg), leg)
+        leg.automatic = within is not None
+        file.move_leg(leg, leg.approve, amount=str(leg.amount))
+    case.send_after = end_of_undo(file) if source == Approval.Source.PEOPLE else None
+    file.move(case.approve, digest=proposal.digest, source=source)
+    for leg in sorted(legs, key=lambda leg: leg.pk):
+        through = file.payment_of(leg).connection_id
+        outbox.enqueue(case.merchant, Job.Kind.SEND, leg.pk, through=through)
+    if proposal.ending and not proposal.ending["subscription"]:
+        at = proposal.ends_at
+        when = f"on {at.astimezone(case.merchant.zone):%d %b %Y}" if at else "with this refund"
+        detail = f"The policy ends the subscription {when}. Cancel it without proration."
+        follow_ups.raise_for(uow, case, FollowUp.Kind.CANCEL_SUBSCRIPTION, detail)
+
+
+def end_of_undo(file: CaseFile) -> datetime | None:
+    """Return when people's approval takes effect. No delay may let it expire unsent."""
+    case, delay = file.case, timedelta(seconds=file.case.merchant.undo_seconds)
+    end = file.uow.now + delay
+    fits = case.awaits_goods or (case.expires_at and end + 4 * settings.SWEEP < case.expires_at)
+    return end if delay and fits and not file.under_way else None
+
+
+def release(file: CaseFile) -> None:
+    """Give up the money, units and daily allowance of a case of which nothing was sent."""
+    if file.under_way:
+        raise ValueError(f"{file.case.pk} is under way, so it cannot be released.")
+    case = file.case
+    if unsent := file.legs(LegState.APPROVED):
+        approval = file.approval_of(unsent[0])
+        if approval.source == Approval.Source.CLIENT:
+            bounds.give_back(file.uow, case.requester, file.proposal.amount, approval)
+    for leg in file.legs(LegState.WAITING, LegState.APPROVED):
+        file.move_leg(leg, leg.void)
+    case.owed_minor = case.usage = case.send_after = None
+    if case.needs_goods:  # its goods may now count for another case
+        waiting = [other.pk for other in file.context.cases if other.waiting_for and other != case]
+        outbox.enqueue(case.merchant, Job.Kind.ADVANCE, *waiting)
+    balance.rebalance(file.context)

@@ -1,0 +1,1 @@
+"""Run every check on a case, and reach a verdict."""

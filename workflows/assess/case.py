@@ -1,0 +1,182 @@
+"""Running every check on a case, in a fixed order. Nothing here is saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from approvals.bounds import Bounds, bounds_for
+from connectors.carrier import Progress
+from connectors.gateway import PaymentStatus
+from core.money import Money
+from policies import versions
+from policies.assessing import assess
+from policies.facts import Facts
+from policies.models import PolicyVersion
+from policies.results import Assessment, Check, Plan
+from refunddesk.returns.label_fee import label_missing
+from refunds.context import RefundContext
+from refunds.facts import gather
+from refunds.models import Case, Payment, RequestDetails, Verdict
+from workflows.assess import checks, holds, repeats
+from workflows.assess.executor_conflicts import check_executor
+
+NOT_CHECKED = "Not checked."
+ANSWERED = "The gateway has answered."
+"""Why a case that had to wait for its gateway is assessed at last."""
+_AWAITED = {
+    "received": "The policy pays once the goods are back.",
+    "shipped": "The policy pays once the return is on its way.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    checks: Sequence[Check]
+    policy: PolicyVersion | None = None
+    facts: Facts | None = None
+    result: Assessment | None = None
+    bounds: Bounds | None = None
+    waiting_for: str = ""
+    decide_first: bool = False  # a person must see it before the goods are asked for
+
+    @property
+    def deciding(self) -> Check | None:
+        """A refusal outranks a hold; among equals, the first decides."""
+        failed = [check for check in self.checks if not check.passed]
+        return next((c for c in failed if c.effect == "refuse"), failed[0] if failed else None)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.deciding is None:
+            return Verdict.ISSUED
+        return Verdict.REFUSED if self.deciding.effect == "refuse" else Verdict.HELD
+
+    @property
+    def code(self) -> str:
+        return self.deciding.name if self.deciding else "within_bounds"
+
+    @property
+    def remarks(self) -> list[str]:
+        """What staff should know before they ask: all but that a person's request is held."""
+        failed = [check for check in self.checks if not check.passed]
+        refusals = [check.detail for check in failed if check.effect == "refuse"]
+        holds = (c.detail for c in failed if c.name not in ("identity", "client_authority"))
+        return refusals or [detail for detail in holds if detail != NOT_CHECKED]
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.result.plan if self.result and self.verdict != Verdict.REFUSED else None
+
+
+def payments_meant(context: RefundContext, case: Case) -> list[Payment]:
+    named = context.payments[case.payment_id] if case.payment_id else None
+    meant = [p for p in context.paying if named and p.pk in (named.pk, named.same_as_id)]
+    return meant or context.paying
+
+
+def clearing(payments: list[Payment]) -> Payment | None:
+    return next((p for p in payments if p.bank_debit and p.status == PaymentStatus.PENDING), None)
+
+
+def assess_case(
+    context: RefundContext, case: Case, claimant: RequestDetails, *, now: datetime
+) -> Draft:
+    identity = checks.check_identity(context, case, claimant)
+    if identity.effect == "refuse":
+        return _unassessed([identity])
+    if context.order is None and not context.paying[0].currency:
+        return _without_payment(identity, context.paying[0])
+    if case.proposal is None and (debit := clearing(payments_meant(context, case))):
+        detail = f"The bank debit {debit.reference} has not cleared. It is assessed once it has."
+        return _unassessed([identity, Check("payment_confirmed", "hold", detail)], "gateway")
+
+    version = _policy_for(context, case)
+    policy, ask = versions.rules_of(version), case.ask
+    terms = policy.reasons.get(ask.reason) if policy else None
+    returns_units = bool(ask.lines) or not (ask.shipping or ask.is_bare_amount)
+    case.needs_goods = bool(context.order and terms and terms.wait_for and returns_units)
+    facts = gather(context, case)
+    if terms and terms.return_label_fee:
+        facts = replace(facts, label_missing=label_missing(context, case, facts))
+    result = assess(policy, facts)
+    delivered = result.wait_for == "received" and case.parcel == Progress.DELIVERED
+    unchecked = delivered and not case.accepted_holds  # an approved one needs only its receipt
+    result = replace(result, wait_for=None) if unchecked else result
+    currency = (
+        result.plan.currency if result.plan else (context.order or context.paying[0]).currency
+    )
+    repaid = [context.paying[leg.tender] for leg in result.plan.legs] if result.plan else []
+    bounds = bounds_for(
+        case.requester,
+        Money(result.plan.amount_minor if result.plan else 0, currency),
+        reason=ask.reason,
+        on_order_minor=sum(x.amount_minor for x in context.holding(but=case.pk) if x.automatic),
+        live=any(payment.live for payment in repaid or context.paying),
+        now=now,
+    )
+    payments = payments_meant(context, case)
+    own = [
+        identity,
+        checks.check_disputes(context, payments),
+        *checks.check_rejections(context, case),
+        *repeats.check_repeat(context, case, payments, result.plan),
+        *check_executor(context, payments),
+        *checks.check_shop(context, case),
+        *checks.check_records(context, payments),
+        *checks.check_modes(repaid),
+        *checks.check_refund_window(payments if ask.destination == "original" else [], now=now),
+        *checks.check_bank_debits(payments, now=now),
+        *checks.check_text(claimant),
+        *([checks.GOODS_UNCHECKED] if unchecked else []),
+    ]
+    found = combine(own, result, bounds.checks)
+    on_its_way = bool(case.return_asked_at and facts.return_shipped)
+    return Draft(
+        checks=found,
+        policy=version,
+        facts=facts,
+        result=result,
+        bounds=bounds,
+        waiting_for=result.wait_for or "",
+        decide_first=bool(
+            result.wait_for and not on_its_way and holds.undecided_exceptions(case, found)
+        ),
+    )
+
+
+def combine(own: list[Check], result: Assessment, bounds: list[Check]) -> list[Check]:
+    """All checks, in the order that decides the code."""
+    awaited = result.wait_for
+    return [
+        *own,
+        *(check for check in result.checks if check.name != "approval_rule"),
+        *([Check(holds.AWAITING_GOODS, "hold", _AWAITED[awaited])] if awaited else []),
+        *bounds,
+        *(check for check in result.checks if check.name == "approval_rule"),
+    ]
+
+
+def awaiting_gateway(identity: Check) -> Draft:
+    detail = "The gateway did not answer. The request is assessed once it does."
+    return _unassessed([identity, Check("payment_confirmed", "hold", detail)], "gateway")
+
+
+def _without_payment(identity: Check, payment: Payment) -> Draft:
+    if not payment.not_found:
+        return awaiting_gateway(identity)
+    detail = f"{payment.connection.name} does not know the payment {payment.reference}."
+    return _unassessed([identity, Check("payment_confirmed", "refuse", detail)])
+
+
+def _unassessed(first: list[Check], waiting_for: str = "") -> Draft:
+    """The five bounds are always listed, but here they say nothing of the payment."""
+    skipped = [Check(name, "hold", NOT_CHECKED) for name in checks.BOUNDS]
+    return Draft(checks=[*first, *skipped], waiting_for=waiting_for)
+
+
+def _policy_for(context: RefundContext, case: Case) -> PolicyVersion | None:
+    """Publishing never changes a case that was already assessed."""
+    if case.assessment and case.assessment.facts is not None:
+        return case.assessment.policy
+    paid_at = context.order.placed_at if context.order else context.paying[0].paid_at
+    return versions.for_purchase(case.merchant, context.sale, paid_at=paid_at)

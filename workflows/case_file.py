@@ -1,0 +1,211 @@
+"""A case opened under its locks. Every change of state goes through here, and is recorded."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals.models import Approval
+from approvals.staff import Staff
+from core.models import Actor
+from core.prepared import prepared
+from core.unit_of_work import UnitOfWork, begin
+from refunddesk import subscribers
+from refunddesk.callbacks import enqueue
+from refunds import balance, locks, modes
+from refunds.context import RefundContext
+from refunds.models import Case, CaseState, Leg, LegState, Note, Payment, Proposal
+from workflows import follow_ups, outbox
+from workflows.models import FollowUp, Job
+
+logger = logging.getLogger(__name__)
+
+Kind = FollowUp.Kind
+
+_LEG_FOLLOW_UPS = {
+    Kind.UNKNOWN_OUTCOME: {LegState.SENDING, LegState.UNKNOWN},
+    Kind.PENDING_TOO_LONG: {LegState.SUBMITTED},
+    Kind.ACTION_REQUIRED: {LegState.SUBMITTED},
+    Kind.MANUAL_PAYOUT: {LegState.SUBMITTED},
+    Kind.REFUND_FAILED: {LegState.FAILED},
+}
+"""Each stays open only while some leg is in one of these states."""
+
+
+@dataclass
+class CaseFile:
+    uow: UnitOfWork
+    context: RefundContext
+    case: Case
+    _dirty: bool = False
+    _passed_on: bool = False
+    _unannounced: list[str] = field(default_factory=list)
+
+    @cached_property
+    def staff(self) -> Staff:
+        return Staff(self.uow.merchant, now=self.uow.now)
+
+    def legs(self, *states: str) -> list[Leg]:
+        return [
+            leg for leg in self.context.legs if leg.case_id == self.case.pk and leg.state in states
+        ]
+
+    def leg(self, leg_id: str) -> Leg:
+        return next(leg for leg in self.legs(*LegState.values) if leg.pk == leg_id)
+
+    def payment_of(self, leg: Leg) -> Payment:
+        return self.context.payments[leg.payment_id]
+
+    def approval_of(self, leg: Leg) -> Approval:
+        own = leg.proposal_id == self.case.proposal_id
+        return (self.proposal if own else leg.proposal).approval
+
+    @property
+    def proposal(self) -> Proposal:
+        if self.case.proposal is None:
+            raise ValueError(f"{self.case.pk} has no proposal.")
+        return self.case.proposal
+
+    @property
+    def under_way(self) -> bool:
+        return self.context.under_way(self.case)
+
+    @property
+    def maybe_paid_unrecorded(self) -> bool:
+        """Whether a restore may have lost the record of its payment. If so it must not close."""
+        own = {leg.pk for leg in self.legs(*LegState.values)}
+        if any(stray.marker in own for stray in self.context.strays):
+            return True
+        merchant = self.case.merchant
+        if merchant.restored_at is None or self.case.created_at > merchant.restored_at:
+            return False
+        if self.case.state in Case.UNDECIDED:  # until `resume`, which waits for the sync
+            return merchant.restore_unresumed
+        payments = (self.payment_of(leg) for leg in self.legs(LegState.APPROVED))
+        read = [payment.read_at for payment in payments if payment.connection.is_readable]
+        return any(read_at and read_at <= merchant.restored_at for read_at in read)
+
+    def record(self, kind: str, /, **data: object) -> None:
+        self.uow.record(self.case.pk, kind, **data)
+
+    def add_note(self, text: str, kind: Note.Kind = Note.Kind.NOTE) -> Note | None:
+        if not text.strip() or self.uow.actor is None:
+            return None
+        return self.case.notes.create(
+            merchant=self.uow.merchant,
+            author=self.uow.actor,
+            kind=kind,
+            text=text,
+            created_at=self.uow.now,
+        )
+
+    def set_owner(self, owner: Actor | None, role: str) -> None:
+        if (self.case.owner_id, self.case.owner_role) != (owner and owner.pk, role):
+            self.case.owner, self.case.owner_role = owner, role
+            self.record("assigned", to=owner and owner.name, role=role)
+            self._passed_on = True
+            self.touch()
+
+    def touch(self) -> None:
+        """Have the case saved though its state is the same."""
+        self._dirty = True
+
+    def move(self, transition: Callable[[], None], **data: object) -> None:
+        transition()
+        self.case.changed_at = self.uow.now
+        self.record(str(self.case.state), **data)
+        self._unannounced.append(str(self.case.state))
+        self._dirty = True
+
+    def move_leg(self, leg: Leg, transition: Callable[[], None], **data: object) -> None:
+        transition()
+        leg.changed_at = self.uow.now
+        leg.save()
+        self.record(f"leg_{leg.state}", leg=leg.pk, **data)
+        self._dirty = True
+
+    def flush(self, *, new: bool = False) -> None:
+        """Bring the case, its follow-ups and the balances into line with its legs, and save."""
+        if not self._dirty:
+            return
+        if self.case.owed_minor is not None and not self.legs(LegState.WAITING):
+            self._follow_legs()
+        if self.case.state not in Case.UNDECIDED:
+            unsent = self.legs(LegState.APPROVED)
+            self.case.expires_at = self.approval_of(unsent[0]).expires_at if unsent else None
+            self.case.owner, self.case.owner_role, self.case.waiting_for = None, "", ""
+            self.case.wake_at = None
+        else:
+            outbox.enqueue(self.uow.merchant, Job.Kind.REMIND, self.case.pk)
+        self.case.live = modes.repays_live_money(self.context, self.case)
+        self.case.save()
+        balance.rebalance(self.context)
+        if not new:
+            self._tend_follow_ups()
+        if states := self._unannounced:
+            self._unannounced = []
+            facts = {"merchant": self.uow.merchant.slug, "case": self.case.pk, "states": states}
+            transaction.on_commit(partial(logger.info, "A case moved.", extra={"facts": facts}))
+            enqueue.case_moved(self.uow, self.case, states)
+            subscribers.case_moved(self.uow, self.context, self.case)
+        elif self._passed_on:
+            subscribers.case_passed_on(self.uow, self.context, self.case)
+        self._dirty = self._passed_on = False
+
+    def _follow_legs(self) -> None:
+        case = self.case
+        paid_minor = sum(leg.amount_minor for leg in self.legs(LegState.VERIFIED))
+        if in_flight := self.legs(*Leg.IN_FLIGHT):
+            started = any(leg.state != LegState.APPROVED for leg in in_flight)
+            if started and case.state != CaseState.SUBMITTED:
+                self.move(case.submit)
+        elif paid_minor != case.owed_minor:
+            if case.state != CaseState.FAILED:
+                self.move(case.fail)
+        elif case.state != CaseState.VERIFIED:
+            if case.state != CaseState.SUBMITTED:
+                self.move(case.submit)
+            self.move(case.verify)
+
+    def _tend_follow_ups(self) -> None:
+        over = [kind for kind, states in _LEG_FOLLOW_UPS.items() if not self.legs(*states)]
+        if self.case.owed_minor is None:
+            over.append(Kind.CANCEL_SUBSCRIPTION)
+        if self.case.state != CaseState.PROPOSED:
+            over.append(Kind.UNDECIDED)
+        if not self.case.awaits_goods:
+            over.append(Kind.RETURN_LATE)
+        if self.case.done and not self.legs(LegState.FAILED):
+            over.append(Kind.LEGAL_DEADLINE)
+        follow_ups.close(self.uow, self.case.pk, over)
+        if failed := self.legs(LegState.FAILED):
+            detail = " ".join(f"{leg.amount} is still owed. {leg.failure}" for leg in failed)
+            follow_ups.raise_for(self.uow, self.case, Kind.REFUND_FAILED, detail)
+
+
+@contextmanager
+def open_case(case: Case, *, by: Actor | None = None) -> Iterator[CaseFile]:
+    """Lock the case's order and payments, and read it afresh. `case` itself is left as it was."""
+    with begin(case.merchant, by) as uow:
+        context = locks.lock_context(
+            order_id=case.order_id, payment_id=case.payment_id, also=case.duplicate_of_id
+        )
+        (fresh,) = _case(case.pk)
+        if context.order:
+            fresh.order = context.order
+        fresh.requester.merchant = fresh.merchant
+        uow.merchant, uow.now = fresh.merchant, timezone.now()  # as of holding the locks
+        file = CaseFile(uow, context, fresh)
+        yield file
+        file.flush()
+
+
+@prepared
+def _case(case_id: str) -> QuerySet[Case]:
+    related = ("merchant", "requester__client", "proposal__approval")
+    return Case.all_merchants.filter(pk=case_id).select_related(*related)

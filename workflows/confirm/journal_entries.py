@@ -1,0 +1,152 @@
+"""What each kind of payout, and a chargeback, puts in the journal."""
+
+from django.db.models import QuerySet
+
+from core.models import Connection
+from core.prepared import prepared
+from core.unit_of_work import UnitOfWork
+from ledger import journal
+from ledger.models import Account, Break, Entry, SettlementRow
+from policies.results import Part
+from refunds.models import Dispute, GatewayRefund, Leg, LegKind, Payment
+from workflows import outbox
+from workflows.models import Job
+from workflows.payouts.rails import rail_for
+
+OUTSIDE_KEY = "outside:"
+_DEBITS = {
+    "goods": Account.RETURNS,
+    "shipping": Account.SHIPPING,
+    "goodwill": Account.GOODWILL,
+    "tax": Account.TAX,
+    "kept_fee": Account.KEPT_FEES,
+    "duplicate": Account.DUPLICATE_PAYMENTS,
+    "credit_bonus": Account.STORE_CREDIT_BONUS,
+    "unallocated": Account.UNALLOCATED_REFUNDS,
+}
+_CREDITS: dict[str, Account] = {
+    LegKind.REFUND: Account.GATEWAY_UNSETTLED,
+    LegKind.STORE_CREDIT: Account.STORE_CREDIT,
+    LegKind.MANUAL: Account.MANUAL_PAYOUTS,
+}
+
+
+def book_leg(
+    uow: UnitOfWork, leg: Leg, payment: Payment, refund: GatewayRefund | None
+) -> Entry | None:
+    """A refund is dated as its gateway dates it. A cancelled authorisation books nothing."""
+    if leg.kind == LegKind.CANCELLATION:
+        return None
+    paid = leg.with_bonus
+    parts = [Part(**part) for part in leg.parts]
+    connection = rail_for(payment) if leg.kind == LegKind.MANUAL else payment.connection
+    prompt_matching(connection, leg.gateway_reference)
+    return journal.post(
+        uow,
+        key=leg.pk,
+        kind=leg.kind,
+        subject=leg.case_id,
+        connection=connection,
+        gateway_reference=leg.gateway_reference,
+        paid=paid,
+        lines=[
+            *(journal.Line(_DEBITS[p.kind], p.amount_minor, p.rate, p.country) for p in parts),
+            journal.Line(_CREDITS[leg.kind], -paid.minor),
+        ],
+        occurred_at=refund.created_at if refund else None,
+        live=leg.case.live if connection.is_manual else payment.live,
+    )
+
+
+def first_key(key: str) -> str:
+    """The key of the first entry for the same leg or outside refund."""
+    return key.removesuffix(":reversed").partition("#")[0]
+
+
+def book_outside(uow: UnitOfWork, refund: GatewayRefund, payment: Payment) -> Entry:
+    """It is booked again if it was taken for a shop's refund, and that one then failed."""
+    earlier = Entry.all_merchants.filter(
+        connection=payment.connection,
+        gateway_reference=refund.reference,
+        kind=Entry.Kind.OUTSIDE_REFUND,
+        subject=payment.reference,
+    ).count()
+    return journal.post(
+        uow,
+        key=f"{OUTSIDE_KEY}{refund.pk}{f'#{earlier + 1}' if earlier else ''}",
+        kind=Entry.Kind.OUTSIDE_REFUND,
+        subject=payment.reference,
+        connection=payment.connection,
+        gateway_reference=refund.reference,
+        paid=refund.amount,
+        lines=[
+            journal.Line(Account.OUTSIDE_REFUNDS, refund.amount_minor),
+            journal.Line(Account.GATEWAY_UNSETTLED, -refund.amount_minor),
+        ],
+        occurred_at=refund.created_at,
+        live=payment.live,
+    )
+
+
+def unbook(uow: UnitOfWork, row: Leg | GatewayRefund, *, kind: str = Entry.Kind.REVERSAL) -> None:
+    """Reverse the row's entry, if it has one. The caller saves the row."""
+    if row.entry:
+        journal.reverse(uow, row.entry, kind=kind)
+        prompt_matching(row.entry.connection, row.entry.gateway_reference)
+        row.entry = None
+
+
+def book_dispute(uow: UnitOfWork, dispute: Dispute, payment: Payment, *, seen_before: bool) -> None:
+    """A chargeback is booked for as long as it takes money, and never as a refund."""
+    booked = list(
+        Entry.all_merchants.filter(
+            connection=payment.connection,
+            gateway_reference=dispute.reference,
+            kind=Entry.Kind.DISPUTE,
+        ).select_related("reversal")
+    )
+    standing = next((entry for entry in booked if not hasattr(entry, "reversal")), None)
+    due = dispute.takes_money and dispute.amount_minor and dispute.same_as_id is None
+    taken = dispute.amount if due else None
+    if standing and standing.amount == taken:
+        return
+    if standing:
+        journal.reverse(uow, standing, kind=Entry.Kind.DISPUTE_REVERSAL)
+    if taken:
+        # An inquiry that becomes a chargeback takes the money then, not when it was opened.
+        journal.post(
+            uow,
+            key=f"dispute:{dispute.pk}:{len(booked) + 1}",
+            kind=Entry.Kind.DISPUTE,
+            subject=payment.reference,
+            connection=payment.connection,
+            gateway_reference=dispute.reference,
+            paid=taken,
+            lines=[
+                journal.Line(Account.DISPUTES, taken.minor),
+                journal.Line(Account.DISPUTES_UNSETTLED, -taken.minor),
+            ],
+            occurred_at=None if seen_before else dispute.created_at,
+            live=payment.live,
+        )
+    if standing or taken:
+        _prompt_chargeback_matching(payment.connection)
+
+
+def _prompt_chargeback_matching(connection: Connection) -> None:
+    """Match again if reports have any chargeback, since they may know this one by another id."""
+    reported = SettlementRow.standing(connection).filter(kind__in=SettlementRow.DISPUTES)
+    if reported.exists() or Break.open_on(connection).filter(chargeback=True).exists():
+        outbox.enqueue(connection.merchant, Job.Kind.SETTLE, f"match:{connection.pk}")
+
+
+def prompt_matching(connection: Connection, reference: str) -> None:
+    """News of a refund may be what its break was waiting for."""
+    if reference and _breaks(connection.pk, reference):
+        outbox.enqueue(connection.merchant, Job.Kind.SETTLE, f"match:{connection.pk}")
+
+
+@prepared
+def _breaks(connection: int, reference: str) -> QuerySet[Break, int]:
+    still_open = Break.all_merchants.filter(connection=connection, resolved_at=None)
+    return still_open.filter(reference=reference).values_list("pk", flat=True)

@@ -1,0 +1,107 @@
+"""What follows from a change in the mirror: links, bookings, follow-ups and cases to revisit."""
+
+from django.db.models import QuerySet
+
+from connectors.gateway import RefundStatus
+from core.money import Money
+from core.prepared import prepared
+from core.unit_of_work import UnitOfWork
+from ledger.models import Entry
+from refunds.context import RefundContext
+from refunds.models import Case, GatewayRefund, Leg, LegKind, LegState, Payment
+from workflows import follow_ups, outbox
+from workflows.confirm import journal_entries
+from workflows.models import FollowUp, Job
+
+Kind = FollowUp.Kind
+
+
+def claimant_leg(context: RefundContext, refund: GatewayRefund) -> Leg | None:
+    """The approved leg that a refund with our marker pays.
+
+    That is the leg it names. But if a person gave that leg up as never sent and it went through
+    after all, it pays the leg that replaced it, provided that one has not gone out too.
+    """
+    named = next((leg for leg in context.legs if leg.pk == refund.marker), None)
+    if named is None or named.payment_id != refund.payment_id:
+        return None
+    candidates = [named] if named.state in Leg.HOLDING else []
+    if named.state == LegState.VOID and refund.live:
+        candidates = [
+            leg
+            for leg in context.legs
+            if (leg.case_id, leg.payment_id) == (named.case_id, named.payment_id)
+            and leg.state in (LegState.APPROVED, LegState.FAILED)
+        ]
+    fitting = (
+        leg
+        for leg in candidates
+        if leg.kind == LegKind.REFUND and leg.amount == refund.amount and not context.refund_of(leg)
+    )
+    return next(fitting, None)
+
+
+def link(uow: UnitOfWork, refund: GatewayRefund, leg: Leg) -> None:
+    journal_entries.unbook(uow, refund, kind=Entry.Kind.REBOOKING)  # the leg books it from now on
+    refund.leg, refund.same_as = leg, None
+    refund.save()
+
+
+def book_if_outside(uow: UnitOfWork, refund: GatewayRefund, payment: Payment) -> None:
+    if refund.leg_id:
+        return
+    journal_entries.prompt_matching(payment.connection, refund.reference)
+    if refund.same_as_id:
+        journal_entries.unbook(uow, refund, kind=Entry.Kind.REBOOKING)
+        refund.save(update_fields=["entry"])
+    elif refund.status == RefundStatus.SUCCEEDED and refund.entry_id is None:
+        refund.entry = journal_entries.book_outside(uow, refund, payment)
+        refund.save(update_fields=["entry"])
+    elif not refund.live and refund.entry_id:
+        journal_entries.unbook(uow, refund)
+        refund.save(update_fields=["entry"])
+
+
+def flag_refunds(uow: UnitOfWork, context: RefundContext, payment: Payment) -> None:
+    """Refunds from before the connection was made are history: marked, but nobody's task."""
+    connected_at = payment.connection.created_at.replace(microsecond=0)
+    unexplained = [refund for refund in context.refunds_on(payment) if refund.unexplained]
+    groups = {
+        Kind.STRAY_REFUND: (
+            [refund for refund in unexplained if refund.marker],
+            "has our marker, but we hold no approval for it, as after a restore from a backup."
+            " Every case on this payment is held until someone says what it was for.",
+        ),
+        Kind.OUTSIDE_REFUND: (
+            [r for r in unexplained if not r.marker and r.created_at >= connected_at],
+            "was made outside Refunddesk, with no approval. Say what it was for.",
+        ),
+    }
+    for kind, (refunds, words) in groups.items():
+        if refunds:
+            detail = " ".join(f"{r.amount} ({r.reference}) {words}" for r in refunds[:5])
+            follow_ups.raise_for(uow, payment, kind, detail)
+        else:
+            follow_ups.close(uow, payment.reference, [kind])
+
+
+def flag_if_overdrawn(uow: UnitOfWork, payment: Payment) -> None:
+    """Store credit and manual payouts are unknown to a gateway, which lets them be repaid."""
+    if (over_minor := payment.refunded_minor - payment.captured_minor) > 0:
+        over = Money(over_minor, payment.currency)
+        detail = f"{over} more has gone back than was captured on {payment.reference}."
+        follow_ups.raise_for(uow, payment, Kind.OVERDRAWN, detail)
+
+
+def prompt_cases(uow: UnitOfWork, context: RefundContext, *, but: str | None = None) -> None:
+    """Have every case that these payments can still change brought up to date."""
+    with_legs = {leg.case_id for leg in context.legs if leg.state != LegState.VOID}
+    cases = with_legs | {*_open_cases([*context.payments])}
+    outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *cases - {but})
+
+
+@prepared
+def _open_cases(payments: list[int]) -> QuerySet[Case, str]:
+    cases = Case.all_merchants.filter(state__in=Case.OPEN).values_list("pk", flat=True)
+    on_orders = cases.filter(order__links__payment__in=payments)
+    return on_orders.union(cases.filter(duplicate_of__in=payments))

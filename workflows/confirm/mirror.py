@@ -1,0 +1,292 @@
+"""Storing what a gateway showed. Reads merge by id, never delete, and never undo a later read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+
+from django.db import IntegrityError
+from django.db.models import QuerySet
+
+from connectors.gateway import (
+    DisputeFacts,
+    DisputeStatus,
+    PaymentFacts,
+    PaymentStatus,
+    RefundFacts,
+    RefundStatus,
+)
+from core.models import Connection
+from core.prepared import prepared
+from core.read_order import Read
+from core.unit_of_work import UnitOfWork, begin
+from refunddesk.compliance import erasure_marks
+from refunddesk.disputes.dispute_follow_ups import flag_dispute, prompt_defences
+from refunds import balance, locks
+from refunds.context import RefundContext
+from refunds.models import Dispute, GatewayRefund, LegState, Payment
+from refunds.unlisted import holds_on
+from workflows import outbox
+from workflows.confirm import double_counting, journal_entries, link_refunds, missing_payments
+from workflows.models import Job
+
+_UNEXPLAINED = {"explained_by_id": None, "usage": None, "duplicate": False}
+"""What a person said of a lost dispute holds only while it takes that very amount."""
+
+
+def store(
+    connection: Connection,
+    facts: PaymentFacts,
+    *,
+    began: Read,
+    asked: str = "",
+    for_case: str | None = None,
+) -> Payment:
+    """Store what a read showed. `for_case` names a case that the caller will advance."""
+    try:
+        return _store(connection, facts, began=began, asked=asked, for_case=for_case)
+    except IntegrityError:  # someone else inserted the payment first; it is there to lock now
+        return _store(connection, facts, began=began, asked=asked, for_case=for_case)
+
+
+def _store(
+    connection: Connection,
+    facts: PaymentFacts,
+    *,
+    began: Read,
+    asked: str,
+    for_case: str | None,
+) -> Payment:
+    with begin(connection.merchant) as uow:
+        payment = _lock_row(connection, facts, asked=asked)
+        _keep_aliases(payment, facts)
+        context = RefundContext(None, {payment.pk: payment}, [payment])
+        newest = began.number >= payment.read_number
+        recorded = len(uow.events)
+        if payment.read_at is None or payment.not_found:  # an order may have named another
+            payment.connection = connection
+        if payment.connection.disconnected:  # its account is connected under another name
+            payment.connection = connection
+        if newest and payment.not_found:
+            missing_payments.mark_found(uow, payment)
+        said = payment.holds, payment.gateway_refunded_minor
+        if newest:
+            _update(uow, payment, facts, began=began)
+        merge_refunds(uow, context, payment, facts.refunds, newest=newest, confirmed=True)
+        _merge_disputes(uow, context, payment, facts.disputes, newest=newest)
+        said_otherwise = said != (payment.holds, payment.gateway_refunded_minor)
+        if said_otherwise and (holds := holds_on(context, payment)):
+            uow.record(payment.audit_subject, "payment_doubted", checks=sorted(holds))
+        if len(uow.events) > recorded or said_otherwise:
+            balance.rebalance(context)
+            link_refunds.flag_if_overdrawn(uow, payment)
+            link_refunds.prompt_cases(uow, context, but=for_case)
+    return payment
+
+
+def _lock_row(connection: Connection, facts: PaymentFacts, *, asked: str) -> Payment:
+    """An order may have named the payment by its parent's id. That row becomes the payment."""
+    if facts.status == PaymentStatus.FAILED:  # a later try may yet succeed under the same parent
+        reference, parent = asked or facts.reference, ""
+    else:
+        reference, parent = facts.reference, facts.parent
+    names = {reference, parent, *facts.aliases} - {""}
+    rows = list(
+        locks.lock_payments(_named(connection.merchant_id, connection.account, [*names])).values()
+    )
+    rows = [row for row in rows if row.same_as_id is None]
+    rows.sort(key=lambda row: row.reference != reference)
+    if not rows:
+        return Payment.all_merchants.create(
+            merchant=connection.merchant,
+            connection=connection,
+            account=connection.account,
+            reference=reference,
+            parent=parent,
+            paid_at=facts.created_at,
+        )
+    payment, *aliases = rows
+    for alias in aliases:
+        payment.order_id = payment.order_id or alias.order_id
+        alias.same_as, alias.order = payment, None
+        alias.save(update_fields=["same_as", "order"])
+    if aliases or (payment.reference, payment.parent) != (reference, parent):
+        payment.reference, payment.parent = reference, parent
+        payment.save(update_fields=["reference", "parent", "order"])
+    return payment
+
+
+def _keep_aliases(payment: Payment, facts: PaymentFacts) -> None:
+    """A row holds two ids, so each further one gets a row that points to it."""
+    for alias in facts.aliases:
+        Payment.all_merchants.get_or_create(
+            merchant_id=payment.merchant_id,
+            account=payment.account,
+            reference=alias,
+            defaults={
+                "connection_id": payment.connection_id,
+                "same_as": payment,
+                "paid_at": facts.created_at,
+            },
+        )
+
+
+def _update(uow: UnitOfWork, payment: Payment, facts: PaymentFacts, *, began: Read) -> None:
+    money = {
+        "status": facts.status.value,
+        "currency": facts.currency,
+        "authorised_minor": facts.authorised_minor,
+        "captured_minor": facts.captured_minor,
+    }
+    before = dict(vars(payment))
+    if _assign(payment, money) or payment.read_at is None:
+        uow.record(payment.audit_subject, "payment_read", **money)
+    held = payment.customer, payment.email, payment.description
+    if (facts.customer, facts.email.lower(), facts.description) != held:
+        facts = erasure_marks.payment_to_keep(
+            uow.merchant, facts
+        )  # a read must not undo an erasure
+    payment.customer, payment.email = _text(facts.customer), _text(facts.email.lower(), 254)
+    payment.description, payment.bank_debit = _text(facts.description), facts.bank_debit
+    payment.test = facts.test
+    payment.holds = {name: _text(sentence, 500) for name, sentence in facts.holds.items()}
+    payment.gateway_refunded_minor = facts.refunded_minor
+    payment.via, payment.via_reference = _text(facts.via), _text(facts.via_reference)
+    payment.paid_at, payment.not_found = facts.created_at, False
+    payment.read_at, payment.read_number = began.at, began.number
+    changed = [name for name, value in before.items() if vars(payment)[name] != value]
+    payment.save(update_fields=["connection", *changed])
+
+
+def merge_refunds(
+    uow: UnitOfWork,
+    context: RefundContext,
+    payment: Payment,
+    shown: Iterable[RefundFacts],
+    *,
+    newest: bool,
+    confirmed: bool,
+) -> None:
+    """Unless it is the `newest` word, a refund is only ever added."""
+    known = {refund.reference: refund for refund in context.refunds_on(payment)}
+    outside = False
+    for facts in sorted(shown, key=lambda facts: facts.created_at):
+        refund = known.get(facts.reference)
+        values = {
+            "amount_minor": facts.amount_minor,
+            "currency": facts.currency,
+            "status": facts.status.value,
+            "detail": _text(facts.detail),
+            "trace_number": _text(facts.trace_number),
+            "confirmed": confirmed,
+        }
+        changed = refund is None
+        if refund is None:
+            refund = known[facts.reference] = GatewayRefund(
+                merchant=uow.merchant,
+                payment=payment,
+                reference=facts.reference,
+                created_at=facts.created_at,
+                **values,
+            )
+            context.refunds.append(refund)
+        elif newest and (refund.live or facts.status == RefundStatus.FAILED):  # failure is final
+            changed = _assign(refund, values)
+        if facts.marker and not refund.marker:
+            refund.marker, changed = _text(facts.marker), True
+        outside_before = refund.pk is not None and refund.bypassed_approval
+        if double_counting.pair_refund(payment, refund) or changed:
+            outside |= outside_before
+            _store_refund(uow, context, payment, refund)
+            outside |= refund.bypassed_approval
+    if outside:
+        link_refunds.flag_refunds(uow, context, payment)
+
+
+def _store_refund(
+    uow: UnitOfWork, context: RefundContext, payment: Payment, refund: GatewayRefund
+) -> None:
+    unclaimed = refund.leg_id is None and refund.explained_by_id is None
+    if refund.pk is None:
+        _flag_if_never_sent(uow, context, refund)
+    if unclaimed and (leg := link_refunds.claimant_leg(context, refund)):
+        link_refunds.link(uow, refund, leg)
+    else:
+        refund.save()
+    link_refunds.book_if_outside(uow, refund, payment)
+    double_counting.prompt_gateway(uow, payment)
+    prompt_defences(uow, context, payment)
+    uow.record(
+        payment.audit_subject,
+        "refund_seen",
+        reference=refund.reference,
+        amount=str(refund.amount),
+        status=refund.status,
+        leg=refund.leg_id,
+        **({"same_as": refund.same_as.reference} if refund.same_as else {}),
+    )
+
+
+def _flag_if_never_sent(uow: UnitOfWork, context: RefundContext, refund: GatewayRefund) -> None:
+    """A refund for a leg that we have yet to send shows that the database has gone back."""
+    unsent = (LegState.WAITING, LegState.APPROVED)
+    if any(leg.pk == refund.marker and leg.state in unsent for leg in context.legs):
+        outbox.enqueue(uow.merchant, Job.Kind.RESTORE, f"leg:{refund.marker}")
+
+
+def _merge_disputes(
+    uow: UnitOfWork,
+    context: RefundContext,
+    payment: Payment,
+    shown: Iterable[DisputeFacts],
+    *,
+    newest: bool,
+) -> None:
+    for facts in shown:
+        dispute = next((d for d in context.disputes if d.reference == facts.reference), None)
+        values = asdict(facts) | {
+            "payment": payment,
+            "status": facts.status.value,
+            "gateway_status": _text(facts.gateway_status),
+            "reason": _text(facts.reason),
+            "same_as_id": double_counting.dispute_at_gateway(uow, payment),
+        }
+        stands = facts.status in (DisputeStatus.OPEN, DisputeStatus.LOST)
+        if dispute and not (stands and facts.amount_minor == dispute.amount_minor):
+            values |= _UNEXPLAINED
+        if dispute is None:
+            dispute = Dispute(merchant=uow.merchant, **values)
+            context.disputes.append(dispute)
+        elif not (newest and _assign(dispute, values | {"created_at": dispute.created_at})):
+            continue
+        seen_before = dispute.pk is not None
+        dispute.save()
+        journal_entries.book_dispute(uow, dispute, payment, seen_before=seen_before)
+        if not seen_before:
+            double_counting.prompt_gateway(uow, payment)
+            double_counting.prompt_shops(uow, payment)
+        uow.record(
+            payment.audit_subject,
+            "dispute_seen",
+            reference=dispute.reference,
+            amount=str(dispute.amount),
+            status=dispute.status,
+        )
+        flag_dispute(uow, context, payment, dispute)
+
+
+def _assign(row: object, values: Mapping[str, object]) -> bool:
+    """Set attributes, and say whether any changed."""
+    changed = any(getattr(row, name) != value for name, value in values.items())
+    for name, value in values.items():
+        setattr(row, name, value)
+    return changed
+
+
+def _text(text: str, length: int = 200) -> str:
+    """A gateway's words must never be the reason that its facts cannot be stored."""
+    return text.replace("\x00", "")[:length]
+
+
+@prepared
+def _named(merchant: int, account: str, names: list[str]) -> QuerySet[Payment, int]:
+    own = Payment.all_merchants.filter(merchant=merchant, account=account, same_as=None)
+    return own.filter(reference__in=names).values_list("pk", flat=True)

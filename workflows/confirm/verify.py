@@ -1,0 +1,154 @@
+"""Moving a case's legs to match the mirror. Only what a read has shown can verify one."""
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+
+from approvals.models import Attempt, Submission
+from connectors.gateway import PaymentStatus, RefundStatus
+from core.clock import SKEW
+from core.money import Money
+from core.prepared import prepared
+from refunds.models import GatewayRefund, Leg, LegKind, LegState
+from workflows import follow_ups, outbox
+from workflows.case_file import CaseFile
+from workflows.confirm import journal_entries
+from workflows.models import FollowUp, Job
+
+DEBITS_SLOWER = 3
+"""The refund of a bank debit is pending for three working days at the least."""
+
+
+def follow_legs(file: CaseFile) -> None:
+    for leg in file.legs(*Leg.HOLDING):
+        if refund := file.context.refund_of(leg):
+            _follow_refund(file, leg, refund)
+        elif _was_cancelled(file, leg):
+            accept_leg(file, leg, file.payment_of(leg).reference)
+            verify_leg(file, leg)
+        elif leg.state == LegState.SENDING:
+            _check_lease(file, leg)
+        if file.payment_of(leg).connection.disconnected:
+            _hand_over(file, leg)
+        elif leg.state == LegState.SUBMITTED and not leg.by_hand:
+            _check_wait(file, leg, refund)
+
+
+def accept_leg(file: CaseFile, leg: Leg, reference: str) -> None:
+    """The gateway has it, whether its reply or a read told us so."""
+    if leg.state == LegState.SUBMITTED:
+        return
+    if leg.state != LegState.VERIFIED:
+        submission = submission_of(file, leg)
+        submission.attempts.filter(outcome=Attempt.Outcome.OPEN).update(
+            outcome=Attempt.Outcome.ACCEPTED, ended_at=file.uow.now
+        )
+    leg.gateway_reference = reference
+    file.move_leg(leg, leg.submit, reference=reference)
+
+
+def verify_leg(file: CaseFile, leg: Leg) -> None:
+    leg.entry = leg.entry or journal_entries.book_leg(
+        file.uow, leg, file.payment_of(leg), file.context.refund_of(leg)
+    )
+    file.move_leg(leg, leg.verify, entry=leg.entry_id)
+
+
+def fail_leg(file: CaseFile, leg: Leg, why: str) -> None:
+    journal_entries.unbook(file.uow, leg)
+    leg.failure = why[:300]
+    file.move_leg(leg, leg.fail)
+
+
+def submission_of(
+    file: CaseFile, leg: Leg, *, parameters: dict[str, object] | None = None
+) -> Submission:
+    """The leg's one submission, made now if it has none."""
+    return next(iter(_submissions(leg.pk)), None) or leg.submissions.create(
+        merchant=file.case.merchant,
+        approval=file.approval_of(leg),
+        key=str(leg.key),
+        parameters=parameters or {},
+        created_at=file.uow.now,
+    )
+
+
+def _follow_refund(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
+    if not refund.live:
+        if leg.state != LegState.FAILED:
+            if leg.state in Leg.TO_SEND:
+                accept_leg(file, leg, refund.reference)
+            cause = refund.detail.replace("_", " ") or "no reason given"
+            why = f"The gateway reports that {refund.reference} failed: {cause}."
+            if taken := file.payment_of(leg).disputed_minor:
+                why += (
+                    f" The customer's bank has taken {Money(taken, leg.currency)} back."
+                    " If that repaid them, close this case and pay nothing more."
+                )
+            fail_leg(file, leg, why)
+        return
+    paid = (
+        refund.confirmed and refund.status == RefundStatus.SUCCEEDED and refund.amount == leg.amount
+    )
+    if leg.state == LegState.SUBMITTED or not (paid and leg.state == LegState.VERIFIED):
+        was_followed = leg.state == LegState.SUBMITTED
+        accept_leg(file, leg, refund.reference)
+        if paid:
+            verify_leg(file, leg)
+        elif not was_followed:
+            through = file.payment_of(leg).connection_id
+            outbox.enqueue(file.case.merchant, Job.Kind.FOLLOW, file.case.pk, through=through)
+
+
+def _was_cancelled(file: CaseFile, leg: Leg) -> bool:
+    return (
+        leg.kind == LegKind.CANCELLATION
+        and leg.state in (LegState.SENDING, LegState.UNKNOWN, LegState.SUBMITTED)
+        and file.payment_of(leg).status == PaymentStatus.CANCELLED
+    )
+
+
+def _check_lease(file: CaseFile, leg: Leg) -> None:
+    now = file.uow.now
+    over = Q(lease_until__lte=now) | Q(started_at__gt=now + SKEW)  # the latter, by a fast clock
+    lapsed = Attempt.all_merchants.filter(
+        over, submission__leg=leg, outcome=Attempt.Outcome.OPEN
+    ).update(
+        outcome=Attempt.Outcome.UNKNOWN,
+        ended_at=file.uow.now,
+        detail="The worker did not report back within its lease.",
+    )
+    if lapsed:
+        file.move_leg(leg, leg.doubt, cause="lease_lapsed")
+
+
+def _hand_over(file: CaseFile, leg: Leg) -> None:
+    """Give an owner to a leg that needs a gateway which was disconnected."""
+    name = file.payment_of(leg).connection.name
+    look = f"Look {leg.amount} up in its dashboard, or connect it again so that we can."
+    if leg.state == LegState.APPROVED and leg.kind in (LegKind.REFUND, LegKind.CANCELLATION):
+        why = "it was not sent."
+        if file.case.merchant.restored_since(leg.proposal.created_at):
+            why = f"we cannot tell what became of this in the time that a restore lost. {look}"
+        fail_leg(file, leg, f"{name} is disconnected, so {why}")
+    elif leg.state == LegState.UNKNOWN:
+        detail = f"{name} is disconnected, so we cannot tell whether this was paid. {look}"
+        follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.UNKNOWN_OUTCOME, detail)
+    elif leg.state == LegState.SUBMITTED and not leg.by_hand:
+        detail = f"{name} was disconnected while {leg.gateway_reference} was pending. {look}"
+        follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.PENDING_TOO_LONG, detail)
+
+
+def _check_wait(file: CaseFile, leg: Leg, refund: GatewayRefund | None) -> None:
+    limit = settings.PENDING_LIMIT * (DEBITS_SLOWER if file.payment_of(leg).bank_debit else 1)
+    if refund and refund.status == RefundStatus.REQUIRES_ACTION:
+        detail = f"The gateway needs details from the customer before it can pay {leg.amount}."
+        follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.ACTION_REQUIRED, detail)
+    elif file.uow.now - leg.changed_at >= limit:
+        cause = f" The gateway says: {refund.detail}." if refund and refund.detail else ""
+        detail = f"{leg.amount} ({leg.gateway_reference}) is still pending.{cause}"
+        follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.PENDING_TOO_LONG, detail)
+
+
+@prepared
+def _submissions(leg_id: str) -> QuerySet[Submission]:
+    return Submission.all_merchants.filter(leg=leg_id).order_by("pk")

@@ -1,0 +1,123 @@
+"""Customer tokens, which tie a client's conversation to one customer."""
+
+import hashlib
+import secrets
+from datetime import datetime, timedelta
+from typing import Literal
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from pydantic import BaseModel, Field
+
+from approvals.clients import client_named
+from approvals.models import Client, Permit
+from core.documents import Document, Email, Name, about
+from core.errors import Forbidden, Invalid
+from core.models import Actor
+from core.unit_of_work import UnitOfWork, begin
+from refunds.models import Order, Payment
+from refunds.queries import known_payments
+from workflows.models import CustomerToken
+
+LIFE = timedelta(minutes=30)
+
+
+class TokenDocument(Document):
+    """A customer whom the caller has verified itself."""
+
+    customer: Name | None = None
+    email: Email | None = None
+    verified_by: Literal["signed_in", "helpdesk"] = "signed_in"
+    client: Name | None = Field(None, description="Who may use it. By default, the caller.")
+
+
+class Token(BaseModel):
+    token: str
+    expires_at: datetime
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def grant(
+    uow: UnitOfWork, user: Client, *, customer: str = "", email: str, verified_by: str, by: Client
+) -> Token:
+    text = f"rdt_{secrets.token_hex(24)}"
+    row = CustomerToken.all_merchants.create(
+        merchant=uow.merchant,
+        client=user,
+        hash=_hash(text),
+        customer=customer,
+        email=email,
+        verified_by=verified_by,
+        granted_by=by,
+        expires_at=uow.now + LIFE,
+    )
+    uow.record(f"token:{row.hash[:24]}", "token_granted", client=user.pk, verified_by=verified_by)
+    return Token(token=text, expires_at=row.expires_at)
+
+
+def vouch(document: TokenDocument, *, by: Actor) -> Token:
+    if by.kind != Actor.Kind.CLIENT or Permit.IDENTITY_ASSERT not in by.client.scopes:
+        raise Forbidden(f"This needs the scope {Permit.IDENTITY_ASSERT}.", code="scope_required")
+    if not (document.customer or document.email):
+        raise Invalid("Name the customer by id, by email, or both.", field="customer")
+    with about("client"):
+        user = client_named(by.merchant, document.client) if document.client else by.client
+    with begin(by.merchant, by) as uow:
+        return grant(
+            uow,
+            user,
+            customer=document.customer or "",
+            email=document.email or "",
+            verified_by=document.verified_by,
+            by=by.client,
+        )
+
+
+def find(by: Actor, text: str | None) -> CustomerToken | None:
+    """A token works only for the client that it was granted to, and dies with its granter's key."""
+    if not text:
+        return None
+    live = CustomerToken.of(by.merchant).filter(
+        expires_at__gt=timezone.now(), granted_by__credential_revoked_at=None
+    )
+    return live.filter(hash=_hash(text), client=by.pk).select_related("merchant").first()
+
+
+def require(by: Actor, text: str) -> CustomerToken:
+    if token := find(by, text):
+        return token
+    raise Forbidden(
+        "This customer token is unknown or has expired. Verify the customer again.",
+        code="token_invalid",
+    )
+
+
+def confinement(
+    by: Actor, token: CustomerToken | None, *, claimed: str | None = None
+) -> CustomerToken | None:
+    """The token that bounds what they see. A client limited to tokens must have one."""
+    if token or by.kind != Actor.Kind.CLIENT or not by.client.token_only:
+        return token
+    if claimed:
+        return require(by, claimed)
+    raise Forbidden(
+        "This client acts for one customer at a time. Verify the customer, and send their token.",
+        code="token_required",
+    )
+
+
+def orders_of(token: CustomerToken) -> QuerySet[Order]:
+    return Order.of(token.merchant).filter(token.holding())
+
+
+def bare_payments_of(token: CustomerToken) -> QuerySet[Payment]:
+    return known_payments(token.merchant).filter(token.holding(), order=None)
+
+
+def payments_of(token: CustomerToken) -> QuerySet[Payment]:
+    """A payment with an order is that order's customer's, whatever the gateway says."""
+    own = Q(order__in=orders_of(token)) | Q(token.holding(), order=None)
+    return known_payments(token.merchant).filter(own)

@@ -1,0 +1,296 @@
+"""Taking a request or giving a quote. Both are assessed by the same code."""
+
+import json
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from typing import TypeVar
+
+from django.db import IntegrityError
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals.bounds import AllowanceSpent
+from approvals.clients import require_requester
+from approvals.models import Permit
+from connectors.gateway import PaymentStatus
+from core import stored
+from core.digests import digest
+from core.errors import Conflict, Unavailable
+from core.models import Actor
+from core.prepared import prepared
+from core.unit_of_work import UnitOfWork, begin
+from refunddesk.callbacks import enqueue
+from refunddesk.clients import recommendations
+from refunds import locks
+from refunds.context import RefundContext
+from refunds.models import Assessment, Case, Leg, Proposal, RequestDetails, Verdict
+from workflows import screening
+from workflows.approve.approve import issue
+from workflows.assess import repeats
+from workflows.assess.case import Draft, assess_case, awaiting_gateway, payments_meant
+from workflows.case_file import CaseFile
+from workflows.confirm import payment_reads
+from workflows.intake import customer_tokens
+from workflows.intake.request_document import Claimant, RequestDocument
+from workflows.intake.targets import Target, find_target
+from workflows.models import CustomerToken
+from workflows.propose import assignment, proposals
+
+T = TypeVar("T")
+
+MAX_ROUNDS = 6
+
+_REFUSALS_FROM_THE_MIRROR = {
+    "no_open_dispute",
+    "duplicate_payment",
+    "whole_authorisation",
+    "within_capture",
+}
+"""A fresh read could overturn these, so none is given on old facts."""
+
+
+@dataclass(frozen=True)
+class Quote:
+    draft: Draft
+    assessment: Assessment
+    proposal: Proposal | None
+    legs: list[Leg]
+
+
+class _OldFacts(Exception):
+    pass
+
+
+def request_refund(
+    request: RequestDocument,
+    *,
+    key: str,
+    by: Actor,
+    within: CustomerToken | None = None,
+    tagged_by: Collection[int] = (),
+    refuse_repeat: bool = False,
+) -> tuple[Case, bool]:
+    """Returns the case, and whether it is new. The same key and request give the same case.
+
+    `within` a customer's token, nothing of any other customer seems to exist.
+    With `refuse_repeat`, a repeat under another key raises `Conflict` and makes no case.
+    """
+    if request.callback_url:
+        enqueue.require_allowed(by, request.callback_url)
+    require_requester(by)
+    if within := customer_tokens.confinement(by, within, claimed=request.claimant.token):
+        key = _own_key(key, find_target(by.merchant, request, within=within), by=by)
+    if repeat := _repeat(request, key=key, by=by, within=within):
+        return repeat, False
+    then = partial(_open, callback_url=request.callback_url, tagged_by=tagged_by)
+    if refuse_repeat:
+        then = partial(_unless_repeat, then=then)
+    try:
+        return _assessed(request, key=key, by=by, within=within, then=then), True
+    except IntegrityError:
+        if repeat := _repeat(request, key=key, by=by, within=within):  # its twin committed first
+            return repeat, False
+        raise
+
+
+def quote(request: RequestDocument, *, by: Actor, within: CustomerToken | None = None) -> Quote:
+    if request.callback_url:
+        enqueue.require_allowed(by, request.callback_url)
+    within = customer_tokens.confinement(by, within, claimed=request.claimant.token)
+    return _assessed(request, key="", by=by, within=within, then=_quote)
+
+
+def quote_unless_repeat(request: RequestDocument, *, by: Actor) -> Quote:
+    """Quote on a fresh read of the gateway, or raise `Conflict` for a repeat."""
+    then = partial(_unless_repeat, then=_quote)
+    return _assessed(request, key="", by=by, within=None, then=then, fresh=True)
+
+
+def _unless_repeat(
+    uow: UnitOfWork,
+    context: RefundContext,
+    statement: RequestDetails,
+    draft: Draft,
+    *,
+    then: Callable[[UnitOfWork, RefundContext, RequestDetails, Draft], T],
+) -> T:
+    case = statement.case
+    if said := repeats.describe_repeat(context, case, payments_meant(context, case), draft.plan):
+        raise Conflict(said, code=repeats.REPEAT)
+    return then(uow, context, statement, draft)
+
+
+def _own_key(key: str, target: Target, *, by: Actor) -> str:
+    """A client limited to tokens has separate keys for each customer, or a conflict would tell.
+
+    The customer is the one on record, so that a retry with another token finds the same case.
+    """
+    if not by.client.token_only or (holder := target.order or target.payment) is None:
+        return key
+    return digest([holder.customer or holder.email, key])
+
+
+def _repeat(
+    request: RequestDocument, *, key: str, by: Actor, within: CustomerToken | None
+) -> Case | None:
+    case = next(iter(_with_key(by.merchant_id, by.pk, key)), None)
+    if case and case.request_digest != request.digest():
+        which = "" if within else f", which is {case.pk}"
+        raise Conflict(
+            f"This key was used for another request{which}.",
+            code="idempotency_conflict",
+            field="Idempotency-Key",
+        )
+    if case and request.callback_url:
+        enqueue.call_too(case, request.callback_url, by=by)
+    return case
+
+
+def _assessed(
+    request: RequestDocument,
+    *,
+    key: str,
+    by: Actor,
+    within: CustomerToken | None,
+    then: Callable[[UnitOfWork, RefundContext, RequestDetails, Draft], T],
+    fresh: bool = False,
+) -> T:
+    """Assess under the locks and act on the result there. Gateways are read outside them."""
+    began = timezone.now()
+    target = find_target(by.merchant, request, within=within)
+    token = within or customer_tokens.find(by, request.claimant.token)
+    passages = screening.passages_in(
+        customer_statement=request.customer_statement or "",
+        agent_summary=request.agent_summary or "",
+        reason=request.reason,
+        condition="\n".join(sorted({line.condition or "" for line in request.lines or ()})),
+    )
+    unsure = [
+        p for p in target.payments() if fresh or not p.read_at or p.status != PaymentStatus.CAPTURED
+    ]
+    answered = payment_reads.refresh_all(unsure, since=began)
+    reread = False
+    for _ in range(MAX_ROUNDS):
+        try:
+            with begin(by.merchant, by) as uow:
+                context = _lock(target)
+                uow.now = timezone.now()
+                statement = _describe(request, target, token, key=key, by=by, now=uow.now)
+                statement.passages = passages
+                draft = assess_case(context, statement.case, statement, now=uow.now)
+                if draft.verdict == Verdict.REFUSED and draft.code in _REFUSALS_FROM_THE_MIRROR:
+                    if not answered:
+                        draft = awaiting_gateway(draft.checks[0])
+                    elif not reread:
+                        raise _OldFacts
+                return then(uow, context, statement, draft)
+        except _OldFacts:
+            answered, reread = payment_reads.refresh_all(target.payments(), since=began), True
+        except AllowanceSpent:
+            continue
+    raise Unavailable("Too many requests are competing for a daily limit. Try again.")
+
+
+def _lock(target: Target) -> RefundContext:
+    return locks.lock_context(
+        order_id=target.order.pk if target.order else None,
+        payment_id=target.payment.pk if target.payment else None,
+        also=target.duplicate_of.pk if target.duplicate_of else None,
+    )
+
+
+def _describe(
+    request: RequestDocument,
+    target: Target,
+    token: CustomerToken | None,
+    *,
+    key: str,
+    by: Actor,
+    now: datetime,
+) -> RequestDetails:
+    """The unsaved case and what was said with it. Only a trusted client's word counts."""
+    trusted = by.kind == Actor.Kind.CLIENT and Permit.IDENTITY_ASSERT in by.client.scopes
+    customer, email, verified_by = _claimant(request.claimant, token, trusted=trusted)
+    ask = request.ask(
+        order_currency=target.order.currency if target.order else None,
+        requested_at=min(request.requested_at, now) if trusted and request.requested_at else now,
+    )
+    case = Case(
+        merchant=by.merchant,
+        requester=by,
+        key=key,
+        request_digest=request.digest(),
+        order=target.order,
+        payment=target.payment,
+        duplicate_of=target.duplicate_of,
+        asked=stored.dump(replace(ask, dates_vouched=trusted or by.kind == Actor.Kind.PERSON)),
+        verified_by=verified_by,
+        ticket=request.ticket.model_dump() if request.ticket else None,
+        created_at=now,
+        changed_at=now,
+    )
+    return RequestDetails(
+        merchant=by.merchant,
+        case=case,
+        customer=customer,
+        email=email,
+        customer_statement=request.customer_statement or "",
+        agent_summary=request.agent_summary or "",
+        metadata=json.dumps(request.metadata or {}),
+    )
+
+
+def _claimant(
+    claimant: Claimant, token: CustomerToken | None, *, trusted: bool
+) -> tuple[str, str, str]:
+    """Their id, their email, and what verified them. A token outranks whatever is claimed."""
+    if token:
+        return token.customer, token.email, token.verified_by
+    vouched = trusted and claimant.verified_by in ("signed_in", "helpdesk")
+    return claimant.customer or "", claimant.email or "", claimant.verified_by if vouched else ""
+
+
+def _open(
+    uow: UnitOfWork,
+    context: RefundContext,
+    statement: RequestDetails,
+    draft: Draft,
+    *,
+    callback_url: str | None,
+    tagged_by: Collection[int],
+) -> Case:
+    case = statement.case
+    case.verdict, case.code, case.tagged_by = draft.verdict, draft.code, sorted(tagged_by)
+    case.save()
+    statement.save(force_insert=True)
+    if callback_url:
+        enqueue.call_when_done(uow, case, callback_url)
+    file = CaseFile(uow, context, case)
+    file.record("received", verdict=case.verdict, code=case.code)
+    file.move(case.check_identity, result=draft.checks[0].effect)
+    if draft.result:
+        file.move(case.assess_policy)
+    proposals.apply_draft(file, draft)
+    if draft.verdict == Verdict.ISSUED:
+        issue(file, draft)
+    elif draft.verdict == Verdict.HELD:
+        assignment.assign(file)
+        recommendations.record(file, draft)
+    file.flush(new=True)
+    return case
+
+
+def _quote(
+    uow: UnitOfWork, context: RefundContext, statement: RequestDetails, draft: Draft
+) -> Quote:
+    case, plan = statement.case, draft.plan
+    assessment = proposals.build_assessment(case, draft, now=uow.now)
+    legs = proposals.build_legs(context, case, plan, now=uow.now) if plan else []
+    return Quote(draft, assessment, proposals.build_proposal(context, draft, assessment), legs)
+
+
+@prepared
+def _with_key(merchant: int, requester: int, key: str) -> QuerySet[Case]:
+    return Case.all_merchants.filter(merchant=merchant, requester=requester, key=key)

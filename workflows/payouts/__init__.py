@@ -1,0 +1,1 @@
+"""Payouts that a person makes: their rails, instructions and bank references."""

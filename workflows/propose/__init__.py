@@ -1,0 +1,1 @@
+"""Store an assessment as a proposal with legs, and give it to a reviewer."""

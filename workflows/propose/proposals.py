@@ -1,0 +1,167 @@
+"""Turning an assessment into records: the checks, a proposal and its legs."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime, timedelta
+
+from core import stored
+from policies.document import Approval
+from policies.results import Plan
+from refunddesk.billing.queries import ending
+from refunds.context import RefundContext
+from refunds.models import Assessment, Case, Leg, LegState, Proposal, Verdict
+from refunds.preconditions import preconditions_of
+from workflows import outbox
+from workflows.assess.case import Draft, clearing
+from workflows.case_file import CaseFile
+from workflows.models import Job
+
+DEADLINE_WARNING = timedelta(days=2)
+CLEARING_TIME = timedelta(days=21)
+"""How long a request waits for a bank debit, which can take 14 working days."""
+
+
+def build_assessment(
+    case: Case, draft: Draft, *, changes: Sequence[str] = (), now: datetime
+) -> Assessment:
+    return Assessment(
+        merchant=case.merchant,
+        case=case,
+        policy=draft.policy,
+        facts=stored.dump(draft.facts) if draft.facts else None,
+        room=asdict(draft.bounds.room) if draft.bounds else None,
+        results=[asdict(check) for check in draft.checks],
+        amount_minor=draft.plan.amount_minor if draft.plan else 0,
+        changes=list(changes),
+        created_at=now,
+    )
+
+
+def build_legs(context: RefundContext, case: Case, plan: Plan, *, now: datetime) -> list[Leg]:
+    return [
+        Leg(
+            merchant=case.merchant,
+            case=case,
+            payment=context.paying[planned.tender],
+            kind=planned.kind,
+            amount_minor=planned.amount_minor,
+            bonus_minor=planned.bonus_minor,
+            currency=plan.currency,
+            duplicate=plan.duplicate,
+            parts=[asdict(part) for part in planned.parts],
+            changed_at=now,
+        )
+        for planned in plan.legs
+    ]
+
+
+def units_of(plan: Plan) -> dict[str, int]:
+    return {p.line: p.units for p in plan.usage.portions if p.line is not None and p.units}
+
+
+def build_proposal(context: RefundContext, draft: Draft, assessment: Assessment) -> Proposal | None:
+    plan, result, now = draft.plan, draft.result, assessment.created_at
+    if plan is None or result is None:
+        return None
+    return Proposal(
+        merchant=assessment.merchant,
+        case=assessment.case,
+        version=1,
+        assessment=assessment,
+        amount_minor=plan.amount_minor,
+        currency=plan.currency,
+        full=plan.full,
+        lines=units_of(plan),
+        working=[asdict(step) for step in plan.working],
+        rules=list(result.basis),
+        ending=ending(context, result.cancellation),
+        footing=preconditions_of(context),
+        quorum=[asdict(seat) for seat in result.quorum],
+        self_approval=result.self_approval,
+        expires_at=None if draft.waiting_for else now + result.expires_after,
+        created_at=now,
+    )
+
+
+def store_assessment(file: CaseFile, assessment: Assessment) -> None:
+    assessment.save()
+    file.case.assessment = assessment
+    policy = assessment.policy
+    file.record(
+        "assessed",
+        assessment=assessment.pk,
+        policy=[policy.name, policy.version] if policy else None,
+        checks=[[check["name"], check["effect"]] for check in assessment.results],
+    )
+
+
+def store_proposal(file: CaseFile, proposal: Proposal, legs: list[Leg]) -> None:
+    """Make it the case's newest version, in place of any that was waiting."""
+    void_waiting_legs(file)
+    proposal.version = file.case.proposal.version + 1 if file.case.proposal else 1
+    proposal.digest = proposal.digest_with(legs)
+    proposal.save()
+    known = file.context.legs
+    for leg in legs:
+        leg.proposal = proposal
+    known += Leg.all_merchants.bulk_create(legs)
+    file.case.proposal = proposal
+
+
+def void_waiting_legs(file: CaseFile) -> None:
+    for leg in file.legs(LegState.WAITING):
+        file.move_leg(leg, leg.void)
+
+
+def offer(
+    file: CaseFile,
+    *,
+    expires_at: datetime | None,
+    waiting_for: str = "",
+    wake_at: datetime | None = None,
+) -> None:
+    """Put the newest version before people, or aside until what it waits for comes."""
+    case = file.case
+    case.expires_at, case.waiting_for = expires_at, waiting_for
+    case.wake_at = (wake_at or case.wake_at) if waiting_for else None
+    if case.awaits_goods:
+        case.return_asked_at = case.return_asked_at or file.uow.now
+    else:
+        case.return_reminded_at = None
+    data: dict[str, object] = {}
+    if proposal := case.proposal:
+        data = {
+            "version": proposal.version,
+            "digest": proposal.digest,
+            "amount": str(proposal.amount),
+        }
+    if waiting_for:
+        file.move(case.wait, waiting_for=waiting_for, **data)
+    else:
+        file.move(case.propose, **data)
+
+
+def apply_draft(file: CaseFile, draft: Draft, *, changes: Sequence[str] = ()) -> None:
+    """Store an assessment, and refuse the case or give it a new version accordingly."""
+    case, now = file.case, file.uow.now
+    assessment = build_assessment(case, draft, changes=changes, now=now)
+    store_assessment(file, assessment)
+    if draft.verdict == Verdict.REFUSED:
+        void_waiting_legs(file)
+        file.move(case.refuse, code=draft.code)
+        return
+    proposal = build_proposal(file.context, draft, assessment)
+    if proposal is None or draft.plan is None or draft.result is None:
+        wait = CLEARING_TIME if clearing(file.context.paying) else Approval().expires_after
+        offer(file, expires_at=now + wait, waiting_for=draft.waiting_for)
+        through = next((payment.connection_id for payment in file.context.paying), None)
+        outbox.enqueue(case.merchant, Job.Kind.FOLLOW, case.pk, through=through)
+        return
+    store_proposal(file, proposal, build_legs(file.context, case, draft.plan, now=now))
+    if draft.decide_first:
+        offer(file, expires_at=now + draft.result.expires_after)
+    else:
+        offer(file, expires_at=proposal.expires_at, waiting_for=draft.waiting_for)
+    if draft.result.due_at and case.due_at is None:
+        case.due_at = draft.result.due_at
+        outbox.enqueue(case.merchant, Job.Kind.DEADLINE, case.pk, at=case.due_at - DEADLINE_WARNING)

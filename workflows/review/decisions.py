@@ -1,0 +1,187 @@
+"""A person approves or rejects one exact version."""
+
+from typing import Literal
+
+from approvals.models import Approval, Decision
+from approvals.staff import DECIDERS
+from connectors.connector import ConnectorError
+from core.documents import Document, Name, Prose
+from core.errors import Conflict, Forbidden, Unavailable
+from core.models import Actor
+from core.roles import require_role
+from refunddesk.billing import invoice_credits
+from refunddesk.shops import order_sync
+from refunds.models import Case, CaseState, LegState
+from workflows.advance.case import advance
+from workflows.approve import return_approval
+from workflows.approve.approve import approve_and_reserve, release
+from workflows.assess.case import Draft
+from workflows.case_file import CaseFile, open_case
+from workflows.confirm import payment_reads
+from workflows.propose import assignment, lapses, proposals
+from workflows.review.bulk_rules import why_not_in_bulk
+
+GATEWAY_UNREAD = "gateway_unread"
+"""The audit event for a decision that had to rest on an earlier read."""
+IN_BULK = "in_bulk"
+"""The audit event for a vote that was one of many. It names the checks that it rested on."""
+
+
+class GatewaySilent(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("The gateway did not answer. Try again, or open this one by itself.")
+
+
+class DecisionDocument(Document):
+    decision: Literal["approve", "reject"]
+    digest: Name
+    note: Prose | None = None
+
+
+def decide(case: Case, document: DecisionDocument, *, by: Actor, in_bulk: bool = False) -> Case:
+    """Record a vote, on a fresh read of the case's payments.
+
+    If a gateway does not answer, a person who has opened the case can still decide it, so that
+    an outage expires nothing: it is read again before anything is sent. In bulk, nobody can.
+    """
+    if by.kind != Actor.Kind.PERSON:
+        raise Forbidden("Only a signed-in person can decide.", code="person_required")
+    require_role(by, *DECIDERS)
+    approving = document.decision == "approve"
+    answered, credited = _read_gateways(case) if case.state in Case.UNDECIDED else (True, {})
+    if in_bulk and not answered:
+        raise GatewaySilent
+    with open_case(case, by=by) as file:
+        invoice_credits.store(file, credited)
+        draft = advance(file)
+        # An expiry or a new version found here is kept, so the conflict is raised after commit.
+        conflict = conflict_with(file, document.digest, approving=approving)
+        if in_bulk and not conflict:
+            conflict = bulk_conflict(file.case, draft)
+        if not conflict:
+            if not answered:
+                file.record(GATEWAY_UNREAD, digest=document.digest)
+            if approving:
+                _approve(file, by, draft, note=document.note or "")
+            else:
+                _reject(file, by, note=document.note or "")
+            if in_bulk:
+                file.record(IN_BULK, assessment=file.case.assessment_id)
+    if conflict:
+        raise conflict
+    return file.case
+
+
+def _read_gateways(case: Case) -> tuple[bool, invoice_credits.Credited]:
+    """Read what is read before sending. Returns whether all answered, and credit on invoices."""
+    if case.order:
+        order_sync.refresh_if_possible(case.order)
+    if not payment_reads.refresh_all(payment_reads.payments_of(case)):
+        return False, {}
+    leg = case.legs.filter(state=LegState.WAITING).select_related("payment__connection").first()
+    try:
+        return True, invoice_credits.look(leg) if leg else {}
+    except ConnectorError:
+        return False, {}
+
+
+def bulk_conflict(case: Case, draft: Draft | None = None) -> Conflict | None:
+    """Say why it cannot be approved in bulk, by its recalculation or else its last checks."""
+    if case.proposal is None or case.assessment is None:
+        return None
+    why = why_not_in_bulk(case, case.proposal, draft.checks if draft else case.assessment.checks)
+    return Conflict(f"Open this one by itself. {why}", code="needs_a_look") if why else None
+
+
+def version_conflict(case: Case, digest: str, *, approving: bool) -> Conflict | None:
+    """Why someone who saw that version can no longer act on it."""
+    changes = case.assessment.changes if case.assessment else []
+    if case.state == CaseState.EXPIRED:
+        return Conflict("This proposal has expired. Nothing was paid.", code="expired")
+    if case.state == CaseState.REFUSED and case.assessment:
+        refusal = next(check for check in case.assessment.checks if check.effect == "refuse")
+        return Conflict(" ".join([*changes, refusal.detail]), code=refusal.name)
+    if case.state not in Case.UNDECIDED:
+        return Conflict(f"This case is already {case.state}.", code="closed")
+    if case.proposal is None:
+        return Conflict("There is no proposal until the gateway answers.", code="waiting")
+    if digest != case.proposal.digest:
+        newest = f"The proposal is now version {case.proposal.version}, of {case.proposal.amount}."
+        return Conflict(" ".join([*changes, newest]), code="stale_digest", field="digest")
+    if approving and case.state == CaseState.WAITING:
+        awaited = "an answer" if case.waiting_for == "answer" else "the goods"
+        return Conflict(f"This case is waiting for {awaited}.", code="waiting")
+    return None
+
+
+def conflict_with(file: CaseFile, digest: str, *, approving: bool = False) -> Conflict | None:
+    case = file.case
+    if conflict := version_conflict(case, digest, approving=approving):
+        return conflict
+    if approving and case.expires_at and file.uow.now >= case.expires_at:
+        return Conflict("This proposal has expired.", code="expired")
+    if file.context.strays and (approving or file.maybe_paid_unrecorded):
+        return Conflict(
+            f"The gateway shows a refund with our marker ({file.context.strays[0].reference}) for"
+            " which we hold no approval. Settle its follow-up first.",
+            code="stray_refund",
+        )
+    return None
+
+
+def cast_vote(file: CaseFile, person: Actor, vote: Decision.Vote, *, note: str) -> None:
+    """Record a vote, if the person has the authority for it."""
+    case, proposal, quorum = file.case, file.proposal, assignment.quorum_of(file)
+    if vote == Decision.Vote.APPROVE:
+        authority = quorum.authority_to_approve(person.pk, requesters=case.requester_ids)
+    else:
+        authority = quorum.seated(person.pk)[0]
+    own_request = quorum.is_own_request(person.pk, case.requester_ids)
+    covering = authority.holder if authority.holder != person else None
+    Decision.all_merchants.create(
+        merchant=case.merchant,
+        case=case,
+        proposal=proposal,
+        digest=proposal.digest,
+        person=person,
+        vote=vote,
+        covering=covering,
+        stood_in_for=file.staff.stands_in_for(person.pk),
+        roles=sorted(authority.roles),
+        limit_minor=authority.limits.get(proposal.currency),
+        exposure_minor=quorum.exposure_minor,
+        own_request=own_request,
+        note=file.add_note(note),
+        created_at=file.uow.now,
+    )
+    if proposal.version > 1:
+        lapses.mark_case_read(person, case)
+    file.record(
+        "decided",
+        vote=vote,
+        digest=proposal.digest,
+        own_request=own_request,
+        covering=covering and covering.name,
+    )
+
+
+def _approve(file: CaseFile, person: Actor, draft: Draft | None, *, note: str) -> None:
+    if draft is None and not file.proposal.remainder:
+        raise ValueError(f"{file.case.pk} was not recalculated.")
+    cast_vote(file, person, Decision.Vote.APPROVE, note=note)
+    if assignment.quorum_of(file).needed:
+        assignment.assign(file)
+    elif draft and draft.waiting_for:
+        return_approval.accept_exceptions(file, draft)
+    else:
+        approve_and_reserve(file, draft, Approval.Source.PEOPLE)
+
+
+def _reject(file: CaseFile, person: Actor, *, note: str) -> None:
+    cast_vote(file, person, Decision.Vote.REJECT, note=note)
+    if file.proposal.remainder:  # what failed is still owed, and goes back to its owner
+        proposals.void_waiting_legs(file)
+    else:
+        release(file)
+        file.case.accepted_holds = []
+        file.move(file.case.reject)

@@ -1,0 +1,214 @@
+"""What the owner of a failed refund can do: propose to pay what is still owed, or close it."""
+
+from dataclasses import asdict, replace
+
+from core import stored
+from core.errors import Conflict, Invalid
+from core.models import Actor, Role
+from core.money import Money
+from core.roles import require_role
+from policies import versions
+from policies.assessing import assess
+from policies.document import Approval
+from policies.facts import Facts
+from policies.results import BreakdownLine, Check, RequiredApprover
+from refunddesk import subscribers
+from refunds.models import Assessment, Case, CaseState, Leg, LegKind, LegState, Proposal
+from refunds.preconditions import changes_since, preconditions_of
+from refunds.retractions import retracted_payouts
+from workflows import follow_ups
+from workflows.advance.case import advance
+from workflows.assess import checks
+from workflows.case_file import CaseFile, open_case
+from workflows.confirm import payment_reads
+from workflows.models import FollowUp
+from workflows.propose import assignment, proposals
+
+_OTHER_WAYS = {
+    LegKind.STORE_CREDIT: "It is paid as store credit.",
+    LegKind.MANUAL: "A person pays it, to another instrument than the one that was charged.",
+}
+
+
+def propose_again(case: Case, *, paid_as: LegKind | None = None, by: Actor) -> Case:
+    """Draft a version for what is still owed. It has a new key, so it needs a new approval.
+
+    It is paid as before, unless `paid_as` says store credit or a manual payout.
+    """
+    require_role(by, Role.FINANCE, Role.ADMIN)
+    payment_reads.require_fresh(case)
+    with open_case(case, by=by) as file:
+        advance(file)
+        propose_remainder(file, paid_as=paid_as)
+    return file.case
+
+
+def close_unpaid(case: Case, *, note: str, by: Actor) -> Case:
+    """Give up the reservation of what failed. The case stays `failed`."""
+    require_role(by, Role.FINANCE, Role.ADMIN)
+    if not note.strip():
+        raise Invalid("Say why nothing more is owed.", field="note")
+    with open_case(case, by=by) as file:
+        advance(file)
+        for leg in _failed_legs(file):
+            file.move_leg(leg, leg.void, closed=True)
+        if not file.legs(*Leg.HOLDING):
+            file.case.usage = None
+        file.add_note(note)
+        follow_ups.close(file.uow, case.pk, [FollowUp.Kind.REFUND_FAILED], resolution=note)
+        file.flush()
+        subscribers.case_moved(file.uow, file.context, file.case)  # the same state, but it is news
+    return file.case
+
+
+def propose_remainder(file: CaseFile, *, paid_as: LegKind | None = None) -> None:
+    failed = _failed_legs(file)
+    case, last, now = file.case, file.proposal, file.uow.now
+    policy = last.assessment.policy
+    approved = case.proposals.filter(remainder=False).latest("version")
+    ways = [paid_as] if paid_as else _other_ways(approved, failed)
+    assessment = Assessment(
+        merchant=case.merchant,
+        case=case,
+        policy=policy,
+        results=[asdict(check) for check in _checks(file, failed, ways)],
+        changes=[*(leg.failure for leg in failed), *changes_since(last.footing, file.context)],
+        created_at=now,
+    )
+    proposals.store_assessment(file, assessment)
+    legs = [_again(file, leg, paid_as=paid_as) for leg in failed]
+    amount_minor = sum(leg.amount_minor for leg in legs)
+    rules = versions.rules_of(policy)
+    proposal = Proposal(
+        merchant=case.merchant,
+        case=case,
+        assessment=assessment,
+        amount_minor=amount_minor,
+        currency=last.currency,
+        full=last.full and amount_minor == last.amount_minor,
+        remainder=True,
+        lines=last.lines,
+        working=[
+            asdict(
+                BreakdownLine(
+                    label="Approved and still owed", amount_minor=amount_minor, rule="unpaid"
+                )
+            )
+        ],
+        rules=last.rules,
+        footing=preconditions_of(file.context),
+        quorum=_quorum(approved, ways, retracted=bool(retracted_payouts(file.context))),
+        self_approval=last.self_approval,
+        expires_at=now + (rules.approval if rules else Approval()).expires_after,
+        created_at=now,
+    )
+    proposals.store_proposal(file, proposal, legs)
+    proposals.offer(file, expires_at=proposal.expires_at)
+    assignment.assign(file)
+
+
+def _failed_legs(file: CaseFile) -> list[Leg]:
+    failed = file.legs(LegState.FAILED)
+    if file.case.state != CaseState.FAILED or not failed:
+        raise Conflict(f"Nothing is left to decide: this case is {file.case.state}.", code="closed")
+    return failed
+
+
+def _other_ways(approved: Proposal, failed: list[Leg]) -> list[LegKind]:
+    """What failed may itself have been a second try, by another way than the one first approved."""
+    first = dict(approved.legs.values_list("payment", "kind"))
+    changed = {leg.kind for leg in failed if leg.kind != first.get(leg.payment_id)}
+    return [way for way in _OTHER_WAYS if way in changed]
+
+
+def _quorum(approved: Proposal, ways: list[LegKind], *, retracted: bool) -> list[dict[str, object]]:
+    """Those who approved it at first, and any more that the policy wants for this way to pay.
+
+    Another instrument is how fraud cashes out, so a manual payout takes two people at least,
+    unless the policy is that of someone who works alone. So does paying again after a payout was
+    recorded and then `retracted`.
+    """
+    seats = approved.seats
+    for way in ways:
+        facts = stored.load(Facts, approved.assessment.facts)
+        if way == LegKind.STORE_CREDIT:
+            facts = replace(facts, ask=replace(facts.ask, destination="store_credit"))
+        else:
+            facts = replace(facts, tenders=tuple(replace(t, manual=True) for t in facts.tenders))
+        result = assess(versions.rules_of(approved.assessment.policy), facts)
+        if any(check.name == "approval_rule" and not check.passed for check in result.checks):
+            seats += result.quorum
+    most = {seat.role: seat for seat in sorted(seats, key=lambda seat: seat.count)}
+    alone = sum(seat.count for seat in most.values()) == 1
+    if (retracted or LegKind.MANUAL in ways) and alone and not approved.self_approval:
+        second = Role.REVIEWER if Role.FINANCE in most else Role.FINANCE
+        most[second] = RequiredApprover(role=second.value, count=1)
+    return [asdict(seat) for seat in most.values()]
+
+
+def _again(file: CaseFile, failed: Leg, *, paid_as: LegKind | None) -> Leg:
+    if paid_as and failed.kind == LegKind.CANCELLATION:
+        raise Conflict("Nothing was captured, so there is nothing to pay another way.")
+    kind = paid_as or failed.kind
+    credit = kind == LegKind.STORE_CREDIT  # the bonus is for taking store credit, and goes with it
+    return Leg(
+        merchant=file.case.merchant,
+        case=file.case,
+        payment=file.payment_of(failed),
+        kind=kind,
+        amount_minor=failed.amount_minor,
+        bonus_minor=failed.bonus_minor if credit else 0,
+        currency=failed.currency,
+        duplicate=failed.duplicate,
+        parts=[part for part in failed.parts if credit or part["kind"] != "credit_bonus"],
+        changed_at=file.uow.now,
+    )
+
+
+def _checks(file: CaseFile, failed: list[Leg], ways: list[LegKind]) -> list[Check]:
+    """The amount was settled when it was first approved. These ask only if it can still be paid."""
+    payments = [file.payment_of(leg) for leg in failed]
+    disputes = checks.check_disputes(file.context, payments)
+    if disputes.effect == "refuse":
+        raise Conflict(disputes.detail, code=disputes.name)
+    for leg, payment in zip(failed, payments, strict=True):
+        others = payment.refunded_minor + payment.reserved_minor + payment.disputed_minor
+        room_minor = payment.paid_minor - others + leg.amount_minor
+        if room_minor < leg.amount_minor:
+            left = Money(max(room_minor, 0), leg.currency)
+            raise Conflict(f"Only {left} is left on {payment.reference}.", code="within_capture")
+        for refund in file.context.outside_since(leg):
+            if refund.unexplained:
+                raise Conflict(
+                    f"{refund.amount} was refunded outside since ({refund.reference}). If that"
+                    " paid this case, close it; if not, first say what that refund was for.",
+                    code="outside_refund",
+                )
+        for dispute in file.context.charged_back_since(leg):
+            if dispute.unexplained:
+                raise Conflict(
+                    f"A dispute has since given the customer {dispute.amount}"
+                    f" ({dispute.reference}). If that repaid this case, close it; if not, first"
+                    " say what it was for.",
+                    code="outside_refund",
+                )
+    instrument = Check("original_instrument", "pass", "It is paid the way it was first approved.")
+    if ways:
+        instrument = replace(
+            instrument, effect="hold", detail=" ".join(_OTHER_WAYS[w] for w in ways)
+        )
+    before = file.case.assessment.checks if file.case.assessment else []
+    return [
+        Check(
+            "new_attempt", "hold", "An earlier attempt did not pay this. A new one needs approval."
+        ),
+        *(check for check in before if check.name == "identity"),  # the claimant is the same
+        disputes,
+        *checks.check_records(file.context, payments),
+        instrument,
+        Check("within_capture", "pass", "The amount is still reserved for this case."),
+        *(
+            Check(name, "pass", "People approve this.")
+            for name in ("per_refund_limit", "daily_limit")
+        ),
+    ]

@@ -1,0 +1,59 @@
+"""Putting a case before people again: after a rejection or an expiry, or to undo an approval."""
+
+from approvals.models import Decision
+from approvals.staff import DECIDERS
+from core.errors import Conflict, Forbidden, Invalid
+from core.models import Actor
+from core.roles import require_role
+from refunds.models import Case, Verdict
+from workflows import follow_ups
+from workflows.advance.case import advance
+from workflows.advance.revalidate import reassess, redraft
+from workflows.approve.approve import release
+from workflows.case_file import open_case
+from workflows.confirm import payment_reads
+from workflows.models import FollowUp
+from workflows.propose import assignment
+
+
+def reopen(case: Case, *, note: str, by: Actor) -> Case:
+    """The old version stays rejected or expired. The new one is priced on today's balance."""
+    require_role(by, *DECIDERS)
+    payment_reads.refresh_all(payment_reads.payments_of(case))
+    with open_case(case, by=by) as file:
+        case, was = file.case, file.case.state
+        if was not in Case.REOPENABLE:
+            raise Conflict(f"This case is {was}, so it cannot be reopened.", code="closed")
+        if case.proposal:
+            assignment.quorum_of(file).seated(by.pk)
+        if not file.add_note(note):
+            raise Invalid("Say why it is reopened.", field="note")
+        file.record("reopened", was=was)
+        file.move(case.reopen)
+        case.due_at = None  # so that its deadline is watched again
+        case.return_asked_at = case.return_reminded_at = None
+        draft = reassess(file)
+        if draft.verdict == Verdict.REFUSED and draft.deciding:
+            raise Conflict(f"It can no longer be paid. {draft.deciding.detail}", code=draft.code)
+        redraft(file, draft, [f"It had been {was}, and a person reopened it."])
+        follow_ups.close(file.uow, case.pk, [FollowUp.Kind.EXPIRED], resolution=note)
+    return file.case
+
+
+def undo_approval(case: Case, *, digest: str, by: Actor) -> Case:
+    """An approver takes their vote back, which is possible until sending starts."""
+    require_role(by, *DECIDERS)
+    with open_case(case, by=by) as file:
+        advance(file)
+        if file.under_way or file.maybe_paid_unrecorded or file.case.state not in Case.OPEN:
+            message = "It is too late to undo this: sending has started, or the case is closed."
+            raise Conflict(message, code="withheld")
+        if file.case.proposal is None or file.proposal.digest != digest:
+            raise Conflict("That approval no longer counts anyway.", code="stale_digest")
+        if not file.proposal.decisions.filter(person=by, vote=Decision.Vote.APPROVE).exists():
+            raise Forbidden("Only someone who approved it can undo that.")
+        file.record("approval_undone", digest=digest)
+        release(file)
+        file.case.accepted_holds = []
+        redraft(file, reassess(file), ["An approval was undone before anything was sent."])
+    return file.case

@@ -1,0 +1,38 @@
+"""Taking a request back, which is possible until sending starts."""
+
+from approvals.clients import require_requester
+from core.errors import Conflict, Forbidden
+from core.models import Actor
+from core.roles import STAFF, require_role
+from refunds.models import Case, CaseState
+from workflows.advance.case import advance
+from workflows.approve.approve import release
+from workflows.case_file import CaseFile, open_case
+
+
+def withdraw(case: Case, *, by: Actor) -> Case:
+    if by.kind == Actor.Kind.PERSON:
+        require_role(by, *STAFF)
+    with open_case(case, by=by) as file:
+        advance(file)
+        conflict = _withdraw(file, by)
+    if conflict:
+        raise conflict
+    return file.case
+
+
+def _withdraw(file: CaseFile, by: Actor) -> Conflict | None:
+    """Undoing what was sent is withheld and recorded, whichever client tries it."""
+    case = file.case
+    if file.under_way or case.state == CaseState.VERIFIED or file.maybe_paid_unrecorded:
+        file.record("withdrawal_withheld")
+        return Conflict("It may have been sent, and a refund cannot be undone.", code="withheld")
+    require_requester(by)
+    if by.kind == Actor.Kind.CLIENT and case.requester_id != by.pk:
+        raise Forbidden("A client can withdraw only its own requests.")
+    if case.state in Case.OPEN:
+        release(file)
+        file.move(case.withdraw)
+    elif case.state != CaseState.WITHDRAWN:
+        return Conflict(f"This case is already {case.state}.", code="closed")
+    return None

@@ -1,0 +1,96 @@
+"""Watching a gateway's balance, so that finance hears of a shortfall before refunds meet it.
+
+It never stops a refund: many accounts are paid out daily, and their gateways advance the money.
+Each refund is subtracted from the last reading, so workers share about one read a minute.
+"""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import F, Q, Sum
+from django.utils import timezone
+
+from connectors.connector import ConnectorError
+from connectors.gateway import AWAITING_FUNDS, RefundStatus
+from core.money import Money
+from core.unit_of_work import begin
+from refunds.models import GatewayRefund, Leg, LegKind
+from workflows import follow_ups, outbox
+from workflows.confirm import read_budget
+from workflows.connections import gateway_of
+from workflows.models import FollowUp, GatewayBalance, Job
+
+FRESH_SWEEPS = 2
+LONGEST_SWEEPS = 720
+"""Between two looks at a low balance, where reads are limited by the month."""
+
+
+def watch(leg: Leg) -> None:
+    """Before a refund is sent, and outside any transaction."""
+    connection, now = leg.payment.connection, timezone.now()
+    row = GatewayBalance.all_merchants.filter(connection=connection, currency=leg.currency)
+    stale = Q(read_at__lte=now - FRESH_SWEEPS * settings.SWEEP)
+    enough = Q(left_minor=None) | Q(left_minor__gte=leg.amount_minor)
+    if row.filter(~stale, enough).update(left_minor=F("left_minor") - leg.amount_minor):
+        return
+    funds, new = GatewayBalance.all_merchants.get_or_create(
+        connection=connection,
+        currency=leg.currency,
+        defaults={"merchant": connection.merchant, "read_at": now},
+    )
+    # Whoever wins this update reads for all. A shortfall that is known needs no second look.
+    if new or row.filter(stale | Q(left_minor__gte=0)).update(read_at=now, left_minor=None):
+        with suppress(ConnectorError):
+            if _is_short(funds):
+                outbox.enqueue(
+                    funds.merchant, Job.Kind.FUNDS, str(funds.pk), at=now + settings.SYNC
+                )
+
+
+def look_again(job: Job) -> timedelta | None:
+    funds = GatewayBalance.of(job.merchant).get(pk=job.subject)
+    if not _is_short(funds):
+        return None
+    usual: timedelta = settings.SYNC
+    saving = read_budget.idle_interval(funds.connection)
+    return max(usual, outbox.doubling(job.runs, most=LONGEST_SWEEPS)) if saving else usual
+
+
+def _is_short(funds: GatewayBalance) -> bool:
+    """Not through `calling`: a key that may not read the balance must not pause refunds."""
+    connection, needed_minor = funds.connection, _in_flight_minor(funds)
+    available_minor = gateway_of(connection).read_available(funds.currency)
+    left_minor = None if available_minor is None else available_minor - needed_minor
+    subject, kind = f"{connection.name} {funds.currency}", FollowUp.Kind.LOW_BALANCE
+    with begin(funds.merchant) as uow:
+        GatewayBalance.all_merchants.filter(pk=funds.pk).update(
+            left_minor=left_minor, read_at=uow.now
+        )
+        if left_minor is None or left_minor >= 0:
+            follow_ups.close(uow, subject, [kind])
+            return False
+        available, needed, lacking = (
+            Money(minor, funds.currency)
+            for minor in (left_minor + needed_minor, needed_minor, -left_minor)
+        )
+        detail = (
+            f"{connection.name} has {available} available, and refunds in flight need {needed}."
+            f" Add at least {lacking}. Until then, refunds may stay pending or fail."
+        )
+        follow_ups.raise_for(uow, connection, kind, detail, subject=subject)
+    return True
+
+
+def _in_flight_minor(funds: GatewayBalance) -> int:
+    """What has not left the balance yet: refunds still to send, and those waiting for funds."""
+    sending = Job.all_merchants.filter(kind=Job.Kind.SEND).values("subject")
+    unsent = Leg.of(funds.merchant).filter(
+        pk__in=sending, state__in=Leg.TO_SEND, kind=LegKind.REFUND
+    )
+    waiting = GatewayRefund.of(funds.merchant).filter(
+        status=RefundStatus.PENDING, detail=AWAITING_FUNDS
+    )
+    here = Q(payment__account=funds.connection.account, currency=funds.currency)
+    totals = (rows.filter(here).aggregate(n=Sum("amount_minor"))["n"] for rows in (unsent, waiting))
+    return sum(total or 0 for total in totals)

@@ -1,0 +1,71 @@
+"""Recording what came of one call."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from django.conf import settings
+
+from approvals.models import Attempt
+from connectors.gateway import Accepted, Declined, Deferred, Outcome, Unknown
+from refunds import balance
+from refunds.models import Leg, LegKind
+from workflows import outbox
+from workflows.case_file import CaseFile
+from workflows.confirm import link_refunds, mirror
+from workflows.confirm.verify import accept_leg, fail_leg, follow_legs
+from workflows.models import Job
+
+
+def record(file: CaseFile, leg: Leg, attempt: Attempt, outcome: Outcome) -> None:
+    """A success counts however late it comes. Any other late answer settles nothing."""
+    kind, detail = _describe(outcome)
+    attempts = Attempt.all_merchants.filter(submission=attempt.submission_id)
+    in_time = attempts.filter(pk=attempt.pk, outcome=Attempt.Outcome.OPEN).update(
+        outcome=kind, detail=detail[:300], ended_at=file.uow.now
+    )
+    if isinstance(outcome, Unknown) and outcome.held_for:  # however late we hear of it
+        attempts.filter(pk=attempt.pk).update(
+            held_until=file.uow.now + outcome.held_for, detail=detail[:300]
+        )
+    file.record("answered", leg=leg.pk, attempt=attempt.number, outcome=kind, late=not in_time)
+    if isinstance(outcome, Accepted):
+        _accept(file, leg, outcome)
+    elif not in_time:
+        return
+    elif attempts.filter(outcome=Attempt.Outcome.UNKNOWN).exists():
+        file.move_leg(leg, leg.doubt)  # a refusal now says nothing of an earlier attempt
+    elif isinstance(outcome, Declined):
+        fail_leg(file, leg, f"The gateway declined it ({outcome.code}). {outcome.message}")
+    else:
+        file.move_leg(leg, leg.defer)
+
+
+def _describe(outcome: Outcome) -> tuple[Attempt.Outcome, str]:
+    match outcome:
+        case Accepted():
+            return Attempt.Outcome.ACCEPTED, ""
+        case Declined(code, message):
+            return Attempt.Outcome.DECLINED, f"{code}: {message}"
+        case Deferred(error):
+            return Attempt.Outcome.DEFERRED, str(error)
+        case Unknown(message):
+            return Attempt.Outcome.UNKNOWN, message
+        case _:
+            assert_never(outcome)
+
+
+def _accept(file: CaseFile, leg: Leg, outcome: Accepted) -> None:
+    payment, uow = file.payment_of(leg), file.uow
+    if outcome.refund:
+        ours = replace(outcome.refund, marker=leg.pk)
+        mirror.merge_refunds(uow, file.context, payment, [ours], newest=False, confirmed=False)
+        balance.rebalance(file.context)
+        if file.context.strays:
+            link_refunds.prompt_cases(uow, file.context)
+    if leg.state in Leg.TO_SEND:
+        otherwise = payment.reference if leg.kind == LegKind.CANCELLATION else ""
+        accept_leg(file, leg, outcome.refund.reference if outcome.refund else otherwise)
+    follow_legs(file)
+    # Its webhooks are on their way, and a read that begins after them serves for them too.
+    at = uow.now + settings.WEBHOOK_WAIT
+    outbox.enqueue(uow.merchant, Job.Kind.FOLLOW, leg.case_id, at=at, through=payment.connection_id)

@@ -1,0 +1,31 @@
+"""A refund that waits out a gateway's outage. Trying sooner skips no check and changes no key."""
+
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
+
+from core.errors import Conflict
+from core.models import Actor
+from core.roles import STAFF, require_role
+from refunds.models import Case, Leg
+from workflows import outbox
+from workflows.case_file import open_case
+from workflows.models import Job
+
+
+def failing(case: Case, legs: Iterable[Leg]) -> QuerySet[Job]:
+    """The jobs that send or follow it, if their last run failed."""
+    sends = Q(kind=Job.Kind.SEND, subject__in=[leg.pk for leg in legs])
+    follows = Q(kind=Job.Kind.FOLLOW, subject=case.pk)
+    return Job.of(case.merchant).filter(sends | follows, failures__gt=0).order_by("pk")
+
+
+def try_now(case: Case, *, by: Actor) -> None:
+    require_role(by, *STAFF)
+    with open_case(case, by=by) as file:
+        jobs = list(failing(file.case, file.legs(*Leg.IN_FLIGHT)))
+        if not jobs:
+            raise Conflict("Nothing is holding this refund up now.")
+        file.record("gateway_retried")
+        for job in jobs:
+            outbox.enqueue(case.merchant, job.kind, job.subject)

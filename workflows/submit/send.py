@@ -1,0 +1,217 @@
+"""Sending one leg: read, commit the attempt, call, commit the outcome.
+
+A crash between any two lines is safe. Before the first commit nothing has happened. After it,
+the lease lapses, the outcome is unknown, and the next run looks before it uses the same key.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals.models import Attempt
+from connectors.connector import BadKey, ConnectorError, Unreachable, Unsupported
+from connectors.gateway import CreditAccount, Deferred, Gateway, Instruction, Outcome
+from core.money import Money
+from core.prepared import prepared
+from refunddesk.billing import invoice_credits
+from refunddesk.gateway_sync import account_checks
+from refunddesk.restores import detection
+from refunddesk.shops import goods, order_sync
+from refunds.models import Leg, LegKind, LegState
+from workflows import connections, outbox
+from workflows.advance import credit_reads
+from workflows.advance.case import advance
+from workflows.advance.revalidate import obstacles
+from workflows.case_file import CaseFile, open_case
+from workflows.confirm import payment_reads
+from workflows.confirm.verify import fail_leg, submission_of
+from workflows.models import Job
+from workflows.submit import gateway_balance, outcomes, unknown_outcome, without_gateway
+
+
+@dataclass(frozen=True)
+class Lease:
+    """The right to make one call, with what was committed for it."""
+
+    attempt: Attempt
+    key: str
+    parameters: dict[str, object]
+    holder: str | None  # whose store credit it is
+
+
+@dataclass(frozen=True)
+class FreshRead:
+    """What the gateway showed just before."""
+
+    gateway: Gateway | None = None
+    found: bool = True
+    account: CreditAccount | None = None  # read only for a case with store credit in it
+    credited: invoice_credits.Credited = field(default_factory=dict)
+
+
+def send_leg(job: Job) -> timedelta | None:
+    """Returns when to run again, or None once the leg has nothing more to send."""
+    (leg,) = _leg(job.subject)
+    if leg.state not in Leg.TO_SEND:
+        return None
+    connection, looked_at = leg.payment.connection, timezone.now()
+    if undoable := leg.case.time_to_undo(looked_at):
+        return undoable
+    detection.check_witness(leg.case.merchant)
+    look = _look(leg, tries=job.failures + 1) if connection.is_readable else FreshRead()
+    with open_case(leg.case) as file:
+        invoice_credits.store(file, look.credited)
+        advance(file)
+        leg = file.leg(leg.pk)
+        if leg.state not in Leg.TO_SEND:
+            return None
+        if (wait := _reason_to_wait(file, leg, look, looked_at, tries=job.runs)) is not None:
+            return wait
+        claim = _claim(file, leg, look)
+    if claim is None or look.gateway is None:
+        return None
+
+    outcome = _call(look.gateway, claim)
+
+    with open_case(file.case) as file:
+        leg = file.leg(leg.pk)
+        outcomes.record(file, leg, claim.attempt, outcome)
+    if isinstance(outcome, Deferred):
+        if isinstance(outcome.error, BadKey):
+            connections.pause(connection, outcome.error)
+        raise outcome.error
+    return timedelta(0) if leg.state in Leg.TO_SEND else None  # in doubt, so look at once
+
+
+def _look(leg: Leg, *, tries: int) -> FreshRead:
+    """Read the payment, so that a refund that already carries this leg's id is adopted."""
+    connection = leg.payment.connection
+    try:
+        if connection.checked_at is None:  # from before accounts were told apart
+            account_checks.check(connection)
+        detection.check_gateway(connection)
+        if leg.state == LegState.APPROVED:
+            order_sync.look_before_sending(leg.case.order, connection)
+        account = credit_reads.look(leg.case).get(leg.payment_id)
+        if leg.case.duplicate_of and leg.case.duplicate_of.connection.is_readable:
+            payment_reads.refresh(leg.case.duplicate_of, for_case=leg.case_id)
+        found = payment_reads.refresh(leg.payment, for_case=leg.case_id)
+        credited = invoice_credits.look(leg) if leg.state == LegState.APPROVED else {}
+        if leg.kind == LegKind.REFUND and leg.state == LegState.APPROVED:
+            gateway_balance.watch(leg)
+        gateway = connections.gateway_of(connection)
+        connections.take_turn(connection.pk, gateway.requests_per_second)
+    except ConnectorError as error:
+        with open_case(leg.case) as file:
+            advance(file)
+            lasting = tries >= unknown_outcome.MAX_TRIES or isinstance(error, connections.Paused)
+            if lasting and file.leg(leg.pk).state == LegState.UNKNOWN:
+                unknown_outcome.hand_over(file, leg, f"The gateway cannot be read. {error}")
+        raise
+    return FreshRead(gateway, found, account, credited)
+
+
+def _reason_to_wait(
+    file: CaseFile, leg: Leg, look: FreshRead, looked_at: datetime, *, tries: int
+) -> timedelta | None:
+    now = file.uow.now
+    if leg.state == LegState.SENDING:  # another worker holds the lease
+        return min(unknown_outcome.lease(), settings.SWEEP)
+    if now - looked_at > unknown_outcome.lease():  # the read is too old to act on
+        return timedelta(0)
+    if look.gateway is None and file.payment_of(leg).connection.is_readable:  # connected again
+        return timedelta(0)
+    if leg.state == LegState.UNKNOWN and (gateway := look.gateway):
+        if leg.kind == LegKind.STORE_CREDIT and look.account is None:
+            unknown_outcome.hand_over(
+                file, leg, "The gateway no longer shows the customer's store credit."
+            )
+            return outbox.poll_delay(tries)
+        if (
+            wait := unknown_outcome.wait_before_resending(file, leg, gateway, tries=tries)
+        ) is not None:
+            return wait
+    elif obstacles(file, leg):  # `advance` deals with these as soon as it safely can
+        return outbox.poll_delay(tries)
+    connection = file.payment_of(leg).connection
+    # `advance` has failed what needs a disconnected gateway, so people pay what is left.
+    by_hand = connection.disconnected and leg.state == LegState.APPROVED and not look.gateway
+    if file.case.merchant.halted_at or (connection.paused_at and not by_hand):
+        return outbox.poll_delay(tries)
+    return None
+
+
+def _claim(file: CaseFile, leg: Leg, look: FreshRead) -> Lease | None:
+    payment, gateway = file.payment_of(leg), look.gateway
+    if leg.state == LegState.APPROVED and (why := _reason_to_fail(file, leg, look)):
+        fail_leg(file, leg, why)
+        return None
+    credit = leg.kind == LegKind.STORE_CREDIT
+    account = look.account if credit else None
+    # One that may already have gone out is sent again, whether or not it could still be spent.
+    usable = account and (account.spendable or leg.state != LegState.APPROVED)
+    holder = account.holder if account and usable else None
+    if gateway is None or leg.kind == LegKind.MANUAL or (credit and holder is None):
+        without_gateway.start(file, leg)
+        return None
+    instruction = Instruction(
+        marker=leg.pk,
+        case=leg.case_id,
+        payment=payment.reference,
+        parent=payment.parent,
+        amount_minor=leg.with_bonus.minor,
+        currency=leg.currency,
+        cancel=leg.kind == LegKind.CANCELLATION,
+        bonus_minor=leg.bonus_minor,
+        goods=goods.sent_with(file.context, file.case, leg, gateway),
+    )
+    prepare = gateway.prepare_credit if credit else gateway.prepare
+    try:
+        parameters = prepare(instruction) if leg.state == LegState.APPROVED else None
+    except Unsupported as error:
+        fail_leg(file, leg, str(error))
+        return None
+    submission = submission_of(file, leg, parameters=parameters)
+    attempt = submission.attempts.create(
+        merchant=file.case.merchant,
+        number=len(_attempts(submission.pk)) + 1,
+        started_at=file.uow.now,
+        lease_until=file.uow.now + unknown_outcome.lease(),
+    )
+    file.move_leg(leg, leg.send, attempt=attempt.number, key=submission.key)
+    return Lease(attempt, submission.key, submission.parameters, holder)
+
+
+def _reason_to_fail(file: CaseFile, leg: Leg, look: FreshRead) -> str:
+    payment = file.payment_of(leg)
+    if not look.found:
+        return f"{payment.connection.name} does not know {payment.reference}."
+    if look.account and (strays := credit_reads.unaccounted(file, look.account)):
+        amount = Money(strays[0].amount_minor, strays[0].currency)
+        return (
+            f"{payment.connection.name} already shows {amount} of store credit for this payment"
+            f" ({strays[0].reference}), which our records lack. Nothing more was sent."
+        )
+    return ""
+
+
+def _call(gateway: Gateway, claim: Lease) -> Outcome:
+    if timezone.now() + 2 * settings.GATEWAY_TIMEOUT > claim.attempt.lease_until:
+        return Deferred(Unreachable("Too little of the lease was left to make the call."))
+    if claim.holder is not None:
+        return gateway.send_credit(claim.parameters, holder=claim.holder, key=claim.key)
+    return gateway.send(claim.parameters, key=claim.key)
+
+
+@prepared
+def _leg(leg_id: str) -> QuerySet[Leg]:
+    legs = Leg.all_merchants.select_related("case__merchant", "payment__connection__merchant")
+    return legs.filter(pk=leg_id)
+
+
+@prepared
+def _attempts(submission_id: int) -> QuerySet[Attempt, int]:
+    return Attempt.all_merchants.filter(submission=submission_id).values_list("pk", flat=True)

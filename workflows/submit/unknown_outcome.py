@@ -1,0 +1,162 @@
+"""A leg in doubt: when we may use its key again, and when a person must take over."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+
+from approvals.models import Attempt
+from connectors.gateway import Gateway
+from connectors.kinds import GATEWAYS
+from core.errors import Conflict
+from core.models import Actor, Role
+from core.roles import STAFF, require_role
+from refunds.models import Case, CaseState, Leg, LegState
+from refunds.unlisted import unlisted_minor
+from workflows import follow_ups, outbox
+from workflows.advance import credit_reads
+from workflows.advance.case import advance
+from workflows.advance.revalidate import obstacles
+from workflows.case_file import CaseFile, open_case
+from workflows.confirm import payment_reads, read_budget
+from workflows.confirm.verify import fail_leg
+from workflows.models import FollowUp
+from workflows.review.failed_refunds import propose_remainder
+
+MAX_TRIES = 5
+WAITING_SWEEPS = 120
+"""How long, in sweeps, the gateway gets to finish an attempt before a person may give it up."""
+
+
+def lease() -> timedelta:
+    """A call may take one timeout to connect and another to be answered."""
+    return 3 * settings.GATEWAY_TIMEOUT
+
+
+def attempts_of(leg: Leg) -> list[Attempt]:
+    return list(Attempt.all_merchants.filter(submission__leg=leg))
+
+
+def wait_before_resending(
+    file: CaseFile, leg: Leg, gateway: Gateway, *, tries: int
+) -> timedelta | None:
+    """None if the same key may go out now. Whatever stops the resending, the looking goes on."""
+    now = file.uow.now
+    made = [a for a in attempts_of(leg) if a.outcome != Attempt.Outcome.DEFERRED]
+    reasons = obstacles(file, leg)
+    if held := next((attempt for attempt in made if attempt.held_until), None):
+        hand_over(file, leg, held.detail)  # another try could leave two there to be approved
+        return read_budget.poll_delay(file.payment_of(leg).connection, tries)
+    # The earliest of all, since a fast clock may have dated the first.
+    first = min(min(attempt.started_at, attempt.ended_at or now) for attempt in made)
+    if now + lease() >= first + gateway.key_lifetime:
+        reasons.append("The key is too old to protect another try.")
+    if len(made) >= MAX_TRIES:
+        reasons.append(f"{len(made)} tries brought no clear answer.")
+    if reasons:
+        answers = dict.fromkeys(attempt.detail for attempt in made if attempt.detail)
+        hand_over(file, leg, " ".join([*reasons, *answers]))
+        return read_budget.poll_delay(file.payment_of(leg).connection, tries)
+    resend_at = (made[-1].ended_at or now) + outbox.poll_delay(len(made))
+    return resend_at - now if now < resend_at else None
+
+
+def hand_over(file: CaseFile, leg: Leg, why: str) -> None:
+    detail = (
+        f"We cannot tell whether {leg.amount} was paid. {why}"
+        " The amount stays reserved and we keep looking. Do not refund it by hand."
+    )
+    follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.UNKNOWN_OUTCOME, detail)
+
+
+def _require_fresh(case: Case) -> None:
+    with payment_reads.needing_an_answer():
+        credit_reads.look(case)
+    payment_reads.require_fresh(case)
+
+
+def check_again(case: Case, *, by: Actor) -> Case:
+    require_role(by, *STAFF)
+    _require_fresh(case)
+    with open_case(case, by=by) as file:
+        file.record("checked_again")
+        advance(file)
+    return file.case
+
+
+def may_give_up_at(leg: Leg) -> datetime:
+    gateway = GATEWAYS.get(leg.payment.connection.kind)
+    lag = gateway.listing_lag if gateway else timedelta(0)
+    waiting: timedelta = max(WAITING_SWEEPS * settings.SWEEP, lag)
+    return max(attempt.held_until or _over_at(attempt) for attempt in attempts_of(leg)) + waiting
+
+
+def _over_at(attempt: Attempt) -> datetime:
+    """Return when its lease ended. One that ended before it began was dated by a fast clock."""
+    if attempt.ended_at and attempt.ended_at < attempt.started_at:
+        return attempt.ended_at + lease()
+    return attempt.lease_until
+
+
+def confirm_not_sent(case: Case, *, note: str = "", by: Actor) -> Case:
+    """Give up the old key, and draft a new attempt, which then needs its own approval."""
+    require_role(by, Role.FINANCE, Role.ADMIN)
+    _require_fresh(case)
+    with open_case(case, by=by) as file:
+        advance(file)
+        if not (conflict := _why_not_give_up(file)):
+            for leg in file.legs(LegState.UNKNOWN):
+                file.record("confirmed_not_sent", leg=leg.pk)
+                fail_leg(file, leg, "A person confirmed that the earlier attempt paid nothing.")
+            file.add_note(note)
+            file.flush()
+            if file.case.state == CaseState.FAILED:
+                _propose_if_payable(file)
+    if conflict:
+        raise conflict
+    return file.case
+
+
+def _why_not_give_up(file: CaseFile) -> Conflict | None:
+    legs = file.legs(LegState.UNKNOWN)
+    if not legs:
+        return Conflict(f"Nothing is in doubt now: the case is {file.case.state}.", code="closed")
+    for leg in legs:
+        payment = file.payment_of(leg)
+        if payment.not_found:
+            return Conflict("The gateway does not know this payment now. Check the connection.")
+        if file.uow.now < (moment := may_give_up_at(leg)):
+            local = moment.astimezone(file.case.merchant.zone)
+            return Conflict(
+                f"The gateway may still be working on it. Wait until {local:%d %b, %H:%M %Z}.",
+                code="too_soon",
+            )
+        if _total_rose(file, leg):
+            return Conflict(
+                "The gateway's refunded total has risen since, though it lists no refund for"
+                " that. This one has probably been paid.",
+                code="unlisted_refund",
+            )
+        for refund in file.context.refunds_on(payment):
+            if refund.unexplained and refund.amount == leg.amount:
+                return Conflict(
+                    f"{refund.reference} has the same amount. Link it or explain it first.",
+                    code="lookalike_refund",
+                )
+    return None
+
+
+def _total_rose(file: CaseFile, leg: Leg) -> bool:
+    """Say whether the gateway's own total has grown by enough to hold this leg, unlisted."""
+    payment, context = file.payment_of(leg), file.context
+    before = leg.proposal.footing["payments"].get(str(payment.pk), {}).get("unlisted", 0)
+    refunds, disputes = context.refunds_on(payment), context.disputes_on(payment)
+    if payment.gateway_refunded_minor is None:  # it says only that some went back
+        return not (before or refunds or disputes)
+    return bool(unlisted_minor(payment, refunds, disputes) - before >= leg.amount_minor)
+
+
+def _propose_if_payable(file: CaseFile) -> None:
+    try:
+        propose_remainder(file)
+    except Conflict as obstacle:  # raised before it writes; the failed leg has an owner
+        file.record("new_attempt_impossible", code=obstacle.code)

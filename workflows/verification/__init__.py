@@ -1,5 +1,0 @@
-"""Checking the five promises against the records alone. Nothing here writes."""
-
-from workflows.verification.checklist import CHECKS, Violation, verify
-
-__all__ = ["CHECKS", "Violation", "verify"]
