@@ -10,7 +10,7 @@ import argparse
 from datetime import UTC
 from pathlib import Path
 
-from connectors.reports.reading import read_report
+from connectors.reports.layouts import read_report
 from connectors.reports.rows import Kind
 from core.errors import Invalid
 from core.money import Money

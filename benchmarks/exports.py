@@ -17,7 +17,7 @@ import psycopg
 
 from benchmarks.books import MAX_MEGABYTES, Month, booked_month, rows_asked
 from benchmarks.usage import hardware
-from connectors.reports.reading import read_report
+from connectors.reports.layouts import read_report
 from tests.harness.job import require
 from tests.harness.stack import run_main
 

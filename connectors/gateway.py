@@ -1,8 +1,8 @@
 """What a payment gateway must offer. Every amount is in ISO 4217 minor units."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -67,6 +67,18 @@ class DisputeFacts:
     reason: str
     due_at: datetime | None
     created_at: datetime
+
+    def closed_if_refunded(self, refunds: Iterable[RefundFacts]) -> "DisputeFacts":
+        """Return a prevented dispute as closed if its money also shows as a refund not ours."""
+        earliest = self.created_at - timedelta(minutes=10)  # a gateway may date the refund first
+        repaid = any(
+            refund.amount_minor == self.amount_minor
+            and refund.status != RefundStatus.FAILED
+            and not refund.marker
+            and refund.created_at >= earliest
+            for refund in refunds
+        )
+        return replace(self, status=DisputeStatus.CLOSED) if repaid else self
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -251,7 +263,7 @@ class Gateway(Connector):
     idle_read_interval: ClassVar[timedelta | None] = None
     """Where reads are limited by the month: the time to leave for each while nothing happens.
 
-    Such a gateway calls `connectors.metering.count_read` with each read.
+    Such a gateway calls `connectors.http.read_meter.count_read` with each read.
     """
 
     @staticmethod

@@ -9,7 +9,7 @@ from typing import Any
 from connectors.connector import Connector
 from connectors.gateway import Goods
 
-MOST_ORDERS = 20
+MAX_ORDERS = 20
 """Of one customer, in one lookup."""
 
 

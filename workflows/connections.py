@@ -22,7 +22,7 @@ from connectors.connector import (
 )
 from connectors.gateway import Gateway
 from connectors.help_desk import HelpDesk
-from connectors.http.transport import reaching
+from connectors.http.transport import bind_reach
 from connectors.kinds import CONNECTORS, GATEWAYS, kinds_of
 from core import rates
 from core.errors import Conflict, Invalid, Unavailable
@@ -62,7 +62,7 @@ def _build(
 ) -> Connector:
     if kind not in CONNECTORS:
         raise Unreachable(f"The connector {kind} is no longer installed.")
-    with reaching(addresses.provider_reach(by_operator=by_operator)):
+    with bind_reach(addresses.provider_reach(by_operator=by_operator)):
         built = CONNECTORS[kind](
             values, timeout_seconds=settings.GATEWAY_TIMEOUT.total_seconds(), pace=pace
         )

@@ -8,14 +8,14 @@ from urllib.parse import quote, urlencode
 from connectors.connector import BadKey, Unreachable, Unsupported
 from connectors.declared import replies
 from connectors.declared.declaration import Auth
-from connectors.declared.requests import Filled, Request
+from connectors.declared.requests import RenderedRequest, Request
 from connectors.http import Grant, Reply, Tokens, basic_token
 from connectors.http.pause import Pause
 from core import network
 from core.errors import Invalid
 
 TITLE = "The system"
-MOST_REPLY_BYTES = 4 * 1024 * 1024
+MAX_REPLY_BYTES = 4 * 1024 * 1024
 
 
 class Client:
@@ -34,7 +34,7 @@ class Client:
         self._tokens = Tokens(self._fetch_token, timeout_seconds=timeout_seconds)
         self._pause = Pause(TITLE)
 
-    def send(self, filled: Filled) -> Reply:
+    def send(self, filled: RenderedRequest) -> Reply:
         """Only an expired token makes it go out twice."""
         if self._auth.user:
             return self._exchange(_signed(filled, _basic(self._auth.user, self._secret)))
@@ -56,7 +56,7 @@ class Client:
             "content-type": "application/x-www-form-urlencoded",
             "authorization": _basic(quote(auth.client_id or "", ""), quote(self._secret, "")),
         }
-        asking = Filled("POST", auth.token_path or "", headers, urlencode(form).encode())
+        asking = RenderedRequest("POST", auth.token_path or "", headers, urlencode(form).encode())
         reply = self._exchange(asking, base_url=auth.token_url)
         if reply.status == 400:
             raise BadKey(f"{TITLE} gave no access token for these credentials.")
@@ -65,7 +65,7 @@ class Client:
             raise Unreachable(f"auth.{setting}: the system answered with HTTP 404.")
         return reply.expect(Grant)
 
-    def _exchange(self, filled: Filled, *, base_url: str | None = None) -> Reply:
+    def _exchange(self, filled: RenderedRequest, *, base_url: str | None = None) -> Reply:
         self._pause.require_over()
         self._wait_turn()
         try:
@@ -76,7 +76,7 @@ class Client:
                 headers=filled.headers,
                 body=filled.body,
                 seconds=self._timeout_seconds,
-                most_bytes=MOST_REPLY_BYTES,
+                most_bytes=MAX_REPLY_BYTES,
             )
         except Invalid as error:
             raise Unsupported(f"A value cannot go into the address. {error}") from None
@@ -128,5 +128,5 @@ def _basic(user: str, password: str) -> str:
     return f"Basic {basic_token(user, password)}"
 
 
-def _signed(filled: Filled, authorization: str) -> Filled:
+def _signed(filled: RenderedRequest, authorization: str) -> RenderedRequest:
     return replace(filled, headers=filled.headers | {"authorization": authorization})

@@ -1,6 +1,5 @@
 """Looking up orders in a merchant's own system, and reporting to it."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -10,56 +9,52 @@ from connectors.declared.client import Client, content_of, holds, require_succes
 from connectors.declared.declaration import Lookup, Write
 from connectors.declared.orders import OrderReader
 from connectors.declared.requests import Request
-from connectors.declared.settings import FORM, REFUND_NAMES, parse_settings
+from connectors.declared.settings import REFUND_NAMES, Settings
 from connectors.declared.templates import Values
+from connectors.http.fields import ConfiguredConnector
 from connectors.record_keeper import RecordKeeper, RefundReport, Report, Topic
-from connectors.shop import MOST_ORDERS, OrderSource
+from connectors.shop import MAX_ORDERS, OrderSource
 from core.documents import about
 from core.references import best_matches
 
-MOST_PAGES = 5
+MAX_PAGES = 5
 
 
-class DeclaredConnector(OrderSource, RecordKeeper):
+class DeclaredConnector(ConfiguredConnector[Settings], OrderSource, RecordKeeper):
     title = "Your own system"
     purpose = "Own systems"
-    form = FORM
+    settings_class = Settings
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        self._settings = own = parse_settings(settings)
+    def _build_clients(self, timeout_seconds: float) -> None:
         self._client = Client(
-            own.url.without_query.rstrip("/"),
-            auth=own.declaration.auth,
-            secret=own.secrets["secret"],
+            self._settings.base_url.without_query.rstrip("/"),
+            auth=self._settings.declaration.source.auth,
+            secret=self._settings.secret,
             timeout_seconds=timeout_seconds,
             reach=lambda: self.reach,
-            wait_turn=lambda: pace(own.requests_per_second),
+            wait_turn=self._wait_turn,
         )
-
-    @property
-    def requests_per_second(self) -> int:
-        return self._settings.requests_per_second
 
     def check(self) -> Account:
         with about("base_url"):
-            self.reach.check(self._settings.url.without_query)
+            self.reach.check(self._settings.base_url.without_query)
         request = self._settings.requests["check"]
         reply = self._client.send(request.fill(self._settings.secrets))
         require_success(request, reply, content_of(request, reply), needs_content=False)
-        return Account(name=f"http:{self._settings.url.authority}"[:200], live=self._settings.live)
+        return Account(
+            name=f"http:{self._settings.base_url.authority}"[:200], live=self._settings.live
+        )
 
     def find_orders(self, *, reference: str = "", email: str = "") -> list[dict[str, Any]]:
-        declared = self._settings.declaration
+        declared = self._settings.declaration.source
         lookup = declared.find_order if reference else declared.find_by_email
         if lookup is None or declared.order is None:
             return []
         request = self._settings.requests["find_order" if reference else "find_by_email"]
-        asked = {"reference": reference, "email": email, "limit": str(MOST_ORDERS)}
+        asked = {"reference": reference, "email": email, "limit": str(MAX_ORDERS)}
         found: list[OrderReader] = []
         cursor = ""
-        for _ in range(MOST_PAGES):
+        for _ in range(MAX_PAGES):
             content = self._page(
                 request, lookup, {**self._settings.secrets, **asked, "cursor": cursor}
             )
@@ -68,13 +63,13 @@ class DeclaredConnector(OrderSource, RecordKeeper):
                 found += [order] if order.is_for(reference=reference, email=email) else []
             cursor = _cursor(content, lookup)
             exact = reference and any(order.reference == reference for order in found)
-            if not cursor or exact or len(found) >= MOST_ORDERS:
+            if not cursor or exact or len(found) >= MAX_ORDERS:
                 break
         if reference:
             found = best_matches(reference, found, lambda order: order.reference)
             if len(found) > 1:
                 raise Unsupported("find_order: several orders have this reference.")
-        return [order.document() for order in found[:MOST_ORDERS]]
+        return [order.document() for order in found[:MAX_ORDERS]]
 
     def _page(self, request: Request, lookup: Lookup, values: Values) -> Any:
         reply = self._client.send(request.fill(values))
@@ -93,7 +88,7 @@ class DeclaredConnector(OrderSource, RecordKeeper):
         if request is None or ("order" in request.names and not report.order):
             return False
         values = {**self._settings.secrets, **_values(report)}
-        restock = self._settings.declaration.restock if topic == "restock" else None
+        restock = self._settings.declaration.source.restock if topic == "restock" else None
         wanted = [each.casefold() for each in restock.conditions or ()] if restock else []
         lines = {
             number: {name: str(value) for name, value in asdict(goods).items()}

@@ -4,7 +4,7 @@ import json
 from typing import Any
 from xml.parsers import expat
 
-MOST_DEPTH = 50
+MAX_DEPTH = 50
 TEXT = "#text"
 
 
@@ -21,7 +21,7 @@ def read_xml(body: bytes | str) -> Any:
     open_elements: list[dict[str, Any]] = [{TEXT: []}]
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        if len(open_elements) > MOST_DEPTH:
+        if len(open_elements) > MAX_DEPTH:
             raise ValueError("It is nested too deeply.")
         element: dict[str, Any] = {f"@{_local(key)}": value for key, value in attributes.items()}
         element[TEXT] = []

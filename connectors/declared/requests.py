@@ -27,7 +27,7 @@ _SAMPLE = "a \"<&'\\ b"
 
 
 @dataclass(frozen=True)
-class Filled:
+class RenderedRequest:
     method: str
     path: str
     headers: dict[str, str]
@@ -71,7 +71,7 @@ class Request:
         templates = (self._path, self._body, *self._headers.values())
         return {name for template in templates if template for name in template.names}
 
-    def fill(self, values: Values, lines: Sequence[Values] = ()) -> Filled:
+    def fill(self, values: Values, lines: Sequence[Values] = ()) -> RenderedRequest:
         body = self._body.render(values, lines) if self._body else None
         if self.format == "graphql":
             body = f'{{"query": {json.dumps(self.call.query)}, "variables": {body or "{}"}}}'
@@ -80,7 +80,7 @@ class Request:
             headers["content-type"] = _CONTENT_TYPES[_SYNTAXES[self.format]]
         headers |= {name: template.render(values) for name, template in self._headers.items()}
         encoded = None if body is None else body.encode(errors="replace")
-        return Filled(self._method, self._path.render(values), headers, encoded)
+        return RenderedRequest(self._method, self._path.render(values), headers, encoded)
 
     def _check_query(self) -> None:
         if (self.format == "graphql") != (self.call.query is not None):

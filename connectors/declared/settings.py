@@ -1,20 +1,15 @@
 """A connection's settings, with its declaration read and checked."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
-from connectors.connector import Setting
 from connectors.declared.declaration import Declaration, read_declaration
 from connectors.declared.orders import check_units
 from connectors.declared.requests import SECRETS, Request, require_path
 from connectors.declared.templates import LINE_NAMES
-from connectors.http import Given, pace_setting
+from connectors.http import fields
 from core.documents import about
 from core.errors import Invalid
 from core.network import Url, is_loopback
-
-REQUESTS_PER_SECOND = 10
 
 _REPORT = ("key", "case", "order", "reason", "at")
 REFUND_NAMES = (
@@ -34,75 +29,76 @@ _WHY = {
     "condition": " Send it, or list the conditions that may be sold again.",
 }
 
-FORM = (
-    Setting(
-        name="base_url",
-        label="Server address",
-        help="Such as https://erp.example.com/api. Every declared call goes to this server.",
-        required=True,
-    ),
-    Setting(
-        name="declaration",
-        label="Declaration",
-        help="YAML that says how to look up an order, report a refund or restock. Admins can read"
-        " it, so write {{ secret }} where a secret goes.",
-        required=True,
-        long=True,
-    ),
-    Setting(name="secret", label="Secret", help="A token or a password.", secret=True),
-    Setting(
-        name="second_secret",
-        label="Second secret",
-        help="For {{ second_secret }}, if the system wants two.",
-        secret=True,
-    ),
-    Setting(
-        name="environment",
-        label="Environment",
-        help="live or test. A live system is not told of test money. It is live unless you set"
-        " it, or its address is this machine's own.",
-    ),
-    pace_setting(REQUESTS_PER_SECOND),
-)
+
+class Compiled(NamedTuple):
+    source: Declaration
+    requests: dict[str, Request]  # by the name of the call
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    url: Url
-    live: bool
-    declaration: Declaration
-    requests: Mapping[str, Request]  # by the name of the call
-    secrets: Mapping[str, str] = field(repr=False)
-    requests_per_second: int
+def _url(address: str) -> Url:
+    url = Url.parse(address)
+    if "?" in address:
+        raise Invalid("Leave out the ? part.")
+    return url
 
 
-def parse_settings(values: Mapping[str, Any]) -> Settings:
-    given = Given(values, FORM, title="This connection")
-    address, text = given.text("base_url") or "", given.text("declaration") or ""
-    with about("base_url"):
-        url = Url.parse(address)
-        if "?" in address:
-            raise Invalid("Leave out the ? part.")
+def _compile(text: str) -> Compiled:
     try:
         declaration = read_declaration(text)
-        requests = _requests(declaration)
+        return Compiled(declaration, _requests(declaration))
     except Invalid as error:
-        place = f"{error.field}: " if error.field else ""
-        raise Invalid(f"{place}{error.message}", field="declaration") from None
-    secrets = {name: given.text(name) or "" for name in SECRETS}
-    used = {name for request in requests.values() for name in request.names}
-    for name, secret in secrets.items():
-        if not secret and (name in used or (name == "secret" and declaration.auth)):
-            raise Invalid("The declaration needs this.", field=name)
-    usual = "test" if is_loopback(url.host) else "live"
-    return Settings(
-        url=url,
-        live=given.choice("environment", ("live", "test"), default=usual) == "live",
-        declaration=declaration,
-        requests=requests,
-        secrets=secrets,
-        requests_per_second=given.requests_per_second(default=REQUESTS_PER_SECOND),
+        raise Invalid(str(error)) from None  # its place in the YAML becomes part of the message
+
+
+class Settings(fields.ConnectorSettings):
+    title = "This connection"
+
+    base_url = fields.parsed(
+        "Server address",
+        "Such as https://erp.example.com/api. Every declared call goes to this server.",
+        parse=_url,
+        required=True,
     )
+    declaration = fields.parsed(
+        "Declaration",
+        "YAML that says how to look up an order, report a refund or restock. Admins can read"
+        " it, so write {{ secret }} where a secret goes.",
+        parse=_compile,
+        required=True,
+        long=True,
+    )
+    secret = fields.text("Secret", "A token or a password.", secret=True)
+    second_secret = fields.text(
+        "Second secret", "For {{ second_secret }}, if the system wants two.", secret=True
+    )
+    environment = fields.choice(
+        "Environment",
+        "live or test. A live system is not told of test money. It is live unless you set"
+        " it, or its address is this machine's own.",
+        choices=("live", "test"),
+        default="",
+    )
+    requests_per_second = fields.pace(10)
+
+    def check_together(self) -> None:
+        used = {name for request in self.requests.values() for name in request.names}
+        for name, secret in self.secrets.items():
+            if not secret and (name in used or (name == "secret" and self.declaration.source.auth)):
+                raise Invalid("The declaration needs this.", field=name)
+
+    @property
+    def requests(self) -> dict[str, Request]:
+        return self.declaration.requests
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in SECRETS}
+
+    @property
+    def live(self) -> bool:
+        if self.environment:
+            return self.environment == "live"
+        return not is_loopback(self.base_url.host)
 
 
 def _requests(declared: Declaration) -> dict[str, Request]:

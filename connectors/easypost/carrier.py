@@ -1,15 +1,18 @@
 """Buying and following a label. EasyPost has no idempotency key, but sells a shipment one label."""
 
+import hmac
 import secrets
-from collections.abc import Callable, Mapping
+import unicodedata
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
 from connectors.carrier import Address, Carrier, Label, NotBought
 from connectors.connector import Account, Unreachable, Unsupported
-from connectors.easypost import objects, webhooks
-from connectors.easypost.settings import FORM, parse_settings
-from connectors.http import FixedToken, Http, Reply
+from connectors.easypost import objects
+from connectors.easypost.settings import Settings
+from connectors.http import FixedToken, Http, Reply, parse_event, require_signature
+from connectors.http.fields import ConfiguredConnector
 
 _REFUSED = (400, 402, 422)
 _REFUSALS = (
@@ -19,30 +22,19 @@ _REFUSALS = (
 """Codes that say that nothing was bought. Others, such as SHIPMENT.POSTAGE.TIMED_OUT, do not."""
 
 
-class EasyPostCarrier(Carrier):
+class EasyPostCarrier(ConfiguredConnector[Settings], Carrier):
     title = "EasyPost"
     purpose = "Return labels"
-    form = FORM
+    settings_class = Settings
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        self._settings = parse_settings(settings)
+    def _build_clients(self, timeout_seconds: float) -> None:
         self._http = Http(
             self.title,
-            f"{self._settings.base_url}/v2",
+            self._settings.api_url,
             timeout_seconds=timeout_seconds,
-            wait_turn=lambda: pace(self.requests_per_second),
+            wait_turn=self._wait_turn,
             credentials=FixedToken(self._settings.api_key),
         )
-
-    @property
-    def requests_per_second(self) -> int:
-        return self._settings.requests_per_second
-
-    @property
-    def has_webhooks(self) -> bool:
-        return bool(self._settings.webhook_secret)
 
     def check(self) -> Account:
         """Storing our own address is free, and unlike an empty list its reply tells the mode."""
@@ -86,7 +78,14 @@ class EasyPostCarrier(Carrier):
         return self._http.get(objects.Shipment, f"/shipments/{shipment}").label()
 
     def shipment_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
-        return webhooks.read_event(self._settings.webhook_secret, body, headers)
+        require_signature(
+            headers.get("x-hmac-signature", ""),
+            unicodedata.normalize("NFKD", self._settings.webhook_secret),
+            sign=lambda key: f"hmac-sha256-hex={hmac.digest(key, body, 'sha256').hex()}".encode(),
+        )
+        event = parse_event(objects.Event, body)
+        named = str((event.result or {}).get("shipment_id") or "")
+        return named if event.description.startswith("tracker.") and named.isidentifier() else ""
 
     def register_webhook(self, url: str) -> dict[str, Any]:
         signing = {"webhook_secret": self._settings.webhook_secret or secrets.token_urlsafe(32)}

@@ -1,50 +1,43 @@
 """Reading and answering Freshdesk's tickets."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import Any, TypeVar
 
 from pydantic import RootModel
 
 from connectors.connector import Account
-from connectors.desk_parts.base import RestDesk
-from connectors.desk_parts.markup import to_html
-from connectors.desk_parts.objects import as_text
-from connectors.desk_parts.webhooks import read_unsigned
 from connectors.freshdesk import objects, webhooks
-from connectors.freshdesk.settings import FORM, parse_settings
+from connectors.freshdesk.settings import Settings
 from connectors.help_desk import Status, Ticket
 from connectors.http import FixedToken, Reply, basic_token
+from connectors.http.objects import utc_text
+from connectors.rest_desk.desk import RestDesk
+from connectors.rest_desk.markup import to_html
+from connectors.rest_desk.objects import as_text
 
 TICKETS = "/api/v2/tickets"
 
 T = TypeVar("T")
 
 
-def _stamp(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-
-
 def _has_more(reply: Reply) -> bool:
     return 'rel="next"' in reply.headers.get("Link", "")
 
 
-class FreshdeskHelpDesk(RestDesk):
+class FreshdeskHelpDesk(RestDesk[Settings]):
     title = "Freshdesk"
-    form = FORM
+    settings_class = Settings
+    _scheme = "Basic"
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        own = parse_settings(settings)
-        key = FixedToken(basic_token(own.api_key, "X"))
-        self._open(own.shared, key, scheme="Basic", timeout_seconds=timeout_seconds, pace=pace)
+    def _build_credentials(self, timeout_seconds: float) -> FixedToken:
+        return FixedToken(basic_token(self._settings.api_key, "X"))
 
     def check(self) -> Account:
         """Only an admin's key can read agents, which `taggers` needs."""
         self._http.call("GET", "/api/v2/agents", params={"per_page": 1}).require_ok()
-        return Account(name=self._shared.site.removeprefix("https://"), live=self._shared.live)
+        return self._account()
 
     def _list(self, shape: type[RootModel[list[T]]], path: str, **query: str) -> Iterator[T]:
         def fetch(cursor: str) -> tuple[list[T], str]:
@@ -61,7 +54,7 @@ class FreshdeskHelpDesk(RestDesk):
         later = self._list(objects.Conversations, f"{TICKETS}/{found.id}/conversations")
         return Ticket(
             id=found.id,
-            url=f"{self._shared.site}/a/tickets/{found.id}",
+            url=f"{self._settings.site}/a/tickets/{found.id}",
             status=objects.STATUSES.get(found.status, Status.OPEN),
             updated_at=found.updated_at,
             subject=found.subject,
@@ -85,14 +78,14 @@ class FreshdeskHelpDesk(RestDesk):
         The cursor is a time, since pages shift as tickets change. It counts pages only within
         one second, in which a bulk update can fill many.
         """
-        start, page = cursor.split() if cursor else (_stamp(since), "1")
+        start, page = cursor.split() if cursor else (utc_text(since), "1")
         order = {"order_by": "updated_at", "order_type": "asc", "per_page": "100", "page": page}
         reply = self._http.call("GET", TICKETS, params={"updated_since": start, **order})
         tickets = reply.expect(objects.Tickets).root
         found = {t.id: t.updated_at for t in tickets if self.rules.tag in map(str.lower, t.tags)}
         if not (tickets and _has_more(reply)):
             return found, ""
-        last = _stamp(tickets[-1].updated_at)
+        last = utc_text(tickets[-1].updated_at)
         return found, f"{last} 1" if last > start else f"{start} {int(page) + 1}"
 
     def taggers(self, ticket: Ticket) -> set[str]:
@@ -111,12 +104,9 @@ class FreshdeskHelpDesk(RestDesk):
         what = f"to make the ticket {status}; a required field may be empty"
         self._write("PUT", f"{TICKETS}/{ticket.id}", {"status": objects.CODES[status]}, what=what)
 
-    def ticket_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
-        return read_unsigned(self._shared.webhook_secret, body, headers)
-
     def register_webhook(self, url: str) -> dict[str, Any]:
         """Our rules come last, so that they keep none of the account's own from running."""
-        secret = self._shared.webhook_secret or secrets.token_urlsafe(32)
+        secret = self._settings.webhook_secret or secrets.token_urlsafe(32)
         for kind in (webhooks.ON_CREATION, webhooks.ON_UPDATE):
             method, path = "POST", f"/api/v2/automations/{kind}/rules"
             for known in self._list(objects.Rules, path):

@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import RootModel
 
-from connectors.desk_parts.markup import to_text
-from connectors.desk_parts.objects import Id, Moment, Object
 from connectors.help_desk import Attachment, Message, Status, Voice
+from connectors.rest_desk.markup import to_text
+from connectors.rest_desk.objects import Id, Moment, Object
 
 CODES = {Status.OPEN: 2, Status.PENDING: 3, Status.SOLVED: 4}
 STATUSES = {3: Status.PENDING, 4: Status.SOLVED, 5: Status.SOLVED}

@@ -1,50 +1,28 @@
 """A Freshdesk connection's settings."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from connectors.http import fields
+from connectors.rest_desk import settings as shared
+from connectors.rest_desk.webhooks import SECRET_HEADER
 
-from connectors.connector import Setting
-from connectors.desk_parts.settings import (
-    Shared,
-    parse_shared,
-    shared_form,
-    site_of,
-    subdomain_setting,
-)
-from connectors.desk_parts.webhooks import SECRET_HEADER
-from connectors.http import Given
 
-REQUESTS_PER_SECOND = 1
-"""The smallest paid plan allows 100 a minute, for all of an account's integrations."""
+class Settings(shared.DeskSettings):
+    title = "Freshdesk"
+    domain = "freshdesk.com"
 
-FORM = (
-    subdomain_setting("freshdesk.com"),
-    Setting(
-        name="api_key",
-        label="API key",
-        help="An admin's, from their profile settings. Replies appear under their name.",
+    subdomain = shared.subdomain_field(domain)
+    api_key = fields.word(
+        "API key",
+        "An admin's, from their profile settings. Replies appear under their name.",
         required=True,
         secret=True,
-    ),
-    *shared_form(
-        field_by="name, such as cf_order_number,",
-        proof=f"What the automation rule sends in the header {SECRET_HEADER}.",
-        per_second=REQUESTS_PER_SECOND,
-    ),
-)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    shared: Shared
-    api_key: str = field(repr=False)
-
-
-def parse_settings(values: Mapping[str, Any]) -> Settings:
-    given = Given(values, FORM, title="Freshdesk")
-    site = site_of(given, "freshdesk.com")
-    return Settings(
-        shared=parse_shared(given, site=site, per_second=REQUESTS_PER_SECOND),
-        api_key=given.word("api_key"),
     )
+    tag, verifies_senders, replies = shared.rule_fields()
+    order_field, items_field, reason_field = shared.ticket_fields(
+        named_by="name, such as cf_order_number,"
+    )
+    webhook_secret = shared.webhook_secret_field(
+        f"What the automation rule sends in the header {SECRET_HEADER}."
+    )
+    base_url = fields.base_url(shared.OTHER_SERVER)
+    # The smallest paid plan allows 100 a minute, for all of an account's integrations.
+    requests_per_second = fields.pace(1)

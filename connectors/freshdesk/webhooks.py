@@ -1,6 +1,6 @@
 """Freshdesk's webhooks are actions of automation rules, and are not signed."""
 
-from connectors.desk_parts.webhooks import BODY, SECRET_HEADER
+from connectors.rest_desk.webhooks import BODY, SECRET_HEADER
 
 ON_CREATION, ON_UPDATE = 1, 4
 _AGENT_OR_REQUESTER = 3

@@ -1,40 +1,37 @@
 """Reading and answering Gorgias's tickets."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, TypeVar
 
 from connectors.connector import Account, Unsupported
-from connectors.desk_parts.base import RestDesk
-from connectors.desk_parts.markup import to_html
-from connectors.desk_parts.objects import as_text
-from connectors.desk_parts.webhooks import read_unsigned
 from connectors.gorgias import objects, webhooks
 from connectors.gorgias.objects import Page
-from connectors.gorgias.settings import FORM, parse_settings
+from connectors.gorgias.settings import Settings
 from connectors.help_desk import MARKER, Status, Ticket
 from connectors.http import FixedToken, basic_token
+from connectors.rest_desk.desk import RestDesk
+from connectors.rest_desk.markup import to_html
+from connectors.rest_desk.objects import as_text
 
 TICKETS, INTEGRATIONS = "/api/tickets", "/api/integrations"
 
 T = TypeVar("T")
 
 
-class GorgiasHelpDesk(RestDesk):
+class GorgiasHelpDesk(RestDesk[Settings]):
     title = "Gorgias"
-    form = FORM
+    settings_class = Settings
+    _scheme = "Basic"
+    _private_files = "/api/attachment/download"
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        own = parse_settings(settings)
-        self._sender, key = own.email, FixedToken(basic_token(own.email, own.api_key))
-        self._open(own.shared, key, scheme="Basic", timeout_seconds=timeout_seconds, pace=pace)
+    def _build_credentials(self, timeout_seconds: float) -> FixedToken:
+        return FixedToken(basic_token(self._settings.email, self._settings.api_key))
 
     def check(self) -> Account:
         self._http.get(Page[objects.Integration], INTEGRATIONS, limit=1)
-        return Account(name=self._shared.site.removeprefix("https://"), live=self._shared.live)
+        return self._account()
 
     def _list(self, shape: type[Page[T]], path: str, **query: str) -> Iterator[T]:
         def fetch(cursor: str) -> tuple[list[T], str]:
@@ -53,7 +50,7 @@ class GorgiasHelpDesk(RestDesk):
         written_to = (to.address for m in messages if not m.from_agent for to in m.source.to)
         return Ticket(
             id=found.id,
-            url=f"{self._shared.site}/app/ticket/{found.id}",
+            url=f"{self._settings.site}/app/ticket/{found.id}",
             status=Status.SOLVED if found.status == "closed" else Status.OPEN,
             updated_at=found.changed_at,
             subject=found.subject,
@@ -61,7 +58,7 @@ class GorgiasHelpDesk(RestDesk):
             tags=frozenset(tag.name.lower() for tag in found.tags),
             fields=as_text({id: field.value for id, field in found.custom_fields.items()}),
             messages=tuple(
-                m.message(found.customer.id, api=self._shared.base_url) for m in messages
+                m.message(found.customer.id, api=self._settings.api_url) for m in messages
             ),
             locale=found.language,
             assignee=found.assignee_user.id,
@@ -101,7 +98,7 @@ class GorgiasHelpDesk(RestDesk):
             "via": "api",
             "from_agent": True,
             "public": public,
-            "sender": {"email": self._sender},
+            "sender": {"email": self._settings.email},
             "body_text": text,
             "body_html": to_html(text),
             "external_id": next(iter(MARKER.findall(text)), None),
@@ -136,14 +133,8 @@ class GorgiasHelpDesk(RestDesk):
         change = {"status": "closed" if status == Status.SOLVED else "open"}
         self._write("PUT", f"{TICKETS}/{ticket.id}", change, what=f"to make the ticket {status}")
 
-    def _keyed_files(self) -> str:
-        return "/api/attachment/download"
-
-    def ticket_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
-        return read_unsigned(self._shared.webhook_secret, body, headers)
-
     def register_webhook(self, url: str) -> dict[str, Any]:
-        secret = self._shared.webhook_secret or secrets.token_urlsafe(32)
+        secret = self._settings.webhook_secret or secrets.token_urlsafe(32)
         wanted, what = webhooks.integration(url, secret=secret), "the HTTP integration"
         listed = self._list(Page[objects.Integration], INTEGRATIONS, type="http")
         if known := next((each for each in listed if each.http.url == url), None):

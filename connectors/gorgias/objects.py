@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from connectors import help_desk
-from connectors.desk_parts.markup import to_text
-from connectors.desk_parts.objects import Id, Moment, Object
 from connectors.help_desk import Attachment, Voice
+from connectors.rest_desk.markup import to_text
+from connectors.rest_desk.objects import Id, Moment, Object
 
 MAILBOXES = ("email", "gmail", "outlook")
 

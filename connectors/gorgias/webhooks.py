@@ -1,6 +1,6 @@
 """Gorgias's webhooks are HTTP integrations, which carry a secret in a header."""
 
-from connectors.desk_parts.webhooks import BODY, SECRET_HEADER
+from connectors.rest_desk.webhooks import BODY, SECRET_HEADER
 
 TRIGGERS = ("ticket-created", "ticket-updated", "ticket-message-created", "ticket-message-failed")
 

@@ -4,7 +4,7 @@ No message quotes a reply or an exception, since either can hold a secret.
 """
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -18,8 +18,10 @@ from connectors.connector import (
     NotPermitted,
     Throttled,
     Unreachable,
+    Unsupported,
 )
 from connectors.gateway import Deferred, Outcome, Unknown
+from connectors.http.error_codes import codes_in, printable
 from connectors.http.pause import NotYet, Pause
 from connectors.http.tokens import Credentials
 from connectors.http.transport import (
@@ -32,7 +34,6 @@ from connectors.http.transport import (
     read_body,
     waiting_on,
 )
-from connectors.refusals import codes_in, printable
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -66,6 +67,12 @@ class Reply:
     def require_ok(self) -> None:
         if not self.ok:
             raise self.error()
+
+    def require_accepted(self, what: str, *, refusals: Collection[int]) -> None:
+        """Raise `Unsupported` for a status in `refusals`, and otherwise act as `require_ok`."""
+        if self.status in refusals:
+            raise Unsupported(f"{self.title} refused {what} (HTTP {self.status}).")
+        self.require_ok()
 
     def error(self) -> ConnectorError:
         match self.status:

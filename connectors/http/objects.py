@@ -1,8 +1,16 @@
-"""A base for the shapes of replies."""
+"""Helpers for the records that providers send, and for the times that they take."""
 
-from typing import Any
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, model_validator
+
+from connectors.connector import Unsupported
+
+R = TypeVar("R")
+T = TypeVar("T")
 
 
 class NullsLeftOut(BaseModel):
@@ -12,3 +20,16 @@ class NullsLeftOut(BaseModel):
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
         return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+
+
+def convert_supported(convert: Callable[[R], T | None], records: Iterable[R]) -> tuple[T, ...]:
+    """Convert each record, and leave out those that give None or raise `Unsupported`."""
+    items = []
+    for record in records:
+        with suppress(Unsupported):  # one such record must not stop the sync
+            items.append(convert(record))
+    return tuple(item for item in items if item is not None)
+
+
+def utc_text(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"

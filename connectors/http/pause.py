@@ -4,7 +4,7 @@ import time
 
 from connectors.connector import Throttled
 
-MOST_SECONDS = 300
+MAX_SECONDS = 300
 
 
 class NotYet(Throttled):
@@ -19,8 +19,8 @@ class Pause:
         """Without a number of seconds, the caller's own doubling delays apply."""
         whole = retry_after.partition(".")[0][:9]
         if whole.isdecimal():
-            self._until = time.time() + min(int(whole), MOST_SECONDS)
+            self._until = time.time() + min(int(whole), MAX_SECONDS)
 
     def require_over(self) -> None:
-        if 0 < self._until - time.time() <= MOST_SECONDS:  # any longer, and the clock was fast
+        if 0 < self._until - time.time() <= MAX_SECONDS:  # any longer, and the clock was fast
             raise NotYet(f"{self._title} asked us to slow down.")

@@ -10,6 +10,7 @@ from connectors.http.transport import is_loopback
 from core.errors import Invalid
 
 MAX_REQUESTS_PER_SECOND = 100_000
+ANY_WORD = r"[!-~]{1,512}"
 
 _ADDRESS = r"https?://([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~/-]*)?"
 
@@ -27,7 +28,7 @@ def pace_setting(default: int) -> Setting:
     )
 
 
-class Given:
+class SettingsReader:
     """Each method raises `Invalid`, naming the field."""
 
     def __init__(self, values: Mapping[str, Any], form: Sequence[Setting], *, title: str) -> None:
@@ -47,7 +48,7 @@ class Given:
             raise Invalid("This must be text.", field=name)
         return value if value is None else value.strip()
 
-    def word(self, name: str, pattern: str = r"[!-~]{1,512}", *, advice: str = "") -> str:
+    def word(self, name: str, pattern: str = ANY_WORD, *, advice: str = "") -> str:
         """A key or an id. It is "" when it is optional and left out."""
         value, setting = self.text(name) or "", self._form[name]
         if (value or setting.required) and not re.fullmatch(pattern, value):

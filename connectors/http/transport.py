@@ -45,7 +45,7 @@ def is_loopback(url: str) -> bool:
 
 
 @contextmanager
-def reaching(reach: network.Reach) -> Iterator[None]:
+def bind_reach(reach: network.Reach) -> Iterator[None]:
     """Bind each session that is opened in the block to `reach`, whichever connector opens it."""
     token = _reach.set(reach)
     try:
@@ -55,7 +55,7 @@ def reaching(reach: network.Reach) -> Iterator[None]:
 
 
 def current_reach() -> network.Reach:
-    """Outside `reaching`, a connector is built by a program, which is trusted as a command is."""
+    """Outside `bind_reach`, a connector is built by a program, which is trusted as a command is."""
     return _reach.get(network.Reach(by_operator=True))
 
 

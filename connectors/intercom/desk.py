@@ -2,21 +2,20 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
-from typing import Any
 from urllib.parse import quote
 
 from connectors.connector import Account, NotFound
-from connectors.desk_parts.base import RestDesk
-from connectors.desk_parts.markup import to_html, to_text
-from connectors.desk_parts.objects import as_text
 from connectors.help_desk import Status, Ticket
 from connectors.http import FixedToken
 from connectors.intercom import objects, webhooks
-from connectors.intercom.settings import FORM, parse_settings
+from connectors.intercom.settings import Settings
+from connectors.rest_desk.desk import RestDesk
+from connectors.rest_desk.markup import to_html, to_text
+from connectors.rest_desk.objects import as_text
 
 API_VERSION = "2.16"
 CONVERSATIONS = "/conversations"
@@ -24,22 +23,13 @@ SNOOZE_SECONDS = 14 * 24 * 3600
 """Intercom has no pending state, and a snooze needs an end."""
 
 
-class IntercomHelpDesk(RestDesk):
+class IntercomHelpDesk(RestDesk[Settings]):
     title = "Intercom"
-    form = FORM
+    settings_class = Settings
+    _headers = {"Intercom-Version": API_VERSION}
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        self._settings = own = parse_settings(settings)
-        self._open(
-            own.shared,
-            FixedToken(own.access_token),
-            scheme="Bearer",
-            timeout_seconds=timeout_seconds,
-            pace=pace,
-            headers={"Intercom-Version": API_VERSION},
-        )
+    def _build_credentials(self, timeout_seconds: float) -> FixedToken:
+        return FixedToken(self._settings.access_token)
 
     @cached_property
     def _me(self) -> objects.Me:
@@ -50,7 +40,7 @@ class IntercomHelpDesk(RestDesk):
         return {"type": "admin", "admin_id": self._settings.admin_id or self._me.id}
 
     def check(self) -> Account:
-        return Account(name=self._http.get(objects.Me, "/me").app.id_code, live=self._shared.live)
+        return Account(name=self._http.get(objects.Me, "/me").app.id_code, live=self._settings.live)
 
     def read(self, ticket_id: str) -> Ticket:
         found = self._ticket(objects.Conversation, CONVERSATIONS, ticket_id)
@@ -61,7 +51,7 @@ class IntercomHelpDesk(RestDesk):
         diverted = any(to.email.lower() != contact.email.lower() for to in found.source.reply_to)
         return Ticket(
             id=found.id,
-            url=f"{self._shared.site}/a/inbox/{inbox}/inbox/conversation/{found.id}",
+            url=f"{self._settings.site}/a/inbox/{inbox}/inbox/conversation/{found.id}",
             status=objects.STATUSES.get(found.state, Status.OPEN),
             updated_at=found.changed_at,
             subject=found.title or to_text(found.source.subject),
@@ -138,7 +128,8 @@ class IntercomHelpDesk(RestDesk):
         return status if status != ticket.status else None
 
     def set_status(self, ticket: Ticket, status: Status) -> None:
-        if state := self._settings.states.get(status):
+        own = self._settings
+        if state := {Status.SOLVED: own.solved_state, Status.OPEN: own.open_state}.get(status):
             with suppress(NotFound):  # it is a conversation alone
                 change = {"ticket_state_id": state}
                 self._write("PUT", f"/tickets/{ticket.id}", change, what="the ticket's state")
@@ -155,4 +146,4 @@ class IntercomHelpDesk(RestDesk):
         self._write("POST", f"{CONVERSATIONS}/{ticket.id}/parts", parts[status] | admin, what=what)
 
     def ticket_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
-        return webhooks.read_event(self._shared.webhook_secret, body, headers)
+        return webhooks.read_event(self._settings.webhook_secret, body, headers)

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any
 
-from connectors.desk_parts.markup import to_text
-from connectors.desk_parts.objects import Id, Moment, Object
 from connectors.help_desk import Attachment, Message, Status, Voice
+from connectors.rest_desk.markup import to_text
+from connectors.rest_desk.objects import Id, Moment, Object
 
 STATUSES = {"closed": Status.SOLVED, "snoozed": Status.PENDING}
 

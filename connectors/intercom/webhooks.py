@@ -3,10 +3,10 @@
 import hmac
 from collections.abc import Mapping
 
-from connectors.desk_parts.objects import Object
-from connectors.desk_parts.webhooks import checked_id
 from connectors.http import parse_event, require_signature
 from connectors.intercom.objects import Reference
+from connectors.rest_desk.objects import Object
+from connectors.rest_desk.webhooks import checked_id
 
 
 class _Item(Reference):

@@ -65,10 +65,8 @@ def _table(lines: Iterator[str], notation: Notation, options: Options) -> OrderF
         table.has(f"Lineitem {word}") for word in ("name", "quantity", "price")
     ):
         if table.has("Processed At") and not table.has("Created at"):
-            layout = migration.layout(table, options)
-            return OrderFile("shopify_migration", migration.read(table, layout, notation, options))
-        layout = export.layout(table, options)
-        return OrderFile("shopify_export", export.read(table, layout, notation, options))
+            return OrderFile("shopify_migration", migration.read(table, notation, options))
+        return OrderFile("shopify_export", export.read(table, notation, options))
     layout = plain_columns.layout(table, options)
     entries = plain_table.read(table, layout, notation, options)
     return OrderFile("table", entries, table.others(layout.columns.values()))

@@ -6,11 +6,11 @@ from connectors.http.client import M
 from connectors.paypal.settings import Settings
 
 
-def tokens_for(settings: Settings, *, timeout_seconds: float) -> Tokens:
+def build_tokens(settings: Settings, *, timeout_seconds: float) -> Tokens:
     basic = basic_token(settings.client_id, settings.client_secret)
     http = Http(
         "PayPal",
-        settings.base_url,
+        settings.api_url,
         timeout_seconds=timeout_seconds,
         headers={"Authorization": f"Basic {basic}"},
     )

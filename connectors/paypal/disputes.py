@@ -17,7 +17,7 @@ from connectors.paypal.objects import Dispute, DisputeList, DisputeSummary
 
 PATH = "/v1/customer/disputes"
 PAGE_SIZE = 50
-MOST_PAGES = 200
+MAX_PAGES = 200
 REVERSED = "reversed"
 STILL_LISTED = timedelta(days=179)
 
@@ -34,7 +34,7 @@ _OUTCOMES = {
 def summaries(http: Http, **filters: str) -> Iterator[DisputeSummary]:
     """Those that changed in the last 180 days, in no promised order."""
     token = None
-    for _ in range(MOST_PAGES):
+    for _ in range(MAX_PAGES):
         try:
             page = http.get(
                 DisputeList, PATH, page_size=PAGE_SIZE, next_page_token=token, **filters

@@ -4,9 +4,7 @@ import hashlib
 import json
 
 from connectors.connector import NotFound, Unsupported
-from connectors.gateway import (
-    Rebuttal,
-)
+from connectors.gateway import Rebuttal
 from connectors.http import Http
 from connectors.paypal.disputes import PATH
 from connectors.paypal.objects import Dispute, is_id
@@ -34,6 +32,4 @@ def answer(http: Http, rebuttal: Rebuttal, *, key: str) -> None:
         "evidence-file": (name, rebuttal.pdf, "application/pdf"),
     }
     reply = http.call("POST", f"{PATH}/{rebuttal.dispute}/provide-evidence", files=parts)
-    if reply.status in (400, 413, 415, 422):
-        raise Unsupported(f"PayPal refused the evidence (HTTP {reply.status}).")
-    reply.require_ok()
+    reply.require_accepted("the evidence", refusals=(400, 413, 415, 422))

@@ -1,6 +1,6 @@
 """The gateway contract, for PayPal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -11,7 +11,6 @@ from connectors.gateway import (
     Event,
     EvidenceTerms,
     Gateway,
-    Instruction,
     Outcome,
     Page,
     PaymentFacts,
@@ -19,17 +18,16 @@ from connectors.gateway import (
     RefundFacts,
 )
 from connectors.http import Http
-from connectors.paypal import disputes, evidence, objects, payments, search, sending, webhooks
-from connectors.paypal.client import tokens_for
+from connectors.http.fields import ConfiguredConnector
+from connectors.paypal import disputes, evidence, objects, payments, refunds, search, webhooks
+from connectors.paypal.client import build_tokens
 from connectors.paypal.lists import Lists
-from connectors.paypal.settings import FORM, parse_settings
+from connectors.paypal.settings import Settings
 
 
-class PayPalGateway(Gateway):
-    """Safe to share between threads."""
-
+class PayPalGateway(ConfiguredConnector[Settings], Gateway):
     title = "PayPal"
-    form = FORM
+    settings_class = Settings
     key_lifetime = timedelta(hours=5)  # it once promised 45 days; elsewhere it promises 6 hours
     listing_lag = timedelta(hours=3)  # that of its search; it names none for an order
     late_failure_window = timedelta(days=30)
@@ -37,27 +35,20 @@ class PayPalGateway(Gateway):
     usual_days = (1, 22)  # to a PayPal balance at once, to a card within 30 days
     evidence_terms = EvidenceTerms(most_bytes=9_000_000, most_pages=50, can_stage=False)
     review_statuses = ("under_review", "waiting_for_buyer_response")
+    smallest_minor = staticmethod(objects.smallest_minor)
+    prepare = staticmethod(refunds.prepare)
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        self._settings = parse_settings(settings)
+    def _build_clients(self, timeout_seconds: float) -> None:
         client = partial(
             Http,
             self.title,
-            self._settings.base_url,
+            self._settings.api_url,
             timeout_seconds=timeout_seconds,
-            credentials=tokens_for(self._settings, timeout_seconds=timeout_seconds),
+            credentials=build_tokens(self._settings, timeout_seconds=timeout_seconds),
         )
-        self._http = client(wait_turn=partial(pace, self.requests_per_second))
+        self._http = client(wait_turn=self._wait_turn)
         self._lists = Lists(self._http)
         self._webhooks = webhooks.Webhooks(client(), self._settings.webhook_id)
-
-    smallest_minor = staticmethod(objects.smallest_minor)
-
-    @property
-    def requests_per_second(self) -> int:
-        return self._settings.requests_per_second
 
     @property
     def has_webhooks(self) -> bool:
@@ -95,11 +86,8 @@ class PayPalGateway(Gateway):
             raise Unsupported("PayPal cannot hold evidence without submitting it.")
         evidence.answer(self._http, rebuttal, key=key)
 
-    def prepare(self, instruction: Instruction) -> dict[str, Any]:
-        return sending.prepare(instruction)
-
     def send(self, parameters: Mapping[str, Any], *, key: str) -> Outcome:
-        return sending.send(self._http, parameters, key=key)
+        return refunds.send(self._http, parameters, key=key)
 
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event:
         return self._webhooks.read(body, headers)

@@ -1,13 +1,11 @@
 """The three lists that the sync reads. An entry only ever prompts a read of its payment."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 
-from connectors.connector import Unsupported
 from connectors.gateway import (
     DisputeFacts,
     Page,
@@ -17,9 +15,10 @@ from connectors.gateway import (
     RefundStatus,
 )
 from connectors.http import Http
+from connectors.http.objects import convert_supported
 from connectors.paypal import disputes, search
-from connectors.paypal.objects import Amount, Dispute, Transaction, is_id
-from connectors.paypal.payments import marker_in
+from connectors.paypal.objects import Dispute, Transaction, is_id
+from connectors.paypal.payments import leg_id_in
 
 T = TypeVar("T")
 
@@ -41,14 +40,12 @@ class Lists:
         return self._search(_refund, since, cursor, search.REFUND)
 
     def disputes(self, since: datetime) -> Page[DisputeFacts]:
-        found = []
+        found: list[DisputeFacts] = []
         for listed in disputes.summaries(self._http):
             version = (listed.update_time, listed.status, listed.dispute_life_cycle_stage)
             dispute = self._dispute(listed.dispute_id, version)
-            for sale in dispute.disputed_transactions:
-                if sale.seller_transaction_id:
-                    with suppress(Unsupported):
-                        found.append(disputes.facts_of(dispute, sale.seller_transaction_id))
+            sales = filter(None, (t.seller_transaction_id for t in dispute.disputed_transactions))
+            found += convert_supported(partial(disputes.facts_of, dispute), sales)
         recent = max(since, datetime.now(UTC) - search.WIDEST)
         found += [  # each is read by its own id, in case the order does not show it
             replace(disputes.reversal_facts(reversal), payment=reversal.reference)
@@ -63,23 +60,19 @@ class Lists:
 
     def _search(
         self,
-        convert: Callable[[Transaction, Amount], T | None],
+        convert: Callable[[Transaction], T | None],
         since: datetime,
         cursor: str | None,
         code: str | None,
     ) -> Page[T]:
         page = search.transactions(self._http, since=since, cursor=cursor, code=code)
-        items = []
-        for row in page.items:
-            known = is_id(row.transaction_id) and row.transaction_amount
-            if known:
-                with suppress(Unsupported):
-                    items.append(convert(row, known))
-        return Page(tuple(item for item in items if item is not None), page.cursor)
+        known = (row for row in page.items if is_id(row.transaction_id))
+        return Page(convert_supported(convert, known), page.cursor)
 
 
-def _payment(row: Transaction, amount: Amount) -> PaymentFacts | None:
-    if not row.transaction_event_code.startswith(_SALES) or amount.negative:
+def _payment(row: Transaction) -> PaymentFacts | None:
+    amount = row.transaction_amount
+    if not amount or amount.negative or not row.transaction_event_code.startswith(_SALES):
         return None
     status = _PAYMENTS.get(row.transaction_status, PaymentStatus.CAPTURED)
     return PaymentFacts(
@@ -97,9 +90,10 @@ def _payment(row: Transaction, amount: Amount) -> PaymentFacts | None:
     )
 
 
-def _refund(row: Transaction, amount: Amount) -> RefundFacts | None:
+def _refund(row: Transaction) -> RefundFacts | None:
     """One that brings money in is of something that the merchant bought."""
-    if not amount.negative or not is_id(row.paypal_reference_id):
+    amount = row.transaction_amount
+    if not amount or not amount.negative or not is_id(row.paypal_reference_id):
         return None
     return RefundFacts(
         reference=row.transaction_id,
@@ -108,7 +102,7 @@ def _refund(row: Transaction, amount: Amount) -> RefundFacts | None:
         currency=amount.currency_code,
         status=_REFUNDS.get(row.transaction_status, RefundStatus.PENDING),
         detail="",
-        marker=marker_in(row.invoice_id),
+        marker=leg_id_in(row.invoice_id),
         trace_number="",
         created_at=row.transaction_initiation_date,
     )

@@ -15,7 +15,7 @@ from connectors.paypal import disputes, search
 from connectors.paypal.client import fetch
 from connectors.paypal.objects import Movement, Order, Refund, Unit, is_id
 
-MARK = "refunddesk-"
+LEG_PREFIX = "refunddesk-"
 
 _CAPTURES = {
     **dict.fromkeys(("COMPLETED", "PARTIALLY_REFUNDED", "REFUNDED"), PaymentStatus.CAPTURED),
@@ -34,9 +34,9 @@ _REFUNDS = {
 }
 
 
-def marker_in(*texts: str) -> str:
+def leg_id_in(*texts: str) -> str:
     """A refund made at PayPal can inherit the sale's own invoice id, so ours has a prefix."""
-    found = (re.match(rf"{MARK}([\w-]+)", text) for text in texts)
+    found = (re.match(rf"{LEG_PREFIX}([\w-]+)", text) for text in texts)
     return next((match[1] for match in found if match), "")
 
 
@@ -48,7 +48,7 @@ def refund_facts(refund: Refund, *, payment: str) -> RefundFacts:
         currency=refund.amount.currency_code,
         status=_REFUNDS.get(refund.status, RefundStatus.PENDING),
         detail=refund.status_details.reason.lower(),
-        marker=marker_in(refund.invoice_id, refund.custom_id),
+        marker=leg_id_in(refund.invoice_id, refund.custom_id),
         trace_number=refund.acquirer_reference_number,
         created_at=refund.create_time,
     )
@@ -195,5 +195,5 @@ def _capture_of(http: Http, unit: Unit, refund: Refund) -> str:
 
 def _is_reversal(refund: Refund) -> bool:
     """Money that PayPal itself took back comes in the shape of a refund."""
-    ours = marker_in(refund.invoice_id, refund.custom_id)
+    ours = leg_id_in(refund.invoice_id, refund.custom_id)
     return not ours and (refund.amount.negative or refund.note_to_payer == "Payment reversed")

@@ -1,1 +1,1 @@
-"""Settlement reports. `rows` is what they all become; `reading.read_report` is the way in."""
+"""Settlement reports. `rows` is what they all become; `layouts.read_report` is the way in."""

@@ -16,7 +16,7 @@ from core.tables.text import quoted
 
 MAX_ID_CHARACTERS = 255
 
-Quick = Callable[[int, list[str]], ReportRow | None]
+FastReader = Callable[[int, list[str]], ReportRow | None]
 """Reads a row that is just as the gateway wrote it, and returns None for any other."""
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
@@ -60,16 +60,16 @@ class Sheet:
         return next((name for name in names if self.table.has(name)), None)
 
     def rows(
-        self, read: Callable[[], ReportRow | None], quick: Quick | None = None
+        self, read: Callable[[], ReportRow | None], fast: FastReader | None = None
     ) -> Iterator[ReportRow]:
         report, undated, matched = self.report, None, False
         for number, cells in self.table.lists():
             report.count += 1
-            row = quick(number, cells) if quick else None
+            row = fast(number, cells) if fast else None
             if row is None:
                 self.number, self.cells = number, cells
                 try:
-                    row = self._settled(read)
+                    row = self._read_row(read)
                 except _UndatedError as problem:
                     undated = undated or problem
             if row is not None:
@@ -169,7 +169,7 @@ class Sheet:
                 raise _UndatedError(fault.message, code=fault.code) from None
             raise fault from None
 
-    def _settled(self, read: Callable[[], ReportRow | None]) -> ReportRow | None:
+    def _read_row(self, read: Callable[[], ReportRow | None]) -> ReportRow | None:
         """Only a file that leaves a value open is read twice, to see what its others show."""
         try:
             return read()

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from connectors.reports import stripe_kinds
 from connectors.reports.rows import Kind, ReportRow
-from connectors.reports.sheet import MAX_ID_CHARACTERS, Quick, Sheet
+from connectors.reports.sheet import MAX_ID_CHARACTERS, FastReader, Sheet
 from core.money import DECIMALS
 
 ITEMISED = ("balance_transaction_id", "reporting_category", "source_id", "gross", "fee", "net")
@@ -25,8 +25,8 @@ def read_itemised(sheet: Sheet) -> Iterator[ReportRow]:
         "gross": "gross",
     }
     zone = _bind(sheet, columns)
-    quick = None if sheet.notation.decimal_mark == "comma" else _quick(sheet, zone)
-    return sheet.rows(lambda: _row(sheet, zone, by_type=False), quick)
+    fast = None if sheet.notation.decimal_mark == "comma" else _fast_reader(sheet, zone)
+    return sheet.rows(lambda: _row(sheet, zone, by_type=False), fast)
 
 
 def read_history(sheet: Sheet) -> Iterator[ReportRow]:
@@ -105,7 +105,7 @@ class _Amounts(dict[str, int]):
         return minor
 
 
-def _quick(sheet: Sheet, zone: tzinfo) -> Quick:
+def _fast_reader(sheet: Sheet, zone: tzinfo) -> FastReader:
     """`_row` for a row exactly as Stripe writes it, several times as fast."""
     keys = ("kind", "entry", "reference", "charge", "intent", "date", "currency", "gross", "fee")
     pick = itemgetter(*(sheet.places[key] for key in (*keys, "seen", "seen_currency")))

@@ -7,11 +7,11 @@ from pydantic import AwareDatetime
 
 from connectors.connector import Unsupported
 from connectors.gateway import Page
+from connectors.http.objects import utc_text
 from connectors.reports.rows import Kind, ReportRow
 from connectors.shopify import documents
 from connectors.shopify.client import Client
 from connectors.shopify.objects import Amount, Bag, Nodes, Ref, gid
-from connectors.shopify.payments import moment
 
 _KINDS = {
     "CHARGE": Kind.PAYMENT,
@@ -59,7 +59,7 @@ class _Source(Ref):
 def list_balance(
     client: Client, *, since: datetime, until: datetime, cursor: str | None
 ) -> Page[ReportRow]:
-    query = f"processed_at:>={moment(since)} processed_at:<{moment(until)}"
+    query = f"processed_at:>='{utc_text(since)}' processed_at:<'{utc_text(until)}'"
     answer = client.ask(documents.BALANCE, query=query, after=cursor)
     page = answer.at("shopifyPaymentsAccount.balanceTransactions", Nodes[_Movement])
     if page is None:

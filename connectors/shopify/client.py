@@ -17,13 +17,13 @@ from connectors.connector import (
 )
 from connectors.gateway import Declined, Deferred, Outcome, Unknown
 from connectors.http import FixedToken, Grant, Http, Reply, Tokens
-from connectors.refusals import printable
+from connectors.http.error_codes import printable
 from connectors.shopify.objects import Object
 from connectors.shopify.settings import Settings
 
 API_VERSION = "2026-10"
 PATH = f"/admin/api/{API_VERSION}/graphql.json"
-LONGEST_WAIT_SECONDS = 5
+MAX_WAIT_SECONDS = 5
 _PERSONAL = frozenset(("email", "customer", "customerLocale", "shippingAddress"))
 """An order's fields that a plan or an app's approval can withhold. Each may be null anyway."""
 _NOT_RUN = (
@@ -116,7 +116,7 @@ class Client:
     def __init__(
         self, settings: Settings, *, timeout_seconds: float, wait_turn: Callable[[], None]
     ) -> None:
-        http = partial(Http, "Shopify", settings.base_url, timeout_seconds=timeout_seconds)
+        http = partial(Http, "Shopify", settings.api_url, timeout_seconds=timeout_seconds)
         tokens = Tokens(partial(_grant, http(), settings), timeout_seconds=timeout_seconds)
         self._http = http(
             wait_turn=wait_turn,
@@ -127,7 +127,7 @@ class Client:
     def ask(self, document: str, **variables: object) -> Answer:
         """A request that moves no money. If it is throttled, it waits and goes again."""
         answer = self._ask(document, variables)
-        if isinstance(answer.error(), Throttled) and answer.refill_seconds <= LONGEST_WAIT_SECONDS:
+        if isinstance(answer.error(), Throttled) and answer.refill_seconds <= MAX_WAIT_SECONDS:
             time.sleep(answer.refill_seconds)
             answer = self._ask(document, variables)
         if error := answer.error():

@@ -1,9 +1,8 @@
 """The gateway and shop contracts, for Shopify."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any
 
 from connectors.connector import Account, NotFound, NotPermitted, Unsupported
@@ -13,19 +12,19 @@ from connectors.gateway import (
     Event,
     Gateway,
     Goods,
-    Instruction,
     Outcome,
     Page,
     PaymentFacts,
     RefundFacts,
 )
+from connectors.http.fields import ConfiguredConnector
 from connectors.reports.rows import ReportRow
 from connectors.shop import Listed, Shop, ShopOrder
-from connectors.shopify import balance, documents, orders, sending, updating, webhooks
+from connectors.shopify import balance, documents, order_updates, orders, refunds, webhooks
 from connectors.shopify.client import Answer, Client
 from connectors.shopify.objects import NUMBER, Object, Ref, gid
 from connectors.shopify.payments import Payments
-from connectors.shopify.settings import FORM, parse_settings
+from connectors.shopify.settings import Settings
 
 SCOPES = (
     *("write_orders", "read_returns", "read_customers", "read_products", "read_locations"),
@@ -43,35 +42,22 @@ def _scopes(answer: Answer) -> set[str]:
     return held | {handle.replace("write_", "read_", 1) for handle in held}
 
 
-class ShopifyConnector(Gateway, Shop):
-    """Safe to share between threads."""
-
+class ShopifyConnector(ConfiguredConnector[Settings], Gateway, Shop):
     title = "Shopify"
-    form = FORM
+    settings_class = Settings
     key_lifetime = timedelta(hours=12)  # Shopify keeps one for 24
     listing_lag = timedelta(minutes=5)
     late_failure_window = timedelta(days=30)
     usual_days = (5, 10)
     lists_balance = True
+    prepare = staticmethod(refunds.prepare)
+    prepare_credit = staticmethod(refunds.prepare_credit)
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        self._settings = parse_settings(settings)
+    def _build_clients(self, timeout_seconds: float) -> None:
         self._client = Client(
-            self._settings,
-            timeout_seconds=timeout_seconds,
-            wait_turn=partial(pace, self.requests_per_second),
+            self._settings, timeout_seconds=timeout_seconds, wait_turn=self._wait_turn
         )
         self._payments = Payments(self._client, self._settings)
-
-    @property
-    def requests_per_second(self) -> int:
-        return self._settings.requests_per_second
-
-    @property
-    def has_webhooks(self) -> bool:
-        return bool(self._settings.webhook_secret)
 
     def check(self) -> Account:
         answer = self._client.ask(documents.ACCOUNT)
@@ -121,13 +107,10 @@ class ShopifyConnector(Gateway, Shop):
     def dispute_url(self, reference: str) -> str:
         """A dispute is answered from its order's page, so this lists the orders that await it."""
         query = "chargeback_status%3Aneeds_response"
-        return f"https://{self._settings.domain}/admin/orders?query={query}"
-
-    def prepare(self, instruction: Instruction) -> dict[str, Any]:
-        return sending.prepare(instruction)
+        return f"https://{self._settings.shop}/admin/orders?query={query}"
 
     def send(self, parameters: Mapping[str, Any], *, key: str) -> Outcome:
-        return sending.send(self._client, parameters, key=key)
+        return refunds.send(self._client, parameters, key=key)
 
     def read_credit_account(self, payment: str) -> CreditAccount | None:
         try:
@@ -135,14 +118,11 @@ class ShopifyConnector(Gateway, Shop):
         except (NotFound, Unsupported):  # the sender's read of the payment says why
             return None
 
-    def prepare_credit(self, instruction: Instruction) -> dict[str, Any]:
-        return sending.prepare_credit(instruction)
-
     def send_credit(self, parameters: Mapping[str, Any], *, holder: str, key: str) -> Outcome:
-        return sending.send_credit(self._client, parameters, key=key)
+        return refunds.send_credit(self._client, parameters, key=key)
 
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event:
-        return webhooks.read_news(body, headers, self._settings).event
+        return webhooks.read_webhook(body, headers, self._settings).event
 
     # As a shop
 
@@ -163,16 +143,16 @@ class ShopifyConnector(Gateway, Shop):
         return self._payments.locate(payment)[0].id
 
     def order_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
-        return webhooks.read_news(body, headers, self._settings).order
+        return webhooks.read_webhook(body, headers, self._settings).order
 
     def restocks(self, condition: str) -> bool:
         return condition.casefold() in self._settings.restock
 
     def price_minor(self, order: str, goods: Goods, *, case: str) -> int:
-        return updating.price_minor(self._client, order, goods, case=case)
+        return order_updates.price_minor(self._client, order, goods, case=case)
 
     def record(self, order: str, goods: Goods, *, case: str, currency: str, key: str) -> None:
-        updating.record(self._client, order, goods, case=case, currency=currency, key=key)
+        order_updates.record(self._client, order, goods, case=case, currency=currency, key=key)
 
     def tag(self, order: str, *, paid_elsewhere: bool) -> None:
-        updating.tag(self._client, order, paid_elsewhere=paid_elsewhere)
+        order_updates.tag(self._client, order, paid_elsewhere=paid_elsewhere)

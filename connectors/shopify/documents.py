@@ -1,6 +1,6 @@
 """Every GraphQL document that we send. Page sizes keep each under Shopify's 1,000 points."""
 
-MOST_RECORDS = 250
+MAX_RECORDS = 250
 """Of an order's transactions, refunds or fulfilments, which Shopify does not page."""
 
 _MONEY = "{ presentmentMoney { amount currencyCode } }"
@@ -11,8 +11,8 @@ _TRANSACTION = f"""
     amountSet {_MONEY}"""
 _PAID = f"""
     id name email updatedAt customer {{ id }} totalRefundedSet {_MONEY}
-    test transactions(first: {MOST_RECORDS}) {{ {_TRANSACTION} authorizationCode }}
-    refunds(first: {MOST_RECORDS}) {{ id note transactions(first: 10) {{ nodes {{ id }} }} }}
+    test transactions(first: {MAX_RECORDS}) {{ {_TRANSACTION} authorizationCode }}
+    refunds(first: {MAX_RECORDS}) {{ id note transactions(first: 10) {{ nodes {{ id }} }} }}
     disputes {{ id status initiatedAs }}"""
 _DISPUTE = """
     id status type initiatedAt evidenceDueBy amount { amount currencyCode }
@@ -65,9 +65,9 @@ ORDER = f"""query Order($id: ID!) {{
         metafield(namespace: "refunddesk", key: "payment") {{ value }}
         lineItems(first: 25) {{ nodes {{ {_LINE} }} {_MORE} }}
         shippingLines(first: 10) {{ nodes {{ discountedPriceSet {_MONEY} {_TAXES} }} {_MORE} }}
-        refunded: refunds(first: {MOST_RECORDS}) {{
+        refunded: refunds(first: {MAX_RECORDS}) {{
             id note refundLineItems(first: 125) {{ {_UNITS} }} }}
-        fulfillments(first: {MOST_RECORDS}) {{
+        fulfillments(first: {MAX_RECORDS}) {{
             status createdAt deliveredAt requiresShipping location {{ id }}
             fulfillmentLineItems(first: 125) {{ {_UNITS} }} }} }} }}"""
 
@@ -86,7 +86,7 @@ RETURNS = f"""query Returns($id: ID!, $after: String) {{
         {_MORE} }} }} }}"""
 
 BOOKED = f"""query Booked($id: ID!) {{
-    order(id: $id) {{ taxesIncluded refunds(first: {MOST_RECORDS}) {{
+    order(id: $id) {{ taxesIncluded refunds(first: {MAX_RECORDS}) {{
         note
         refundLineItems(first: 125) {{ nodes {{ subtotalSet {_MONEY} totalTaxSet {_MONEY} }} }}
         refundShippingLines(first: 10) {{

@@ -24,7 +24,7 @@ from connectors.shopify.settings import Settings
 from core.money import DECIMALS, format_amount
 from core.references import best_matches
 
-MOST_PAGES = 70
+MAX_PAGES = 70
 OUR_TAGS = "refunddesk-"
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ def read_order(client: Client, settings: Settings, number: str) -> ShopOrder:
         updated_at=order.updated_at,
         document={"reference": reference, **_document(order, lines, history)},
         payments=payments,
-        lines={line.id: history.state(line, settings.location, fallback) for line in lines},
+        lines={line.id: history.state(line, settings.location_id, fallback) for line in lines},
         recorded=history.recorded,
         doubts=(*doubts, *history.doubts()),
     )
@@ -84,7 +84,7 @@ def read_order(client: Client, settings: Settings, number: str) -> ShopOrder:
 def _pages(
     client: Client, document: str, path: str, shape: type[Nodes[T]], order: str, cursor: str | None
 ) -> Iterator[T]:
-    for _ in range(MOST_PAGES):
+    for _ in range(MAX_PAGES):
         page = client.ask(document, id=gid("Order", order), after=cursor).need(path, shape)
         yield from page.nodes
         if not (cursor := page.cursor):

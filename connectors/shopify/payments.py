@@ -17,7 +17,7 @@ from connectors.gateway import (
     RefundFacts,
     RefundStatus,
 )
-from connectors.prevented import counted_once
+from connectors.http.objects import convert_supported, utc_text
 from connectors.shopify import documents
 from connectors.shopify.client import Client
 from connectors.shopify.objects import (
@@ -48,11 +48,6 @@ _ENDS = {
     "PREVENTED": DisputeStatus.LOST,  # by Rapid Dispute Resolution, which repays the customer
     "CHARGE_REFUNDED": DisputeStatus.CLOSED,
 }
-
-
-def moment(at: datetime) -> str:
-    """As Shopify's search syntax takes it."""
-    return f"'{at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}'"
 
 
 def refund_facts(refund: Transaction, *, payment: str, marker: str) -> RefundFacts:
@@ -129,30 +124,28 @@ class Payments:
         return self._recent(since, cursor, _refunds)
 
     def list_disputes(self, since: datetime, cursor: str | None) -> Page[DisputeFacts]:
-        query = f"initiated_at:>={moment(since)}"
+        def convert(dispute: Dispute) -> DisputeFacts | None:
+            if dispute.order and (tender := self._disputed(dispute.order, dispute)):
+                return _dispute_facts(dispute.order, tender, dispute)
+            return None
+
+        query = f"initiated_at:>='{utc_text(since)}'"
         answer = self._client.ask(documents.DISPUTES, query=query, after=cursor)
-        page, found = answer.need("disputes", Nodes[Dispute]), []
-        for dispute in page.nodes:
-            try:
-                if dispute.order and (tender := self._disputed(dispute.order, dispute)):
-                    found.append(_dispute_facts(dispute.order, tender, dispute))
-            except Unsupported:
-                continue
-        return Page(tuple(found), page.cursor)
+        page = answer.need("disputes", Nodes[Dispute])
+        return Page(convert_supported(convert, page.nodes), page.cursor)
 
     def _recent(
         self, since: datetime, cursor: str | None, take: Callable[[PaidOrder, Tender], Iterable[F]]
     ) -> Page[F]:
         """Shopify lists neither payments nor refunds, but each of them updates its order."""
-        query = f"updated_at:>={moment(since)}"
+        query = f"updated_at:>='{utc_text(since)}'"
         answer = self._client.ask(documents.RECENT, query=query, after=cursor)
         page = answer.need("orders", Nodes[PaidOrder])
-        found: list[F] = []
-        for order in page.nodes:
-            try:
-                found += [each for tender in self._own(order) for each in take(order, tender)]
-            except Unsupported:  # one such order must not stop the sync
-                continue
+        by_order = convert_supported(
+            lambda order: [each for tender in self._own(order) for each in take(order, tender)],
+            page.nodes,
+        )
+        found = [facts for of_order in by_order for facts in of_order]
         found.sort(key=lambda facts: facts.created_at, reverse=True)
         items = tuple(facts for facts in found if facts.created_at >= since)
         return Page(items, page.cursor, page.nodes[-1].updated_at if page.nodes else None)
@@ -228,10 +221,8 @@ def _dispute_facts(
     order: PaidOrder, tender: Tender, shown: Dispute | DisputeSummary
 ) -> DisputeFacts:
     """Without an amount in the payment's currency, all of the payment counts as disputed."""
-    full, currency = (
-        shown if isinstance(shown, Dispute) else None,
-        tender.target.amount_set.currency,
-    )
+    full = shown if isinstance(shown, Dispute) else None
+    currency = tender.target.amount_set.currency
     inquiry = (shown.type if isinstance(shown, Dispute) else shown.initiated_as) == "INQUIRY"
     status = _ENDS.get(shown.status, DisputeStatus.INQUIRY if inquiry else DisputeStatus.OPEN)
     known = full and full.amount.currency_code == currency
@@ -249,4 +240,4 @@ def _dispute_facts(
     if shown.status != "PREVENTED":
         return facts
     # A summary has no date, so no refund can be told to be the one that settled it.
-    return counted_once(facts, _refunds(order, tender) if full else ())
+    return facts.closed_if_refunded(_refunds(order, tender) if full else ())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from connectors.connector import Unsupported
 from connectors.gateway import PaymentStatus
-from connectors.shopify.documents import MOST_RECORDS
+from connectors.shopify.documents import MAX_RECORDS
 from connectors.shopify.objects import PaidOrder, Transaction
 from connectors.shopify.settings import Settings
 
@@ -45,8 +45,8 @@ class Tender:
 
 
 def tenders_of(order: PaidOrder) -> list[Tender]:
-    if max(len(order.transactions), len(order.refunds)) >= MOST_RECORDS:
-        raise Unsupported(f"We read orders with fewer than {MOST_RECORDS} transactions or refunds.")
+    if max(len(order.transactions), len(order.refunds)) >= MAX_RECORDS:
+        raise Unsupported(f"We read orders with fewer than {MAX_RECORDS} transactions or refunds.")
     roots: dict[str, str] = {}
     families: dict[str, list[Transaction]] = {}
     for each in sorted(order.transactions, key=lambda each: int(each.id)):  # parents come first
@@ -62,7 +62,7 @@ def _split(family: list[Transaction]) -> Iterator[Tender]:
     groups = [[head, *(each for each in family if each.parent == head.id)] for head in further]
     apart = {each.id for group in groups for each in group}
     for group in ([each for each in family if each.id not in apart], *groups):
-        target, status = _standing(group)
+        target, status = _target_and_status(group)
         yield Tender(
             first=group[0],
             target=target,
@@ -72,7 +72,7 @@ def _split(family: list[Transaction]) -> Iterator[Tender]:
         )
 
 
-def _standing(group: list[Transaction]) -> tuple[Transaction, PaymentStatus]:
+def _target_and_status(group: list[Transaction]) -> tuple[Transaction, PaymentStatus]:
     tries = [each for each in group if each.kind in (*_HOLDS, *_TAKES)]
     if taken := next((each for each in tries if each.kind in _TAKES and each.succeeded), None):
         return taken, PaymentStatus.CAPTURED

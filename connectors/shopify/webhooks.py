@@ -46,12 +46,12 @@ class _Subscription(Object):
 
 
 @dataclass(frozen=True)
-class News:
+class Subjects:
     event: Event
     order: str
 
 
-def read_news(body: bytes, headers: Mapping[str, str], settings: Settings) -> News:
+def read_webhook(body: bytes, headers: Mapping[str, str], settings: Settings) -> Subjects:
     """Only the body is signed. That is enough, since no header can do more than prompt a read."""
     require_signature(
         headers.get("x-shopify-hmac-sha256", ""),
@@ -66,7 +66,7 @@ def read_news(body: bytes, headers: Mapping[str, str], settings: Settings) -> Ne
     elif topic in (*ORDER_TOPICS, *MONEY_TOPICS):
         payment, order = _subjects(topic, parse_event(_Body, body))
     reference = headers.get("x-shopify-webhook-id", "")[:200] or hashlib.sha256(body).hexdigest()
-    return News(Event(reference=reference, kind=topic, payment=payment), order)
+    return Subjects(Event(reference=reference, kind=topic, payment=payment), order)
 
 
 def _subjects(topic: str, body: _Body) -> tuple[str, str]:

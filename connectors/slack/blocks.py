@@ -6,7 +6,7 @@ import re
 
 from connectors.team_chat import Notice
 
-MOST_LINES = 8
+MAX_LINES = 8
 LINE_CHARACTERS = 300
 """Once escaped. With the title, all lines fit in a section's 3,000."""
 
@@ -21,8 +21,8 @@ def escaped(text: str) -> str:
 def fields(notice: Notice, *, user: str, marker: str = "") -> dict[str, str]:
     """`user` is the owner's id in Slack, if they have one."""
     lines = notice.lines
-    if len(lines) > MOST_LINES:
-        lines = (*lines[: MOST_LINES - 1], f"And {len(lines) - MOST_LINES + 1} more.")
+    if len(lines) > MAX_LINES:
+        lines = (*lines[: MAX_LINES - 1], f"And {len(lines) - MAX_LINES + 1} more.")
     title = escaped(notice.title)
     owner = f"<@{user}>" if user else escaped(notice.owner)
     link = f"<{html.escape(notice.link, quote=False)}|Open in Refunddesk>"

@@ -1,8 +1,6 @@
 """Posting to Slack. It has no idempotency key, so each message carries a marker to look for."""
 
-from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
-from typing import Any
 
 from connectors.connector import (
     Account,
@@ -12,39 +10,33 @@ from connectors.connector import (
     Unreachable,
 )
 from connectors.http import FixedToken, Http, Reply
+from connectors.http.fields import ConfiguredConnector
 from connectors.http.transport import is_loopback
 from connectors.slack import blocks
 from connectors.slack.objects import Answer, Found, History, Identity, Posted
-from connectors.slack.settings import FORM, parse_settings
+from connectors.slack.settings import Settings
 from connectors.team_chat import Notice, TeamChat
 
 LOOK_AROUND = timedelta(minutes=10)
 """For clocks that differ, and a request that was slow."""
 PAGE_SIZE = 200
-MOST_PAGES = 20
+MAX_PAGES = 20
 
-_BEYOND_UPDATING = {"message_not_found", "cant_update_message", "edit_window_closed", "is_inactive"}
+_NOT_UPDATABLE = {"message_not_found", "cant_update_message", "edit_window_closed", "is_inactive"}
 
 
-class SlackChat(TeamChat):
+class SlackChat(ConfiguredConnector[Settings], TeamChat):
     title = "Slack"
-    form = FORM
+    settings_class = Settings
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        self._settings, self._pace = parse_settings(settings), pace
-        self._channels = {self._settings.channel, self._settings.follow_up_channel}
+    def _build_clients(self, timeout_seconds: float) -> None:
+        self._channels = {self.channel(follow_ups=False), self.channel(follow_ups=True)}
         self._http = Http(
             self.title,
-            f"{self._settings.base_url}/api/",
+            f"{self._settings.api_url}/api/",
             timeout_seconds=timeout_seconds,
             credentials=FixedToken(self._settings.bot_token),
         )
-
-    @property
-    def requests_per_second(self) -> int:
-        return self._settings.requests_per_second
 
     def check(self) -> Account:
         """Reading each channel proves that the app is in it, and posts nothing."""
@@ -54,11 +46,12 @@ class SlackChat(TeamChat):
             raise NotPermitted("The Slack app needs the bot scope chat:write.")
         for channel in sorted(self._channels):
             self._read("conversations.history", channel=channel, limit=1)
-        live = not is_loopback(self._settings.base_url)
+        live = not is_loopback(self._settings.api_url)
         return Account(name=reply.parse(Identity).team_id, live=live)
 
     def channel(self, *, follow_ups: bool) -> str:
-        return self._settings.follow_up_channel if follow_ups else self._settings.channel
+        separate = self._settings.follow_up_channel
+        return separate if follow_ups and separate else self._settings.channel
 
     def post(self, channel: str, notice: Notice, *, marker: str) -> str:
         fields = blocks.fields(notice, user=self._user(notice.owner), marker=marker)
@@ -72,7 +65,7 @@ class SlackChat(TeamChat):
             "latest": int((around + LOOK_AROUND).timestamp()),
         }
         cursor = None
-        for _ in range(MOST_PAGES):
+        for _ in range(MAX_PAGES):
             try:
                 page = self._read(
                     "conversations.history", channel=channel, cursor=cursor, limit=PAGE_SIZE, **span
@@ -91,7 +84,7 @@ class SlackChat(TeamChat):
     def update(self, channel: str, message: str, notice: Notice) -> None:
         fields = blocks.fields(notice, user=self._user(notice.owner))
         answer = self._write("chat.update", channel=channel, ts=message, **fields).expect(Answer)
-        if answer.ok or answer.error in _BEYOND_UPDATING:
+        if answer.ok or answer.error in _NOT_UPDATABLE:
             return
         problem = answer.problem()
         if channel in self._channels or not isinstance(problem, NotFound):
@@ -110,7 +103,7 @@ class SlackChat(TeamChat):
         return _accepted(self._http.call("GET", method, params=query))
 
     def _write(self, method: str, **fields: str) -> Reply:
-        self._pace(self.requests_per_second)
+        self._wait_turn()
         return self._http.call("POST", method, data=fields)
 
 

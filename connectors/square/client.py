@@ -12,7 +12,7 @@ from connectors.square.settings import Settings
 API_VERSION = "2025-08-20"
 RENEW_SECONDS = 7 * 24 * 3600
 """As Square advises, though a token lasts 30 days."""
-MOST_PAGES = 100
+MAX_PAGES = 100
 
 
 def build_client(
@@ -21,12 +21,12 @@ def build_client(
     client = partial(
         Http,
         "Square",
-        settings.base_url,
+        settings.api_url,
         timeout_seconds=timeout_seconds,
         headers={"Square-Version": API_VERSION},
     )
     if not settings.application_id:
-        return client(wait_turn=wait_turn, credentials=FixedToken(settings.token))
+        return client(wait_turn=wait_turn, credentials=FixedToken(settings.access_token))
     tokens = Tokens(partial(_renew, client(), settings), timeout_seconds=timeout_seconds)
     return client(wait_turn=wait_turn, credentials=tokens)
 
@@ -37,7 +37,7 @@ def _renew(http: Http, settings: Settings) -> Grant:
         "grant_type": "refresh_token",
         "client_id": settings.application_id,
         "client_secret": settings.application_secret,
-        "refresh_token": settings.token,
+        "refresh_token": settings.access_token,
     }
     refusal = "Square does not accept the refresh token, or the application's secret."
     reply = http.sign_in("/oauth2/token", refusals=dict.fromkeys((400, 401), refusal), json=request)
@@ -48,7 +48,7 @@ def _renew(http: Http, settings: Settings) -> Grant:
 
 def pages(http: Http, path: str, **query: object) -> Iterator[Listing]:
     cursor = None
-    for _ in range(MOST_PAGES):
+    for _ in range(MAX_PAGES):
         try:
             page = http.get(Listing, path, cursor=cursor, **query)
         except NotFound:

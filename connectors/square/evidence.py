@@ -5,12 +5,13 @@ import json
 
 from connectors.connector import NotFound, Unsupported
 from connectors.gateway import Rebuttal
-from connectors.http import Http, Reply
+from connectors.http import Http
 from connectors.square.client import pages
 from connectors.square.objects import OneDispute, is_id
 
+_REFUSED = (400, 413, 415, 422)
 _OURS = "refunddesk-evidence-"
-_ASKING = ("EVIDENCE_REQUIRED", "INQUIRY_EVIDENCE_REQUIRED")
+_AWAITS_EVIDENCE = ("EVIDENCE_REQUIRED", "INQUIRY_EVIDENCE_REQUIRED")
 
 
 def answer(http: Http, rebuttal: Rebuttal, *, key: str) -> None:
@@ -21,7 +22,7 @@ def answer(http: Http, rebuttal: Rebuttal, *, key: str) -> None:
     name, state = f"{_OURS}{digest}.pdf", http.get(OneDispute, path).dispute.state
     listed = (given for page in pages(http, f"{path}/evidence") for given in page.evidence)
     files = {given.evidence_file.filename: given.id for given in listed}
-    if state not in _ASKING:
+    if state not in _AWAITS_EVIDENCE:
         if name in files:
             return
         raise Unsupported("Square is not asking for evidence on this dispute.")
@@ -41,11 +42,7 @@ def answer(http: Http, rebuttal: Rebuttal, *, key: str) -> None:
             "request": (None, json.dumps(request), "application/json"),
             "image_file": (name, rebuttal.pdf, "application/pdf"),
         }
-        _require_taken(http.call("POST", f"{path}/evidence-files", files=parts))
-    _require_taken(http.call("POST", f"{path}/submit-evidence", json={}))
-
-
-def _require_taken(reply: Reply) -> None:
-    if reply.status in (400, 413, 415, 422):
-        raise Unsupported(f"Square refused the evidence (HTTP {reply.status}).")
-    reply.require_ok()
+        reply = http.call("POST", f"{path}/evidence-files", files=parts)
+        reply.require_accepted("the evidence", refusals=_REFUSED)
+    reply = http.call("POST", f"{path}/submit-evidence", json={})
+    reply.require_accepted("the evidence", refusals=_REFUSED)

@@ -1,8 +1,7 @@
 """The gateway contract, for Square."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any
 
 from connectors.connector import Account, NotPermitted, Unsupported
@@ -11,26 +10,24 @@ from connectors.gateway import (
     Event,
     EvidenceTerms,
     Gateway,
-    Instruction,
     Outcome,
     Page,
     PaymentFacts,
     Rebuttal,
     RefundFacts,
 )
-from connectors.square import evidence, reading, sending, webhooks
+from connectors.http.fields import ConfiguredConnector
+from connectors.square import evidence, payments, refunds, webhooks
 from connectors.square.client import build_client
 from connectors.square.objects import TokenStatus
-from connectors.square.settings import FORM, parse_settings
+from connectors.square.settings import Settings
 
 SCOPES = ("PAYMENTS_READ", "PAYMENTS_WRITE", "DISPUTES_READ", "MERCHANT_PROFILE_READ")
 
 
-class SquareGateway(Gateway):
-    """Safe to share between threads."""
-
+class SquareGateway(ConfiguredConnector[Settings], Gateway):
     title = "Square"
-    form = FORM
+    settings_class = Settings
     key_lifetime = timedelta(hours=12)  # Square promises no time at all
     listing_lag = timedelta(minutes=5)  # it says "several seconds"
     late_failure_window = timedelta(days=30)
@@ -39,24 +36,12 @@ class SquareGateway(Gateway):
     # An upload would stop the seller from answering in Square's dashboard, so nothing is staged.
     evidence_terms = EvidenceTerms(most_bytes=4_500_000, most_pages=50, can_stage=False)
     review_statuses = ("processing",)
+    prepare = staticmethod(refunds.prepare)
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        self._settings = parse_settings(settings)
+    def _build_clients(self, timeout_seconds: float) -> None:
         self._http = build_client(
-            self._settings,
-            timeout_seconds=timeout_seconds,
-            wait_turn=partial(pace, self.requests_per_second),
+            self._settings, timeout_seconds=timeout_seconds, wait_turn=self._wait_turn
         )
-
-    @property
-    def requests_per_second(self) -> int:
-        return self._settings.requests_per_second
-
-    @property
-    def has_webhooks(self) -> bool:
-        return bool(self._settings.webhook_secret)
 
     def check(self) -> Account:
         status = self._http.call("POST", "/oauth2/token/status", json={}).expect(TokenStatus)
@@ -67,16 +52,16 @@ class SquareGateway(Gateway):
         return Account(name=name, live=live, id=name)
 
     def read_payment(self, reference: str) -> PaymentFacts:
-        return reading.read_payment(self._http, reference)
+        return payments.read_payment(self._http, reference)
 
     def list_payments(self, *, since: datetime, cursor: str | None) -> Page[PaymentFacts]:
-        return reading.list_payments(self._http, since, cursor)
+        return payments.list_payments(self._http, since, cursor)
 
     def list_refunds(self, *, since: datetime, cursor: str | None) -> Page[RefundFacts]:
-        return reading.list_refunds(self._http, since, cursor)
+        return payments.list_refunds(self._http, since, cursor)
 
     def list_disputes(self, *, since: datetime, cursor: str | None) -> Page[DisputeFacts]:
-        return reading.list_disputes(self._http, since)
+        return payments.list_disputes(self._http, since)
 
     def register_webhook(self, url: str) -> dict[str, Any]:
         key = webhooks.register(self._http, url, self._settings)
@@ -91,11 +76,8 @@ class SquareGateway(Gateway):
             raise Unsupported("Evidence goes to Square only when it is submitted.")
         evidence.answer(self._http, rebuttal, key=key)
 
-    def prepare(self, instruction: Instruction) -> dict[str, Any]:
-        return sending.prepare(instruction)
-
     def send(self, parameters: Mapping[str, Any], *, key: str) -> Outcome:
-        return sending.send(self._http, parameters, key=key)
+        return refunds.send(self._http, parameters, key=key)
 
     def read_webhook(self, body: bytes, headers: Mapping[str, str]) -> Event:
         return webhooks.read_event(body, headers, self._settings)

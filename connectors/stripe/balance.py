@@ -2,14 +2,17 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
-from connectors.connector import NotFound, NotPermitted, Unsupported
+from connectors.connector import Unsupported
+from connectors.gateway import Page
+from connectors.http.objects import convert_supported
 from connectors.reports import stripe_kinds
 from connectors.reports.rows import Kind, ReportRow
+from connectors.stripe.client import Reader
 from connectors.stripe.currencies import signed
-from connectors.stripe.failures import NotServed
-from connectors.stripe.objects import Balance, Movement, Source
-from connectors.stripe.reading import Reader
+from connectors.stripe.failures import NOT_SHOWN
+from connectors.stripe.objects import Balance, Listing, Movement, Source
 
 _COLLECTIONS = {
     Kind.PAYMENT: "charges",
@@ -22,14 +25,22 @@ _COLLECTIONS = {
 
 def available(reader: Reader, currency: str) -> int | None:
     """A currency with no balance of its own is converted, at a rate that we do not know."""
-    with suppress(NotFound, NotPermitted, NotServed):
+    with suppress(*NOT_SHOWN):
         for funds in reader.only(Balance, "balance").available:
             if funds.currency.upper() == currency:
                 return signed(funds.amount, currency)
     return None
 
 
-def report_row(reader: Reader, movement: Movement) -> ReportRow:
+def list_balance(
+    reader: Reader, *, since: datetime, until: datetime, cursor: str | None
+) -> Page[ReportRow]:
+    shape, path = Listing[Movement], "balance_transactions"
+    page = reader.page(shape, path, since=since, until=until, cursor=cursor, expand="source")
+    return Page(convert_supported(partial(_row, reader), page.data), page.cursor)
+
+
+def _row(reader: Reader, movement: Movement) -> ReportRow:
     kind, reference = _kind(movement), movement.source or ""
     source = movement.expanded_source
     if source is None and movement.exchange_rate and reference and kind in _COLLECTIONS:

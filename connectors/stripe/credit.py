@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from connectors.connector import NotFound, NotPermitted
 from connectors.gateway import CreditAccount, CreditFacts, Instruction
 from connectors.stripe import credit_balance
 from connectors.stripe.billing_objects import Billed
+from connectors.stripe.client import Reader
 from connectors.stripe.currencies import from_stripe, to_stripe
-from connectors.stripe.facts import CASE_KEY, MARKER_KEY
-from connectors.stripe.failures import NotServed
+from connectors.stripe.facts import CASE_KEY, LEG_KEY
+from connectors.stripe.failures import NOT_SHOWN
 from connectors.stripe.objects import Adjustment, Listing
 from connectors.stripe.payments import find_charge
-from connectors.stripe.reading import Reader
 from connectors.stripe.settings import Settings
 
 PAYMENT_KEY = "refunddesk_payment"
@@ -30,14 +29,14 @@ def read_account(reader: Reader, payment: str, settings: Settings) -> CreditAcco
             return None
         path = f"customers/{customer}/balance_transactions"
         adjustments = list(reader.all(Listing[Adjustment], path))
-    except (NotFound, NotPermitted, NotServed):
+    except NOT_SHOWN:
         return None
     credits = tuple(
         CreditFacts(
             reference=each.id,
             amount_minor=from_stripe(-each.amount, each.currency.upper()),
             currency=each.currency.upper(),
-            marker=str(each.metadata.get(MARKER_KEY) or ""),
+            marker=str(each.metadata.get(LEG_KEY) or ""),
         )
         for each in adjustments
         if each.amount < 0 and each.metadata and each.metadata.get(PAYMENT_KEY) == reference
@@ -45,7 +44,7 @@ def read_account(reader: Reader, payment: str, settings: Settings) -> CreditAcco
     spendable = (
         settings.store_credit == "on"
         or credit_balance.is_credit_balance(payment)
-        or (settings.invoices and _is_billed(reader, customer, currency))
+        or (settings.uses_invoices and _is_billed(reader, customer, currency))
     )
     return CreditAccount(holder=customer, credits=credits, spendable=spendable)
 
@@ -57,7 +56,7 @@ def _is_billed(reader: Reader, customer: str, currency: str) -> bool:
     """
     try:
         bills = reader.page(Listing[_Bill], "invoices", customer=customer).data
-    except (NotFound, NotPermitted, NotServed):
+    except NOT_SHOWN:
         return False
     own = (bill for bill in bills if bill.currency == currency)
     return any(bill.subscription or bill.starting_balance for bill in own)
@@ -78,7 +77,7 @@ def prepare(instruction: Instruction) -> dict[str, Any]:
         "currency": instruction.currency.lower(),
         "description": f"Store credit ({instruction.case})",
         "metadata": {
-            MARKER_KEY: instruction.marker,
+            LEG_KEY: instruction.marker,
             CASE_KEY: instruction.case,
             PAYMENT_KEY: instruction.payment,
         },

@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from connectors.connector import NotFound
 from connectors.gateway import PaymentFacts, PaymentStatus
 from connectors.stripe.billing_objects import Invoice
+from connectors.stripe.client import Reader
 from connectors.stripe.currencies import from_stripe
-from connectors.stripe.reading import Reader
 
 _PREFIX = "balance_"
 

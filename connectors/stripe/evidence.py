@@ -2,16 +2,15 @@
 
 from connectors.connector import Unsupported
 from connectors.gateway import EvidenceTerms, Rebuttal
+from connectors.stripe.client import Reader, Writer
 from connectors.stripe.objects import Dispute
-from connectors.stripe.reading import Reader
-from connectors.stripe.writing import Writer
 
 TERMS = EvidenceTerms(most_bytes=4_500_000, most_pages=19, can_stage=True)
 """The pages are Mastercard's limit. Other networks take 49."""
 
 _ANSWER_KEY = "refunddesk_answer"
 _FILE_KEY = "refunddesk_file"
-_ASKING = ("warning_needs_response", "needs_response", "appeal_needs_response")
+_AWAITS_EVIDENCE = ("warning_needs_response", "needs_response", "appeal_needs_response")
 
 
 def answer(reader: Reader, writer: Writer, rebuttal: Rebuttal, *, submit: bool, key: str) -> None:
@@ -40,7 +39,7 @@ def answer(reader: Reader, writer: Writer, rebuttal: Rebuttal, *, submit: bool, 
 
 def _is_asking(dispute: Dispute) -> bool:
     barred = dispute.evidence_details is not None and dispute.evidence_details.due_by == 0
-    return dispute.status in _ASKING and not barred
+    return dispute.status in _AWAITS_EVIDENCE and not barred
 
 
 def _has_taken(dispute: Dispute, key: str) -> bool:

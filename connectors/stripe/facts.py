@@ -13,11 +13,10 @@ from connectors.gateway import (
     RefundFacts,
     RefundStatus,
 )
-from connectors.prevented import counted_once
 from connectors.stripe.currencies import from_stripe
 from connectors.stripe.objects import Charge, Dispute, Refund
 
-MARKER_KEY = "refunddesk_leg"
+LEG_KEY = "refunddesk_leg"
 CASE_KEY = "refunddesk_case"
 
 _BANK_DEBITS = (
@@ -75,7 +74,7 @@ def refund_facts(refund: Refund, *, payment: str) -> RefundFacts:
         currency=currency,
         status=status,
         detail=details.get(status) or "",
-        marker=marker_of(refund),
+        marker=leg_id_of(refund),
         trace_number=_trace_number(refund),
         created_at=_time(refund.created),
     )
@@ -112,14 +111,14 @@ def _prevented(
         return lost if sum(each.amount for each in moved) < 0 else closed
     card = dispute.payment_method_details and dispute.payment_method_details.card
     if card and card.case_type in ("resolution", "block"):
-        return counted_once(lost, refunds) if card.case_type == "resolution" else closed
+        return lost.closed_if_refunded(refunds) if card.case_type == "resolution" else closed
     refunded_minor = sum(r.amount_minor for r in refunds if r.status != RefundStatus.FAILED)
     repaid = dispute.is_charge_refundable is False and refunded_minor < facts.amount_minor
     return lost if repaid else closed
 
 
-def marker_of(refund: Refund) -> str:
-    return str((refund.metadata or {}).get(MARKER_KEY) or "")
+def leg_id_of(refund: Refund) -> str:
+    return str((refund.metadata or {}).get(LEG_KEY) or "")
 
 
 def _connect_hold(charge: Charge) -> dict[str, str]:

@@ -17,8 +17,8 @@ from connectors.connector import (
     Unreachable,
 )
 from connectors.gateway import Declined, Deferred, Unknown
+from connectors.http.error_codes import printable
 from connectors.http.transport import NotCalled, never_connected
-from connectors.refusals import printable
 
 UNREADABLE = "Stripe's reply could not be read."
 APPROVAL_LIFETIME = timedelta(days=15)
@@ -29,6 +29,10 @@ _KEY_LIKE = re.compile(r"\S*(?:(?<![A-Za-z0-9])(?:[srp]k|rkcs|whsec)_|\*{3})\S*"
 
 class NotServed(Unreachable):
     """The server does not know this route or parameter, as is common with mocks."""
+
+
+NOT_SHOWN = (NotFound, NotPermitted, NotServed)
+"""What a read raises when the record, the permission or the route is missing."""
 
 
 def read_error(error: Exception) -> ConnectorError:
@@ -57,7 +61,7 @@ def write_outcome(error: Exception, *, api_key: str) -> Declined | Deferred | Un
         return Declined(code, "A rule at Stripe blocks it.")
     if refusal := _refusal(error):
         return Deferred(refusal)
-    if _never_connected(error):
+    if isinstance(error, stripe.APIConnectionError) and never_connected(error.__cause__):
         return Deferred(Unreachable("No connection to Stripe could be opened."))
     if isinstance(error, stripe.IdempotencyError):
         return Unknown("Stripe has already seen this idempotency key with other parameters.")
@@ -95,10 +99,6 @@ def _describe(error: Exception) -> str:
         return "The connection to Stripe failed or timed out."
     status = getattr(error, "http_status", None)
     return f"Stripe answered with HTTP {status}." if status and status >= 300 else UNREADABLE
-
-
-def _never_connected(error: Exception) -> bool:
-    return isinstance(error, stripe.APIConnectionError) and never_connected(error.__cause__)
 
 
 def _scrub(text: object, api_key: str) -> str:

@@ -1,11 +1,10 @@
 """The gateway contract, for Stripe."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cache, partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from urllib.parse import quote
 
 from stripe.params import PaymentIntentCancelParams, RefundCreateParams
@@ -28,22 +27,22 @@ from connectors.gateway import (
     RefundFacts,
     Unknown,
 )
+from connectors.http.fields import ConfiguredConnector
+from connectors.http.objects import convert_supported
 from connectors.reports.rows import ReportRow
 from connectors.stripe import (
     balance,
     credit,
     credit_balance,
-    events,
     evidence,
     invoices,
     payments,
     subscriptions,
     webhooks,
 )
-from connectors.stripe.account import read_account_id
-from connectors.stripe.client import build_client
+from connectors.stripe.client import Reader, Writer, build_client, read_account_id
 from connectors.stripe.currencies import smallest_minor, to_stripe
-from connectors.stripe.facts import CASE_KEY, MARKER_KEY, dispute_facts, marker_of, refund_facts
+from connectors.stripe.facts import CASE_KEY, LEG_KEY, dispute_facts, leg_id_of, refund_facts
 from connectors.stripe.failures import UNREADABLE, write_outcome
 from connectors.stripe.invoice_credits import given_elsewhere
 from connectors.stripe.objects import (
@@ -52,23 +51,15 @@ from connectors.stripe.objects import (
     Dispute,
     Intent,
     Listing,
-    Movement,
-    R,
     Refund,
     is_id,
 )
-from connectors.stripe.reading import Reader
-from connectors.stripe.settings import FORM, parse_settings
-from connectors.stripe.writing import Writer
-
-T = TypeVar("T")
+from connectors.stripe.settings import Settings
 
 
-class StripeGateway(Billing):
-    """Safe to share between threads."""
-
+class StripeGateway(ConfiguredConnector[Settings], Billing):
     title = "Stripe"
-    form = FORM
+    settings_class = Settings
     key_lifetime = timedelta(hours=20)  # Stripe promises 24
     listing_lag = timedelta(minutes=1)
     late_failure_window = timedelta(days=75)  # 45 pending, then 30 for the bank to return it
@@ -76,28 +67,16 @@ class StripeGateway(Billing):
     evidence_terms = evidence.TERMS
     lists_balance = True
     idle_read_interval = timedelta(minutes=20)  # 2,232 a month, of a small account's 10,000
-
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        self._settings = parse_settings(settings)
-        self._client = build_client(self._settings, timeout_seconds=timeout_seconds)
-        self._wait_turn = wait_turn = partial(pace, self.requests_per_second)
-        self._reader = Reader(self._client, wait_turn)
-        self._writer = Writer(self._client, wait_turn, api_key=self._settings.api_key)
-        self._invoices = invoices.Invoices(self._reader)
-
     smallest_minor = staticmethod(smallest_minor)
     is_invoice_id = staticmethod(invoices.is_invoice_id)
     is_credit_balance = staticmethod(credit_balance.is_credit_balance)
+    prepare_credit = staticmethod(credit.prepare)
 
-    @property
-    def requests_per_second(self) -> int:
-        return self._settings.requests_per_second
-
-    @property
-    def has_webhooks(self) -> bool:
-        return self._settings.webhook_secret is not None
+    def _build_clients(self, timeout_seconds: float) -> None:
+        self._client = build_client(self._settings, timeout_seconds=timeout_seconds)
+        self._reader = Reader(self._client, self._wait_turn)
+        self._writer = Writer(self._client, self._wait_turn, api_key=self._settings.api_key)
+        self._invoices = invoices.Invoices(self._reader)
 
     def concerns(self) -> list[tuple[str, str]]:
         if self._settings.api_key.startswith("rk"):
@@ -129,10 +108,10 @@ class StripeGateway(Billing):
             untouched = charge.amount_refunded == 0 and charge.disputed is False
             return replace(payments.describe(self._reader, charge, emails), complete=untouched)
 
-        read = partial(self._page, Listing[Charge], "charges", since, cursor)
+        read = partial(self._reader.page, Listing[Charge], "charges", since=since, cursor=cursor)
         page = read(expand="customer")
         charges = payments.with_intents(page.data, lambda: read(expand="payment_intent").data)
-        return _converted(page.model_copy(update={"data": charges}), convert)
+        return Page(convert_supported(convert, charges), page.cursor)
 
     def list_refunds(self, *, since: datetime, cursor: str | None) -> Page[RefundFacts]:
         read_charge = cache(partial(payments.find_charge, self._reader))
@@ -141,48 +120,48 @@ class StripeGateway(Billing):
             if refund.charge is None:  # it returned a customer's cash balance, not a payment
                 return None
             facts = refund_facts(refund, payment=refund.charge)
-            if marker_of(refund):
+            if leg_id_of(refund):
                 return facts
             charge = refund.expanded_charge or read_charge(refund.charge)
             return None if payments.is_release(self._reader, refund, charge) else facts
 
-        page = self._page(Listing[Refund], "refunds", since, cursor, expand="charge")
-        return _converted(page, convert)
+        page = self._reader.page(
+            Listing[Refund], "refunds", since=since, cursor=cursor, expand="charge"
+        )
+        return Page(convert_supported(convert, page.data), page.cursor)
 
     def list_disputes(self, *, since: datetime, cursor: str | None) -> Page[DisputeFacts]:
         def convert(dispute: Dispute) -> DisputeFacts | None:
             return dispute_facts(dispute, payment=dispute.charge) if dispute.charge else None
 
-        return _converted(self._page(Listing[Dispute], "disputes", since, cursor), convert)
+        page = self._reader.page(Listing[Dispute], "disputes", since=since, cursor=cursor)
+        return Page(convert_supported(convert, page.data), page.cursor)
 
     def list_events(self, *, since: datetime, cursor: str | None) -> Page[ListedEvent]:
-        return events.page(self._reader, since=since, cursor=cursor)
+        return webhooks.list_events(self._reader, since=since, cursor=cursor)
 
     def list_balance(
         self, *, since: datetime, until: datetime, cursor: str | None
     ) -> Page[ReportRow]:
-        page = self._page(
-            Listing[Movement], "balance_transactions", since, cursor, until=until, expand="source"
-        )
-        return _converted(page, partial(balance.report_row, self._reader))
+        return balance.list_balance(self._reader, since=since, until=until, cursor=cursor)
 
     def read_available(self, currency: str) -> int | None:
         return balance.available(self._reader, currency)
 
     def list_invoices(self, *, since: datetime, cursor: str | None) -> Page[InvoiceFacts]:
-        if not self._settings.invoices:
+        if not self._settings.uses_invoices:
             return Page((), None)
         return self._invoices.page(since=since, cursor=cursor)
 
     def find_invoices(
         self, *, reference: str = "", email: str = "", payment: str = ""
     ) -> list[InvoiceFacts]:
-        if not self._settings.invoices:
+        if not self._settings.uses_invoices:
             return []
         return self._invoices.find(reference=reference, email=email, payment=payment)
 
     def credited_elsewhere(self, invoice: str) -> list[str]:
-        return given_elsewhere(self._reader, invoice) if self._settings.invoices else []
+        return given_elsewhere(self._reader, invoice) if self._settings.uses_invoices else []
 
     def issue_credit_note(self, note: CreditNote, *, key: str) -> str:
         self._require_invoices()
@@ -212,7 +191,7 @@ class StripeGateway(Billing):
         return {
             "charge": instruction.payment,
             "amount": to_stripe(instruction.amount_minor, instruction.currency),
-            "metadata": {MARKER_KEY: instruction.marker, CASE_KEY: instruction.case},
+            "metadata": {LEG_KEY: instruction.marker, CASE_KEY: instruction.case},
         }
 
     def send(self, parameters: Mapping[str, Any], *, key: str) -> Outcome:
@@ -230,9 +209,6 @@ class StripeGateway(Billing):
         if self._settings.store_credit == "off":
             return None
         return credit.read_account(self._reader, payment, self._settings)
-
-    def prepare_credit(self, instruction: Instruction) -> dict[str, Any]:
-        return credit.prepare(instruction)
 
     def send_credit(self, parameters: Mapping[str, Any], *, holder: str, key: str) -> Outcome:
         if not key or not is_id(holder) or parameters.get("amount", 0) >= 0:
@@ -253,7 +229,7 @@ class StripeGateway(Billing):
         return webhooks.read_event(body, headers.get("stripe-signature"), self._settings)
 
     def _require_invoices(self) -> None:
-        if not self._settings.invoices:
+        if not self._settings.uses_invoices:
             raise Unsupported("Invoices are turned off for this connection.")
 
     def _refund(self, parameters: dict[str, Any], key: str) -> Outcome:
@@ -272,27 +248,3 @@ class StripeGateway(Billing):
         )
         cancelled = Intent.model_validate(reply.to_dict()).status == "canceled"
         return Accepted(None) if cancelled else Unknown(UNREADABLE)
-
-    def _page(
-        self,
-        shape: type[Listing[R]],
-        collection: str,
-        since: datetime,
-        cursor: str | None,
-        *,
-        until: datetime | None = None,
-        expand: str | None = None,
-    ) -> Listing[R]:
-        created = {"gte": max(0, int(since.timestamp()))}
-        created |= {"lt": int(until.timestamp())} if until else {}
-        return self._reader.page(shape, collection, cursor=cursor, expand=expand, created=created)
-
-
-def _converted(page: Listing[R], convert: Callable[[R], T | None]) -> Page[T]:
-    """A page can be empty and still have a cursor, when all that it held was skipped."""
-    items: list[T] = []
-    for found in page.data:
-        with suppress(Unsupported):
-            if (item := convert(found)) is not None:
-                items.append(item)
-    return Page(tuple(items), page.data[-1].id if page.has_more else None)

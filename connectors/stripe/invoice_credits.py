@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from connectors.connector import NotFound, NotPermitted
 from connectors.stripe.billing_objects import Invoice, Item, Note
+from connectors.stripe.client import Reader
 from connectors.stripe.currencies import from_stripe
 from connectors.stripe.facts import CASE_KEY
-from connectors.stripe.failures import NotServed
+from connectors.stripe.failures import NOT_SHOWN
 from connectors.stripe.invoices import lines_of
 from connectors.stripe.objects import Adjustment, Listing
-from connectors.stripe.reading import Reader
 from core.money import Money
 
 
@@ -21,9 +20,9 @@ def given_elsewhere(reader: Reader, reference: str) -> list[str]:
         invoice = reader.one(Invoice, "invoices", reference)
         found += _notes(reader, invoice)
         found += _prorations(reader, invoice)
-        with suppress(NotFound, NotPermitted, NotServed):  # a key need not see customers
+        with suppress(*NOT_SHOWN):  # a key need not see customers
             found += _adjustments(reader, invoice)
-    except (NotFound, NotPermitted, NotServed):
+    except NOT_SHOWN:
         found.append(f"Stripe did not show whether credit was given for the invoice {reference}.")
     return sorted(set(found))
 

@@ -15,7 +15,7 @@ Labels = Callable[[Tax], dict[str, str]]
 
 
 @dataclass
-class _Levy:
+class _TaxShare:
     tax: Tax
     minor: int
 
@@ -25,7 +25,7 @@ class _Row:
     line: Line
     price_minor: int
     discount_minor: int
-    levies: list[_Levy]
+    tax_shares: list[_TaxShare]
 
     @property
     def net_minor(self) -> int:
@@ -62,27 +62,29 @@ def order_of(invoice: Invoice, lines: Sequence[Line], labels: Labels) -> dict[st
 
 def _row(line: Line, currency: str, *, included: bool) -> _Row:
     """An order has one way with tax, so on an invoice with both, included tax is taken out."""
-    levies = [_Levy(tax, signed(tax.amount, currency)) for tax in line.taxes or () if tax.amount]
-    inside = sum(x.minor for x in levies if x.tax.tax_behavior == "inclusive" and not included)
+    tax_shares = [
+        _TaxShare(tax, signed(tax.amount, currency)) for tax in line.taxes or () if tax.amount
+    ]
+    inside = sum(x.minor for x in tax_shares if x.tax.tax_behavior == "inclusive" and not included)
     reductions = line.pretax_credit_amounts or line.discount_amounts or ()
     discount_minor = signed(sum(reduction.amount for reduction in reductions), currency)
-    return _Row(line, signed(line.amount, currency) - inside, discount_minor, levies)
+    return _Row(line, signed(line.amount, currency) - inside, discount_minor, tax_shares)
 
 
 def _set_off(credit: _Row, charged: list[_Row]) -> None:
     """A change of plan credits the old plan's unused time against the new plan's."""
-    net_minor, tax_minor = -credit.net_minor, -sum(levy.minor for levy in credit.levies)
+    net_minor, tax_minor = -credit.net_minor, -sum(share.minor for share in credit.tax_shares)
     for rows in ([row for row in charged if row.line.period == credit.line.period], charged):
         nets = [row.net_minor for row in rows]
-        levies = [levy for row in rows for levy in row.levies]
-        taxes = [levy.minor for levy in levies]
+        tax_shares = [share for row in rows for share in row.tax_shares]
+        taxes = [share.minor for share in tax_shares]
         if min([net_minor, tax_minor, *nets, *taxes]) < 0:
             break
         if net_minor <= sum(nets) and tax_minor <= sum(taxes):
             for row, minor in zip(rows, _shares(net_minor, nets), strict=True):
                 row.discount_minor += minor
-            for levy, minor in zip(levies, _shares(tax_minor, taxes), strict=True):
-                levy.minor -= minor
+            for share, minor in zip(tax_shares, _shares(tax_minor, taxes), strict=True):
+                share.minor -= minor
             return
     raise Unsupported("The invoice's credits do not fit within its charges.")
 
@@ -106,8 +108,8 @@ def _line(row: _Row, currency: str, labels: Labels) -> dict[str, Any]:
         "unit_price": format_amount(row.price_minor // quantity, currency),
         "discount": format_amount(row.discount_minor, currency),
         "taxes": [
-            {"amount": format_amount(levy.minor, currency), **labels(levy.tax)}
-            for levy in row.levies
+            {"amount": format_amount(share.minor, currency), **labels(share.tax)}
+            for share in row.tax_shares
         ],
     }
     if line.period and line.period.end > line.period.start:

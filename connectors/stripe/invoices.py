@@ -9,21 +9,20 @@ from itertools import islice
 from typing import Any
 
 from connectors.billing import InvoiceFacts
-from connectors.connector import NotFound, NotPermitted, Unsupported
+from connectors.connector import Unsupported
 from connectors.gateway import Page
-from connectors.shop import MOST_ORDERS
+from connectors.shop import MAX_ORDERS
 from connectors.stripe import credit_balance
 from connectors.stripe.billing_objects import Invoice, InvoicePayment, Line, Tax, TaxRate
+from connectors.stripe.client import Reader
 from connectors.stripe.currencies import from_stripe
-from connectors.stripe.failures import NotServed
+from connectors.stripe.failures import NOT_SHOWN
 from connectors.stripe.invoice_orders import order_of
 from connectors.stripe.objects import Listing, Resource, is_id
-from connectors.stripe.reading import Reader
 
-MOST_CUSTOMERS = 3
+MAX_CUSTOMERS = 3
 """With one email, in one lookup."""
 
-_NOT_SHOWN = (NotFound, NotPermitted, NotServed)
 _OUTSIDE = ""
 
 
@@ -43,19 +42,18 @@ class Invoices:
         self._labels: dict[str, dict[str, str]] = {}  # a tax rate's percentage never changes
 
     def page(self, *, since: datetime, cursor: str | None) -> Page[InvoiceFacts]:
-        created = {"gte": max(0, int(since.timestamp()))}
         try:
-            page = self._listed("invoices", cursor=cursor, status="paid", created=created)
+            page = self._listed("invoices", cursor=cursor, status="paid", since=since)
             items = tuple(filter(None, map(self._facts, page.data)))
-        except _NOT_SHOWN:
+        except NOT_SHOWN:
             return Page((), None)
-        return Page(items, page.data[-1].id if page.has_more else None)
+        return Page(items, page.cursor)
 
     def find(self, *, reference: str, email: str, payment: str) -> list[InvoiceFacts]:
         try:
-            found = islice(self._matching(reference, email, payment), MOST_ORDERS)
+            found = islice(self._matching(reference, email, payment), MAX_ORDERS)
             return list(filter(None, map(self._facts, found)))
-        except _NOT_SHOWN:
+        except NOT_SHOWN:
             return []
 
     def _matching(self, reference: str, email: str, payment: str) -> Iterator[Invoice]:
@@ -67,8 +65,8 @@ class Invoices:
             yield from (each for each in page.data if each.number == reference)
         elif email:
             customers = reader.page(Listing[Resource], "customers", email=email).data
-            for customer in customers[:MOST_CUSTOMERS]:
-                filters = {"customer": customer.id, "status": "paid", "limit": MOST_ORDERS}
+            for customer in customers[:MAX_CUSTOMERS]:
+                filters = {"customer": customer.id, "status": "paid", "limit": MAX_ORDERS}
                 yield from self._listed("invoices", **filters).data
         elif credit_balance.is_credit_balance(payment):
             yield credit_balance.read_invoice(reader, payment)
@@ -125,7 +123,7 @@ class Invoices:
         reference = tax.tax_rate_details.tax_rate if tax.tax_rate_details else None
         if reference and reference not in self._labels:
             label = {}
-            with suppress(*_NOT_SHOWN):
+            with suppress(*NOT_SHOWN):
                 rate = self._reader.one(TaxRate, "tax_rates", reference)
                 label = {"rate": f"{rate.effective_percentage or rate.percentage:g}%"}
                 label |= {"country": rate.country} if rate.country else {}

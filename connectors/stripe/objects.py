@@ -44,6 +44,10 @@ class Listing(Object, Generic[R]):
     data: list[R]
     has_more: bool = False
 
+    @property
+    def cursor(self) -> str | None:
+        return self.data[-1].id if self.has_more else None
+
 
 class Contact(Object):
     email: str | None = None

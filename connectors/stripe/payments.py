@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from connectors.connector import NotFound, NotPermitted
 from connectors.gateway import DisputeFacts, PaymentFacts, PaymentStatus, RefundFacts
-from connectors.stripe.facts import dispute_facts, marker_of, payment_facts, refund_facts
-from connectors.stripe.failures import NotServed
+from connectors.stripe.client import Reader
+from connectors.stripe.facts import dispute_facts, leg_id_of, payment_facts, refund_facts
+from connectors.stripe.failures import NOT_SHOWN, NotServed
 from connectors.stripe.objects import (
     BalanceTransaction,
     Charge,
@@ -17,7 +18,6 @@ from connectors.stripe.objects import (
     Listing,
     Refund,
 )
-from connectors.stripe.reading import Reader
 
 
 class Emails:
@@ -105,7 +105,7 @@ def is_release(reader: Reader, refund: Refund, charge: Charge) -> bool:
     A real refund can have the same amount as the uncaptured remainder, so the balance decides.
     In doubt it counts as a refund, which can only lower what we would pay.
     """
-    if marker_of(refund):
+    if leg_id_of(refund):
         return False
     if not charge.is_captured:
         return True
@@ -115,6 +115,6 @@ def is_release(reader: Reader, refund: Refund, charge: Charge) -> bool:
         return False
     try:
         debit = reader.one(BalanceTransaction, "balance_transactions", refund.balance_transaction)
-    except (NotFound, NotPermitted, NotServed):
+    except NOT_SHOWN:
         return False
     return debit.reporting_category == "partial_capture_reversal"

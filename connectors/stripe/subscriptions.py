@@ -6,11 +6,10 @@ from typing import Any
 from connectors.billing import CreditNote, Ending
 from connectors.connector import Unsupported
 from connectors.stripe.billing_objects import Note, Subscription
+from connectors.stripe.client import Reader, Writer
 from connectors.stripe.currencies import to_stripe
 from connectors.stripe.facts import CASE_KEY
 from connectors.stripe.objects import Listing
-from connectors.stripe.reading import Reader
-from connectors.stripe.writing import Writer
 
 _OVER = ("canceled", "incomplete_expired")
 

@@ -1,14 +1,15 @@
 """Registering the webhook, checking its signature, and finding the payment that it is about."""
 
+from datetime import UTC, datetime
+
 import stripe
 
-from connectors.connector import BadWebhook, Unreachable
-from connectors.gateway import Event
+from connectors.connector import BadWebhook, NotPermitted, Unreachable, Unsupported
+from connectors.gateway import Event, ListedEvent, Page
 from connectors.stripe import objects
-from connectors.stripe.client import API_VERSION
-from connectors.stripe.reading import Reader
+from connectors.stripe.client import API_VERSION, Reader, Writer
+from connectors.stripe.failures import NotServed
 from connectors.stripe.settings import Settings
-from connectors.stripe.writing import Writer
 
 TOLERANCE_SECONDS = 300
 EVENTS = (
@@ -20,8 +21,14 @@ EVENTS = (
 )
 
 _INTENT_EVENTS = ("payment_intent.canceled",)
-_SALES = ("charge.succeeded", "charge.pending", "charge.updated")
+_IGNORED_EVENTS = ("charge.succeeded", "charge.pending", "charge.updated")
 """Each would cost three reads. The sync lists new payments a hundred to a call."""
+_SALE_EVENTS = (
+    *("charge.succeeded", "charge.pending", "charge.failed"),
+    *("charge.captured", "charge.expired", "payment_intent.canceled"),
+)
+_LISTED_EVENTS = sorted({*EVENTS, *_SALE_EVENTS})
+"""Stripe takes twenty at most."""
 
 
 def register(reader: Reader, writer: Writer, url: str) -> str:
@@ -44,7 +51,7 @@ def register(reader: Reader, writer: Writer, url: str) -> str:
 
 
 def read_event(body: bytes, signature: str | None, settings: Settings) -> Event:
-    if settings.webhook_secret is None:
+    if not settings.webhook_secret:
         raise BadWebhook("This connection has no webhook secret.")
     try:
         stripe.WebhookSignature.verify_header(
@@ -56,21 +63,21 @@ def read_event(body: bytes, signature: str | None, settings: Settings) -> Event:
     try:
         event = objects.Event.model_validate_json(body)
         ours = event.account is None and event.livemode in (None, settings.live)
-        payment, invoice = (payment_of(event), invoice_of(event)) if ours else ("", "")
+        payment, invoice = (_payment_of(event), _invoice_of(event)) if ours else ("", "")
         return Event(reference=event.id, kind=event.type, payment=payment, invoice=invoice)
     except ValueError:
         raise BadWebhook("The body is not a Stripe event.") from None
 
 
-def invoice_of(event: objects.Event) -> str:
+def _invoice_of(event: objects.Event) -> str:
     if event.type != "invoice.paid" or event.data is None:
         return ""
     return objects.Subject.model_validate(event.data.object).id or ""
 
 
-def payment_of(event: objects.Event) -> str:
+def _payment_of(event: objects.Event) -> str:
     wanted = event.type.startswith(("charge.", "refund.")) or event.type in _INTENT_EVENTS
-    if not wanted or event.type in _SALES or event.data is None:
+    if not wanted or event.type in _IGNORED_EVENTS or event.data is None:
         return ""
     subject = objects.Subject.model_validate(event.data.object)
     if event.type in _INTENT_EVENTS:
@@ -80,3 +87,35 @@ def payment_of(event: objects.Event) -> str:
     if event.type.startswith(("refund.", "charge.refund.", "charge.dispute.")):
         return subject.charge or subject.payment_intent or ""
     return subject.id or ""
+
+
+def list_events(reader: Reader, *, since: datetime, cursor: str | None) -> Page[ListedEvent]:
+    try:
+        found = reader.page(
+            objects.Listing[objects.PastEvent],
+            "events",
+            cursor=cursor,
+            since=since,
+            types=_LISTED_EVENTS,
+        )
+    except (NotPermitted, NotServed):
+        raise Unsupported("The Stripe API key cannot read events.") from None
+    items = tuple(_listed_event(event) for event in found.data if event.type in _LISTED_EVENTS)
+    return Page(items, found.cursor)
+
+
+def _listed_event(event: objects.PastEvent) -> ListedEvent:
+    """An event in a shape that we cannot read still says that something happened."""
+    try:
+        payment, invoice = _payment_of(event), _invoice_of(event)
+        if event.data and event.type.startswith("charge.") and event.type in _SALE_EVENTS:
+            payment = objects.Subject.model_validate(event.data.object).id or ""
+    except ValueError:
+        payment = invoice = ""
+    return ListedEvent(
+        reference=event.id,
+        payment=payment,
+        invoice=invoice,
+        about_sale=event.type in _SALE_EVENTS,
+        created_at=datetime.fromtimestamp(event.created, UTC),
+    )

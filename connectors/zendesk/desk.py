@@ -1,37 +1,50 @@
 """Reading and answering Zendesk's tickets."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from connectors.connector import Account, NotFound, NotPermitted
-from connectors.desk_parts.base import RestDesk
-from connectors.desk_parts.markup import to_html
-from connectors.desk_parts.objects import as_text
 from connectors.help_desk import Message, Status, Ticket
+from connectors.http import Grant, Http, Tokens
+from connectors.http.objects import utc_text
+from connectors.rest_desk.desk import RestDesk
+from connectors.rest_desk.markup import to_html
+from connectors.rest_desk.objects import as_text
 from connectors.zendesk import objects, webhooks
-from connectors.zendesk.client import tokens_for
-from connectors.zendesk.settings import FORM, parse_settings
+from connectors.zendesk.settings import Settings
 
 TICKETS, WEBHOOKS = "/api/v2/tickets", "/api/v2/webhooks"
+TOKEN_SECONDS = 3600
+_REFUSALS = dict.fromkeys(
+    (400, 401), "Zendesk does not accept the OAuth client's identifier and secret."
+)
 
 
-class ZendeskHelpDesk(RestDesk):
+class ZendeskHelpDesk(RestDesk[Settings]):
     title = "Zendesk"
-    form = FORM
+    settings_class = Settings
+    _private_files = "/attachments"
 
-    def __init__(
-        self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
-    ) -> None:
-        own = parse_settings(settings)
-        tokens = tokens_for(own, timeout_seconds=timeout_seconds)
-        self._open(own.shared, tokens, scheme="Bearer", timeout_seconds=timeout_seconds, pace=pace)
+    def _build_credentials(self, timeout_seconds: float) -> Tokens:
+        http = Http(self.title, self._settings.api_url, timeout_seconds=timeout_seconds)
+        request = {
+            "grant_type": "client_credentials",
+            "client_id": self._settings.client_id,
+            "client_secret": self._settings.client_secret,
+            "scope": "read write",
+            "expires_in": TOKEN_SECONDS,
+        }
+        return Tokens(
+            lambda: http.sign_in("/oauth/tokens", refusals=_REFUSALS, json=request).expect(Grant),
+            timeout_seconds=timeout_seconds,
+        )
 
     def check(self) -> Account:
         if self._user("me").role not in ("agent", "admin"):
             raise NotPermitted("The Zendesk client does not act as an agent.")
-        return Account(name=self._shared.site.removeprefix("https://"), live=self._shared.live)
+        return self._account()
 
     def _user(self, user_id: str) -> objects.User:
         return self._http.get(objects.OneUser, f"/api/v2/users/{user_id}").user
@@ -58,7 +71,7 @@ class ZendeskHelpDesk(RestDesk):
         messages = [*chat, *(comment.message(requester, end_users) for comment in written)]
         return Ticket(
             id=found.id,
-            url=f"{self._shared.base_url}/agent/tickets/{found.id}",
+            url=f"{self._settings.api_url}/agent/tickets/{found.id}",
             status=objects.STATUSES.get(found.status, Status.OPEN),
             updated_at=found.updated_at,
             subject=found.subject,
@@ -91,8 +104,7 @@ class ZendeskHelpDesk(RestDesk):
         return {id for id, role in roles.items() if role == "end-user"}
 
     def tagged(self, since: datetime) -> Iterator[tuple[str, datetime]]:
-        after = (since - timedelta(seconds=1)).astimezone(UTC)
-        words = f"tags:{self.rules.tag} updated>{after:%Y-%m-%dT%H:%M:%SZ}"
+        words = f"tags:{self.rules.tag} updated>{utc_text(since - timedelta(seconds=1))}"
         for page in self._list("/api/v2/search/export", {"query": words, "filter[type]": "ticket"}):
             yield from ((ticket.id, ticket.updated_at) for ticket in page.results)
 
@@ -134,11 +146,8 @@ class ZendeskHelpDesk(RestDesk):
             }
             self._write("POST", TICKETS, {"ticket": follow_up}, what="a follow-up ticket")
 
-    def _keyed_files(self) -> str:
-        return "/attachments"
-
     def ticket_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
-        return webhooks.read_event(self._shared.webhook_secret, body, headers)
+        return webhooks.read_event(self._settings.webhook_secret, body, headers)
 
     def register_webhook(self, url: str) -> dict[str, Any]:
         listed = (hook for page in self._list(WEBHOOKS) for hook in page.webhooks)

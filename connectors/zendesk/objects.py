@@ -5,9 +5,9 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import Field
 
-from connectors.desk_parts.markup import to_text
-from connectors.desk_parts.objects import Id, Moment, Object
 from connectors.help_desk import Attachment, Message, Status, Voice
+from connectors.rest_desk.markup import to_text
+from connectors.rest_desk.objects import Id, Moment, Object
 
 STATUSES = {"pending": Status.PENDING, "solved": Status.SOLVED, "closed": Status.LOCKED}
 DOUBTS = {

@@ -4,9 +4,9 @@ import hmac
 from base64 import b64encode
 from collections.abc import Mapping
 
-from connectors.desk_parts.objects import Object
-from connectors.desk_parts.webhooks import checked_id
 from connectors.http import parse_event, require_signature
+from connectors.rest_desk.objects import Object
+from connectors.rest_desk.webhooks import checked_id
 from connectors.zendesk.objects import Webhook
 
 TICKET_EVENT = "zen:event-type:ticket."

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import Field
 
 from connectors.reports import rows
+from connectors.reports.layouts import read_report
 from connectors.reports.mapping import ColumnMapping
-from connectors.reports.reading import read_report
 from core.documents import Document, Word
 from core.errors import Conflict, Invalid
 from core.models import Actor, Connection

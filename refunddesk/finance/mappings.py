@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from connectors.reports.layouts import header_names
 from connectors.reports.mapped import column_names
 from connectors.reports.mapping import ColumnMapping
-from connectors.reports.reading import header_names
 from core.errors import Invalid
 from core.models import Actor, Connection
 from core.tables.reading import plain

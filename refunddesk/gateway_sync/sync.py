@@ -19,7 +19,7 @@ from django.utils import timezone
 from connectors.billing import Billing
 from connectors.connector import BadKey, Unsupported
 from connectors.gateway import DisputeFacts, Gateway, Page, PaymentFacts, PaymentStatus, RefundFacts
-from connectors.metering import counting_reads
+from connectors.http.read_meter import meter_reads
 from core.models import Connection
 from core.read_order import Read, begin_read
 from refunddesk.billing import invoices
@@ -73,7 +73,7 @@ def sync_connection(job: Job) -> timedelta | None:
     account_checks.check_daily(connection)
     times = [state.seen_until for state in _states(connection).values() if state.seen_until]
     quiet_for = timezone.now() - max(times) if times else timedelta(0)
-    with counting_reads() as meter, connections.calling(connection) as gateway:
+    with meter_reads() as meter, connections.calling(connection) as gateway:
         done = _read_round(connection, gateway)
     if not done.caught_up:
         return timedelta(0)
@@ -106,7 +106,7 @@ def _probe(connection: Connection, *, quiet_for: timedelta) -> timedelta:
     """A read proves nothing of a missing permission, so that pause waits for a person."""
     duplicate = connection.pause_code == Connection.DUPLICATE
     holders = gateway_accounts.holders().exclude(account_id="")
-    with counting_reads() as meter, suppress(BadKey, connections.Paused):
+    with meter_reads() as meter, suppress(BadKey, connections.Paused):
         if duplicate and (holder := holders.filter(account_id=connection.account_id).first()):
             connections.flag_duplicate(connection, holder)
         elif duplicate or connection.pause_code == connections.BAD_KEY:

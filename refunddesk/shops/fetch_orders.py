@@ -7,7 +7,7 @@ from typing import Any
 
 from connectors.billing import Billing
 from connectors.connector import ConnectorError, NotFound, Unsupported
-from connectors.shop import MOST_ORDERS, Listed, OrderSource, Shop
+from connectors.shop import MAX_ORDERS, Listed, OrderSource, Shop
 from core.errors import Conflict, Invalid, Unavailable
 from core.models import Connection, Merchant
 from core.unit_of_work import begin
@@ -63,7 +63,7 @@ def _try(fetched: Fetched, connection: Connection, store: Callable[[], Order]) -
 def _from_source(connection: Connection, asked: Mapping[str, str]) -> list[Callable[[], Order]]:
     with using(connection, OrderSource) as source:
         documents = source.find_orders(**asked)
-    return [partial(_store, connection, document) for document in documents[:MOST_ORDERS]]
+    return [partial(_store, connection, document) for document in documents[:MAX_ORDERS]]
 
 
 def _store(connection: Connection, document: Mapping[str, Any]) -> Order:
@@ -78,7 +78,7 @@ def _store(connection: Connection, document: Mapping[str, Any]) -> Order:
 def _from_shop(connection: Connection, asked: Mapping[str, str]) -> list[Callable[[], Order]]:
     with using(connection, Shop) as shop:
         found = shop.search(**asked)
-    return [partial(_copy_if_changed, connection, listed) for listed in found[:MOST_ORDERS]]
+    return [partial(_copy_if_changed, connection, listed) for listed in found[:MAX_ORDERS]]
 
 
 def _copy_if_changed(connection: Connection, listed: Listed) -> Order:

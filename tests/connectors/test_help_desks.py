@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from connectors.connector import BadKey, BadWebhook, NotFound, Throttled, Unreachable, Unsupported
-from connectors.desk_parts.files import download
-from connectors.desk_parts.markup import to_html, to_text
 from connectors.help_desk import HelpDesk, Status, Voice
 from connectors.kinds import CONNECTORS, kinds_of
+from connectors.rest_desk.files import download
+from connectors.rest_desk.markup import to_html, to_text
 from core.errors import Invalid
 from sandbox.help_desks import HELP_DESKS
 

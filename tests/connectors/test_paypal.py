@@ -9,7 +9,7 @@ import pytest
 from connectors.connector import BadWebhook, NotFound, NotPermitted, Unreachable, Unsupported
 from connectors.gateway import Accepted, Rebuttal, Unknown
 from connectors.paypal.objects import Order
-from connectors.paypal.settings import parse_settings
+from connectors.paypal.settings import Settings
 from core.errors import Unavailable
 from tests.connectors.gateways import connect, declined, everything, instruct, send
 
@@ -27,8 +27,8 @@ def disputes_of(gateway, reference):
 
 def test_it_is_the_sandbox_unless_live_is_asked_for():
     keys = {"client_id": "a", "client_secret": "b"}
-    assert parse_settings(keys).base_url == "https://api-m.sandbox.paypal.com"
-    assert parse_settings(keys | {"environment": "Live"}).base_url == "https://api-m.paypal.com"
+    assert Settings(keys).api_url == "https://api-m.sandbox.paypal.com"
+    assert Settings(keys | {"environment": "Live"}).api_url == "https://api-m.paypal.com"
 
 
 @pytest.mark.parametrize("feature", ["disputes", "search"])

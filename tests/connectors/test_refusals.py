@@ -4,7 +4,7 @@ import pytest
 
 from connectors.connector import NotPermitted, Unsupported
 from connectors.gateway import Declined, Deferred, Unknown
-from connectors.stripe.settings import parse_settings
+from connectors.stripe.settings import Settings
 from sandbox.common import Reply
 from tests.connectors.gateways import instruct
 
@@ -106,7 +106,7 @@ def test_a_step_that_stripe_holds_for_approval_is_not_tried_again(sandbox, gatew
 
 
 def test_a_key_of_the_stripe_clis_sandboxes_is_a_restricted_test_key(sandbox, gateway):
-    assert parse_settings({"api_key": "rkcs_test_Zq81"}).live is False
+    assert Settings({"api_key": "rkcs_test_Zq81"}).live is False
     sandbox.replace_api_key("rkcs_test_Zq81")
     cli = type(gateway)(sandbox.settings, timeout_seconds=10, pace=lambda rate: None)
     assert (cli.check().live, cli.concerns()) == (False, [])

@@ -6,7 +6,7 @@ import pytest
 
 from connectors.connector import BadKey, BadWebhook, NotPermitted, Unreachable, Unsupported
 from connectors.gateway import Accepted, Deferred, Rebuttal
-from connectors.square.settings import parse_settings
+from connectors.square.settings import Settings
 from core.errors import Invalid
 from sandbox.square.server import OAUTH
 from tests.connectors.gateways import connect, declined, everything, instruct, send
@@ -25,15 +25,15 @@ def kind():
 
 def test_it_is_the_sandbox_unless_production_is_asked_for():
     key = {"access_token": "a"}
-    assert parse_settings(key).base_url == "https://connect.squareupsandbox.com"
-    live = parse_settings(key | {"environment": "production"})
-    assert (live.live, live.base_url) == (True, "https://connect.squareup.com")
+    assert Settings(key).api_url == "https://connect.squareupsandbox.com"
+    live = Settings(key | {"environment": "production"})
+    assert (live.live, live.api_url) == (True, "https://connect.squareup.com")
     for given, missing in [
         ("application_id", "application_secret"),
         ("webhook_secret", "webhook_url"),
     ]:
         with pytest.raises(Invalid) as refusal:
-            parse_settings(key | {given: "x"})
+            Settings(key | {given: "x"})
         assert refusal.value.field == missing
 
 

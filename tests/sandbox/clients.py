@@ -1,13 +1,13 @@
 from datetime import UTC, datetime
 
 from connectors.stripe.client import build_client
-from connectors.stripe.settings import parse_settings
+from connectors.stripe.settings import Settings
 
 NOW = datetime(2026, 3, 1, 12, tzinfo=UTC)
 
 
 def sdk_for(account, key=None):
-    settings = parse_settings({"api_key": key or account.api_key, "base_url": account.url})
+    settings = Settings({"api_key": key or account.api_key, "base_url": account.url})
     return build_client(settings, timeout_seconds=10).v1
 
 

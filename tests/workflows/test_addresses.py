@@ -81,7 +81,7 @@ def test_a_proxy_in_front_or_a_wider_listener_makes_a_server_public(settings, mo
 
 
 def test_the_rule_holds_through_a_proxy():
-    with Receiver() as proxy, Receiver() as target, transport.reaching(Reach()):
+    with Receiver() as proxy, Receiver() as target, transport.bind_reach(Reach()):
         session = transport.open_session(local=True)
         with pytest.raises(transport.NotCalled, match="private address"):
             session.post(target.url, data="x", proxies={"http": proxy.url}, timeout=5)

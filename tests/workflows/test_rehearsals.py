@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from approvals.ceilings import ceilings_of
 from approvals.limits import set_caps
-from connectors.zendesk.settings import parse_settings
+from connectors.zendesk.settings import Settings as ZendeskSettings
 from core.models import Connection
 from core.money import Money
 from core.unit_of_work import begin
@@ -159,7 +159,7 @@ def test_a_help_desk_is_a_test_only_on_this_machine(shop, base_url, live):
     with HELP_DESKS["zendesk"]() as sandbox:
         connection, given = Desk(shop, sandbox).connection, sandbox.settings
     given |= {"base_url": base_url}
-    assert parse_settings(given).shared.live == live
+    assert ZendeskSettings(given).live == live
 
     connection.encrypt(given)
     connection.save()

@@ -6,7 +6,7 @@ from functools import partial
 from connectors.order_files.entries import Entry
 from connectors.order_files.gathering import entries
 from connectors.order_files.options import Options
-from connectors.order_files.rows import Layout, OrderRows, identifier
+from connectors.order_files.rows import OrderRows, identifier
 from connectors.order_files.shopify import common, taxes
 from connectors.order_files.shopify.common import Item, Json, money
 from core.money import format_amount
@@ -33,11 +33,8 @@ COLUMNS = {
 }
 
 
-def layout(table: Table, options: Options) -> Layout:
-    return common.layout(table, options, COLUMNS, numbers=(*_AMOUNTS,), required=("total",))
-
-
-def read(table: Table, layout: Layout, notation: Notation, options: Options) -> Iterator[Entry]:
+def read(table: Table, notation: Notation, options: Options) -> Iterator[Entry]:
+    layout = common.layout(table, options, COLUMNS, numbers=(*_AMOUNTS,), required=("total",))
     return entries(table.rows(layout.columns), layout, notation, partial(_build, options=options))
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from connectors.order_files.entries import Entry
 from connectors.order_files.gathering import entries
 from connectors.order_files.options import Options
-from connectors.order_files.rows import BadCell, Layout, OrderRows
+from connectors.order_files.rows import BadCell, OrderRows
 from connectors.order_files.shopify import common
 from connectors.order_files.shopify.common import Item, Json, money
 from core.tables.notation import Notation
@@ -37,11 +37,8 @@ COLUMNS = {
 _LINE_KEYS = {"title", "quantity", "unit_price", "sku", *(f"tax{n}" for n in _TAXES)}
 
 
-def layout(table: Table, options: Options) -> Layout:
-    return common.layout(table, options, COLUMNS, numbers=(*_AMOUNTS,))
-
-
-def read(table: Table, layout: Layout, notation: Notation, options: Options) -> Iterator[Entry]:
+def read(table: Table, notation: Notation, options: Options) -> Iterator[Entry]:
+    layout = common.layout(table, options, COLUMNS, numbers=(*_AMOUNTS,))
     return entries(table.rows(layout.columns), layout, notation, _build)
 
 

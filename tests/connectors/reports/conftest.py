@@ -2,7 +2,7 @@ from datetime import UTC
 
 import pytest
 
-from connectors.reports.reading import read_report
+from connectors.reports.layouts import read_report
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from connectors.reports.layouts import header_names
 from connectors.reports.mapping import ColumnMapping
-from connectors.reports.reading import header_names
 from connectors.reports.rows import Kind
 from core.errors import Invalid
 

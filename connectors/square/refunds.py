@@ -7,7 +7,7 @@ from typing import Any
 from connectors.connector import Unreachable, Unsupported
 from connectors.gateway import Accepted, Declined, Deferred, Instruction, Outcome, Unknown
 from connectors.http import Http, Reply
-from connectors.refusals import may_have_paid, printable
+from connectors.http.error_codes import may_have_paid, printable
 from connectors.square.objects import Error, Errors, OnePayment, OneRefund, reason_for
 
 MAX_KEY_LENGTH = 45
@@ -41,7 +41,7 @@ REFUSALS = {
     "INSUFFICIENT_PERMISSIONS_FOR_REFUND": "This application may not refund this payment.",
 }
 """Each speaks of one attempt. After an unclear one, the sender still looks for the refund."""
-_DOUBTS = {
+_UNKNOWN_OUTCOMES = {
     "IDEMPOTENCY_KEY_REUSED": "Square has already seen this key with other parameters.",
     "TEMPORARY_ERROR": "Square met a temporary error.",
 }
@@ -91,7 +91,9 @@ def _cancelled(reply: Reply) -> Outcome:
 def _refused(reply: Reply) -> Outcome:
     body = reply.parse(Errors)
     code, shown = body.code, printable(*(error.code for error in body.errors))
-    if doubt := next((_DOUBTS[e.code] for e in body.errors if e.code in _DOUBTS), None):
+    if doubt := next(
+        (_UNKNOWN_OUTCOMES[e.code] for e in body.errors if e.code in _UNKNOWN_OUTCOMES), None
+    ):
         return Unknown(f"{doubt} Its code is {shown}.")
     if body.refund and body.refund.get("status") not in ("FAILED", "REJECTED"):
         return Unknown(f"Square answered with both a refund and an error ({shown}).")

@@ -6,7 +6,7 @@ from connectors.shopify import documents
 from connectors.shopify.client import Client
 from connectors.shopify.objects import Bag, Nodes, Note, Noted, Object, Payload, Ref, gid
 from connectors.shopify.orders import OUR_TAGS
-from connectors.shopify.sending import line_inputs, refund_input, refusal
+from connectors.shopify.refunds import line_inputs, refund_input, refusal
 
 
 class _Priced(Object):

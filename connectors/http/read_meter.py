@@ -15,7 +15,7 @@ _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
 @contextmanager
-def counting_reads() -> Iterator[Meter]:
+def meter_reads() -> Iterator[Meter]:
     """Count the reads that this thread makes inside the block."""
     meter = Meter()
     token = _meter.set(meter)

@@ -7,7 +7,7 @@ from typing import Any
 
 from connectors.connector import NotPermitted, Unsupported
 from connectors.gateway import Accepted, Declined, Deferred, Goods, Instruction, Outcome, Unknown
-from connectors.refusals import printable
+from connectors.http.error_codes import printable
 from connectors.shopify import documents
 from connectors.shopify.client import Answer, Client
 from connectors.shopify.objects import Nodes, Note, Payload, Ref, Transaction, UserError, gid

@@ -6,9 +6,9 @@ from typing import Any
 
 from connectors.gateway import Accepted, Declined, Instruction, Outcome, Unknown
 from connectors.http import Http, Reply
+from connectors.http.error_codes import may_have_paid, printable
 from connectors.paypal.objects import Amount, Error, Movement, Refund
-from connectors.paypal.payments import MARK, refund_facts
-from connectors.refusals import may_have_paid, printable
+from connectors.paypal.payments import LEG_PREFIX, refund_facts
 from core.money import Money
 
 _MALFORMED = (
@@ -56,7 +56,7 @@ REFUSALS = {
     "CANNOT_BE_VOIDED": "PayPal cannot void this authorisation.",
 }
 """Each speaks of one attempt. After an unclear one, the sender still looks for the refund."""
-_DOUBTS = {
+_UNKNOWN_OUTCOMES = {
     "PREVIOUS_REQUEST_IN_PROGRESS": "PayPal is still working on an earlier request.",
     **dict.fromkeys(
         ("DUPLICATE_INVOICE_ID", "DUPLICATE_REFUND"),
@@ -74,8 +74,8 @@ def prepare(instruction: Instruction) -> dict[str, Any]:
         "marker": instruction.marker,
         "body": {
             "amount": amount.model_dump(),
-            "invoice_id": f"{MARK}{instruction.marker}",
-            "custom_id": f"{MARK}{instruction.marker}.{instruction.case}",
+            "invoice_id": f"{LEG_PREFIX}{instruction.marker}",
+            "custom_id": f"{LEG_PREFIX}{instruction.marker}.{instruction.case}",
         },
     }
 
@@ -123,7 +123,9 @@ def _refused(reply: Reply) -> Outcome:
         )
     error = reply.parse(Error)
     shown = printable(*error.codes)
-    if doubt := next((_DOUBTS[code] for code in error.codes if code in _DOUBTS), None):
+    if doubt := next(
+        (_UNKNOWN_OUTCOMES[code] for code in error.codes if code in _UNKNOWN_OUTCOMES), None
+    ):
         return Unknown(f"{doubt} Its code is {shown}.")
     if reply.status == 404:
         return Declined("not_found", "PayPal has no such payment.")

@@ -1,14 +1,14 @@
 """Reading one payment, and the three lists that the sync reads."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
-from connectors.connector import NotFound, Unreachable, Unsupported
+from connectors.connector import NotFound, Unreachable
 from connectors.gateway import DisputeFacts, Page, PaymentFacts, PaymentStatus, RefundFacts
 from connectors.http import Http
+from connectors.http.objects import convert_supported
 from connectors.square.client import pages
 from connectors.square.objects import (
     Dispute,
@@ -26,8 +26,6 @@ _NOT_OURS = ("BAD_REQUEST", "INVALID_VALUE", "VALUE_TOO_LONG", "FORBIDDEN")
 _TICK = timedelta(milliseconds=1)
 
 R = TypeVar("R", Payment, Refund)
-S = TypeVar("S")
-T = TypeVar("T")
 
 
 def read_payment(http: Http, reference: str) -> PaymentFacts:
@@ -59,7 +57,7 @@ def _read_refund(http: Http, payment: Payment, reference: str) -> RefundFacts:
 def _all_disputes(http: Http) -> list[DisputeFacts]:
     """Square filters them neither by payment nor by date, and promises no order."""
     found = (dispute for page in pages(http, "/v2/disputes") for dispute in page.disputes)
-    return [facts for facts in _supported(Dispute.facts, found) if is_id(facts.payment)]
+    return [facts for facts in convert_supported(Dispute.facts, found) if is_id(facts.payment)]
 
 
 def list_disputes(http: Http, since: datetime) -> Page[DisputeFacts]:
@@ -68,9 +66,9 @@ def list_disputes(http: Http, since: datetime) -> Page[DisputeFacts]:
 
 
 def list_refunds(http: Http, since: datetime, cursor: str | None) -> Page[RefundFacts]:
-    page = _stretch(http, "/v2/refunds", lambda listing: listing.refunds, since, cursor)
+    page = _read_window(http, "/v2/refunds", lambda listing: listing.refunds, since, cursor)
     linked = (refund for refund in page.items if refund.returns_a_payment)
-    return Page(tuple(_supported(Refund.facts, linked)), page.cursor)
+    return Page(convert_supported(Refund.facts, linked), page.cursor)
 
 
 def list_payments(http: Http, since: datetime, cursor: str | None) -> Page[PaymentFacts]:
@@ -82,13 +80,13 @@ def list_payments(http: Http, since: datetime, cursor: str | None) -> Page[Payme
         untouched = not (payment.refund_ids or payment.refunded_money or payment.id in disputed)
         return replace(payment.facts(), complete=untouched and payment.status == "COMPLETED")
 
-    return Page(tuple(_supported(convert, page.items)), page.cursor)
+    return Page(convert_supported(convert, page.items), page.cursor)
 
 
 def _at_every_location(http: Http, since: datetime, cursor: str | None) -> Page[Payment]:
     """Unlike its other lists, Square's list of payments covers one location."""
     found = [
-        _stretch(
+        _read_window(
             http, "/v2/payments", lambda got: got.payments, since, cursor, location_id=place.id
         )
         for listing in pages(http, "/v2/locations")
@@ -101,7 +99,7 @@ def _at_every_location(http: Http, since: datetime, cursor: str | None) -> Page[
     return Page(tuple(sorted(items, key=lambda p: p.created_at, reverse=True)), following)
 
 
-def _stretch(
+def _read_window(
     http: Http,
     path: str,
     pick: Callable[[Listing], Sequence[R]],
@@ -126,11 +124,3 @@ def _stretch(
 
 def _written(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def _supported(convert: Callable[[S], T], records: Iterable[S]) -> list[T]:
-    found = []
-    for record in records:
-        with suppress(Unsupported):
-            found.append(convert(record))
-    return found

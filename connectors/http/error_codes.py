@@ -2,7 +2,7 @@
 
 import re
 
-_UNSETTLED = re.compile(
+_MAY_HAVE_PAID = re.compile(
     r"DUPLICATE|IDEMPOTEN|ALREADY|PREVIOUS|PROGRESS|PROCESSING|PENDING|CONCURRENT|CONFLICT"
     r"|TIME_?D?_?OUT|TEMPORAR|INTERNAL|UNAVAILABLE|UNKNOWN|RETRY|TRY_AGAIN|APPROVAL|REVIEW|HOLD"
 )
@@ -22,4 +22,4 @@ def codes_in(body: bytes) -> list[str]:
 
 def may_have_paid(code: str) -> bool:
     """Say whether an unlisted code hints at work that was done before, or is not over."""
-    return not code or _UNSETTLED.search(code.upper()) is not None
+    return not code or _MAY_HAVE_PAID.search(code.upper()) is not None

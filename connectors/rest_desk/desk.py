@@ -1,57 +1,54 @@
 """A help desk with a REST API."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
-from connectors.connector import NotFound, Unreachable, Unsupported
-from connectors.desk_parts import files
-from connectors.desk_parts.objects import TICKET_ID
-from connectors.desk_parts.settings import Shared
+from connectors.connector import Account, NotFound, Unreachable
 from connectors.help_desk import Attachment, HelpDesk
-from connectors.http import Credentials, Http, Reply
+from connectors.http import Credentials, Http, Reply, parse_event, require_signature
 from connectors.http.client import M
+from connectors.http.fields import ConfiguredConnector
 from connectors.http.transport import current_reach
+from connectors.rest_desk import files
+from connectors.rest_desk.objects import TICKET_ID
+from connectors.rest_desk.settings import DeskSettings
+from connectors.rest_desk.webhooks import SECRET_HEADER, TicketEvent, checked_id
 from core import network
 
-MOST_PAGES = 200
+MAX_PAGES = 200
 
 P = TypeVar("P")
+S = TypeVar("S", bound=DeskSettings)
 
 
-class RestDesk(HelpDesk):
-    def _open(
-        self,
-        shared: Shared,
-        credentials: Credentials,
-        *,
-        scheme: str,
-        timeout_seconds: float,
-        pace: Callable[[int], None],
-        headers: Mapping[str, str] | None = None,
-    ) -> None:
-        self.rules, self._shared = shared.rules, shared
-        self._credentials, self._scheme = credentials, scheme
+class RestDesk(ConfiguredConnector[S], HelpDesk):
+    _scheme = "Bearer"  # of the Authorization header
+    _headers: ClassVar[Mapping[str, str]] = {}
+    _private_files = ""  # the path under which files need our key, which is sent nowhere else
+
+    @abstractmethod
+    def _build_credentials(self, timeout_seconds: float) -> Credentials: ...
+
+    def _build_clients(self, timeout_seconds: float) -> None:
+        self.rules = self._settings.rules
+        self._credentials = self._build_credentials(timeout_seconds)
         self._timeout_seconds, self._api_reach = timeout_seconds, current_reach()
         self._http = Http(
             self.title,
-            shared.base_url,
+            self._settings.api_url,
             timeout_seconds=timeout_seconds,
-            wait_turn=lambda: pace(shared.requests_per_second),
-            credentials=credentials,
-            token_header=("Authorization", f"{scheme} {{}}"),
-            headers=headers,
+            wait_turn=self._wait_turn,
+            credentials=self._credentials,
+            token_header=("Authorization", f"{self._scheme} {{}}"),
+            headers=self._headers,
         )
 
-    @property
-    def requests_per_second(self) -> int:
-        return self._shared.requests_per_second
-
-    @property
-    def has_webhooks(self) -> bool:
-        return bool(self._shared.webhook_secret)
+    def _account(self) -> Account:
+        return Account(name=self._settings.site.removeprefix("https://"), live=self._settings.live)
 
     def _ticket(self, shape: type[M], collection: str, ticket_id: str, **query: str) -> M:
         """A ticket that this agent may not see says nothing against the key."""
@@ -66,20 +63,18 @@ class RestDesk(HelpDesk):
 
     def _write(self, method: str, path: str, body: object, *, what: str) -> Reply:
         reply = self._http.call(method, path, json=body)
-        if reply.status in (400, 403, 405, 422):
-            raise Unsupported(f"{self.title} refused {what} (HTTP {reply.status}).")
-        reply.require_ok()
+        reply.require_accepted(what, refusals=(400, 403, 405, 422))
         return reply
 
     def _pages(self, fetch: Callable[[str], tuple[Iterable[P], str]]) -> Iterator[P]:
         """`fetch` takes a cursor, at first "", and gives a page's items and the next cursor."""
         cursor = ""
-        for _ in range(MOST_PAGES):
+        for _ in range(MAX_PAGES):
             items, cursor = fetch(cursor)
             yield from items
             if not cursor:
                 return
-        raise Unreachable(f"{self.title}'s list did not end within {MOST_PAGES} pages.")
+        raise Unreachable(f"{self.title}'s list did not end within {MAX_PAGES} pages.")
 
     def _addresses(self, agents: Iterable[str], look_up: Callable[[str], str]) -> set[str]:
         found = set()
@@ -88,9 +83,11 @@ class RestDesk(HelpDesk):
                 found.add(look_up(agent).lower())
         return found - {""}
 
-    def _keyed_files(self) -> str:
-        """The path under which files need our key. It is sent nowhere else."""
-        return ""
+    def ticket_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
+        """Read a webhook that carries the secret in a header. A desk that signs overrides this."""
+        given = headers.get(SECRET_HEADER.lower(), "")
+        require_signature(given, self._settings.webhook_secret, sign=lambda key: key)
+        return checked_id(parse_event(TicketEvent, body).ticket_id)
 
     def download(self, attachment: Attachment, *, networks: tuple[network.Network, ...]) -> bytes:
         return files.download(attachment.url, partial(self._get_file, networks=networks))
@@ -98,7 +95,7 @@ class RestDesk(HelpDesk):
     def _get_file(
         self, url: network.Url, *, networks: tuple[network.Network, ...]
     ) -> network.Reply:
-        base, keyed, headers = self._shared.base_url, self._keyed_files(), {}
+        base, keyed, headers = self._settings.api_url, self._private_files, {}
         if keyed and url.lies_under(network.Url.parse(base + keyed)):
             headers["Authorization"] = f"{self._scheme} {self._credentials.token()}"
         own_file = url.lies_under(network.Url.parse(base))
@@ -108,5 +105,5 @@ class RestDesk(HelpDesk):
             reach=self._api_reach if own_file else network.Reach(networks),
             headers=headers,
             seconds=self._timeout_seconds,
-            most_bytes=files.MOST_BYTES,
+            most_bytes=files.MAX_BYTES,
         )

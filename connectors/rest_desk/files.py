@@ -7,9 +7,9 @@ from connectors.connector import Unreachable, Unsupported
 from core import network
 from core.errors import Invalid
 
-MOST_REDIRECTS = 3
-MOST_MEGABYTES = 10
-MOST_BYTES = MOST_MEGABYTES * 2**20
+MAX_REDIRECTS = 3
+MAX_MEGABYTES = 10
+MAX_BYTES = MAX_MEGABYTES * 2**20
 _UNUSABLE = "Its address cannot be used."
 
 Get = Callable[[network.Url], network.Reply]
@@ -17,7 +17,7 @@ Get = Callable[[network.Url], network.Reply]
 
 def download(address: str, get: Get) -> bytes:
     """Each address that it is redirected to goes through `get` again."""
-    for _ in range(1 + MOST_REDIRECTS):
+    for _ in range(1 + MAX_REDIRECTS):
         reply = _fetch(address, get)
         if reply.status // 100 != 3 or "location" not in reply.headers:
             break
@@ -29,8 +29,8 @@ def download(address: str, get: Get) -> bytes:
         raise Unreachable(f"The file's server answered with HTTP {reply.status}.")
     if reply.status != 200:
         raise Unsupported(f"Its server answered with HTTP {reply.status}.")
-    if len(reply.body) >= MOST_BYTES and not reply.complete:
-        raise Unsupported(f"It is over {MOST_MEGABYTES} MB.")
+    if len(reply.body) >= MAX_BYTES and not reply.complete:
+        raise Unsupported(f"It is over {MAX_MEGABYTES} MB.")
     if not reply.complete:
         raise Unreachable("The file was cut short.")
     return reply.body
