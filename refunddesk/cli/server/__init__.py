@@ -1,7 +1,7 @@
 """The web server: an event loop talks to callers, and threads run Django on whole requests."""
 
 COMMAND = (
-    *("gunicorn", "config.asgi", "--worker-class=config.server.worker.Worker"),
+    *("gunicorn", "config.asgi", "--worker-class=refunddesk.cli.server.worker.Worker"),
     *("--asgi-lifespan=off", "--log-level=warning", "--graceful-timeout=10", "--no-control-socket"),
     "--keep-alive=75",  # longer than a proxy's usual 60 seconds, so the proxy closes first
 )
