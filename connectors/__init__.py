@@ -1,1 +1,1 @@
-"""Other companies' APIs as frozen dataclasses. Nothing here touches the database."""
+"""Talk to other companies' APIs and read their files. Nothing here touches the database."""

@@ -1,4 +1,4 @@
-"""What a gateway that also bills subscriptions must offer."""
+"""Define what a gateway that also bills subscriptions must offer."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from connectors.gateway import Gateway, Page
 
 @dataclass(frozen=True, kw_only=True)
 class InvoiceFacts:
-    """An invoice that was paid, at least in part, through the gateway or from credit there."""
+    """Describes an invoice paid, at least in part, through the gateway or from credit there."""
 
     reference: str
     subscription: str  # or ""
@@ -25,7 +25,7 @@ class InvoiceFacts:
 
 @dataclass(frozen=True, kw_only=True)
 class CreditNote:
-    """A record of money that has already gone back. Issuing it must move none."""
+    """Records money that has already gone back. Issuing it must move none."""
 
     invoice: str
     case: str
@@ -43,13 +43,13 @@ class Ending(StrEnum):
 class Billing(Gateway):
     @abstractmethod
     def list_invoices(self, *, since: datetime, cursor: str | None) -> Page[InvoiceFacts]:
-        """An account that shows no invoices gives an empty page, not an error."""
+        """List paid invoices. An account that shows none gives an empty page, not an error."""
 
     @abstractmethod
     def find_invoices(
         self, *, reference: str = "", email: str = "", payment: str = ""
     ) -> list[InvoiceFacts]:
-        """By one of: an invoice's id or number, its customer's email, or its payment's id."""
+        """Find invoices by one of: their id or number, the customer's email, a payment's id."""
 
     @staticmethod
     @abstractmethod
@@ -57,20 +57,20 @@ class Billing(Gateway):
 
     @staticmethod
     def is_credit_balance(reference: str) -> bool:
-        """Whether this payment was made from the customer's credit, and so goes back as credit."""
+        """Say whether a payment was made from the customer's credit, and so goes back as credit."""
         return False
 
     @abstractmethod
     def credited_elsewhere(self, invoice: str) -> list[str]:
-        """A sentence for each credit against it that is neither ours nor a refund of its payment.
+        """Describe each credit on an invoice that is neither ours nor a refund of its payment.
 
         Each names no person, and reads the same every time.
         """
 
     @abstractmethod
     def issue_credit_note(self, note: CreditNote, *, key: str) -> str:
-        """Returns its number. It must look first for one that already covers this."""
+        """Issue a credit note and return its number. Look first for one that covers this."""
 
     @abstractmethod
     def end_subscription(self, subscription: str, *, invoice: str, at: datetime | None) -> Ending:
-        """End it `at` a time to come, or now, crediting nothing. It must be safe to repeat."""
+        """End a subscription `at` a time, or now, crediting nothing. It must be safe to repeat."""

@@ -1,4 +1,4 @@
-"""What a system that sells return labels must offer."""
+"""Define what a system that sells return labels must offer."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -39,7 +39,7 @@ class Label:
 
 
 class NotBought(ConnectorError):
-    """This purchase was refused, and cost nothing. It says nothing of an earlier one."""
+    """Says that this purchase was refused and cost nothing, but nothing of an earlier one."""
 
 
 class Carrier(Connector):
@@ -52,15 +52,15 @@ class Carrier(Connector):
 
     @abstractmethod
     def buy_label(self, shipment: str) -> Label:
-        """Or return the one that it has: a shipment is never paid for twice.
+        """Buy a shipment's label, or return the one that it has, so it is never paid for twice.
 
         After any error but `NotBought`, it may have been paid for.
         """
 
     @abstractmethod
     def read_label(self, shipment: str) -> Label | None:
-        """None while it is not paid for."""
+        """Return a shipment's label, or None while it is not paid for."""
 
     @abstractmethod
     def shipment_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
-        """The shipment that a webhook has news of, or "". Raises `BadWebhook`."""
+        """Return the shipment that a webhook has news of, or "". Raises `BadWebhook`."""

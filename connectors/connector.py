@@ -1,4 +1,4 @@
-"""What every connector offers, whatever the outside system is for."""
+"""Define what every connector offers, whatever the outside system is for."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from core.network import Reach
 
 @dataclass(frozen=True, kw_only=True)
 class Setting:
-    """One of a connection's settings, as a form asks for it."""
+    """Describes one of a connection's settings to the admin's form."""
 
     name: str
     label: str
@@ -29,7 +29,7 @@ class Account:
 
 
 class ConnectorError(Exception):
-    """A call that failed. Its message is fit to show and holds no secret."""
+    """Reports a call that failed. Its message is fit to show and holds no secret."""
 
 
 class NotFound(ConnectorError):
@@ -41,7 +41,7 @@ class Unsupported(ConnectorError):
 
 
 class Unreachable(ConnectorError):
-    """An outage, a timeout on a read, or a reply that makes no sense."""
+    """Reports an outage, a timeout on a read, or a reply that makes no sense."""
 
 
 class Throttled(Unreachable):
@@ -61,7 +61,7 @@ class BadWebhook(Exception):
 
 
 class Connector(ABC):
-    """One connection to an outside system. What it can do is said by the roles that it inherits."""
+    """Speaks to one account of an outside system. The roles that it inherits say what it can do."""
 
     title: ClassVar[str]
     purpose: ClassVar[str]
@@ -77,7 +77,7 @@ class Connector(ABC):
     def __init__(
         self, settings: Mapping[str, Any], *, timeout_seconds: float, pace: Callable[[int], None]
     ) -> None:
-        """Raise `core.errors.Invalid`, naming the field, for bad settings. Make no call.
+        """Check the settings, raising `core.errors.Invalid` with the field. Make no call.
 
         Before each request of a read, call `pace` with the requests a second that the system
         allows. It waits for a turn, or raises `Throttled`. A gateway's `send` does not call
@@ -90,7 +90,7 @@ class Connector(ABC):
 
     @property
     def has_webhooks(self) -> bool:
-        """Whether its settings can check the events that are posted to us."""
+        """Say whether its settings can check the events that are posted to us."""
         return False
 
     @abstractmethod
@@ -98,7 +98,7 @@ class Connector(ABC):
         """Test the key with a harmless read."""
 
     def concerns(self) -> list[tuple[str, str]]:
-        """What works but is unwise in its settings, each with its remedy."""
+        """List what works but is unwise in its settings, each with its remedy."""
         return []
 
     @classmethod

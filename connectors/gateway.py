@@ -1,4 +1,4 @@
-"""What a payment gateway must offer. Every amount is in ISO 4217 minor units."""
+"""Define what a payment gateway must offer. Every amount is in ISO 4217 minor units."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
@@ -83,6 +83,8 @@ class DisputeFacts:
 
 @dataclass(frozen=True, kw_only=True)
 class PaymentFacts:
+    """Describes a payment as its gateway shows it, with its refunds and disputes."""
+
     reference: str  # the canonical id: for Stripe, the charge
     parent: str  # another id of the same payment, or "": for Stripe, the intent
     aliases: tuple[str, ...] = ()  # any further ids that name this payment, and always will
@@ -109,7 +111,7 @@ class PaymentFacts:
 
 @dataclass(frozen=True, kw_only=True)
 class CreditFacts:
-    """Store credit that the customer has been given."""
+    """Describes store credit that the customer has been given."""
 
     reference: str
     amount_minor: int
@@ -119,7 +121,7 @@ class CreditFacts:
 
 @dataclass(frozen=True, kw_only=True)
 class CreditAccount:
-    """Where a payment's customer holds store credit."""
+    """Says where a payment's customer holds store credit."""
 
     holder: str  # the gateway's id of it; never stored, as it names a person
     credits: tuple[CreditFacts, ...]  # all that we gave for this payment
@@ -135,7 +137,7 @@ class Page(Generic[T]):
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """A webhook, reduced to the one thing that we take from it: which payment to read."""
+    """Reduces a webhook to the one thing that we take from it: which payment to read."""
 
     reference: str
     kind: str
@@ -145,7 +147,7 @@ class Event:
 
 @dataclass(frozen=True, kw_only=True)
 class ListedEvent:
-    """An event from the gateway's own list of them. Its webhook has the same reference."""
+    """Describes an event from the gateway's own list. Its webhook has the same reference."""
 
     reference: str
     payment: str  # or ""
@@ -164,7 +166,7 @@ class Units:
 
 @dataclass(frozen=True)
 class Goods:
-    """What a refund is for, in the ids of the shop that holds the order."""
+    """Says what a refund is for, in the ids of the shop that holds the order."""
 
     units: tuple[Units, ...] = ()
     shipping: bool = False
@@ -172,7 +174,9 @@ class Goods:
 
 @dataclass(frozen=True, kw_only=True)
 class Instruction:
-    marker: str
+    """Tells a gateway what one leg pays, for `prepare` to turn into a request."""
+
+    marker: str  # the metadata reference: the leg's id, which the refund must carry
     case: str
     payment: str
     parent: str
@@ -185,7 +189,7 @@ class Instruction:
 
 @dataclass(frozen=True, kw_only=True)
 class EvidenceTerms:
-    """What a gateway takes in answer to a dispute."""
+    """Says what a gateway takes in answer to a dispute."""
 
     most_bytes: int
     most_pages: int
@@ -202,7 +206,7 @@ class Rebuttal:
 
 @dataclass(frozen=True)
 class Accepted:
-    """The gateway took it. A replayed reply can be stale, so only a read verifies."""
+    """The gateway took the request. A replayed reply can be stale, so only a read verifies."""
 
     refund: RefundFacts | None  # None for a cancellation or store credit
 
@@ -235,7 +239,7 @@ Outcome = Accepted | Declined | Deferred | Unknown
 
 
 class Gateway(Connector):
-    """One connection to a gateway. Reads raise `ConnectorError`; `send` returns an `Outcome`."""
+    """Reads payments and sends refunds. Reads raise `ConnectorError`; `send` gives an `Outcome`."""
 
     purpose = "Payments"
 
@@ -268,12 +272,12 @@ class Gateway(Connector):
 
     @staticmethod
     def smallest_minor(currency: str) -> int:
-        """It can pay only multiples of this."""
+        """Return the smallest amount that it can pay. It pays only multiples of this."""
         return 1
 
     @abstractmethod
     def read_payment(self, reference: str) -> PaymentFacts:
-        """The payment, by any of its ids, with all of its refunds and disputes."""
+        """Read a payment, by any of its ids, with all of its refunds and disputes."""
 
     @abstractmethod
     def list_payments(self, *, since: datetime, cursor: str | None) -> Page[PaymentFacts]: ...
@@ -291,15 +295,15 @@ class Gateway(Connector):
     def list_balance(
         self, *, since: datetime, until: datetime, cursor: str | None
     ) -> Page[ReportRow]:
-        """Everything that moved the balance from `since` up to, but not including, `until`."""
+        """List all that moved the balance from `since` up to, but not including, `until`."""
         raise Unsupported("This gateway does not list its balance. Import its reports instead.")
 
     def read_available(self, currency: str) -> int | None:
-        """The balance from which refunds in this currency are paid, or None if it is not shown."""
+        """Read the balance that pays refunds in this currency, or None if it is not shown."""
         return None
 
     def dispute_url(self, reference: str) -> str:
-        """Where a person answers it by hand, or ""."""
+        """Return the address at which a person answers a dispute by hand, or ""."""
         return ""
 
     def answer_dispute(self, rebuttal: Rebuttal, *, submit: bool, key: str) -> None:
@@ -312,25 +316,25 @@ class Gateway(Connector):
 
     @abstractmethod
     def prepare(self, instruction: Instruction) -> dict[str, Any]:
-        """The exact JSON parameters to store and to send every time. May raise `Unsupported`."""
+        """Build the exact JSON parameters to store and send every time. May raise `Unsupported`."""
 
     @abstractmethod
     def send(self, parameters: Mapping[str, Any], *, key: str) -> Outcome:
-        """Make exactly one request."""
+        """Send a prepared refund or cancellation in exactly one request, and give its outcome."""
 
     def read_credit_account(self, payment: str) -> CreditAccount | None:
-        """None if it cannot hold store credit for this payment, which a person then grants.
+        """Read the customer's store credit, or return None if a person must grant it instead.
 
         A credit is never also among the payment's refunds.
         """
         return None
 
     def prepare_credit(self, instruction: Instruction) -> dict[str, Any]:
-        """As `prepare`, for store credit. The amount includes any bonus."""
+        """Build a store credit's parameters, as `prepare` does. The amount includes any bonus."""
         raise Unsupported("This gateway holds no store credit.")
 
     def send_credit(self, parameters: Mapping[str, Any], *, holder: str, key: str) -> Outcome:
-        """As `send`, to the holder that `read_credit_account` has just named."""
+        """Send store credit, as `send` does, to the holder just named by `read_credit_account`."""
         return Declined("unsupported", "This gateway holds no store credit.")
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""A help desk: where customers ask, and where they are answered. It never moves money."""
+"""Define what a help desk must offer. Customers ask and are answered there; no money moves."""
 
 import re
 from abc import abstractmethod
@@ -29,7 +29,7 @@ class Voice(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """What an admin has said about one help desk."""
+    """Holds what an admin has said about one help desk."""
 
     tag: str
     replies_publicly: bool
@@ -57,7 +57,7 @@ class Message:
 
     @property
     def marker(self) -> str:
-        """Empty unless the message is ours. A customer who quotes a marker does not count."""
+        """Return our metadata reference, or "". One that a customer quotes does not count."""
         found = MARKER.findall(self.text) if self.voice == Voice.AGENT else []
         return found[-1] if found else ""
 
@@ -84,7 +84,7 @@ class Ticket:
 
     @property
     def handlers(self) -> set[str]:
-        """The ids of its assignee and of the agents who wrote on it."""
+        """Return the ids of its assignee and of the agents who wrote on it."""
         wrote = {m.author for m in self.messages if m.voice == Voice.AGENT and not m.marker}
         return {self.assignee, *wrote} - {""}
 
@@ -95,11 +95,11 @@ class HelpDesk(Connector):
 
     @abstractmethod
     def read(self, ticket_id: str) -> Ticket:
-        """With its messages. Raises `NotFound` for a deleted ticket, spam, or a malformed id."""
+        """Read a ticket and its messages. Raises `NotFound` if deleted, spam, or a malformed id."""
 
     @abstractmethod
     def tagged(self, since: datetime) -> Iterator[tuple[str, datetime]]:
-        """The id and time of change of each ticket with our tag that changed at or after then."""
+        """Yield the id and time of change of each ticket with our tag that changed from then on."""
 
     def tagged_page(self, since: datetime, cursor: str) -> tuple[dict[str, datetime], str]:
         """Read one part of `tagged`. Returns it with the next cursor, or "" after the last.
@@ -114,7 +114,7 @@ class HelpDesk(Connector):
 
     @abstractmethod
     def taggers(self, ticket: Ticket) -> set[str]:
-        """The addresses of the agents who added our tag. If that is not on record, who may have."""
+        """Return the addresses of the agents who added our tag, or if unrecorded, who may have."""
 
     @abstractmethod
     def post(self, ticket: Ticket, text: str, *, public: bool) -> Status | None:
@@ -125,16 +125,16 @@ class HelpDesk(Connector):
 
     @abstractmethod
     def set_status(self, ticket: Ticket, status: Status) -> None:
-        """Raises `Unsupported` if the help desk refuses, as when a required field is empty."""
+        """Set a ticket's status. Raises `Unsupported` if refused, as for a missing field."""
 
     def continue_locked(self, ticket: Ticket, note: str, *, marker: str) -> None:
-        """Open a new ticket in the place of a locked one, once for each marker."""
+        """Open a new ticket in the place of a locked one, once for each `marker`."""
         raise Unsupported(f"{self.title} cannot reopen this ticket.")
 
     @abstractmethod
     def download(self, attachment: Attachment, *, networks: tuple[Network, ...]) -> bytes:
-        """Under the rule of `core.network`. Raises `Unsupported` if trying again cannot help."""
+        """Fetch a file under `core.network`'s rule. Raises `Unsupported` if no retry can help."""
 
     @abstractmethod
     def ticket_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
-        """Its id, or "" for an event about something else. Raises `BadWebhook`."""
+        """Return the id of a webhook's ticket, or "" for any other event. Raises `BadWebhook`."""

@@ -1,4 +1,4 @@
-"""The kinds of connection that can be made: our own, and those that installed packages add."""
+"""List the kinds of connection that can be made: our own, and those that installed packages add."""
 
 import inspect
 import logging
@@ -43,7 +43,7 @@ logger = logging.getLogger(__name__)
 
 
 def find_connectors() -> dict[str, type[Connector]]:
-    """A plug-in that does not load is logged and left out, so that the others keep working."""
+    """Return our connectors and the plug-ins. One that does not load is logged and left out."""
     found = dict(BUILT_IN)
     for entry in sorted(entry_points(group=ENTRY_POINTS), key=lambda e: (e.name, e.value)):
         try:

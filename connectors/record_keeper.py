@@ -1,4 +1,4 @@
-"""What a merchant's own system is told: refunds, and goods to put back in stock."""
+"""Define what a merchant's own system is told: refunds, and goods to put back in stock."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -43,8 +43,8 @@ class RefundReport(Report):
 class RecordKeeper(Connector):
     @abstractmethod
     def hears(self, topic: Topic) -> bool:
-        """Makes no call."""
+        """Say, without making a call, whether the system wants reports on this topic."""
 
     @abstractmethod
     def tell(self, topic: Topic, report: Report) -> bool:
-        """Returns false if none of it concerns the system. After an error it is sent again."""
+        """Send a report, or return false if none of it applies. After an error it is sent again."""

@@ -1,4 +1,4 @@
-"""What a system that holds a merchant's orders must offer."""
+"""Define what a system that holds a merchant's orders must offer."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -14,11 +14,11 @@ MAX_ORDERS = 20
 
 
 class OrderSource(Connector):
-    """A system that is asked for the orders that nobody has posted to us."""
+    """Looks up the orders that nobody has posted to us."""
 
     @abstractmethod
     def find_orders(self, *, reference: str = "", email: str = "") -> list[dict[str, Any]]:
-        """The order with this reference, or else this customer's newest orders.
+        """Find the order with this reference, or else this customer's newest orders.
 
         Each is a document as `POST /api/v1/orders/` takes it. No match is an empty list; any
         failure is a `ConnectorError`.
@@ -59,24 +59,24 @@ class ShopOrder(Listed):
 
 
 class Shop(Connector):
-    """The system of record for its orders. It is read before a refund, and told afterwards."""
+    """Keeps the record of its orders. It is read before a refund, and told afterwards."""
 
     @property
     @abstractmethod
     def executors(self) -> Mapping[str, str]:
-        """The connection that the settings name for each gateway; "" for the shop itself."""
+        """Return the connection that the settings name for each gateway; "" is the shop itself."""
 
     @abstractmethod
     def search(self, *, reference: str = "", email: str = "") -> list[Listed]:
-        """Exact matches only, newest first."""
+        """List the orders that match exactly, newest first."""
 
     @abstractmethod
     def read_order(self, order: str) -> ShopOrder:
-        """By its `id`. Raises `NotFound` if there is none, or it has no lines."""
+        """Read an order by its `id`. Raises `NotFound` if there is none, or it has no lines."""
 
     @abstractmethod
     def order_of(self, payment: str) -> str:
-        """The id of the order that one of the shop's own payments is for."""
+        """Return the id of the order that one of the shop's own payments is for."""
 
     @abstractmethod
     def order_in_webhook(self, body: bytes, headers: Mapping[str, str]) -> str:
@@ -84,11 +84,11 @@ class Shop(Connector):
 
     @abstractmethod
     def restocks(self, condition: str) -> bool:
-        """Whether goods that come back in this condition can be sold again."""
+        """Say whether goods that come back in this condition can be sold again."""
 
     @abstractmethod
     def price_minor(self, order: str, goods: Goods, *, case: str) -> int:
-        """What the shop would refund for these; or what it booked, if it has the case's refund."""
+        """Return what the shop would refund for these, or what it has booked for the case."""
 
     @abstractmethod
     def record(self, order: str, goods: Goods, *, case: str, currency: str, key: str) -> None:

@@ -1,4 +1,4 @@
-"""The role of a team's chat. It only tells people, and nothing is decided there."""
+"""Define what a team's chat must offer. It only tells people, and nothing is decided there."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from connectors.connector import Connector
 
 @dataclass(frozen=True, kw_only=True)
 class Notice:
-    """All of it is plain text, which the connector escapes."""
+    """Holds a message for the team as plain text, which the connector escapes."""
 
     title: str
     lines: tuple[str, ...]
@@ -22,16 +22,16 @@ class TeamChat(Connector):
 
     @abstractmethod
     def channel(self, *, follow_ups: bool) -> str:
-        """Where held cases are told, or follow-ups."""
+        """Return the channel for held cases, or the one for follow-ups."""
 
     @abstractmethod
     def post(self, channel: str, notice: Notice, *, marker: str) -> str:
-        """Returns the message's id. After a `ConnectorError` it may be there all the same."""
+        """Post a notice and return its id. After a `ConnectorError` it may still be there."""
 
     @abstractmethod
     def find(self, channel: str, marker: str, *, around: datetime) -> str | None:
-        """The id of the message that was posted with that marker at about that time."""
+        """Return the id of the message that was posted with that `marker` at about that time."""
 
     @abstractmethod
     def update(self, channel: str, message: str, notice: Notice) -> None:
-        """A message that is gone, or can no longer be changed, is no error."""
+        """Replace a message. One that is gone, or can no longer be changed, is no error."""

@@ -1,4 +1,4 @@
-"""The kind `http`: a merchant's own system, described by a declaration."""
+"""Connect to a merchant's own system, as its declaration describes. This is the kind `http`."""
 
 from connectors.declared.connector import DeclaredConnector
 

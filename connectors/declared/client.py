@@ -1,4 +1,4 @@
-"""Making a declared call under the network rule. No message quotes a reply, a path or a secret."""
+"""Make a declared call under the network rule. No message quotes a reply, a path or a secret."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,7 +35,7 @@ class Client:
         self._pause = Pause(TITLE)
 
     def send(self, filled: RenderedRequest) -> Reply:
-        """Only an expired token makes it go out twice."""
+        """Sign and send a request. Only an expired token makes it go out twice."""
         if self._auth.user:
             return self._exchange(_signed(filled, _basic(self._auth.user, self._secret)))
         if not self._auth.client_id:
@@ -90,7 +90,7 @@ class Client:
 
 
 def content_of(request: Request, reply: Reply) -> Any:
-    """None if it cannot be read."""
+    """Parse a reply's body, or return None if it cannot be read."""
     try:
         return (replies.read_xml if request.format == "xml" else replies.read_json)(reply.body)
     except ValueError:
@@ -105,7 +105,7 @@ def holds(content: Any, path: str, value: str) -> bool:
 
 
 def require_success(request: Request, reply: Reply, content: Any, *, needs_content: bool) -> None:
-    """An error inside a reply may pass, so it is tried again. A request that is refused is not."""
+    """Raise `Unsupported` if the request was refused, or `Unreachable` if a retry may help."""
     name, call = request.name, request.call
     if reply.status in (401, 403, 429):
         raise reply.error()

@@ -1,4 +1,4 @@
-"""Looking up orders in a merchant's own system, and reporting to it."""
+"""Look up orders in a merchant's own system, and report to it."""
 
 from dataclasses import asdict
 from typing import Any

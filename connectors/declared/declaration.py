@@ -1,4 +1,4 @@
-"""What a declaration may say. Reading one names the first mistake."""
+"""Define what a declaration may say, and read one, naming its first mistake."""
 
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
@@ -9,7 +9,7 @@ from core.documents import Document
 from core.errors import Invalid
 from core.yaml_text import MalformedYaml, YamlLoader
 
-MOST_CHARACTERS = 50_000
+MAX_CHARACTERS = 50_000
 
 Format = Literal["json", "graphql", "xml", "form"]
 
@@ -36,7 +36,7 @@ class Section(Document):
 
 
 class Source(Section):
-    """Where one of an order's values comes from."""
+    """Says where one of an order's values comes from."""
 
     path: Path | None = None
     default: str | None = None
@@ -119,7 +119,7 @@ class Payment(Section):
 
 
 class Order(Section):
-    """It has the names of the order document."""
+    """Says where each field of the order document comes from, under the same names."""
 
     reference: Source
     currency: Source
@@ -162,7 +162,7 @@ class Restock(Write):
 
 
 class Auth(Section):
-    """The secret is the password, or the client's secret."""
+    """Says how to sign in. The connection's secret is the password, or the client's secret."""
 
     user: str | None = None
     token_path: str | None = None
@@ -209,8 +209,8 @@ class Declaration(Section):
 
 
 def read_declaration(text: str) -> Declaration:
-    if len(text) > MOST_CHARACTERS:
-        raise Invalid(f"A declaration can have {MOST_CHARACTERS:,} characters.")
+    if len(text) > MAX_CHARACTERS:
+        raise Invalid(f"A declaration can have {MAX_CHARACTERS:,} characters.")
     try:
         outline = YamlLoader(text).load()
     except MalformedYaml as problem:

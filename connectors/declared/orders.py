@@ -1,4 +1,4 @@
-"""Turning one order in a reply into an order document. No message quotes the reply."""
+"""Turn one order in a reply into an order document. No message quotes the reply."""
 
 import re
 from datetime import UTC, datetime
@@ -39,7 +39,7 @@ class OrderReader:
         return "" if found is None else str(found)
 
     def is_for(self, *, reference: str, email: str) -> bool:
-        """A search may return near misses, and those are other people's."""
+        """Say whether this is the order asked for. A search's near misses are other people's."""
         if reference:
             return bool(self.reference) and reference_key(self.reference) == reference_key(
                 reference
@@ -67,7 +67,7 @@ class OrderReader:
         return made
 
     def _absent(self, section: Section, node: Any) -> bool:
-        """An order needs no address, and a line no period."""
+        """Say whether the reply lacks an optional section: an address, or a line's period."""
         if isinstance(section, Address):
             sources = [section.line1, section.country]
         else:

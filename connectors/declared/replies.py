@@ -1,4 +1,4 @@
-"""A JSON or XML reply as plain values, and paths into it. A number stays the text that was sent."""
+"""Parse JSON and XML replies, and follow paths into them. A number stays the text that came."""
 
 import json
 from typing import Any
@@ -9,7 +9,7 @@ TEXT = "#text"
 
 
 def read_json(body: bytes | str) -> Any:
-    """Raises `ValueError`."""
+    """Parse JSON with its numbers as text, or raise `ValueError`."""
     try:
         return json.loads(body, parse_int=str, parse_float=str, parse_constant=str)
     except RecursionError:
@@ -17,7 +17,7 @@ def read_json(body: bytes | str) -> Any:
 
 
 def read_xml(body: bytes | str) -> Any:
-    """Elements go by their local names. Raises `ValueError`, also for a DOCTYPE: no entities."""
+    """Parse XML by local names, or raise `ValueError`. A DOCTYPE is refused, to bar entities."""
     open_elements: list[dict[str, Any]] = [{TEXT: []}]
 
     def start(name: str, attributes: dict[str, str]) -> None:
@@ -51,7 +51,7 @@ def _local(name: str) -> str:
 
 
 def find(node: Any, path: str) -> list[Any]:
-    """All that a path leads to. A list is entered without being named; a number picks from it."""
+    """Return all that a path leads to. A list is entered unnamed, and a number picks from it."""
     found = _spread([node])
     for step in filter(None, path.split(".")):
         named = [each[step] for each in found if isinstance(each, dict) and step in each]
@@ -66,7 +66,7 @@ def _spread(nodes: list[Any]) -> list[Any]:
 
 
 def texts(node: Any, path: str) -> list[str]:
-    """The values at a path, without empty ones. Raises `ValueError` if one is no single value."""
+    """Return the non-empty values at a path. Raises `ValueError` if one is no single value."""
     values = []
     for each in find(node, path):
         value = each.get(TEXT) if isinstance(each, dict) else each

@@ -1,4 +1,4 @@
-"""One declared call, checked and ready to be filled in."""
+"""Check one declared call, and fill it in with values."""
 
 import json
 import re
@@ -38,7 +38,7 @@ class Request:
     def __init__(
         self, name: str, whole: Declaration, names: Collection[str], *, with_lines: bool = False
     ) -> None:
-        """Raises `Invalid`, naming the key at fault."""
+        """Compile the call `name`, or raise `Invalid` with the key at fault."""
         call: Call = getattr(whole, name)
         self.name, self.call, self.format = name, call, call.format or whole.format
         self.error_paths = [path for path in (_ERRORS.get(self.format), call.error) if path]
@@ -107,7 +107,7 @@ def _header(name: str, text: str, names: Collection[str]) -> Template:
 
 
 def _check_body(template: Template, text: str, sample: Values) -> None:
-    """It must be well formed with awkward values, and with any number of lines."""
+    """Require a body to be well formed with awkward values, and with any number of lines."""
     if template.syntax == "form":
         return
     if template.syntax == "xml" and "<!" in text:

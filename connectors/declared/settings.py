@@ -1,4 +1,4 @@
-"""A connection's settings, with its declaration read and checked."""
+"""Declare a connection's settings, and compile the declaration among them."""
 
 from typing import NamedTuple
 
@@ -102,7 +102,7 @@ class Settings(fields.ConnectorSettings):
 
 
 def _requests(declared: Declaration) -> dict[str, Request]:
-    """Each declared call, checked for what it cannot do without."""
+    """Compile each declared call, and check that it sends what it cannot do without."""
     per_line = bool(declared.restock and declared.restock.per_line)
     requests = {}
     for name, names in _NAMES.items():

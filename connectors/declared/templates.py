@@ -1,4 +1,4 @@
-"""Text with places for values. Each value is escaped for where it lands, and nothing is run."""
+"""Fill in text templates. Each value is escaped for where it lands, and nothing is run."""
 
 import json
 import re
@@ -38,7 +38,7 @@ class Template:
     def __init__(
         self, text: str, syntax: Syntax, names: Collection[str], *, with_lines: bool = False
     ) -> None:
-        """Raises `Invalid`."""
+        """Parse a template that may use `names`, or raise `Invalid`."""
         self.syntax = syntax
         self.names: set[str] = set()
         self._parts: list[str | _Place | _Flat] = []

@@ -1,4 +1,4 @@
-"""EasyPost: return labels, and their tracking."""
+"""Buy and track return labels at EasyPost."""
 
 from connectors.easypost.carrier import EasyPostCarrier
 

@@ -1,4 +1,4 @@
-"""Buying and following a label. EasyPost has no idempotency key, but sells a shipment one label."""
+"""Buy and follow a label. EasyPost has no idempotency key, but sells a shipment one label."""
 
 import hmac
 import secrets
@@ -37,7 +37,7 @@ class EasyPostCarrier(ConfiguredConnector[Settings], Carrier):
         )
 
     def check(self) -> Account:
-        """Storing our own address is free, and unlike an empty list its reply tells the mode."""
+        """Test the key by storing our address, which is free and, unlike a list, tells the mode."""
         request = {"address": _written(self._settings.warehouse)}
         stored = self._post("/addresses", request, "the address").parse(objects.StoredAddress)
         return Account(name=f"easypost:{stored.mode}", live=stored.mode == "production")

@@ -1,4 +1,4 @@
-"""The parts of EasyPost's replies that we read."""
+"""Define the parts of EasyPost's replies that we read."""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal

@@ -1,5 +1,3 @@
-"""An EasyPost connection's settings."""
-
 import re
 
 from connectors.carrier import Address

@@ -1,4 +1,4 @@
-"""Freshdesk, through its REST API."""
+"""Connect to Freshdesk through its REST API."""
 
 from connectors.freshdesk.desk import FreshdeskHelpDesk
 

@@ -1,4 +1,4 @@
-"""Reading and answering Freshdesk's tickets."""
+"""Read and answer Freshdesk's tickets."""
 
 import secrets
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,7 @@ class FreshdeskHelpDesk(RestDesk[Settings]):
         return FixedToken(basic_token(self._settings.api_key, "X"))
 
     def check(self) -> Account:
-        """Only an admin's key can read agents, which `taggers` needs."""
+        """Test the key by listing agents, which only an admin can do and `taggers` needs."""
         self._http.call("GET", "/api/v2/agents", params={"per_page": 1}).require_ok()
         return self._account()
 
@@ -89,7 +89,7 @@ class FreshdeskHelpDesk(RestDesk[Settings]):
         return found, f"{last} 1" if last > start else f"{start} {int(page) + 1}"
 
     def taggers(self, ticket: Ticket) -> set[str]:
-        """Its API does not say who added a tag."""
+        """Return the addresses of the ticket's agents, as Freshdesk does not say who tagged it."""
         return self._addresses(
             ticket.handlers,
             lambda id: self._http.get(objects.Agent, f"/api/v2/agents/{id}").contact.email,
@@ -105,7 +105,7 @@ class FreshdeskHelpDesk(RestDesk[Settings]):
         self._write("PUT", f"{TICKETS}/{ticket.id}", {"status": objects.CODES[status]}, what=what)
 
     def register_webhook(self, url: str) -> dict[str, Any]:
-        """Our rules come last, so that they keep none of the account's own from running."""
+        """Add our automation rules last, so that they keep none of the account's from running."""
         secret = self._settings.webhook_secret or secrets.token_urlsafe(32)
         for kind in (webhooks.ON_CREATION, webhooks.ON_UPDATE):
             method, path = "POST", f"/api/v2/automations/{kind}/rules"

@@ -1,4 +1,4 @@
-"""Freshdesk's records, as far as we read them."""
+"""Define Freshdesk's records, as far as we read them."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Freshdesk's webhooks are actions of automation rules, and are not signed."""
+"""Build the automation rules that send Freshdesk's webhooks, which are not signed."""
 
 from connectors.rest_desk.webhooks import BODY, SECRET_HEADER
 

@@ -1,4 +1,4 @@
-"""Gorgias, through its REST API."""
+"""Connect to Gorgias through its REST API."""
 
 from connectors.gorgias.desk import GorgiasHelpDesk
 

@@ -1,4 +1,4 @@
-"""Reading and answering Gorgias's tickets."""
+"""Read and answer Gorgias's tickets."""
 
 import secrets
 from collections.abc import Iterator
@@ -66,7 +66,7 @@ class GorgiasHelpDesk(RestDesk[Settings]):
         )
 
     def tagged(self, since: datetime) -> Iterator[tuple[str, datetime]]:
-        """A ticket that was never updated may sort anywhere, so new ones are listed as well."""
+        """List tagged tickets by update and by creation, as one never updated may sort anywhere."""
         found = {}
         for field in ("updated_datetime", "created_datetime"):
             for ticket in self._list(Page[objects.Ticket], TICKETS, order_by=f"{field}:desc"):
@@ -81,11 +81,11 @@ class GorgiasHelpDesk(RestDesk[Settings]):
         return list(self._list(Page[objects.Event], "/api/events", **about))
 
     def tagged_by_agent(self, ticket: Ticket) -> bool:
-        """A rule's event has no user. An agent who adds any tag has seen ours, and left it."""
+        """Say whether an agent added any tag, and so saw ours and left it. A rule has no user."""
         return any(event.user_id for event in self._taggings(ticket))
 
     def taggers(self, ticket: Ticket) -> set[str]:
-        """Whoever added any tag, since the events do not promise to say which."""
+        """Return the addresses of whoever added any tag, as the events may not say which."""
         events = self._taggings(ticket)
         return self._addresses(
             {event.user_id for event in events} - {""} if events else ticket.handlers,
@@ -107,7 +107,7 @@ class GorgiasHelpDesk(RestDesk[Settings]):
         self._write("POST", f"{TICKETS}/{ticket.id}/messages", message, what="the message")
 
     def _envelope(self, ticket: Ticket) -> dict[str, object]:
-        """From the connected mailbox that the customer wrote to, else from the first."""
+        """Address a reply from the mailbox that the customer wrote to, or else from the first."""
         mailboxes = [
             each.meta.address.lower()
             for each in self._list(Page[objects.Integration], INTEGRATIONS)
@@ -129,7 +129,7 @@ class GorgiasHelpDesk(RestDesk[Settings]):
         }
 
     def set_status(self, ticket: Ticket, status: Status) -> None:
-        """Gorgias has no pending state, so such a ticket stays open."""
+        """Close or open the ticket. Gorgias has no pending state, so such a ticket stays open."""
         change = {"status": "closed" if status == Status.SOLVED else "open"}
         self._write("PUT", f"{TICKETS}/{ticket.id}", change, what=f"to make the ticket {status}")
 

@@ -1,4 +1,4 @@
-"""Gorgias's records, as far as we read them."""
+"""Define Gorgias's records, as far as we read them."""
 
 from datetime import datetime
 from typing import Any, Generic, TypeVar
@@ -89,7 +89,7 @@ class Message(Object):
 
 
 def _address(file: File, api: str) -> str:
-    """A private file is asked of the API, which redirects to a signed address."""
+    """Return a file's address. For a private one it is the API's, which redirects to the file."""
     _, private, path = file.url.partition("/attachments/")
     return f"{api}/api/attachment/download/{path}" if private and not file.public else file.url
 

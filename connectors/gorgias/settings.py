@@ -1,5 +1,3 @@
-"""A Gorgias connection's settings."""
-
 from connectors.http import fields
 from connectors.rest_desk import settings as shared
 from connectors.rest_desk.webhooks import SECRET_HEADER

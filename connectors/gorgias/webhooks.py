@@ -1,4 +1,4 @@
-"""Gorgias's webhooks are HTTP integrations, which carry a secret in a header."""
+"""Build the HTTP integration that sends Gorgias's webhooks, with a secret in a header."""
 
 from connectors.rest_desk.webhooks import BODY, SECRET_HEADER
 

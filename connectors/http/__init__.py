@@ -1,4 +1,4 @@
-"""What connectors share when they speak HTTP without a maker's SDK."""
+"""Give connectors their plumbing: settings, paced calls, credentials and webhook checks."""
 
 from connectors.http.client import Http, Reply
 from connectors.http.objects import NullsLeftOut

@@ -1,4 +1,4 @@
-"""One gateway's API, and what each way of failing says about the money.
+"""Call one provider's API, and tell what each way of failing says about the money.
 
 No message quotes a reply or an exception, since either can hold a secret.
 """
@@ -54,7 +54,7 @@ class Reply:
         return 200 <= self.status < 300
 
     def parse(self, shape: type[M]) -> M:
-        """The body, whatever the status."""
+        """Read the body as `shape`, whatever the status."""
         try:
             return shape.model_validate_json(self.body)
         except ValueError:
@@ -88,7 +88,7 @@ class Reply:
 
 
 class Http:
-    """Safe to share between threads. `options` are those of `requests.request`."""
+    """Calls one API, and is safe to share between threads. `options` are `requests.request`'s."""
 
     def __init__(
         self,
@@ -113,7 +113,7 @@ class Http:
         return self.call("GET", path, params=query).expect(shape)
 
     def call(self, method: str, path: str, **options: Any) -> Reply:
-        """A paced request that moves no money. Only an expired token makes it go out twice."""
+        """Make a paced request that moves no money. Only an expired token sends it twice."""
         for _ in range(2):
             self._wait_turn()
             token = self._token()

@@ -1,4 +1,4 @@
-"""Reading a gateway's error codes, whether or not we know them."""
+"""Read a gateway's error codes, whether or not we know them."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Helpers for the records that providers send, and for the times that they take."""
+"""Read the records that providers send, and write times as they take them."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class NullsLeftOut(BaseModel):
-    """For an API to which a null and a missing field are the same."""
+    """Reads a record from an API to which a null and a missing field are the same."""
 
     @model_validator(mode="before")
     @classmethod

@@ -1,4 +1,4 @@
-"""Keeping quiet for as long as a 429 asks."""
+"""Hold back calls for as long as a 429 asks."""
 
 import time
 
@@ -16,7 +16,7 @@ class Pause:
         self._title, self._until = title, 0.0
 
     def start(self, retry_after: str) -> None:
-        """Without a number of seconds, the caller's own doubling delays apply."""
+        """Pause for Retry-After's seconds. Without any, the caller's own doubling delays apply."""
         whole = retry_after.partition(".")[0][:9]
         if whole.isdecimal():
             self._until = time.time() + min(int(whole), MAX_SECONDS)

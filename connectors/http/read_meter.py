@@ -1,4 +1,4 @@
-"""Counting the reads made of a gateway that limits them by the month."""
+"""Count the reads made of a gateway that limits them by the month."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

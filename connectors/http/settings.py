@@ -1,4 +1,4 @@
-"""Reading a connection's settings. No message repeats a value, since any could be a secret."""
+"""Check the values of settings. No message repeats a value, since any could be a secret."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -29,7 +29,7 @@ def pace_setting(default: int) -> Setting:
 
 
 class SettingsReader:
-    """Each method raises `Invalid`, naming the field."""
+    """Reads settings one at a time. Each method raises `Invalid`, naming the field."""
 
     def __init__(self, values: Mapping[str, Any], form: Sequence[Setting], *, title: str) -> None:
         self._values = values
@@ -49,7 +49,7 @@ class SettingsReader:
         return value if value is None else value.strip()
 
     def word(self, name: str, pattern: str = ANY_WORD, *, advice: str = "") -> str:
-        """A key or an id. It is "" when it is optional and left out."""
+        """Read a key or an id. It is "" when it is optional and left out."""
         value, setting = self.text(name) or "", self._form[name]
         if (value or setting.required) and not re.fullmatch(pattern, value):
             usual = f"{setting.label}: give it exactly as it was shown to you."
@@ -70,7 +70,7 @@ class SettingsReader:
         return value
 
     def base_url(self) -> str | None:
-        """An empty one is refused: a variable left unset must not make a rehearsal real."""
+        """Read `base_url`, refusing "" so that an unset variable cannot make a rehearsal real."""
         if (url := self.text("base_url")) is None:
             return None
         try:

@@ -1,4 +1,4 @@
-"""What a request proves itself with: a token that lasts, or one that is fetched as it expires."""
+"""Supply a request's token: one that lasts, or one that is fetched as it expires."""
 
 import threading
 import time
@@ -15,16 +15,16 @@ EARLY_SECONDS = 300
 
 
 def basic_token(user: str, password: str) -> str:
-    """What follows the word Basic."""
+    """Encode what follows the word Basic in an Authorization header."""
     return b64encode(f"{user}:{password}".encode(errors="replace")).decode()
 
 
 class Credentials(Protocol):
     def token(self) -> str:
-        """May raise `ConnectorError`."""
+        """Return a usable token, or raise `ConnectorError`."""
 
     def discard(self, token: str) -> bool:
-        """The gateway turned it down. Returns whether another can be had."""
+        """Drop a token that the provider refused, and say whether another can be had."""
 
 
 class FixedToken:
@@ -39,14 +39,14 @@ class FixedToken:
 
 
 class Grant(BaseModel):
-    """The reply of an OAuth token endpoint."""
+    """Holds the reply of an OAuth token endpoint."""
 
     access_token: Annotated[str, Field(pattern=r"^[!-~]+$", max_length=8192, repr=False)]
     expires_in: Annotated[int, Field(gt=0, le=10**10)] = 3600
 
 
 class Tokens:
-    """However many threads need a new token, one fetches it and the others wait."""
+    """Renews a token as it expires. One thread fetches it, and the others wait."""
 
     def __init__(self, fetch: Callable[[], Grant], *, timeout_seconds: float) -> None:
         self._fetch = fetch

@@ -1,4 +1,4 @@
-"""Connections that make one request for one call, under the address rule of `core.network`."""
+"""Open connections that make one request for one call, under `core.network`'s address rule."""
 
 import socket
 import time
@@ -55,7 +55,7 @@ def bind_reach(reach: network.Reach) -> Iterator[None]:
 
 
 def current_reach() -> network.Reach:
-    """Outside `bind_reach`, a connector is built by a program, which is trusted as a command is."""
+    """Return the bound reach. With none, a program built the connector, and is the operator."""
     return _reach.get(network.Reach(by_operator=True))
 
 
@@ -67,7 +67,7 @@ class _Connection(HTTPConnection):
         self._reach = reach
 
     def _new_conn(self) -> socket.socket:
-        """urllib3 has no public way to choose among a name's addresses."""
+        """Connect to an allowed address. urllib3 has no public way to choose among a name's."""
         url = network.Url(self.scheme, self.host, self.port, "/", "")
         try:
             seconds = self.timeout if isinstance(self.timeout, int | float) else CONNECT_SECONDS
@@ -107,7 +107,7 @@ class _Session(requests.Session):
             self.mount(scheme, _Adapter(reach))
 
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """A redirect is just a reply: following it would send the secret elsewhere."""
+        """Follow no redirect, since that would send the secret elsewhere."""
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         address = request.url or ""
@@ -120,7 +120,7 @@ class _Session(requests.Session):
             raise NotCalled(refusal.message) from None
 
     def _judge_for_proxy(self, address: str) -> None:
-        """The proxy connects for us. A name that only it can resolve is left to its own rules."""
+        """Apply the address rule before a proxy connects, unless only it can resolve the name."""
         parts = urlsplit(address)
         port = parts.port or network.PORTS[parts.scheme]
         url = network.Url(parts.scheme, parts.hostname or "", port, "/", "")
@@ -160,7 +160,7 @@ def read_body(response: requests.Response, deadline: float) -> bytes:
 
 
 def never_connected(error: BaseException | None) -> bool:
-    """True only for failures of `requests` that come before a first byte can be sent."""
+    """Say whether a failure of `requests` came before a first byte could be sent."""
     if isinstance(error, NotCalled):
         return True
     wrapped = error.args[0] if error and error.args else None

@@ -1,4 +1,4 @@
-"""Checking and reading a webhook's body."""
+"""Check and read a webhook's body."""
 
 import hmac
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from connectors.http.client import M
 
 
 def require_signature(given: str, *secrets: str, sign: Callable[[bytes], bytes]) -> None:
-    """`sign` gives the signature that a secret would have made. An empty secret proves nothing."""
+    """Raise `BadWebhook` unless `sign` makes `given` from one of the non-empty secrets."""
     if not any(secrets):
         raise BadWebhook("This connection has no webhook secret.")
     expected = (sign(secret.encode()) for secret in secrets if secret)

@@ -1,4 +1,4 @@
-"""Reading and answering Intercom's conversations."""
+"""Read and answer Intercom's conversations."""
 
 import re
 import time
@@ -72,7 +72,7 @@ class IntercomHelpDesk(RestDesk[Settings]):
         )
 
     def _contact(self, contact_id: str) -> objects.Contact:
-        """One that was deleted has no address. One that was merged links to what it became."""
+        """Read a contact, following a merge. One that was deleted has no address."""
         if contact_id:
             reply = self._http.call("GET", f"/contacts/{quote(contact_id, safe='')}")
             merged = re.search(r"</contacts/([\w-]+)>", reply.headers.get("Link", ""))
@@ -83,7 +83,7 @@ class IntercomHelpDesk(RestDesk[Settings]):
         return objects.Contact()
 
     def tagged(self, since: datetime) -> Iterator[tuple[str, datetime]]:
-        """All that are not closed are fetched, since a tag may leave `updated_at` as it was."""
+        """List tagged conversations. All unclosed ones are read, as a tag may keep `updated_at`."""
         known = self._http.get(objects.Tags, "/tags").data
         if not (ids := [tag.id for tag in known if tag.name.lower() == self.rules.tag]):
             return
@@ -109,14 +109,14 @@ class IntercomHelpDesk(RestDesk[Settings]):
         return bool(ticket.route["tagger"]) and ticket.route["tagger_type"] == "admin"
 
     def taggers(self, ticket: Ticket) -> set[str]:
-        """Intercom does not promise to say who applied a tag."""
+        """Return the address of who applied the tag, or if Intercom omits that, of the handlers."""
         return self._addresses(
             [ticket.route["tagger"]] if ticket.route["tagger"] else ticket.handlers,
             lambda id: self._http.get(objects.Address, f"/admins/{quote(id, safe='')}").email,
         )
 
     def post(self, ticket: Ticket, text: str, *, public: bool) -> Status | None:
-        """Writing can reopen a conversation. If its customer has just done so, that stands."""
+        """Post, and report a reopening that we caused. One that the customer just caused stands."""
         reply = {"message_type": "comment" if public else "note", "body": to_html(text)}
         path = f"{CONVERSATIONS}/{ticket.id}/reply"
         answer = self._write("POST", path, reply | self._as_admin, what="the message")

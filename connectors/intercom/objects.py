@@ -1,4 +1,4 @@
-"""Intercom's records, as far as we read them."""
+"""Define Intercom's records, as far as we read them."""
 
 from datetime import datetime
 from typing import Any
@@ -53,7 +53,7 @@ class File(Object):
 
 
 class Part(Object):
-    """Or a conversation's first message, which has no time of its own."""
+    """Holds one part of a conversation, or its first message, which has no time of its own."""
 
     id: str = "source"
     type: str = ""
@@ -67,7 +67,7 @@ class Part(Object):
     email_message_metadata: dict[str, Any] | None = None  # only on what went by email
 
     def message(self, contact_id: str, began_at: datetime, *, by_email: bool) -> Message:
-        """Unless the workspace has it switched on, a bot's reply to an email is never sent."""
+        """Convert the part. A bot's reply to an email is unsent unless the workspace allows it."""
         public = "note" not in self.part_type  # there is also note_and_reopen, and others
         unsent = by_email and self.author.type == "bot" and self.email_message_metadata is None
         outsider = Voice.CUSTOMER if self.author.id == contact_id else Voice.OTHER
@@ -109,7 +109,7 @@ class Conversation(Object):
 
     @property
     def contact_id(self) -> str:
-        """Whoever began it, if a contact did: others can be added to a conversation."""
+        """Return the contact who began it, or else the first, since others can be added to it."""
         ids = [contact.id for contact in self.contacts.contacts]
         return self.source.author.id if self.source.author.id in ids else next(iter(ids), "")
 

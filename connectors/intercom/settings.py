@@ -1,5 +1,3 @@
-"""An Intercom connection's settings."""
-
 from connectors.http import fields
 from connectors.rest_desk import settings as shared
 

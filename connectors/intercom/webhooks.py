@@ -1,4 +1,4 @@
-"""Checking a webhook's signature. Webhooks can be added only in the Developer Hub."""
+"""Check a webhook's signature. Webhooks can be added only in the Developer Hub."""
 
 import hmac
 from collections.abc import Mapping

@@ -1,1 +1,1 @@
-"""Files of orders, each format read into the orders that the API takes."""
+"""Read files of orders, in each format, into the orders that the API takes."""

@@ -1,4 +1,4 @@
-"""What every format yields: an order as the API takes it, or the faults that prevent one."""
+"""Define what every format yields: an order as the API takes it, or the faults that prevent it."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -27,7 +27,7 @@ class Fault:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Entry:
-    """All the rows of one order. Each row of a file is in exactly one entry."""
+    """Holds all the rows of one order. Each row of a file is in exactly one entry."""
 
     reference: str
     first_row: int
@@ -45,7 +45,7 @@ class Entry:
     """The file's names for the document's fields, by path without indexes: `lines.sku`."""
 
     def fault(self, problem: Problem) -> Fault:
-        """A problem with the document, in the terms of the file."""
+        """Restate a problem with the document by the file's row and column."""
         path = problem.field or ""
         return Fault(
             row=self.rows_of.get(path) or self.rows_of.get(path.split(".")[0], self.first_row),
@@ -57,5 +57,5 @@ class Entry:
 
 
 def paid_by_hand(order: str) -> dict[str, str]:
-    """The payment of an order whose file names none."""
+    """Return the payment of an order whose file names none."""
     return {"connection": "manual", "reference": f"order-{order}"}

@@ -1,4 +1,4 @@
-"""Telling which kind of order file this is, from what it holds."""
+"""Tell which kind of order file this is, from what it holds."""
 
 import re
 from collections.abc import Iterator

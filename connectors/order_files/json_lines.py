@@ -1,4 +1,4 @@
-"""Our own format: one order a line, as the API takes it."""
+"""Read our own format: one order a line, as the API takes it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ _REFERENCE = re.compile(r'\s*\{\s*"reference"\s*:\s*"([^"\\]{1,200})"')
 
 
 def read(lines: Iterable[str]) -> Iterator[Entry]:
-    """Of several lines for one order the last counts, as it would if each were posted."""
+    """Yield an entry for each order. Of several lines the last counts, as if each were posted."""
     rows = ((n, _reference(line, n), None, line) for n, line in enumerate(lines, 1) if line.strip())
     for reference, versions in grouped(rows):
         count, (number, line) = max(enumerate(versions, 1))

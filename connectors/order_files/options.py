@@ -1,4 +1,4 @@
-"""What a user says about a file: options, and a mapping from its columns to our fields."""
+"""Hold what a user says about a file: options, and a mapping from its columns to our fields."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

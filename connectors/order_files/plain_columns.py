@@ -1,4 +1,4 @@
-"""Which column or constant gives each of our fields, in a plain table of order lines."""
+"""Decide which column or constant gives each of our fields, in a plain table of order lines."""
 
 import difflib
 

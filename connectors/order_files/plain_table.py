@@ -1,4 +1,4 @@
-"""A plain table with one order line a row."""
+"""Read a plain table with one order line a row."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any
 
 from connectors.order_files import plain_columns
 from connectors.order_files.entries import Entry, paid_by_hand
-from connectors.order_files.gathering import entries
+from connectors.order_files.groups import entries
 from connectors.order_files.options import Options
 from connectors.order_files.rows import BadCell, Layout, OrderRows, identifier, stamp
 from core.errors import Invalid
@@ -80,7 +80,7 @@ def _heading(order: OrderRows) -> Json:
 
 
 def _placed_at(order: OrderRows) -> datetime:
-    """A till stamps each line as it is entered, so times within one day are one order's."""
+    """Return the order's earliest time. A till stamps each line, so they may differ in one day."""
     found = list(order.stated("placed_at", order.notation.time))
     if not found:
         raise order.bad("placed_at", "This cell is empty.", "missing")
@@ -123,7 +123,7 @@ def _line(order: OrderRows, row: Row) -> Json:
 
 
 def _payments(order: OrderRows) -> tuple[list[Json], dict[str, str] | None]:
-    """Those with their amounts; or else the one that paid whatever the order comes to."""
+    """Return the payments with their amounts, or else the one that paid the order's whole total."""
     constants = order.layout.constants
     found: dict[tuple[str | None, str | None], tuple[Row, int | None]] = {}
     for row in order.rows:
@@ -154,7 +154,7 @@ def _payments(order: OrderRows) -> tuple[list[Json], dict[str, str] | None]:
 
 
 def _require_references(order: OrderRows, references: list[str]) -> None:
-    """A row that names a gateway was not paid by hand, even if it lacks the payment's id."""
+    """Refuse a row that names a gateway but lacks the payment's id. It was not paid by hand."""
     for row in () if references else order.rows:
         if (name := row.cells.get("payment_connection", "manual")) != "manual":
             message = f"A payment through {quoted(name)} needs its reference."

@@ -1,4 +1,4 @@
-"""What became of each row of a file."""
+"""Count what became of each row of a file."""
 
 from collections import Counter
 from collections.abc import Sequence

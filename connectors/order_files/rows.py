@@ -1,4 +1,4 @@
-"""Reading the cells of one order's rows, in any table format."""
+"""Read the cells of one order's rows, in any table format."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -29,7 +29,7 @@ class BadCell(Invalid):
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """One file's columns, by our keys. Every layout has the keys `reference` and `unit_price`."""
+    """Names one file's columns by our keys, which always include `reference` and `unit_price`."""
 
     columns: Mapping[str, str]
     numbers: Collection[str]
@@ -43,7 +43,7 @@ class Layout:
 
 
 class OrderRows:
-    """The rows of one order, with the faults found in them so far."""
+    """Holds the rows of one order, with the faults found in them so far."""
 
     def __init__(self, reference: str, rows: list[Row], layout: Layout, notation: Notation) -> None:
         self.reference, self.rows = reference, rows
@@ -57,11 +57,11 @@ class OrderRows:
         self.faults.setdefault(bad.row, replace(fault, field=self.layout.name(bad.field)))
 
     def bad(self, key: str, message: str, code: str = "invalid") -> BadCell:
-        """A fault of the whole order, at the row that gave `key`."""
+        """Make a fault of the whole order, at the row that gave `key`."""
         return BadCell(self.rows_of.get(key, self.rows[0].number), key, message, code)
 
     def each(self, read: Callable[[Row], T]) -> list[T]:
-        """Goes on past a bad row, so that one run shows them all."""
+        """Read every row, going on past a bad one so that one run shows them all."""
         results = []
         for row in self.rows:
             try:
@@ -82,7 +82,7 @@ class OrderRows:
             raise BadCell(row.number, key, problem.message, problem.code) from None
 
     def stated(self, key: str, parse: Callable[[str], T]) -> Iterator[tuple[Row, T]]:
-        """Each different spelling of an order's cell, at the first row that has it."""
+        """Yield each different spelling of an order's cell, at the first row that has it."""
         seen = set()
         for row in self.rows if key in self.layout.columns else ():
             if key in row.cells and row.cells[key] not in seen:
@@ -94,7 +94,7 @@ class OrderRows:
             yield row, self.needed(row, key, parse)
 
     def shared(self, key: str, parse: Callable[[str], T]) -> T | None:
-        """A fact of the whole order: any row may give it, and all that do must agree."""
+        """Read a fact of the whole order. Any row may give it, and all that do must agree."""
         found = list(self.stated(key, parse))
         for row, value in found[1:]:
             if value != found[0][1]:
@@ -123,7 +123,7 @@ class OrderRows:
         return minor
 
     def amount(self, text: str) -> str:
-        """As the API writes it."""
+        """Read an amount, and return it as the API writes it."""
         return _formatted(self.minor(text), self.currency)
 
     def quantity(self, text: str) -> int:

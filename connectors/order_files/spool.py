@@ -1,4 +1,4 @@
-"""Brings the rows of each order together, on disk, so that a file of any size fits in memory."""
+"""Bring the rows of each order together, on disk, so that a file of any size fits in memory."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ T = TypeVar("T", str, bytes)
 def grouped(
     rows: Iterable[tuple[int, str, str | None, T]],
 ) -> Iterator[tuple[str, Iterator[tuple[int, T]]]]:
-    """Takes (number, reference, other, text), and yields each reference with its (number, text).
+    """Take (number, reference, other, text), and yield each reference with its (number, text).
 
     Every row is read before any is yielded. Groups come in the order of their first rows, and a
     row without a reference is a group of its own. A row whose reference is in doubt has an

@@ -1,4 +1,4 @@
-"""PayPal, through its REST API."""
+"""Connect to PayPal through its REST API."""
 
 from connectors.paypal.gateway import PayPalGateway
 

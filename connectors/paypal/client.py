@@ -1,4 +1,4 @@
-"""Signing in to PayPal, and fetching one record."""
+"""Sign in to PayPal, and fetch one record."""
 
 from connectors.connector import Unreachable
 from connectors.http import Grant, Http, Tokens, basic_token
@@ -24,7 +24,7 @@ def build_tokens(settings: Settings, *, timeout_seconds: float) -> Tokens:
 
 
 def fetch(http: Http, shape: type[M], collection: str, reference: str) -> M | None:
-    """PayPal forbids another account's id, which says nothing against our credentials."""
+    """Fetch a record, or None. A 403 means another account's id, and not bad credentials."""
     reply = http.call("GET", f"/{collection}/{reference}")
     if reply.status in (403, 404):
         return None

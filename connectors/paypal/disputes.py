@@ -1,4 +1,4 @@
-"""Disputes and reversals, each counted once."""
+"""Read disputes and reversals, and count each once."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ _OUTCOMES = {
 
 
 def summaries(http: Http, **filters: str) -> Iterator[DisputeSummary]:
-    """Those that changed in the last 180 days, in no promised order."""
+    """Yield the disputes that changed in the last 180 days, in no promised order."""
     token = None
     for _ in range(MAX_PAGES):
         try:
@@ -103,7 +103,7 @@ def against(
     refunds: Sequence[RefundFacts],
     reversals: Sequence[RefundFacts],
 ) -> tuple[DisputeFacts, ...]:
-    """The money of a dispute can also show as a reversal, or as the refund that settled it.
+    """Return a payment's disputes, counting once money that also shows as a reversal or a refund.
 
     Such a reversal is given as closed, since an earlier read may have counted it. One so old that
     its dispute could have left the list is not given, so that what we know of it stands.

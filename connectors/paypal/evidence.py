@@ -1,4 +1,4 @@
-"""Answering a dispute, in one call."""
+"""Answer a dispute, in one call."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from connectors.paypal.objects import Dispute, is_id
 
 
 def answer(http: Http, rebuttal: Rebuttal, *, key: str) -> None:
-    """The call takes no key, so the file's name shows whether an earlier one got through."""
+    """Submit evidence. With no key, the file's name shows whether an earlier call got through."""
     if not is_id(rebuttal.dispute):
         raise NotFound("That is not a PayPal id.")
     name = f"evidence-{hashlib.sha256(key.encode()).hexdigest()[:16]}.pdf"

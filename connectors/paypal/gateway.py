@@ -1,5 +1,3 @@
-"""The gateway contract, for PayPal."""
-
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import partial

@@ -1,4 +1,4 @@
-"""The three lists that the sync reads. An entry only ever prompts a read of its payment."""
+"""List payments, refunds and disputes for the sync. An entry only prompts a read of its payment."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -55,7 +55,7 @@ class Lists:
         return Page(tuple(facts for facts in found if facts.created_at >= since), None)
 
     def _read_dispute(self, reference: str, version: object) -> Dispute:
-        """The list leaves out the payment and the outcome. One read serves until it changes."""
+        """Read the payment and outcome, which the list omits. It is cached for each `version`."""
         return disputes.read(self._http, reference)
 
     def _search(
@@ -91,7 +91,7 @@ def _payment(row: Transaction) -> PaymentFacts | None:
 
 
 def _refund(row: Transaction) -> RefundFacts | None:
-    """One that brings money in is of something that the merchant bought."""
+    """Convert a refund. One that brings money in is of the merchant's purchase, and gives None."""
     amount = row.transaction_amount
     if not amount or not amount.negative or not is_id(row.paypal_reference_id):
         return None

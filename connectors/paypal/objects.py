@@ -1,4 +1,4 @@
-"""The parts of PayPal's replies that we rely on."""
+"""Define the parts of PayPal's replies that we rely on."""
 
 import re
 from typing import Annotated, Any
@@ -46,7 +46,7 @@ class Amount(BaseModel):
 
     @property
     def minor(self) -> int:
-        """Without its sign."""
+        """Return the amount in minor units, without its sign."""
         try:
             return parse_amount(re.sub(r"^-?(\.)?", _with_zero, self.value), self.currency_code)
         except (Invalid, KeyError):
@@ -63,7 +63,7 @@ class Link(BaseModel):
 
 
 class Linked(BaseModel):
-    """A link is only ever taken apart, never followed."""
+    """Reads ids out of a record's links, which are never followed."""
 
     links: list[Link] = []
 
@@ -91,7 +91,7 @@ class StatusDetails(BaseModel):
 
 
 class Movement(Linked):
-    """An authorisation or a capture, and what a refund has in common with them."""
+    """Holds an authorisation or a capture, and what a refund has in common with them."""
 
     id: Id
     status: str
@@ -109,7 +109,7 @@ class Breakdown(BaseModel):
 
 
 class Refund(Movement):
-    """Its `amount` is its own. The `total_refunded_amount` beside it is a running total."""
+    """Holds a refund. `amount` is its own, and `total_refunded_amount` is a running total."""
 
     seller_payable_breakdown: Breakdown = Breakdown()
     status_details: StatusDetails = StatusDetails()
@@ -148,7 +148,7 @@ class Order(BaseModel):
 
     @property
     def buyer(self) -> Payer:
-        """Someone who paid by card, with no account, is unknown."""
+        """Return the payer, who is blank if they paid by card with no account."""
         named = filter(None, (self.payment_source.paypal, self.payment_source.venmo, self.payer))
         return next((each for each in named if each.email_address), Payer.model_validate({}))
 

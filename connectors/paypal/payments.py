@@ -1,4 +1,4 @@
-"""Reading a payment by the id of its order, authorisation or capture.
+"""Read a payment by the id of its order, authorisation or capture.
 
 PayPal lists a capture's refunds only in its order, so every read ends there. When the order
 shows less than the capture says went back, transaction search finds the rest.
@@ -35,7 +35,7 @@ _REFUNDS = {
 
 
 def leg_id_in(*texts: str) -> str:
-    """A refund made at PayPal can inherit the sale's own invoice id, so ours has a prefix."""
+    """Find our leg's id by its prefix, as other refunds can inherit the sale's invoice id."""
     found = (re.match(rf"{LEG_PREFIX}([\w-]+)", text) for text in texts)
     return next((match[1] for match in found if match), "")
 
@@ -55,7 +55,7 @@ def refund_facts(refund: Refund, *, payment: str) -> RefundFacts:
 
 
 def read(http: Http, reference: str) -> PaymentFacts:
-    """The three kinds of id look alike, so each is tried. A refund's leads to its capture."""
+    """Read a payment, trying each kind of id, as they look alike. A refund's gives its capture."""
     if not is_id(reference):
         raise NotFound("That is not a PayPal id.")
     if capture := fetch(http, Movement, "v2/payments/captures", reference):
@@ -103,7 +103,7 @@ def _open(unit: Unit) -> list[Movement]:
 
 
 def _within(http: Http, order: Order, unit: Unit, held: Movement | None) -> PaymentFacts:
-    """The one payment that an order or an authorisation stands for."""
+    """Return the one payment that an order or an authorisation stands for."""
     paid, payments = _paid(unit), unit.payments
     if len(paid) > 1 or (not paid and not held and len(_open(unit)) > 1):
         raise Unsupported("This PayPal order was paid in several parts. Name one capture.")
@@ -163,7 +163,7 @@ def _captured(http: Http, order: Order, capture: Movement, *also: Refund) -> Pay
 
 
 def _refunded_minor(capture: Movement, refunds: list[Refund]) -> int | None:
-    """A capture says only whether all or some went back. Each refund has a running total."""
+    """Return the refunded total, from the refunds' running totals. A capture says all or some."""
     if capture.status == "REFUNDED":
         return capture.amount.minor
     totals = (refund.seller_payable_breakdown.total_refunded_amount for refund in refunds)
@@ -173,7 +173,7 @@ def _refunded_minor(capture: Movement, refunds: list[Refund]) -> int | None:
 
 
 def _unlisted_refunds(http: Http, capture: Movement, listed: set[str]) -> list[Refund]:
-    """What search cannot show yet is left to the total, which holds any further refund."""
+    """Search for refunds that the order omits. One that it cannot show yet is in the total."""
     found = []
     with suppress(NotPermitted):
         for reference in search.refunds_of(http, capture.id, since=capture.create_time):
@@ -194,6 +194,6 @@ def _capture_of(http: Http, unit: Unit, refund: Refund) -> str:
 
 
 def _is_reversal(refund: Refund) -> bool:
-    """Money that PayPal itself took back comes in the shape of a refund."""
+    """Say whether this "refund" is money that PayPal itself took back."""
     ours = leg_id_in(refund.invoice_id, refund.custom_id)
     return not ours and (refund.amount.negative or refund.note_to_payer == "Payment reversed")

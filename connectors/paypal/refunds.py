@@ -1,4 +1,4 @@
-"""Refunding and voiding, and what each of PayPal's answers says about the money."""
+"""Send refunds and voids, and tell what each of PayPal's answers says about the money."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -114,7 +114,7 @@ def _voided(reply: Reply) -> Outcome:
 
 
 def _refused(reply: Reply) -> Outcome:
-    """A 422 says that the action was not performed, unless its code hints at an earlier one."""
+    """Classify an error. A 422 is a decline, unless its code hints at an earlier request."""
     if reply.status == 403:  # the same token has just read this payment, so it is not the key
         return Declined(
             "permission_denied",

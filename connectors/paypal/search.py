@@ -1,4 +1,4 @@
-"""Transaction search, made into a list that runs from new to old.
+"""Turn transaction search into a list that runs from new to old.
 
 PayPal promises no order within a search, takes 31 days at most, and shows a transaction up to
 three hours late. So each page is one whole window of time, and the first reaches past that lag.
@@ -47,7 +47,7 @@ class _Window:
         return reply
 
     def first_page(self) -> Search | None:
-        """None if the window holds more than PayPal will return."""
+        """Read the first page, or return None if the window holds more than PayPal will return."""
         reply = self.ask(1)
         if reply.status == 404:  # it starts after the last moment that PayPal has indexed
             return Search()

@@ -1,5 +1,3 @@
-"""A PayPal connection's settings."""
-
 from connectors.http import fields
 
 

@@ -1,4 +1,4 @@
-"""Having PayPal vouch for a webhook, finding its payment, and registering our address."""
+"""Have PayPal vouch for a webhook, find its payment, and register our address."""
 
 import json
 import threading
@@ -25,7 +25,7 @@ _PROOF = ("auth_algo", "cert_url", "transmission_id", "transmission_sig", "trans
 
 
 class Webhooks:
-    """Anyone can post to us, so these checks must not use up the turns that refunds need."""
+    """Checks webhooks outside the pace, so that strangers' posts take no turns from refunds."""
 
     def __init__(self, unpaced: Http, webhook_id: str) -> None:
         self._http, self._webhook_id = unpaced, webhook_id
@@ -47,7 +47,7 @@ class Webhooks:
         return Event(reference=event.id, kind=event.event_type, payment=payment)
 
     def _is_genuine(self, body: bytes, proof: dict[str, str]) -> bool:
-        """The signature covers the exact bytes, so they go back unparsed."""
+        """Ask PayPal to check the signature. It covers the exact bytes, which go back unparsed."""
         opening = json.dumps(proof | {"webhook_id": self._webhook_id}).removesuffix("}")
         if not self._checking.acquire(blocking=False):
             raise Unavailable("Too many webhooks are being checked. Send it again.")
@@ -78,7 +78,7 @@ def _payment(event: objects.Event) -> str:
 
 
 def register(http: Http, url: str) -> str:
-    """Returns the webhook's id."""
+    """Create or update our webhook, and return its id."""
     events = [{"name": name} for name in EVENTS]
     known = [hook for hook in http.get(objects.WebhookList, PATH).webhooks if hook.url == url]
     if known:

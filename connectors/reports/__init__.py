@@ -1,1 +1,1 @@
-"""Settlement reports. `rows` is what they all become; `layouts.read_report` is the way in."""
+"""Read settlement reports into the rows of `rows`. `layouts.read_report` is the way in."""

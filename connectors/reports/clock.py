@@ -1,4 +1,4 @@
-"""A report's times. Nearly every row has its own, so only the day is read at leisure."""
+"""Read a report's times. Nearly every row has its own, so only the day takes the slow way."""
 
 import re
 from datetime import UTC, date, datetime, time, timezone, tzinfo
@@ -41,7 +41,7 @@ class Clock:
         self._notation.observe_time(parts["day"] if parts else text, row=row)
 
     def moment(self, day: str, clock: str, zone: tzinfo) -> datetime:
-        """`zone` is for a time that states none."""
+        """Read a day and a time of day. `zone` is for a time that states none."""
         if not day:
             raise Invalid("There is no date.")
         text = f"{day} {clock}".strip()

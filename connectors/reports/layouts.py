@@ -1,4 +1,4 @@
-"""Telling which report a file is, from its header, and reading it."""
+"""Tell from its header which report a file is, and read it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -68,7 +68,7 @@ def read_report(
     decimal_mark: str | None = None,
     encoding: str = DEFAULT_ENCODING,
 ) -> Iterator[Report]:
-    """`zone` and `currency` stand in where the file states none.
+    """Open a settlement report. `zone` and `currency` apply where the file states none.
 
     `Invalid` can come from any row, so store nothing for good until the last is read.
     """
@@ -98,7 +98,7 @@ def read_report(
 
 
 def header_names(path: Path, *, encoding: str = DEFAULT_ENCODING) -> list[str]:
-    """The columns to choose a mapping from."""
+    """Return the columns to choose a mapping from."""
     with open_table(path, expected=(), encoding=encoding) as table:
         return [name for name in table.names if name]
 

@@ -1,4 +1,4 @@
-"""Any other report, read through a column mapping."""
+"""Read any other report through a column mapping."""
 
 from collections.abc import Iterator
 
@@ -102,7 +102,7 @@ class MappedReader:
         return self._sheet.amount_or_zero(key, currency, places=places)
 
     def _check_sign(self, kind: Kind, amount: int) -> None:
-        """A file may write refunds with a minus sign or without. With both, some are none."""
+        """Refuse a kind that comes with both signs, since some of those rows are something else."""
         if not amount:
             return
         negative, first = self._signs.setdefault(kind, (amount < 0, self._sheet.number))

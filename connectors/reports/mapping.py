@@ -1,4 +1,4 @@
-"""What a person says about a report's columns, for layouts that have no reader of their own."""
+"""Define what a person says about a report's columns, for layouts with no reader of their own."""
 
 from typing import Annotated, Literal, Self
 from zoneinfo import available_timezones
@@ -12,7 +12,7 @@ Names = Annotated[list[Name], Field(max_length=50)]
 
 
 class Columns(Document):
-    """Header names. An amount is one column, or a debit and a credit column."""
+    """Names the headers. An amount is one column, or a debit and a credit column."""
 
     kind: Name = Field(description="What sort of row it is, such as a refund or a payment")
     date: Name = Field(description="The date, with or without the time of day")
@@ -56,7 +56,7 @@ class Columns(Document):
 
 
 class Kinds(Document):
-    """The words in the kind column. A row with any other word is never read as a refund."""
+    """Lists the words in the kind column. A row with any other word is never read as a refund."""
 
     refund: Annotated[Names, Field(min_length=1)]
     refund_failure: Names = []

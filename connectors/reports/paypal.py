@@ -1,4 +1,4 @@
-"""PayPal's settlement (STL) and transaction detail (TRR) reports, and its activity download."""
+"""Read PayPal's settlement (STL) and transaction detail (TRR) reports, and its activity file."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -137,7 +137,7 @@ def _activity_row(sheet: Sheet) -> ReportRow | None:
 
 
 def _moved_nothing(sheet: Sheet, code: str, *, memo: bool = False) -> bool:
-    """A hold stays pending and its release is called denied, but both move the balance."""
+    """Leave out a row that moved no money. A pending hold and its "denied" release do move some."""
     known = code in _KINDS or code[:3] in _KINDS
     if known and sheet.text("status").lower() in _UNSETTLED:
         sheet.leave_out("pending or denied")
@@ -180,7 +180,7 @@ def _sided(sheet: Sheet, key: str, amount: int) -> int:
 
 
 def _widen_period(sheet: Sheet, cells: list[str], number: int) -> None:
-    """A section's header gives its first and its last second."""
+    """Widen the report's period by a section's header, which gives its first and last second."""
     try:
         start, last = (sheet.notation.time(text.strip()) for text in cells[1:3])
     except (Invalid, ValueError):

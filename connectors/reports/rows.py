@@ -1,4 +1,4 @@
-"""One movement of a gateway's balance, the same whether it came from a file or from an API."""
+"""Define one movement of a gateway's balance, the same whether from a file or from an API."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Kind(StrEnum):
 
 
 class ReportRow(NamedTuple):
-    """Amounts are ISO 4217 minor units, negative when money leaves the merchant.
+    """Holds one movement, in ISO 4217 minor units, negative when money leaves the merchant.
 
     The balance moves by `settled_minor - fee_minor`, in `settled_currency`.
     """
@@ -40,7 +40,7 @@ class ReportRow(NamedTuple):
 
 @dataclass(kw_only=True)
 class Report:
-    """An open file. `count`, `period` and `notes` are complete once `rows` is exhausted."""
+    """Describes an open file. `count`, `period` and `notes` are whole once `rows` is exhausted."""
 
     provider: str  # a kind of connection, such as "stripe"; "" when read through a mapping
     layout: str  # for people: "PayPal settlement report"

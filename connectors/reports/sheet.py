@@ -1,4 +1,4 @@
-"""A report's rows, one at a time, as amounts, times and ids. Each fault names its cell."""
+"""Read a report's rows, one at a time, as amounts, times and ids. Each fault names its cell."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -31,7 +31,7 @@ class _UndatedError(Invalid):
 
 
 class Sheet:
-    """Stands on one row. Cells are asked for by the keys given to `bind`; an absent one is ""."""
+    """Reads the current row's cells, by the keys given to `bind`. An absent cell is ""."""
 
     def __init__(
         self,
@@ -51,12 +51,12 @@ class Sheet:
         self._left_out: dict[str, tuple[int, int]] = {}
 
     def bind(self, columns: Mapping[str, str | None], *, figures: list[str]) -> None:
-        """A column that is named must be there. `figures` are the keys of those with amounts."""
+        """Give keys to columns, each of which must exist. `figures` are the keys of amounts."""
         self.places = {key: self.table.place(name) for key, name in columns.items()}
         self._figures = figures
 
     def first(self, *names: str) -> str | None:
-        """The first of a column's names that this file uses."""
+        """Return the first of a column's names that this file uses."""
         return next((name for name in names if self.table.has(name)), None)
 
     def rows(
@@ -91,7 +91,7 @@ class Sheet:
         self._left_out[why] = first, count + 1
 
     def is_remark(self) -> bool:
-        """Whether this is a total or a footnote, which is then left out."""
+        """Say whether this is a total or a footnote, which is then left out."""
         word, dated = self.text("kind"), re.search(r"\d", self.text("date"))
         if word and (dated or not _TOTAL.match(word)):
             return False
@@ -133,7 +133,7 @@ class Sheet:
             raise self.fault(key, f'{quoted(text)} is not a currency code such as "USD".') from None
 
     def amount(self, key: str, currency: str, *, places: int | None = None) -> int:
-        """In major units, or else a whole number with that many decimal `places` left out."""
+        """Read an amount in major units, or a whole number with that many `places` left out."""
         text = self.text(key)
         try:
             if not text:
@@ -155,7 +155,7 @@ class Sheet:
         return 0 if blank else self.amount(key, currency, places=places)
 
     def time(self, kind: Kind, zone: tzinfo | None = None) -> datetime:
-        """From the column "date", with "time" and "zone" where they are bound."""
+        """Read the row's time from "date", with "time" and "zone" where they are bound."""
         key = "zone"
         try:
             if key in self.places and self.text(key):
@@ -170,7 +170,7 @@ class Sheet:
             raise fault from None
 
     def _read_row(self, read: Callable[[], ReportRow | None]) -> ReportRow | None:
-        """Only a file that leaves a value open is read twice, to see what its others show."""
+        """Read the row. If a value is ambiguous, survey the whole file once and read it again."""
         try:
             return read()
         except Invalid as problem:

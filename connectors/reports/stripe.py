@@ -1,4 +1,4 @@
-"""Stripe's itemised reports, and the balance history that its dashboard exports."""
+"""Read Stripe's itemised reports, and the balance history that its dashboard exports."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def read_history(sheet: Sheet) -> Iterator[ReportRow]:
 
 
 def _bind(sheet: Sheet, columns: dict[str, str | None]) -> tzinfo:
-    """Returns the zone of the file's times."""
+    """Bind the columns that both layouts have, and return the zone of the file's times."""
     in_utc = sheet.first("created_utc", "Created date (UTC)")
     seen = sheet.first("customer_facing_amount", "customer_facing_currency")
     columns |= {
@@ -93,7 +93,7 @@ def _row(sheet: Sheet, zone: tzinfo, *, by_type: bool) -> ReportRow | None:
 
 
 class _Amounts(dict[str, int]):
-    """Amounts of a currency with two decimals, where their spelling leaves no doubt."""
+    """Caches the amounts of a currency with two decimals, where their spelling leaves no doubt."""
 
     def __missing__(self, text: str) -> int:
         found = _PLAIN_AMOUNT.fullmatch(text)
@@ -106,7 +106,7 @@ class _Amounts(dict[str, int]):
 
 
 def _fast_reader(sheet: Sheet, zone: tzinfo) -> FastReader:
-    """`_row` for a row exactly as Stripe writes it, several times as fast."""
+    """Build a reader several times as fast as `_row`, for rows exactly as Stripe writes them."""
     keys = ("kind", "entry", "reference", "charge", "intent", "date", "currency", "gross", "fee")
     pick = itemgetter(*(sheet.places[key] for key in (*keys, "seen", "seen_currency")))
     cents = [code for code, places in DECIMALS.items() if places == 2]

@@ -1,4 +1,4 @@
-"""What Stripe's balance transactions are. Files and the API use the same words."""
+"""Classify Stripe's balance transactions. Files and the API use the same words."""
 
 from connectors.reports.rows import Kind
 
@@ -29,7 +29,7 @@ _BY_TYPE = BY_CATEGORY | {
 
 
 def by_type(word: str, source: str, amount: int) -> Kind:
-    """Where no category is given. An adjustment is told by what it adjusts."""
+    """Classify a transaction that has no category. An adjustment is told by what it adjusts."""
     if word == "adjustment" and source.startswith(("du_", "dp_")):
         return Kind.DISPUTE if amount <= 0 else Kind.DISPUTE_REVERSAL
     if word == "adjustment" and source.startswith(("re_", "pyr_")) and amount > 0:

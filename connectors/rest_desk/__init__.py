@@ -1,1 +1,1 @@
-"""What the help desks' connectors share."""
+"""Hold what the help desks' connectors share."""

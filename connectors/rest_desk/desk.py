@@ -1,4 +1,4 @@
-"""A help desk with a REST API."""
+"""Give the help desks one base class for calls, paging, downloads and webhooks."""
 
 import re
 from abc import abstractmethod
@@ -51,7 +51,7 @@ class RestDesk(ConfiguredConnector[S], HelpDesk):
         return Account(name=self._settings.site.removeprefix("https://"), live=self._settings.live)
 
     def _ticket(self, shape: type[M], collection: str, ticket_id: str, **query: str) -> M:
-        """A ticket that this agent may not see says nothing against the key."""
+        """Fetch a ticket. A 403 means that this agent may not see it, and not a bad key."""
         if re.fullmatch(TICKET_ID, ticket_id):
             reply = self._http.call("GET", f"{collection}/{ticket_id}", params=query)
             if reply.status not in (403, 404):
@@ -67,7 +67,7 @@ class RestDesk(ConfiguredConnector[S], HelpDesk):
         return reply
 
     def _pages(self, fetch: Callable[[str], tuple[Iterable[P], str]]) -> Iterator[P]:
-        """`fetch` takes a cursor, at first "", and gives a page's items and the next cursor."""
+        """Yield all pages' items. `fetch` takes a cursor, at first "", and also gives the next."""
         cursor = ""
         for _ in range(MAX_PAGES):
             items, cursor = fetch(cursor)

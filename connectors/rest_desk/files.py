@@ -1,4 +1,4 @@
-"""Downloading an attachment, and telling a failure that may pass from one that will not."""
+"""Download an attachment, and tell a failure that may pass from one that will not."""
 
 from collections.abc import Callable
 from urllib.parse import urljoin
@@ -16,7 +16,7 @@ Get = Callable[[network.Url], network.Reply]
 
 
 def download(address: str, get: Get) -> bytes:
-    """Each address that it is redirected to goes through `get` again."""
+    """Download a file. Each address that it is redirected to goes through `get` again."""
     for _ in range(1 + MAX_REDIRECTS):
         reply = _fetch(address, get)
         if reply.status // 100 != 3 or "location" not in reply.headers:

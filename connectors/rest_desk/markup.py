@@ -1,4 +1,4 @@
-"""Help desks hold messages as HTML. We hold them as plain text."""
+"""Convert between a help desk's HTML and our plain text."""
 
 import re
 from html import escape, unescape
@@ -13,7 +13,7 @@ _UNSEEN = {"script", "style", "title"}
 
 
 def to_html(text: str) -> str:
-    """Braces are parted, since help desks fill in {{placeholders}} in what agents write."""
+    """Write text as HTML. Braces are parted, since help desks fill in agents' {{placeholders}}."""
     pieces = re.split(r"(https?://[^\s<>\"]*[^\s<>\".,)])", re.sub(r"\{(?=[{%])", "{ ", text))
     marked = (
         f'<a href="{escape(piece)}">{escape(piece)}</a>' if place % 2 else escape(piece)
@@ -23,7 +23,7 @@ def to_html(text: str) -> str:
 
 
 def to_text(html: str | None) -> str:
-    """A quoted line starts with >, as in plain email."""
+    """Read HTML as text. A quoted line starts with >, as in plain email."""
     first, *commented = (html or "")[:MAX_HTML].split("<!--")
     pieces = _TAG.split(first + "".join(each.partition("-->")[2] for each in commented))
     lines, words, quoting = [], [pieces[0]], 0

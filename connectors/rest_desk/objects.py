@@ -1,4 +1,4 @@
-"""Types for reading replies, in which nearly anything may be null."""
+"""Define the types for reading replies, in which nearly anything may be null."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -15,13 +15,13 @@ Moment = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.r
 
 
 class Object(NullsLeftOut):
-    """An id may be a number or text."""
+    """Reads a help desk's record, whose ids may be numbers or text."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
 def as_text(fields: Mapping[str, Any]) -> dict[str, str]:
-    """Custom fields that are filled in. Several choices become a list with commas."""
+    """Return the filled-in custom fields as text. Several choices become a list with commas."""
     return {
         name: ", ".join(map(str, value)) if isinstance(value, list) else str(value)
         for name, value in fields.items()

@@ -1,4 +1,4 @@
-"""The settings that every help desk has, and the rules that they make."""
+"""Declare the settings that every help desk has, and the rules that they make."""
 
 from connectors.help_desk import Rules
 from connectors.http import fields

@@ -1,4 +1,4 @@
-"""Checking webhooks. One only ever prompts a read, so a repeat or a replay does no harm."""
+"""Check webhooks. One only ever prompts a read, so a repeat or a replay does no harm."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Shopify: the gateway for its own checkouts, and the shop for all its orders."""
+"""Connect to Shopify, as the gateway of its own checkouts and the shop of all its orders."""
 
 from connectors.shopify.connector import ShopifyConnector
 

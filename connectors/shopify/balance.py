@@ -1,4 +1,4 @@
-"""Shopify Payments' balance transactions, as the rows of a settlement report."""
+"""List Shopify Payments' balance transactions as the rows of a settlement report."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -78,7 +78,7 @@ def list_balance(
 
 
 def _row(movement: _Movement, seen: Amount | None) -> ReportRow:
-    """The balance is in the payout currency, so what the customer saw comes from its source."""
+    """Convert a movement. It is in the payout currency, so its source gives the customer's."""
     settled = movement.amount
     minor, currency = settled.minor, settled.currency_code
     if seen and seen.currency_code != currency:

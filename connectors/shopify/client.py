@@ -1,4 +1,4 @@
-"""Shopify's GraphQL endpoint, where most failures come with HTTP 200."""
+"""Call Shopify's GraphQL endpoint, where most failures come with HTTP 200."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -68,7 +68,7 @@ class Answer(Object):
     extensions: _Extensions = _Extensions()
 
     def at(self, path: str, shape: type[T]) -> T | None:
-        """What lies at a dotted path, or None if it or anything on the way is null."""
+        """Return what lies at a dotted path, or None if it or anything on the way is null."""
         value: Any = self.data
         try:
             for name in path.split("."):
@@ -125,7 +125,7 @@ class Client:
         )
 
     def ask(self, document: str, **variables: object) -> Answer:
-        """A request that moves no money. If it is throttled, it waits and goes again."""
+        """Make a request that moves no money. If it is throttled, wait and send it again."""
         answer = self._ask(document, variables)
         if isinstance(answer.error(), Throttled) and answer.refill_seconds <= MAX_WAIT_SECONDS:
             time.sleep(answer.refill_seconds)
@@ -148,7 +148,7 @@ class Client:
 
 
 def _refusal(reply: Reply) -> ConnectorError:
-    """The address is the shop's, so a 404 says nothing of any record."""
+    """Return a failed reply's error. The address is the shop's, so a 404 is about no record."""
     if reply.status in (402, 404, 423):
         return Unreachable(f"The shop is unknown, frozen or locked (HTTP {reply.status}).")
     return reply.error()

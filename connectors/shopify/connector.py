@@ -1,5 +1,3 @@
-"""The gateway and shop contracts, for Shopify."""
-
 import re
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -105,7 +103,7 @@ class ShopifyConnector(ConfiguredConnector[Settings], Gateway, Shop):
         return balance.list_balance(self._client, since=since, until=until, cursor=cursor)
 
     def dispute_url(self, reference: str) -> str:
-        """A dispute is answered from its order's page, so this lists the orders that await it."""
+        """Link to the orders that await an answer, as a dispute is answered from its order."""
         query = "chargeback_status%3Aneeds_response"
         return f"https://{self._settings.shop}/admin/orders?query={query}"
 

@@ -1,4 +1,4 @@
-"""Every GraphQL document that we send. Page sizes keep each under Shopify's 1,000 points."""
+"""Hold every GraphQL document that we send. Page sizes keep each under Shopify's 1,000 points."""
 
 MAX_RECORDS = 250
 """Of an order's transactions, refunds or fulfilments, which Shopify does not page."""

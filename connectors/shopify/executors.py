@@ -1,4 +1,4 @@
-"""Tying each of an order's payments to its one executor. Nothing is matched by amount or date."""
+"""Tie each of an order's payments to its one executor. Nothing is matched by amount or date."""
 
 import re
 
@@ -15,7 +15,7 @@ _ARRIVED = (PaymentStatus.CAPTURED, PaymentStatus.AUTHORISED)
 def payments_of(
     order: Order, settings: Settings
 ) -> tuple[tuple[ShopPayment, ...], tuple[str, ...]]:
-    """The payments, and whatever about them needs a person."""
+    """Return the order's payments, and whatever about them needs a person."""
     currency, tenders = order.presentment_currency_code, tenders_of(order)
     payments, doubts = [], []
     elsewhere = [t for t in tenders if t.executor(settings) and t.status in _ARRIVED]
@@ -54,14 +54,14 @@ def payments_of(
 
 
 def _id_there(order: Order, tender: Tender, *, alone: bool) -> str:
-    """Only from fields that a customer cannot write. The executor then has to confirm it."""
+    """Find the id at the executor, which must confirm it, in fields that no customer can write."""
     stated = order.metafield.value.strip() if order.metafield and alone else ""
     named = stated or tender.id_at_gateway
     return named if re.fullmatch(r"[!-~]{1,200}", named) else ""
 
 
 def _left_minor(order: Order, tender: Tender) -> int:
-    """No gateway will tell what went back on it, so that is taken off here."""
+    """Return what is left of a payment made by hand, since no gateway will tell what went back."""
     change = [t for t in order.transactions if t.kind == "CHANGE" and t.gateway == tender.gateway]
     given = (each.amount_set for each in (*tender.refunds, *change) if not each.failed)
     gone = sum(abs(amount.presentment_money.minor) for amount in given)

@@ -1,4 +1,4 @@
-"""What has become of an order's lines. Our own refunds change nothing that a case rests on."""
+"""Track what became of an order's lines. Our own refunds change nothing that a case rests on."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -23,7 +23,9 @@ def _returned(returns: list[Return]) -> Iterator[tuple[Return, str, int]]:
 
 
 class History:
-    """Units are by line id. Shopify also calls it a refund when an edit or a cancellation takes
+    """Counts the units of each line, by its id, that were shipped, refunded or returned.
+
+    Shopify also calls it a refund when an edit or a cancellation takes
     units off an order. If no money went with it, they are `removed`, and may still be owed.
     """
 
@@ -64,14 +66,14 @@ class History:
         return self.shipped[line.id] >= line.quantity - gone
 
     def delivered_at(self, line: Line) -> datetime | None:
-        """What needs no shipping is delivered once it is fulfilled."""
+        """Return when the whole line arrived. What needs no shipping arrives once fulfilled."""
         parcels = self.parcels.get(line.id, [])
         times = [p.delivered_at if p.requires_shipping else p.created_at for p in parcels]
         whole = times and all(times) and self.all_sent(line)
         return max(filter(None, times)) if whole else None
 
     def status(self, line: Line) -> str | None:
-        """Return None, for the order's, if the line needs no shipping and is not fulfilled."""
+        """Return a line's status, or None if it is unfulfilled and needs no shipping."""
         if line.id in self.parcels:
             return "delivered" if self.delivered_at(line) else "shipped"
         if self.cancelled or self.removed[line.id] >= line.quantity:

@@ -1,4 +1,4 @@
-"""The parts of Shopify's replies that we read. An id is kept as its number alone."""
+"""Define the parts of Shopify's replies that we read. An id is kept as its number alone."""
 
 import re
 from functools import cached_property
@@ -30,7 +30,7 @@ Id = Annotated[str, AfterValidator(_number)]
 
 
 class Note(NamedTuple):
-    """A refund has no metadata and does not echo its key, so its note carries our marker."""
+    """Carries our ids in a refund's note, since a refund has no metadata and echoes no key."""
 
     case: str = ""  # "" for a refund that is not ours
     marker: str = ""  # "" for one that moves no money
@@ -87,7 +87,7 @@ class Amount(Object):
 
 
 class Bag(Object):
-    """Only the customer's currency is read, since that is the one in which Shopify refunds."""
+    """Holds an amount in the customer's currency alone, since Shopify refunds in that one."""
 
     presentment_money: Amount
 
@@ -163,7 +163,7 @@ class PaidOrder(Found):
 
     @cached_property
     def notes(self) -> dict[str, Note]:
-        """By the id of each refund's transactions."""
+        """Return each transaction's refund note, by the transaction's id."""
         noted = {t.id: refund.ours for refund in self.refunds for t in refund.transactions.nodes}
         return {each.id: noted.get(each.id, Note()) for each in self.transactions}
 
@@ -266,7 +266,7 @@ class MailingAddress(Object):
     phone: str | None
 
     def as_document(self) -> dict[str, str] | None:
-        """An incomplete one is left out, since a refund needs none."""
+        """Return the address for an order's document, or None if it is incomplete."""
         parts = {name: " ".join(value.split())[:200] for name, value in self if value}
         return parts if parts.get("line1") and parts.get("country") else None
 

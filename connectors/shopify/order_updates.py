@@ -1,4 +1,4 @@
-"""What we ask of and tell an order, without moving money."""
+"""Price, record and tag a refund on an order, without moving money."""
 
 from connectors.connector import Unreachable, Unsupported
 from connectors.gateway import Declined, Goods
@@ -25,7 +25,7 @@ class _Booked(Object):
 
 
 def price_minor(client: Client, order: str, goods: Goods, *, case: str) -> int:
-    """A suggestion counts only if the case's refund was still not there after it."""
+    """Price the goods. Shopify's suggestion counts only if the refund is still absent after it."""
     if (booked := _booked_minor(client, order, case)) is not None:
         return booked
     answer = client.ask(
@@ -52,7 +52,7 @@ def _booked_minor(client: Client, order: str, case: str) -> int | None:
 
 
 def record(client: Client, order: str, goods: Goods, *, case: str, currency: str, key: str) -> None:
-    """With no transaction and no refund method, a refund changes only lines and stock."""
+    """Record a refund with no transaction or refund method, which changes only lines and stock."""
     given = refund_input(order, goods, note=Note(case), currency=currency)
     answer = client.ask(documents.REFUND, input=given, key=key)
     if answer.at("refundCreate.refund", Ref) is None:

@@ -1,4 +1,4 @@
-"""Finding and reading orders, as they were charged in the customer's currency."""
+"""Find and read orders, as they were charged in the customer's currency."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 
 def search(client: Client, settings: Settings, *, reference: str, email: str) -> list[Listed]:
-    """Shopify's search also gives near matches, so its results are checked."""
+    """List the orders that match exactly. Shopify's search also gives near matches."""
     prefix = settings.order_prefix
     name = reference[len(prefix) :]
     if not (name or email) or (reference and not reference.lower().startswith(prefix.lower())):
@@ -124,7 +124,7 @@ def _document(order: Order, lines: list[Line], history: History) -> dict[str, An
 
 
 def _line(line: Line, history: History, currency: str) -> dict[str, Any]:
-    """Its allocations already hold its share of the order's discounts."""
+    """Convert a line. Its allocations already hold its share of the order's discounts."""
     discount_minor = sum(each.allocated_amount_set.minor for each in line.discount_allocations)
     delivered_at = history.delivered_at(line)
     return {
@@ -154,5 +154,5 @@ def _taxes(taxes: Iterable[TaxLine], currency: str) -> list[dict[str, str | None
 
 
 def _words(tags: Iterable[str]) -> list[str]:
-    """A policy can name no longer tag, so leaving one out changes no decision."""
+    """Return the tags that a policy can name. Leaving out any other changes no decision."""
     return sorted(tag for tag in tags if 0 < len(tag) <= 64 and tag.isprintable())

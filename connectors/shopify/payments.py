@@ -1,4 +1,4 @@
-"""Reading the payments that Shopify executes, with their refunds and disputes."""
+"""Read the payments that Shopify executes, with their refunds and disputes."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -70,7 +70,7 @@ class Payments:
         self._client, self._settings = client, settings
 
     def locate(self, reference: str) -> tuple[PaidOrder, Tender]:
-        """By the id of any of its transactions, by its address, or by a dispute's id."""
+        """Find a payment by any of its transactions' ids, by its address, or by a dispute's id."""
         order, tender = None, None
         if found := _DISPUTE.fullmatch(reference):
             if (dispute := self._dispute(found[1])) and (order := dispute.order):
@@ -96,7 +96,7 @@ class Payments:
         return _facts(order, tender, disputes=tuple(disputes))
 
     def read_credit_account(self, reference: str) -> CreditAccount | None:
-        """Store credit belongs to a customer, so an order without one can have none.
+        """Read the store credit of the order's customer, or return None if it has no customer.
 
         With legacy customer accounts, the checkout does not take it.
         """
@@ -137,7 +137,7 @@ class Payments:
     def _recent(
         self, since: datetime, cursor: str | None, take: Callable[[PaidOrder, Tender], Iterable[F]]
     ) -> Page[F]:
-        """Shopify lists neither payments nor refunds, but each of them updates its order."""
+        """List what `take` finds in recent orders, as Shopify lists no payments or refunds."""
         query = f"updated_at:>='{utc_text(since)}'"
         answer = self._client.ask(documents.RECENT, query=query, after=cursor)
         page = answer.need("orders", Nodes[PaidOrder])
@@ -154,12 +154,12 @@ class Payments:
         return [tender for tender in tenders_of(order) if not tender.executor(self._settings)]
 
     def _dispute(self, number: str) -> Dispute | None:
-        """None for a dispute at another gateway, of which Shopify gives only a summary."""
+        """Read a dispute, or return None for another gateway's, which has only a summary."""
         answer = self._client.ask(documents.DISPUTE, id=gid("ShopifyPaymentsDispute", number))
         return answer.at("dispute", Dispute)
 
     def _disputed(self, order: PaidOrder, dispute: Dispute | None) -> Tender | None:
-        """Shopify ties a dispute to its order only. Of several payments, take the best fit."""
+        """Choose the payment that best fits a dispute, which Shopify ties only to its order."""
         taken = dispute.amount.minor if dispute else 0
 
         def misfit(tender: Tender) -> tuple[bool, bool, bool, int]:
@@ -198,7 +198,7 @@ def _facts(
 
 
 def _unlisted(order: PaidOrder) -> dict[str, str]:
-    """Shopify's total is the order's, so a gap cannot be put on any one of its payments."""
+    """Return a hold if the order's refunded total has a gap, which no one payment can be given."""
     total = order.total_refunded_set
     listed_minor = sum(t.amount_set.minor for t in order.transactions if t.kind == "REFUND")
     if total is None or total.minor <= listed_minor:
@@ -220,7 +220,7 @@ def _refunds(order: PaidOrder, tender: Tender) -> tuple[RefundFacts, ...]:
 def _dispute_facts(
     order: PaidOrder, tender: Tender, shown: Dispute | DisputeSummary
 ) -> DisputeFacts:
-    """Without an amount in the payment's currency, all of the payment counts as disputed."""
+    """Convert a dispute. With no amount in the payment's currency, the whole payment counts."""
     full = shown if isinstance(shown, Dispute) else None
     currency = tender.target.amount_set.currency
     inquiry = (shown.type if isinstance(shown, Dispute) else shown.initiated_as) == "INQUIRY"

@@ -1,4 +1,4 @@
-"""Refunding and voiding, and what each of Shopify's answers says about the money."""
+"""Send refunds and voids, and tell what each of Shopify's answers says about the money."""
 
 import re
 from collections.abc import Mapping
@@ -50,7 +50,7 @@ def line_inputs(goods: Goods) -> list[dict[str, Any]]:
 
 
 def refund_input(order: str, goods: Goods, *, note: Note, currency: str) -> dict[str, Any]:
-    """As it stands, it moves no money. The customer hears from us, so Shopify stays silent."""
+    """Build a refund that moves no money yet. The customer hears from us, so Shopify is silent."""
     return {
         "orderId": gid("Order", order),
         "currency": currency,
@@ -84,7 +84,7 @@ def prepare(instruction: Instruction) -> dict[str, Any]:
 
 
 def prepare_credit(instruction: Instruction) -> dict[str, Any]:
-    """A refund method takes our key. A plain credit to the customer's account would not."""
+    """Prepare store credit as a refund method, which takes our key as a plain credit would not."""
     note = Note(instruction.case, instruction.marker, instruction.payment)
     order, currency = _address(instruction)["order"], instruction.currency
     given = refund_input(order, instruction.goods, note=note, currency=currency)
@@ -111,7 +111,7 @@ def send(client: Client, parameters: Mapping[str, Any], *, key: str) -> Outcome:
 
 
 def send_credit(client: Client, parameters: Mapping[str, Any], *, key: str) -> Outcome:
-    """Store credit is optional, so an app that may not give it must not pause the refunds."""
+    """Send store credit. A missing permission is a decline, so that it does not pause refunds."""
     outcome = send(client, parameters, key=key)
     if isinstance(outcome, Deferred) and isinstance(outcome.error, NotPermitted):
         return Declined("not_permitted", "The Shopify app may not give store credit.")
@@ -132,7 +132,7 @@ def _refunded(parameters: Mapping[str, Any], answer: Answer) -> Outcome:
 
 
 def refusal(errors: list[UserError]) -> Declined | Unknown:
-    """A key that is busy looks like a refusal. Only an error that faults our input is one."""
+    """Classify errors. Only one that faults our input is a decline, as a busy key looks alike."""
     said = _quote(errors)
     if any(_UNFINISHED.search(error.message) for error in errors):
         return Unknown(f"Shopify has not finished, or the key had other parameters.{said}")

@@ -1,5 +1,3 @@
-"""A Shopify connection's settings."""
-
 import re
 
 from connectors.http import fields
@@ -10,7 +8,7 @@ ITSELF = "shopify"
 
 
 def _domain(text: str) -> str:
-    """The credentials go to this host, so it can be no other than Shopify's."""
+    """Return the shop's host. The credentials go there, so it can be no other than Shopify's."""
     found = re.fullmatch(
         r"(?:https://)?([a-z0-9][a-z0-9-]{0,62})(?:\.myshopify\.com/?)?", text.lower()
     )

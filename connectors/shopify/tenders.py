@@ -1,4 +1,4 @@
-"""An order's transactions, grouped into payments, and who may refund each."""
+"""Group an order's transactions into payments, and say who may refund each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _TAKES = ("SALE", "CAPTURE")
 
 @dataclass(frozen=True, kw_only=True)
 class Tender:
-    """A sale, or an authorisation with its first capture, or a further capture."""
+    """Holds a sale, or an authorisation with its first capture, or a further capture."""
 
     first: Transaction  # its id is the payment's, and never changes
     target: Transaction  # the one that a refund or a void must name
@@ -39,7 +39,7 @@ class Tender:
         return self.target.amount_set.minor if self.status == PaymentStatus.CAPTURED else 0
 
     def executor(self, settings: Settings) -> str:
-        """A connection's name, or "" for Shopify. It cannot pay back what it only wrote down."""
+        """Name the connection that refunds it, or "" for Shopify, unless Shopify only noted it."""
         by_hand = self.target.manual_payment_gateway or self.gateway.lower() in ("cash", MANUAL, "")
         return settings.executors.get(self.gateway.lower()) or (MANUAL if by_hand else "")
 
@@ -57,7 +57,7 @@ def tenders_of(order: PaidOrder) -> list[Tender]:
 
 
 def _split(family: list[Transaction]) -> Iterator[Tender]:
-    """Each capture is refunded by itself, so each is a payment."""
+    """Yield a payment for each capture, since each is refunded by itself."""
     further = [each for each in family if each.kind in _TAKES and each.succeeded][1:]
     groups = [[head, *(each for each in family if each.parent == head.id)] for head in further]
     apart = {each.id for group in groups for each in group}

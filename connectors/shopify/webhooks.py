@@ -1,4 +1,4 @@
-"""Checking a webhook's signature, finding what it is about, and registering our address."""
+"""Check a webhook's signature, find what it is about, and register our address."""
 
 import hashlib
 import hmac
@@ -34,7 +34,7 @@ class _Body(_Record):
 
 
 class _Return(BaseModel):
-    """`returns/update` has only the first of these."""
+    """Holds a return's webhook. `returns/update` has only the first field."""
 
     admin_graphql_api_id: Annotated[str, Field(pattern=f"^{gid('Return', NUMBER)}$")] = ""
     order: _Record | None = None
@@ -52,7 +52,7 @@ class Subjects:
 
 
 def read_webhook(body: bytes, headers: Mapping[str, str], settings: Settings) -> Subjects:
-    """Only the body is signed. That is enough, since no header can do more than prompt a read."""
+    """Check and read a webhook. Only the body is signed, but a header can only prompt a read."""
     require_signature(
         headers.get("x-shopify-hmac-sha256", ""),
         settings.webhook_secret,
@@ -70,7 +70,7 @@ def read_webhook(body: bytes, headers: Mapping[str, str], settings: Settings) ->
 
 
 def _subjects(topic: str, body: _Body) -> tuple[str, str]:
-    """The payment and the order to read. A transaction's id leads to its payment."""
+    """Return the payment and the order to read. A transaction's id leads to its payment."""
     match topic.partition("/")[0]:
         case "orders":
             return "", str(body.id)
@@ -83,7 +83,7 @@ def _subjects(topic: str, body: _Body) -> tuple[str, str]:
 
 
 def register(client: Client, url: str, settings: Settings) -> str:
-    """Returns the secret that signs them."""
+    """Subscribe to each topic that is missing, and return the secret that signs the webhooks."""
     if not settings.client_secret:
         raise Unsupported("Give the app's client secret first: Shopify signs webhooks with it.")
     answer = client.ask(documents.SUBSCRIPTIONS, uri=url)

@@ -1,4 +1,4 @@
-"""Slack, through its Web API."""
+"""Connect to Slack through its Web API."""
 
 from connectors.slack.chat import SlackChat
 

@@ -1,4 +1,4 @@
-"""A notice as Slack's blocks. No text in it can become a mention or a link."""
+"""Write a notice as Slack's blocks. No text in it can become a mention or a link."""
 
 import html
 import json
@@ -19,7 +19,7 @@ def escaped(text: str) -> str:
 
 
 def fields(notice: Notice, *, user: str, marker: str = "") -> dict[str, str]:
-    """`user` is the owner's id in Slack, if they have one."""
+    """Build a message's fields. `user` is the owner's id in Slack, if they have one."""
     lines = notice.lines
     if len(lines) > MAX_LINES:
         lines = (*lines[: MAX_LINES - 1], f"And {len(lines) - MAX_LINES + 1} more.")

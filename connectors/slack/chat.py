@@ -1,4 +1,4 @@
-"""Posting to Slack. It has no idempotency key, so each message carries a marker to look for."""
+"""Post to Slack. It has no idempotency key, so each message carries a reference to look for."""
 
 from datetime import datetime, timedelta
 
@@ -39,7 +39,7 @@ class SlackChat(ConfiguredConnector[Settings], TeamChat):
         )
 
     def check(self) -> Account:
-        """Reading each channel proves that the app is in it, and posts nothing."""
+        """Test the token, and read each channel to prove that the app is in it. Post nothing."""
         reply = _accepted(self._http.call("POST", "auth.test"))
         scopes = reply.headers.get("X-OAuth-Scopes", "chat:write")
         if "chat:write" not in scopes.replace(",", " ").split():
@@ -91,7 +91,7 @@ class SlackChat(ConfiguredConnector[Settings], TeamChat):
             raise problem
 
     def _user(self, owner: str) -> str:
-        """A mention is only a courtesy: without one, the message names the address."""
+        """Look up the owner's id for a mention, or return "", and the message names the address."""
         if "@" not in owner:
             return ""
         try:

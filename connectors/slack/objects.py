@@ -1,4 +1,4 @@
-"""What we read of Slack's replies. A refusal is HTTP 200 with `ok` false."""
+"""Define what we read of Slack's replies. A refusal is HTTP 200 with `ok` false."""
 
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""A Slack connection's settings."""
-
 from connectors.http import fields
 
 _CHANNEL = r"[CG][A-Z0-9]{8,30}"
@@ -33,7 +31,7 @@ class Settings(fields.ConnectorSettings):
         pattern=_CHANNEL,
         advice=_NOT_A_CHANNEL,
     )
-    base_url = fields.base_url("GovSlack, or a stand-in such as refunddesk sandbox slack")
+    base_url = fields.base_url("GovSlack, or a simulator such as refunddesk sandbox slack")
     # Slack allows about one message a second in a channel. Reads are not paced.
     requests_per_second = fields.pace(1)
 

@@ -1,4 +1,4 @@
-"""Square, through its REST API."""
+"""Connect to Square through its REST API."""
 
 from connectors.square.gateway import SquareGateway
 

@@ -1,4 +1,4 @@
-"""Signing in to Square, and walking its lists."""
+"""Sign in to Square, and walk its lists."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -32,7 +32,7 @@ def build_client(
 
 
 def _renew(http: Http, settings: Settings) -> Grant:
-    """In OAuth's code flow the refresh token stays the same, so there is nothing to store."""
+    """Fetch an access token. In OAuth's code flow the refresh token stays, so nothing is stored."""
     request = {
         "grant_type": "refresh_token",
         "client_id": settings.application_id,

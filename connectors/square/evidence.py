@@ -1,4 +1,4 @@
-"""Answering a dispute: upload one file, then submit it."""
+"""Answer a dispute: upload one file, then submit it."""
 
 import hashlib
 import json
@@ -15,7 +15,7 @@ _AWAITS_EVIDENCE = ("EVIDENCE_REQUIRED", "INQUIRY_EVIDENCE_REQUIRED")
 
 
 def answer(http: Http, rebuttal: Rebuttal, *, key: str) -> None:
-    """Whatever step an earlier call reached, this one goes on from there."""
+    """Upload and submit the evidence, going on from whatever step an earlier call reached."""
     if not is_id(rebuttal.dispute):
         raise NotFound("That is not a Square id.")
     path, digest = f"/v2/disputes/{rebuttal.dispute}", hashlib.sha256(key.encode()).hexdigest()[:32]

@@ -1,5 +1,3 @@
-"""The gateway contract, for Square."""
-
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
@@ -68,7 +66,7 @@ class SquareGateway(ConfiguredConnector[Settings], Gateway):
         return {"webhook_secret": key, "webhook_url": url}
 
     def dispute_url(self, reference: str) -> str:
-        """Square's sandbox shows disputes in no dashboard."""
+        """Link to the live dashboard. Square's sandbox shows disputes in none."""
         return "https://app.squareup.com/dashboard/sales/disputes" if self._settings.live else ""
 
     def answer_dispute(self, rebuttal: Rebuttal, *, submit: bool, key: str) -> None:

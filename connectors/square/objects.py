@@ -1,4 +1,4 @@
-"""The parts of Square's replies that we rely on, and the facts that they give."""
+"""Define the parts of Square's replies that we rely on, and convert them to facts."""
 
 import re
 from typing import Annotated, Any
@@ -51,7 +51,7 @@ def is_id(text: str) -> bool:
 
 
 def reason_for(case: str, marker: str) -> str:
-    """A refund has no metadata and does not echo its key, so its reason carries our marker."""
+    """Write a refund's reason, which carries our ids, as it has no metadata and echoes no key."""
     return f"Refunddesk {case} {marker}"
 
 
@@ -201,7 +201,7 @@ class OneSubscription(NullsLeftOut):
 
 
 class Listing(NullsLeftOut):
-    """Square leaves an empty list out."""
+    """Holds a page of any list. Square leaves an empty list out."""
 
     payments: list[Payment] = []
     refunds: list[Refund] = []

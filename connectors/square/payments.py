@@ -1,4 +1,4 @@
-"""Reading one payment, and the three lists that the sync reads."""
+"""Read one payment, and list payments, refunds and disputes for the sync."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -55,7 +55,7 @@ def _read_refund(http: Http, payment: Payment, reference: str) -> RefundFacts:
 
 
 def _all_disputes(http: Http) -> list[DisputeFacts]:
-    """Square filters them neither by payment nor by date, and promises no order."""
+    """Read every dispute. Square filters neither by payment nor by date, and promises no order."""
     found = (dispute for page in pages(http, "/v2/disputes") for dispute in page.disputes)
     return [facts for facts in convert_supported(Dispute.facts, found) if is_id(facts.payment)]
 
@@ -84,7 +84,7 @@ def list_payments(http: Http, since: datetime, cursor: str | None) -> Page[Payme
 
 
 def _at_every_location(http: Http, since: datetime, cursor: str | None) -> Page[Payment]:
-    """Unlike its other lists, Square's list of payments covers one location."""
+    """Merge a page of payments from each location, since Square lists them for one at a time."""
     found = [
         _read_window(
             http, "/v2/payments", lambda got: got.payments, since, cursor, location_id=place.id
@@ -107,7 +107,7 @@ def _read_window(
     cursor: str | None,
     **filters: str,
 ) -> Page[R]:
-    """Square's cursors last minutes and fit one query. Ours is a time, so it can be kept."""
+    """Read a page. Its cursor is a time, since Square's own last minutes and fit only one query."""
     end = datetime.fromisoformat(cursor) if cursor else None
     if end and end <= since:
         return Page((), None)

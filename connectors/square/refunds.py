@@ -1,4 +1,4 @@
-"""Refunding and cancelling, and what each of Square's answers says about the money."""
+"""Send refunds and cancellations, and tell what each of Square's answers says about the money."""
 
 from collections.abc import Mapping
 from functools import partial

@@ -1,5 +1,3 @@
-"""A Square connection's settings."""
-
 from connectors.http import fields
 from core.errors import Invalid
 

@@ -1,4 +1,4 @@
-"""Checking a webhook's signature, finding its payment, and registering our address."""
+"""Check a webhook's signature, find its payment, and register our address."""
 
 import hmac
 import uuid
@@ -48,7 +48,7 @@ def _payment(event: objects.Event) -> str:
 
 
 def register(http: Http, url: str, settings: Settings) -> str:
-    """Returns the signature key."""
+    """Create or update our subscription, and return its signature key."""
     if settings.application_id:
         raise Unsupported(
             "Square lets only a personal access token add webhooks. Add it in the Developer"

@@ -1,4 +1,4 @@
-"""Stripe, through its own SDK."""
+"""Connect to Stripe through its own SDK."""
 
 from connectors.stripe.gateway import StripeGateway
 

@@ -1,4 +1,4 @@
-"""The balance: what is available, and its transactions as the rows of a settlement report."""
+"""Read the available balance, and list its transactions as the rows of a settlement report."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -24,7 +24,7 @@ _COLLECTIONS = {
 
 
 def available(reader: Reader, currency: str) -> int | None:
-    """A currency with no balance of its own is converted, at a rate that we do not know."""
+    """Read a currency's balance. It is None for one that is converted, at a rate unknown to us."""
     with suppress(*NOT_SHOWN):
         for funds in reader.only(Balance, "balance").available:
             if funds.currency.upper() == currency:

@@ -1,4 +1,4 @@
-"""The fields that we read from Stripe Billing's objects."""
+"""Define the fields that we read from Stripe Billing's objects."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ class Source(Object):
 
 
 class Parent(Object):
-    """At most one is set."""
+    """Says what an invoice or a line came from. At most one field is set."""
 
     subscription_details: Source | None = None
     subscription_item_details: Source | None = None
@@ -65,14 +65,14 @@ class Billed(Resource):
 
 
 class Item(Billed):
-    """A charge or a credit, which may still wait for an invoice."""
+    """Holds a charge or a credit, which may still wait for an invoice."""
 
     amount: int  # before discounts, with any included tax; negative for a credit
     period: Period | None = None
 
     @property
     def origin(self) -> str:
-        """The same before and after it is invoiced."""
+        """Return an id that is the same before and after the item is invoiced."""
         return (self.parent.source.invoice_item if self.parent else None) or self.id
 
 

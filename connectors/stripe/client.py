@@ -1,4 +1,4 @@
-"""The SDK, set up so that one call is one request, to the configured address and no other."""
+"""Call Stripe's SDK so that one call is one request, to the configured address and no other."""
 
 import logging
 import re
@@ -49,7 +49,7 @@ def build_client(settings: Settings, *, timeout_seconds: float) -> stripe.Stripe
 
 def _session(*, local: bool, timeout_seconds: float) -> requests.Session:
     def read_within_limits(response: requests.Response, **_: object) -> None:
-        """Left to itself, the SDK reads a reply of any size for any time."""
+        """Read the reply here, since the SDK would read one of any size for any time."""
         with response:
             body = read_body(response, time.monotonic() + timeout_seconds)
         response.raw = BytesIO(body)
@@ -60,6 +60,8 @@ def _session(*, local: bool, timeout_seconds: float) -> requests.Session:
 
 
 class Reader:
+    """Makes paced GET requests, and checks the shape of each reply."""
+
     def __init__(self, client: stripe.StripeClient, wait_turn: Callable[[], None]) -> None:
         self._client = client
         self._wait_turn = wait_turn
@@ -73,7 +75,7 @@ class Reader:
         return found
 
     def only(self, shape: type[T], name: str) -> T:
-        """An object of which an account has one."""
+        """Read an object of which an account has one."""
         return self._get(shape, f"/v1/{name}", {})
 
     def page(
@@ -87,7 +89,7 @@ class Reader:
         expand: str | None = None,
         **filters: Any,
     ) -> Listing[R]:
-        """`expand` only saves requests, so it is left off when the key or the server refuses it."""
+        """Read a page. `expand` only saves requests, so it is dropped if it is refused."""
         if since:
             filters["created"] = {"gte": max(0, int(since.timestamp()))}
             filters["created"] |= {"lt": int(until.timestamp())} if until else {}
@@ -127,7 +129,10 @@ class Reader:
 
 
 class Writer:
-    """Unless given one, a request gets a new key, since Stripe replays a 500 for a day."""
+    """Makes paced writes that move no money. Callers look first, so a retry repeats nothing.
+
+    Unless given one, a request gets a new key, since Stripe replays a 500 for a day.
+    """
 
     def __init__(
         self, client: stripe.StripeClient, wait_turn: Callable[[], None], *, api_key: str
@@ -170,7 +175,7 @@ class Writer:
 
 
 def read_account_id(client: stripe.StripeClient) -> str:
-    """Return the id, or "" from a server that tells none.
+    """Return the id of the key's account, or "" from a server that tells none.
 
     Reading the account takes a permission that refunds do not need. Stripe's refusal names the
     account, so a restricted key needs no more than it had.

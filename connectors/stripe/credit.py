@@ -1,4 +1,4 @@
-"""Store credit on a customer's invoice balance, where a credit is a negative amount."""
+"""Keep store credit on a customer's invoice balance, where a credit is a negative amount."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ class _Bill(Billed):
 
 
 def read_account(reader: Reader, payment: str, settings: Settings) -> CreditAccount | None:
-    """A deleted customer has none, and nor has one whom the key may not see."""
+    """Read the payer's credit, or return None if they are deleted or the key may not see them."""
     try:
         reference, customer, currency = _paid_by(reader, payment)
         if customer is None:

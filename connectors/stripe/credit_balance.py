@@ -1,4 +1,4 @@
-"""The part of an invoice that the customer's credit balance paid, as a payment of its own.
+"""Read the part of an invoice that the customer's credit balance paid, as a payment of its own.
 
 Stripe has no object for it, so its reference is the invoice's id with a prefix. It is repaid as
 store credit is, by a credit to that balance.

@@ -1,4 +1,4 @@
-"""Stripe's units, which for some currencies are not ISO 4217 minor units. Nothing is rounded."""
+"""Convert to and from Stripe's units, which are not always ISO 4217's. Nothing is rounded."""
 
 from connectors.connector import Unsupported
 from core.money import DECIMALS, MAX_MINOR, Money
@@ -34,13 +34,13 @@ def from_stripe(amount: int, currency: str) -> int:
 
 
 def signed(amount: int, currency: str) -> int:
-    """As `from_stripe`, for an amount that may be negative."""
+    """Convert an amount that may be negative, as `from_stripe` does."""
     minor = from_stripe(abs(amount), currency)
     return -minor if amount < 0 else minor
 
 
 def _rescale(amount: int, *, have: int, want: int) -> tuple[int, int]:
-    """The amount with another number of decimal places, and what did not fit."""
+    """Return the amount with another number of decimal places, and what did not fit."""
     return divmod(amount * int(10**want), int(10**have))
 
 

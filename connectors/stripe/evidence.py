@@ -1,4 +1,4 @@
-"""Answering a dispute: upload one file, then attach it, staged or submitted."""
+"""Answer a dispute: upload one file, then attach it, staged or submitted."""
 
 from connectors.connector import Unsupported
 from connectors.gateway import EvidenceTerms, Rebuttal
@@ -14,7 +14,7 @@ _AWAITS_EVIDENCE = ("warning_needs_response", "needs_response", "appeal_needs_re
 
 
 def answer(reader: Reader, writer: Writer, rebuttal: Rebuttal, *, submit: bool, key: str) -> None:
-    """The dispute's metadata changes together with its evidence, so it shows what was taken."""
+    """Attach the evidence. The dispute's metadata changes with it, and so shows what was taken."""
     dispute = reader.one(Dispute, "disputes", rebuttal.dispute)
     if not _is_asking(dispute):
         if _has_taken(dispute, key):
@@ -47,7 +47,7 @@ def _has_taken(dispute: Dispute, key: str) -> bool:
 
 
 def _was_begun_by_hand(dispute: Dispute) -> bool:
-    """Submitting sends every field to the bank, so a draft in any of them counts."""
+    """Say whether a person has a draft in any field, since submitting sends all to the bank."""
     held, ours = dispute.evidence, (dispute.metadata or {}).get(_FILE_KEY)
     if dispute.evidence_details and dispute.evidence_details.has_evidence and not ours:
         return True

@@ -1,4 +1,4 @@
-"""Stripe's objects in our words."""
+"""Convert Stripe's charges, refunds and disputes to facts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -39,7 +39,7 @@ _DISPUTE_STATUSES: dict[str | None, DisputeStatus] = {
 
 
 def payment_facts(charge: Charge) -> PaymentFacts:
-    """What the charge alone says. A cancellation may show only on its intent."""
+    """Return what the charge alone says. A cancellation may show only on its intent."""
     currency, status = charge.currency.upper(), _payment_status(charge)
     method = charge.payment_method_details
     return PaymentFacts(
@@ -122,7 +122,7 @@ def leg_id_of(refund: Refund) -> str:
 
 
 def _connect_hold(charge: Charge) -> dict[str, str]:
-    """We send neither `reverse_transfer` nor `refund_application_fee`."""
+    """Hold a Connect charge, as we send neither `reverse_transfer` nor `refund_application_fee`."""
     if charge.source_transfer:
         why = (
             "is a platform's transfer to this account. A refund here goes back to the platform,"
@@ -144,7 +144,7 @@ def _connect_hold(charge: Charge) -> dict[str, str]:
 
 
 def _refunded_minor(charge: Charge, currency: str) -> int:
-    """Before API version basil, the total also counted what was never captured."""
+    """Return the refunded total, less the uncaptured part that versions before basil counted."""
     uncaptured = charge.amount - charge.collected
     return from_stripe(max((charge.amount_refunded or 0) - uncaptured, 0), currency)
 
@@ -160,7 +160,7 @@ def _payment_status(charge: Charge) -> PaymentStatus:
 
 
 def _trace_number(refund: Refund) -> str:
-    """Cards and bank transfers each keep it under the name of their own type."""
+    """Find the bank's reference, which cards and transfers each keep under their own type."""
     details = refund.destination_details or {}
     method = details.get(str(details.get("type", "card")))
     return str(method.get("reference") or "") if isinstance(method, dict) else ""

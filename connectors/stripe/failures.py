@@ -1,4 +1,4 @@
-"""What each failure of the SDK says about the money.
+"""Tell what each failure of the SDK says about the money.
 
 Stripe quotes keys in its errors, so its words are passed on only for a decline, and scrubbed.
 """
@@ -75,7 +75,7 @@ def write_outcome(error: Exception, *, api_key: str) -> Declined | Deferred | Un
 
 
 def _error_body(error: Exception) -> dict[str, object]:
-    """The SDK gives `code` to only some of its errors, so it is read from the reply."""
+    """Read the error from the reply, since the SDK gives `code` to only some of its errors."""
     reply = getattr(error, "json_body", None)
     body = reply.get("error") if isinstance(reply, dict) else None
     return body if isinstance(body, dict) else {}

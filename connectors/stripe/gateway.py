@@ -1,5 +1,3 @@
-"""The gateway contract, for Stripe."""
-
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""Credit that someone gave at Stripe for what an invoice billed. No read of a charge shows it."""
+"""Find credit given at Stripe for what an invoice billed. No read of a charge shows it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +14,7 @@ from core.money import Money
 
 
 def given_elsewhere(reader: Reader, reference: str) -> list[str]:
-    """What cannot be seen is said too, since it may hide some."""
+    """Describe each such credit. What cannot be seen is said too, since it may hide some."""
     found: list[str] = []
     try:
         invoice = reader.one(Invoice, "invoices", reference)
@@ -28,7 +28,7 @@ def given_elsewhere(reader: Reader, reference: str) -> list[str]:
 
 
 def _notes(reader: Reader, invoice: Invoice) -> Iterator[str]:
-    """The part of a note that is a refund is among the payment's refunds."""
+    """Describe credit notes, less their refunds, which are among the payment's own."""
     if invoice.post_payment_credit_notes_amount == 0:
         return
     for note in reader.all(Listing[Note], "credit_notes", invoice=invoice.id):
@@ -42,7 +42,7 @@ def _notes(reader: Reader, invoice: Invoice) -> Iterator[str]:
 
 
 def _prorations(reader: Reader, invoice: Invoice) -> Iterator[str]:
-    """A cancellation or a change of plan credits unused time, at first as a pending item.
+    """Describe credits for unused time, which a cancellation or change of plan leaves as items.
 
     Those are read first, so that one which is invoiced meanwhile is not missed.
     """
@@ -68,7 +68,7 @@ def _prorations(reader: Reader, invoice: Invoice) -> Iterator[str]:
 
 
 def _adjustments(reader: Reader, invoice: Invoice) -> Iterator[str]:
-    """A credit put on the balance by hand names no invoice, so any since this one may be for it."""
+    """Describe credits by hand since the invoice. They name none, so any may be for this one."""
     if not invoice.customer:
         return
     path = f"customers/{invoice.customer}/balance_transactions"

@@ -1,4 +1,4 @@
-"""An invoice as an order. Every amount is one that Stripe charged; none is recomputed."""
+"""Convert an invoice to an order. Every amount is one that Stripe charged; none is recomputed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ def order_of(invoice: Invoice, lines: Sequence[Line], labels: Labels) -> dict[st
 
 
 def _row(line: Line, currency: str, *, included: bool) -> _Row:
-    """An order has one way with tax, so on an invoice with both, included tax is taken out."""
+    """Price a line. On an invoice with both included and added tax, the included is taken out."""
     tax_shares = [
         _TaxShare(tax, signed(tax.amount, currency)) for tax in line.taxes or () if tax.amount
     ]
@@ -72,7 +72,7 @@ def _row(line: Line, currency: str, *, included: bool) -> _Row:
 
 
 def _set_off(credit: _Row, charged: list[_Row]) -> None:
-    """A change of plan credits the old plan's unused time against the new plan's."""
+    """Spread a credit, such as an old plan's unused time, over the charges as a discount."""
     net_minor, tax_minor = -credit.net_minor, -sum(share.minor for share in credit.tax_shares)
     for rows in ([row for row in charged if row.line.period == credit.line.period], charged):
         nets = [row.net_minor for row in rows]
@@ -94,7 +94,7 @@ def _shares(minor: int, weights: list[int]) -> list[int]:
 
 
 def _line(row: _Row, currency: str, labels: Labels) -> dict[str, Any]:
-    """Tiers and prorations have no price for one unit, so such a line counts as one."""
+    """Convert a line. Tiers and prorations have no price for one unit, so they count as one."""
     line, quantity = row.line, row.line.quantity or 1
     quantity = 1 if quantity < 1 or row.price_minor % quantity else quantity
     details = line.pricing.price_details if line.pricing else None

@@ -1,4 +1,4 @@
-"""Finding paid invoices. A key or a server that shows none is no fault: many bill elsewhere."""
+"""Find paid invoices. A key or a server that shows none is no fault: many bill elsewhere."""
 
 import re
 from collections import Counter

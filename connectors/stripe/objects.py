@@ -1,4 +1,4 @@
-"""The fields that we read from Stripe's objects. Only ids and money are required."""
+"""Define the fields that we read from Stripe's objects. Only ids and money are required."""
 
 import re
 from typing import Annotated, Any, Generic, TypeVar
@@ -9,7 +9,7 @@ _ID = "[A-Za-z0-9_-]{1,255}"
 
 
 def is_id(text: str) -> bool:
-    """Whether it can stand in a path and still name an object. `search` names a route."""
+    """Say whether text can stand in a path and still name an object. `search` names a route."""
     return re.fullmatch(_ID, text) is not None and text != "search"
 
 
@@ -159,7 +159,7 @@ class Dispute(Resource):
 
 
 class Adjustment(Resource):
-    """A change to a customer's invoice balance."""
+    """Holds a change to a customer's invoice balance."""
 
     amount: int
     currency: str
@@ -182,7 +182,7 @@ class BalanceTransaction(Resource):
 
 
 class Source(Resource):
-    """What moved the balance: a charge, a refund, a dispute, or one of many other things."""
+    """Holds what moved the balance: a charge, a refund, a dispute, or one of many other things."""
 
     amount: int | None = None
     amount_captured: int | None = None
@@ -202,7 +202,7 @@ class Movement(BalanceTransaction):
 
 
 class Subject(Object):
-    """What an event is about. It keeps the API version of its endpoint, so little is assumed."""
+    """Holds what an event is about. It keeps its endpoint's API version, so little is assumed."""
 
     id: Link = None
     charge: Link = None

@@ -1,4 +1,4 @@
-"""Piecing a payment together from its charge, intent, customer, refunds and disputes."""
+"""Piece a payment together from its charge, intent, customer, refunds and disputes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +21,7 @@ from connectors.stripe.objects import (
 
 
 class Emails:
-    """Customers' emails for the length of one read. A payment is still usable without one."""
+    """Caches customers' emails for one read. A payment is still usable without one."""
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
@@ -54,7 +54,7 @@ def find_charge(reader: Reader, reference: str) -> Charge:
 
 
 def describe(reader: Reader, charge: Charge, emails: Emails) -> PaymentFacts:
-    """The payment without its refunds and disputes."""
+    """Return the payment without its refunds and disputes."""
     facts = payment_facts(charge)
     if facts.status is PaymentStatus.AUTHORISED and facts.parent:
         with suppress(NotFound):
@@ -85,7 +85,7 @@ def refunds_of(reader: Reader, charge: Charge) -> tuple[RefundFacts, ...]:
 def disputes_of(
     reader: Reader, charge: Charge, refunds: tuple[RefundFacts, ...]
 ) -> tuple[DisputeFacts, ...]:
-    """A list that cannot be had is excused only when the charge shows no sign of a dispute."""
+    """Read a charge's disputes. A refused list is excused only if the charge hints at none."""
     try:
         disputes = list(reader.all(Listing[Dispute], "disputes", charge=charge.id))
     except (NotPermitted, NotServed):
@@ -100,7 +100,7 @@ def disputes_of(
 
 
 def is_release(reader: Reader, refund: Refund, charge: Charge) -> bool:
-    """Whether this "refund" only gave back an authorisation, as before API version basil.
+    """Say whether a "refund" only gave back an authorisation, as before API version basil.
 
     A real refund can have the same amount as the uncaptured remainder, so the balance decides.
     In doubt it counts as a refund, which can only lower what we would pay.

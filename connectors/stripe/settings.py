@@ -1,5 +1,3 @@
-"""A Stripe connection's settings."""
-
 import re
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""What follows the refund of an invoice: its credit note, and the end of its subscription."""
+"""Follow up the refund of an invoice: issue its credit note, and end its subscription."""
 
 from datetime import datetime
 from typing import Any
@@ -15,7 +15,7 @@ _OVER = ("canceled", "incomplete_expired")
 
 
 def issue_credit_note(reader: Reader, writer: Writer, note: CreditNote, *, key: str) -> str:
-    """It never has `refund_amount` or `credit_amount`, either of which would repay again."""
+    """Issue a note once, without `refund_amount` or `credit_amount`, which would repay again."""
     for known in reader.all(Listing[Note], "credit_notes", invoice=note.invoice):
         linked = {each.refund for each in known.refunds} & note.refunds.keys()
         if known.status == "void":
@@ -45,7 +45,7 @@ def issue_credit_note(reader: Reader, writer: Writer, note: CreditNote, *, key: 
 def end(
     reader: Reader, writer: Writer, reference: str, *, invoice: str, at: datetime | None
 ) -> Ending:
-    """Proration is turned off each time: the refund has already paid for the unused time."""
+    """End a subscription with no proration, since the refund has already paid for unused time."""
     subscription = reader.one(Subscription, "subscriptions", reference)
     path = f"subscriptions/{subscription.id}"
     if subscription.status in _OVER:

@@ -1,4 +1,4 @@
-"""Registering the webhook, checking its signature, and finding the payment that it is about."""
+"""Register and check Stripe's webhook, and list its events, each reduced to a payment to read."""
 
 from datetime import UTC, datetime
 
@@ -32,7 +32,7 @@ _LISTED_EVENTS = sorted({*EVENTS, *_SALE_EVENTS})
 
 
 def register(reader: Reader, writer: Writer, url: str) -> str:
-    """Returns the secret. Stripe shows that only once, so a new endpoint replaces the old."""
+    """Register a new endpoint in place of the old, and return its secret, which shows only once."""
     collection = "webhook_endpoints"
     old = [e.id for e in reader.all(objects.Listing[objects.Endpoint], collection) if e.url == url]
     new = writer.post(
@@ -105,7 +105,7 @@ def list_events(reader: Reader, *, since: datetime, cursor: str | None) -> Page[
 
 
 def _listed_event(event: objects.PastEvent) -> ListedEvent:
-    """An event in a shape that we cannot read still says that something happened."""
+    """Convert an event. One in a shape that we cannot read still says that something happened."""
     try:
         payment, invoice = _payment_of(event), _invoice_of(event)
         if event.data and event.type.startswith("charge.") and event.type in _SALE_EVENTS:

@@ -1,4 +1,4 @@
-"""Zendesk Support, through its REST API."""
+"""Connect to Zendesk Support through its REST API."""
 
 from connectors.zendesk.desk import ZendeskHelpDesk
 

@@ -1,4 +1,4 @@
-"""Reading and answering Zendesk's tickets."""
+"""Read and answer Zendesk's tickets."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -96,7 +96,7 @@ class ZendeskHelpDesk(RestDesk[Settings]):
         return []
 
     def _end_users(self, comments: list[objects.Comment], known: list[objects.User]) -> set[str]:
-        """The users that come with comments are promised to cover only those in copy."""
+        """Return the ids of end users, looking up authors, as comments bring only those in copy."""
         roles = {"-1": "system"} | {user.id: user.role for user in known}
         for author in sorted({comment.author_id for comment in comments} - roles.keys()):
             with suppress(NotFound):

@@ -1,4 +1,4 @@
-"""Zendesk's records, as far as we read them."""
+"""Define Zendesk's records, as far as we read them."""
 
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -100,7 +100,7 @@ class Metadata(Object):
 
     @property
     def doubts_author(self) -> bool:
-        """Not by `trusted`, which a file that is too big also turns off."""
+        """Say whether a flag doubts the author. `trusted` is no guide: a big file clears it."""
         return not DOUBTS.isdisjoint(self.flags)
 
 
@@ -115,7 +115,7 @@ class Comment(Object):
     via: Via = Via()
 
     def message(self, requester: User, end_users: set[str]) -> Message:
-        """An agent can be a ticket's requester, even the one under whose name we write."""
+        """Convert a comment. The requester can be an agent, even the one that we write as."""
         ours = requester.role != "end-user" and self.via.channel == "api"
         if self.author_id == requester.id and self.public and not ours:
             voice = Voice.CUSTOMER
@@ -152,7 +152,7 @@ class LogEvent(Object):
 
     @property
     def is_chat(self) -> bool:
-        """The log repeats the comments, without their flags."""
+        """Say whether this is a chat message. The log also repeats comments, less their flags."""
         return self.type != "Comment" and bool(self.content.text or self._files())
 
     def _files(self) -> tuple[Attachment, ...]:
@@ -184,7 +184,7 @@ class Change(Object):
     via: Via = Via()
 
     def adds(self, tag: str) -> bool:
-        """A trigger's change stands in the audit of whoever set it off, and counts as theirs."""
+        """Say whether this adds the tag. A trigger's change counts for whoever set it off."""
         return (
             self.field_name == "tags"
             and tag in _tags(self.value)

@@ -1,5 +1,3 @@
-"""A Zendesk connection's settings."""
-
 from connectors.http import fields
 from connectors.rest_desk import settings as shared
 from core.errors import Invalid

@@ -1,4 +1,4 @@
-"""Checking a webhook's signature, and what we subscribe to."""
+"""Check a webhook's signature, and say what we subscribe to."""
 
 import hmac
 from base64 import b64encode
@@ -19,7 +19,7 @@ class _Detail(Object):
 
 
 class _Event(Object):
-    """One that is subscribed to, or a trigger's own body."""
+    """Holds an event that is subscribed to, or a trigger's own body."""
 
     type: str = ""
     detail: _Detail = _Detail()

@@ -1,4 +1,4 @@
-"""Driving any gateway's connector against its stand-in, and where a gateway departs from the rest.
+"""Driving any gateway's connector against its simulator, and where a gateway departs from the rest.
 
 A difference never skips a test: the contract asserts what happens instead. What a connector
 declares itself, such as `evidence_terms` or `refund_window`, is not repeated here.
@@ -36,7 +36,7 @@ def connect(sandbox, *, timeout_seconds=10, pace=lambda rate: None, **settings):
 
 
 def instruct(gateway, payment, amount_minor, *, marker="leg_1", cancel=False):
-    """As the sender does it: from a read, and not from the stand-in's own record."""
+    """As the sender does it: from a read, and not from the simulator's own record."""
     facts = gateway.read_payment(payment.id)
     return Instruction(
         marker=marker,

@@ -1,4 +1,4 @@
-"""What the sender and the sync rely on, asked of every gateway that has a stand-in.
+"""What the sender and the sync rely on, asked of every gateway that has a simulator.
 
 A new gateway joins with a line in `sandbox/kinds.py` and one in `gateways.DIFFERENCES`.
 """

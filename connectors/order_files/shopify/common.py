@@ -1,4 +1,4 @@
-"""What both of Shopify's layouts say in the same way."""
+"""Read what both of Shopify's layouts say in the same way."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -53,7 +53,7 @@ UNPAID = ("pending", "unpaid", "authorized", "voided", "expired")
 
 @dataclass
 class Item:
-    """A line, or the shipping as one unit."""
+    """Holds a line, or the shipping as one unit."""
 
     row: Row
     quantity: int
@@ -141,7 +141,7 @@ def already_refunded(order: OrderRows, key: str, minor: int | None) -> BadCell:
 def document(
     order: OrderRows, items: list[Item], shipping: Item, *, discount_minor: int, tax_included: bool
 ) -> Json:
-    """All but the payments."""
+    """Build the order's document, all but its payments."""
     currency = order.currency
     tags = order.shared("tags", str) or ""
     flags = [tag.strip() for tag in tags.split(",") if 0 < len(tag.strip()) <= 64]
@@ -177,7 +177,7 @@ def document(
 
 
 def _status(order: OrderRows) -> str:
-    """Shopify's files tell of dispatch, never of delivery."""
+    """Read the order's status. Shopify's files tell of dispatch, never of delivery."""
 
     def stage(text: str) -> str:
         if plain(text) not in _STAGES:
@@ -190,5 +190,5 @@ def _status(order: OrderRows) -> str:
 
 
 def _line_status(row: Row) -> str | None:
-    """Any other word, such as the `not_eligible` of a tip, leaves the line with the order's."""
+    """Read a line's own status. Any other word, such as a tip's `not_eligible`, gives None."""
     return _STAGES.get(plain(row.cells.get("line_fulfilment", "")))

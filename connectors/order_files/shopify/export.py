@@ -1,10 +1,10 @@
-"""The admin's export: a row for each line, with the order's own figures in its first row."""
+"""Read the admin's export: a row for each line, with the order's figures in its first row."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from connectors.order_files.entries import Entry
-from connectors.order_files.gathering import entries
+from connectors.order_files.groups import entries
 from connectors.order_files.options import Options
 from connectors.order_files.rows import OrderRows, identifier
 from connectors.order_files.shopify import common, taxes
@@ -69,7 +69,7 @@ def _build(order: OrderRows, options: Options) -> Entry:
 
 
 def _discounts(order: OrderRows, items: list[Item]) -> tuple[int, int]:
-    """The order's discount on its goods, and the one on its shipping.
+    """Return the order's discount on its goods, and the one on its shipping.
 
     Discount Amount lumps both with the lines' own. Subtotal is what the goods came to after them.
     """
@@ -91,7 +91,7 @@ def _discounts(order: OrderRows, items: list[Item]) -> tuple[int, int]:
 def _fit(
     order: OrderRows, *, goods: int, tax: int, total: int, shipping_discount: int
 ) -> tuple[int, bool]:
-    """The shipping as charged, and whether prices include tax: only the total tells."""
+    """Work out from the total what shipping was charged, and whether prices include tax."""
     listed = order.shared("shipping", order.minor) or 0
     fitting = {
         (shipping, included and tax > 0)

@@ -1,4 +1,4 @@
-"""The layout for migrations: any row may hold a line, a transaction and a shipping line."""
+"""Read the migration layout, in which any row may hold a line, a transaction and shipping."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import partial
 
 from connectors.order_files.entries import Entry
-from connectors.order_files.gathering import entries
+from connectors.order_files.groups import entries
 from connectors.order_files.options import Options
 from connectors.order_files.rows import BadCell, OrderRows
 from connectors.order_files.shopify import common
@@ -82,7 +82,7 @@ def _item(order: OrderRows, row: Row) -> Item | None:
 
 
 def _rate(text: str) -> str:
-    """The file's 0.13 as the label 13%."""
+    """Write the file's 0.13 as the label 13%."""
     found = re.fullmatch(r"0[.,]([0-9]{1,8})", text)
     return f"{(Decimal(f'0.{found[1]}') * 100).normalize():f}%" if found else text[:64]
 
@@ -92,7 +92,7 @@ def _sum(order: OrderRows, key: str) -> int:
 
 
 def _discount(order: OrderRows, shipping: Item) -> int:
-    """The discount on the goods. One on the shipping is taken off `shipping`."""
+    """Return the discount on the goods. One on the shipping is taken off `shipping`."""
     minor = order.shared("order_discount", order.minor) or 0
     kind = order.shared("discount_type", plain) or "fixedamount"
     if kind == "shipping" and minor <= shipping.price_minor:
@@ -105,7 +105,7 @@ def _discount(order: OrderRows, shipping: Item) -> int:
 
 
 def _transactions(order: OrderRows) -> Counter[str]:
-    """The sums that succeeded, by kind."""
+    """Sum the transactions that succeeded, by kind."""
     moved: Counter[str] = Counter()
     for row in order.rows:
         if "transaction" in row.cells and order.needed(row, "outcome", plain) == "success":

@@ -1,4 +1,4 @@
-"""Placing the export's taxes, which it gives only for the whole order, on lines and shipping.
+"""Place the export's taxes, which it gives only for the whole order, on lines and shipping.
 
 A tax is shared pro rata only where that is known to be true: there is one thing that it could be
 on, or the rate in its name shows what it was charged on, or the user says so. The amounts are
@@ -61,7 +61,7 @@ def place(
 
 
 def _named(order: OrderRows, tax_minor: int) -> list[tuple[str, int]]:
-    """Each tax's rate and amount; or, unless they add up, the whole tax with no rate."""
+    """Return each tax's rate and amount; or, unless they add up, the whole tax with no rate."""
     taxes = []
     for number in NUMBERS:
         if minor := order.shared(f"tax{number}", order.minor):
@@ -77,5 +77,5 @@ def _fraction(rate: str) -> Fraction:
 
 
 def _fits(base: Base, rate: Fraction, minor: int) -> bool:
-    """Within the rounding of one minor unit a line."""
+    """Say whether the rate on this base gives the tax, within one minor unit a line."""
     return bool(rate and base) and abs(rate * sum(price for _, price in base) - minor) <= len(base)

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from connectors.order_files import gathering
+from connectors.order_files import groups
 from refunddesk.admin.merchants import add_merchant
 from refunds.models import Order
 
@@ -188,7 +188,7 @@ def test_a_stated_total_is_checked(merchant, run):
 
 
 def test_an_order_past_the_limit_is_refused_and_its_rows_counted(merchant, run):
-    lines = ["A,2026-07-01,,MUG,1,5"] * (gathering.MAX_ROWS_PER_ORDER + 1)
+    lines = ["A,2026-07-01,,MUG,1,5"] * (groups.MAX_ROWS_PER_ORDER + 1)
     done = run(table(*lines, "B,2026-07-01,,MUG,1,5"), *OPTIONS)
     assert done.faults == [(2, "reference", "too_many_lines")]
     assert done.report["rows"]["total"] == len(lines) + 1

@@ -1,4 +1,4 @@
-"""Bringing a table's rows together by order, and making an entry of each order."""
+"""Group a table's rows by order, and make an entry of each order."""
 
 import marshal
 from collections.abc import Callable, Iterable, Iterator
@@ -76,7 +76,7 @@ def _observed(rows: Iterable[Row], layout: Layout, notation: Notation) -> Iterat
 
 
 def _assigned(rows: Iterable[Row], layout: Layout) -> Iterator[tuple[str, Row]]:
-    """Each row with its order's reference.
+    """Yield each row with its order's reference.
 
     A row without one is bad. It is counted with a neighbouring order that it could be a line of,
     so that this order is not stored in part.
