@@ -2,8 +2,8 @@
 
 from django.test import Client as HttpClient
 
+from refunddesk.connection_setup.connect import connect
 from refunds.models import Case
-from workflows.connections import connect
 
 CUSTOMER = "c17@example.com"
 

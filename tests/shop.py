@@ -15,6 +15,7 @@ from core.money import Money, parse_amount
 from ledger.models import Posting
 from policies.versions import publish
 from refunddesk.admin.merchants import add_merchant, operator
+from refunddesk.connection_setup.connect import connect
 from refunddesk.operations import kill_switch
 from refunddesk.restores import suspensions
 from refunddesk.verification import verify
@@ -22,7 +23,6 @@ from refunddesk.worker import runner, sweep
 from refunds.models import Case
 from tests.factories import OrderFactory, RequestFactory
 from workflows import outbox
-from workflows.connections import connect
 from workflows.models import Job
 
 PASSWORD = "correct horse battery"

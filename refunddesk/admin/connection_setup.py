@@ -10,6 +10,8 @@ from connectors.kinds import CONNECTORS, GATEWAYS
 from core.errors import Invalid, Unavailable
 from core.models import Actor, Connection, Merchant
 from core.roles import require_admin
+from refunddesk.connection_setup import resume
+from refunddesk.connection_setup.connect import connect
 from refunddesk.gateway_sync import sync
 from refunddesk.worker import inbound_webhooks
 from workflows import connections
@@ -94,13 +96,13 @@ def change(
                 f"Type this again, since \u201c{setting.label}\u201d has changed.", field=kept[0]
             )
     values = {**{name: stored[name] for name in kept}, **typed}
-    connections.connect(connection.kind, values, name=connection.name, by=by)
+    connect(connection.kind, values, name=connection.name, by=by)
 
 
 def try_key(connection: Connection, *, by: Actor) -> None:
     """A paused connection goes back to work if its key does."""
     try:
-        connections.test_again(connection, by=by)
+        resume.test_again(connection, by=by)
     except ConnectorError as error:
         raise Unavailable(f"The test of {connection.name} failed. {error}") from None
 
@@ -137,5 +139,5 @@ def register_webhook(connection: Connection, *, by: Actor) -> str:
         raise problem(f"The webhook of {connection.name} was not registered. {error}") from None
     connection.refresh_from_db()  # its key may have been replaced during the call
     values = connection.decrypt() | given
-    connections.connect(connection.kind, values, name=connection.name, by=by, typed=False)
+    connect(connection.kind, values, name=connection.name, by=by, typed=False)
     return address

@@ -8,7 +8,8 @@ from core.errors import Conflict, Invalid
 from core.models import Actor, Connection
 from core.unit_of_work import UnitOfWork
 from refunddesk.admin.permissions import administering
-from refunddesk.gateway_sync import gateway_accounts
+from refunddesk.connection_setup import gateway_accounts
+from refunddesk.connection_setup.resume import unpause
 from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
@@ -85,7 +86,7 @@ def _pass_to_twin(uow: UnitOfWork, connection: Connection) -> None:
         list(payments.select_for_update(no_key=True).order_by("pk").values_list("pk"))
         payments.update(connection=twin)
         if twin.pause_code == Connection.DUPLICATE:
-            connections.unpause(uow, twin)
+            unpause(uow, twin)
         else:
             connections.revisit_unsent(twin)
 

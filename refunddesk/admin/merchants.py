@@ -1,6 +1,5 @@
 """Creating merchants."""
 
-import re
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -8,16 +7,11 @@ from core.documents import about
 from core.errors import Invalid
 from core.models import Actor, Connection, Merchant
 from core.money import parse_currency
+from core.names import require_slug
 from core.unit_of_work import UnitOfWork, begin
 from refunds.models import Case
 
 OPERATOR = "command line"
-
-
-def require_slug(text: str, *, field: str) -> str:
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,49}", text):
-        raise Invalid("Use up to 50 lower-case letters, digits, - and _.", field=field)
-    return text
 
 
 @cache

@@ -23,7 +23,9 @@ from connectors.http.read_meter import meter_reads
 from core.models import Connection
 from core.read_order import Read, begin_read
 from refunddesk.billing import invoices
-from refunddesk.gateway_sync import account_checks, gateway_accounts, listed_events, unreadable
+from refunddesk.connection_setup import gateway_accounts, resume
+from refunddesk.connection_setup.gateway_accounts import flag_duplicate
+from refunddesk.gateway_sync import account_checks, listed_events, unreadable
 from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.gateway_sync.webhooks import prompt_reads
 from refunds.models import Dispute, GatewayRefund, Payment
@@ -108,9 +110,9 @@ def _probe(connection: Connection, *, quiet_for: timedelta) -> timedelta:
     holders = gateway_accounts.holders().exclude(account_id="")
     with meter_reads() as meter, suppress(BadKey, connections.Paused):
         if duplicate and (holder := holders.filter(account_id=connection.account_id).first()):
-            connections.flag_duplicate(connection, holder)
+            flag_duplicate(connection, holder)
         elif duplicate or connection.pause_code == connections.BAD_KEY:
-            connections.test_again(connection, by=None)
+            resume.test_again(connection, by=None)
     return read_budget.sync_delay(connection, reads=meter.reads, quiet_for=quiet_for)
 
 

@@ -4,9 +4,10 @@ import pytest
 
 from connectors import kinds
 from connectors.connector import Connector, Unreachable
+from refunddesk.connection_setup.connect import connect
 from tests.shop import own_account
 from workflows import connections
-from workflows.connections import connect, connector_of
+from workflows.connections import connector_of
 
 PLUG_IN = """
 from connectors.connector import Connector

@@ -9,6 +9,7 @@ from datetime import timedelta
 
 import pytest
 
+from refunddesk.connection_setup.connect import connect
 from sandbox.help_desks import HELP_DESKS
 from sandbox.paypal import PayPalSandbox
 from sandbox.shopify import ShopifySandbox
@@ -17,7 +18,6 @@ from sandbox.slack import SlackSandbox
 from tests.help_desk import CUSTOMER, Desk
 from tests.shop import Shop, body
 from tests.web.desk.visitor import Visitor
-from workflows.connections import connect
 
 MUGS = Item(title="Mug", sku="MUG", quantity=2, price=5000, discount=2000, tax=800)
 PAID = "We have refunded 44.00 USD"

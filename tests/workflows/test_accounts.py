@@ -11,13 +11,13 @@ from core.errors import Invalid
 from core.models import Connection
 from refunddesk.admin.disconnect import disconnect
 from refunddesk.admin.merchants import add_merchant, operator
+from refunddesk.connection_setup.connect import connect
 from refunddesk.verification import verify
 from refunds.models import Payment
 from sandbox.stripe import StripeSandbox
 from tests.shop import Shop, own_account
 from tests.web.desk.visitor import Visitor
 from workflows import outbox
-from workflows.connections import connect
 
 every_gateway = pytest.mark.parametrize("kind", ["stripe", "paypal", "square", "shopify"])
 

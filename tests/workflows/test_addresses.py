@@ -11,6 +11,7 @@ from core.errors import Invalid
 from core.network import Reach
 from refunddesk.admin import connection_setup
 from refunddesk.cli import ports
+from refunddesk.connection_setup.connect import connect
 from sandbox.kinds import ALL_SANDBOXES
 from sandbox.own_system import OwnSystemSandbox
 from tests.receiver import Receiver
@@ -35,13 +36,13 @@ def test_an_admin_of_a_public_server_reaches_its_loopback_by_no_connector(admin,
             for host in ("127.0.0.1", "localhost"):
                 values = server.settings | {"base_url": server.url.replace("127.0.0.1", host)}
                 with pytest.raises(Invalid, match="REFUNDDESK_PRIVATE_NETWORKS"):
-                    connections.connect(kind, values, name=f"{kind}-2", by=admin)
+                    connect(kind, values, name=f"{kind}-2", by=admin)
             assert server.request_counts() == {}, kind
 
 
 def test_a_sandbox_that_an_admin_named_is_left_alone_once_the_server_is_public(admin, settings):
     with ALL_SANDBOXES["stripe"]() as server:
-        stored = connections.connect("stripe", server.settings, name="second", by=admin)
+        stored = connect("stripe", server.settings, name="second", by=admin)
         calls = server.request_counts()
         settings.PUBLIC_URL = PUBLIC
         restart()
@@ -53,14 +54,14 @@ def test_a_sandbox_that_an_admin_named_is_left_alone_once_the_server_is_public(a
 def test_an_admin_may_change_an_operators_connection_but_not_its_address(shop, admin, settings):
     settings.PUBLIC_URL = PUBLIC
     values = shop.sandbox.settings | {"requests_per_second": 7}
-    assert connections.connect("stripe", values, name="stripe", by=admin).by_operator
+    assert connect("stripe", values, name="stripe", by=admin).by_operator
     with Receiver() as other, pytest.raises(Invalid, match="private address"):
-        connections.connect("stripe", values | {"base_url": other.url}, name="stripe", by=admin)
+        connect("stripe", values | {"base_url": other.url}, name="stripe", by=admin)
 
 
 def test_a_command_that_passes_on_an_admins_settings_does_not_vouch_for_them(shop, admin):
     with ALL_SANDBOXES["stripe"]() as server:
-        stored = connections.connect("stripe", server.settings, name="second", by=admin)
+        stored = connect("stripe", server.settings, name="second", by=admin)
         connection_setup.register_webhook(stored, by=shop.operator)
     stored.refresh_from_db()
     assert not stored.by_operator
@@ -115,7 +116,7 @@ def test_the_token_of_an_own_system_may_come_from_another_host(shop):
         declaration += "report_refund: {path: '/rest/refunds/{{ key }}'}"
         values = system.settings | {"declaration": declaration}
 
-        connections.connect("http", values, name="erp", by=shop.operator)
+        connect("http", values, name="erp", by=shop.operator)
 
         assert [(post.path, post.body) for post in provider.posts] == [
             ("/t/token?p=1", b"grant_type=client_credentials&audience=erp")
@@ -124,5 +125,5 @@ def test_the_token_of_an_own_system_may_come_from_another_host(shop):
 
         moved = values | {"declaration": declaration.replace("/t/", "/other/")}
         with pytest.raises(Invalid, match="private address"):
-            connections.connect("http", moved, name="erp", by=shop.add_person("admin").actor)
+            connect("http", moved, name="erp", by=shop.add_person("admin").actor)
         assert len(provider.posts) == 1

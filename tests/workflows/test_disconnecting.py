@@ -6,6 +6,8 @@ from django.core.management import CommandError, call_command
 from core.errors import Conflict, Invalid
 from core.models import Connection
 from refunddesk.admin.disconnect import disconnect
+from refunddesk.admin.rails import set_rail
+from refunddesk.connection_setup.connect import connect
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.operations import doctor, kill_switch
 from refunds.models import LegKind
@@ -13,9 +15,7 @@ from sandbox.slack import SlackSandbox
 from tests.shop import charge_of, check, own_account
 from tests.web.desk.visitor import Visitor
 from tests.workflows.test_accounts import as_released, paid_case
-from workflows.connections import connect
 from workflows.models import Job
-from workflows.payouts.rails import set_rail
 from workflows.review import failed_refunds
 
 

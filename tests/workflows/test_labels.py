@@ -12,12 +12,13 @@ from core.errors import Invalid
 from refunddesk.compliance.customers import Who
 from refunddesk.compliance.erase import erase_customer
 from refunddesk.compliance.personal_data import export_customer
+from refunddesk.connection_setup.connect import connect
 from refunddesk.integration_tasks import tasks
 from refunddesk.returns import labels
 from sandbox.easypost import EasyPostSandbox, server
 from tests.shop import POLICY, body, check
 from tests.workflows.test_returns import receive
-from workflows.connections import connect, connector_of
+from workflows.connections import connector_of
 from workflows.review.identity import confirm_identity
 from workflows.review.reopen import reopen
 

@@ -8,10 +8,11 @@ from django.utils import timezone
 
 from connectors.shop import OrderSource
 from core.errors import Invalid
+from refunddesk.connection_setup.connect import connect
 from sandbox.own_system import OwnSystemSandbox
 from tests.shop import POLICY, body
 from tests.workflows.test_returns import receive
-from workflows.connections import connect, connector_of
+from workflows.connections import connector_of
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "own_systems"
 NUMBER = 'A/7?x=1 <&"\\é>'

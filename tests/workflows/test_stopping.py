@@ -10,6 +10,7 @@ from approvals.models import Client
 from connectors.connector import Throttled
 from core.errors import Conflict
 from refunddesk.clients.grants import revoke
+from refunddesk.connection_setup import resume
 from refunddesk.operations import kill_switch
 from refunds.models import GatewayRefund
 from tests.shop import body, charge_of
@@ -138,7 +139,7 @@ def test_a_key_that_cannot_write_stays_paused_until_a_person_acts(shop):
     shop.work(sync=True)
     assert shop.kinds() == ["connection_paused"]
     shop.sandbox.add_api_key(shop.sandbox.api_key)
-    connections.test_again(shop.connection, by=shop.operator)
+    resume.test_again(shop.connection, by=shop.operator)
     shop.work()
     assert shop.state(case) == "verified"
 

@@ -14,12 +14,12 @@ from approvals.people import add_person
 from core.models import Actor, Connection, Role
 from core.money import Money, format_amount, share
 from policies.versions import publish
+from refunddesk.connection_setup.connect import connect
 from refunddesk.worker import runner
 from refunds.models import Case
 from sandbox.stripe import StripeSandbox
 from workflows import outbox
 from workflows.confirm import payment_reads
-from workflows.connections import connect
 from workflows.intake.order_document import OrderDocument
 from workflows.intake.orders import save_order
 from workflows.intake.refund_requests import request_refund

@@ -12,6 +12,7 @@ from core.models import Connection, Role
 from refunddesk.admin.merchants import operator
 from refunddesk.cli.demo.cases import APRON, MUGS
 from refunddesk.cli.demo.shop import SHIPPING_MINOR, DemoShop, Item
+from refunddesk.connection_setup.connect import connect
 from refunddesk.returns.receipts import ReturnDocument, record_return
 from refunddesk.tickets.task_triggers import prompt_read
 from refunddesk.worker import runner
@@ -21,7 +22,6 @@ from sandbox.help_desks.zendesk import ZendeskSandbox
 from sandbox.paypal import PayPalSandbox
 from sandbox.shopify import ShopifySandbox, records
 from workflows import outbox
-from workflows.connections import connect
 
 SETTINGS = {
     "shopify": {"executors": "paypal=paypal"},

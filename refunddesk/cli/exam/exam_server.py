@@ -11,10 +11,10 @@ from policies.versions import publish
 from refunddesk.admin.merchants import operator
 from refunddesk.cli.exam.shop import PracticeShop
 from refunddesk.cli.exam.tasks import generate
+from refunddesk.connection_setup.connect import connect
 from refunddesk.exams import exams
 from refunddesk.exams.models import Exam
 from sandbox.stripe import StripeSandbox
-from workflows.connections import connect
 
 POLICY = """
 name: practice

@@ -17,11 +17,11 @@ from core.roles import require_role
 from refunddesk.admin import connection_setup
 from refunddesk.admin import disconnect as admin_disconnect
 from refunddesk.admin.checklist import checklist
+from refunddesk.connection_setup.connect import connect
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import posted, refusal_on
 from refunddesk.web.common.pages import page, reporting
 from refunddesk.web.common.settings_access import record, settings_page, visitor
-from workflows.connections import connect
 
 MAX_SETTING = 4000
 MAX_LONG_SETTING = 50_000

@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from core.models import Connection
+from refunddesk.admin.rails import set_rail
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import note_field, posted, refusal_on
 from refunddesk.web.common.pages import page
 from refunddesk.web.common.settings_access import settings_page, visitor
-from workflows.payouts.rails import MAX_DAYS, Rail, set_rail
+from workflows.payouts.rails import MAX_DAYS, Rail
 
 
 class RailForm(EditForm):

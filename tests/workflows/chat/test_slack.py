@@ -9,11 +9,12 @@ from connectors.team_chat import Notice
 from core.errors import Invalid
 from core.unit_of_work import begin
 from refunddesk.chat.models import ChatPost
+from refunddesk.connection_setup.connect import connect as add_connection
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from sandbox.slack import SlackSandbox
 from tests.shop import POLICY, body
-from workflows import connections, follow_ups
+from workflows import follow_ups
 from workflows.models import FollowUp, Job
 from workflows.review.reopen import reopen
 
@@ -28,7 +29,7 @@ def slack(shop):
 
 
 def connect(shop, slack, **more):
-    return connections.connect("slack", slack.settings | more, name="slack", by=shop.operator)
+    return add_connection("slack", slack.settings | more, name="slack", by=shop.operator)
 
 
 def said(slack, *channel):

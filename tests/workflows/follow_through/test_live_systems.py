@@ -5,6 +5,7 @@ import pytest
 from core.models import Connection
 from ledger.models import Entry
 from ledger.reconciliation import match_refunds
+from refunddesk.connection_setup.connect import connect
 from sandbox.help_desks import HELP_DESKS
 from sandbox.own_system import OwnSystemSandbox
 from sandbox.paypal import PayPalSandbox
@@ -13,7 +14,6 @@ from sandbox.shopify.records import Tender
 from tests.help_desk import Desk
 from tests.workflows.shops.conftest import Store
 from tests.workflows.test_own_systems import EXAMPLES, sell
-from workflows.connections import connect
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from django.core.management import CommandError
 from core.errors import Conflict, Invalid
 from core.models import AuditEvent
 from ledger.models import Break, Entry, Report, SettlementRow
+from refunddesk.admin.rails import set_rail
 from refunddesk.finance import differences, resolve_breaks
 from tests.books import ago, as_csv, kinds, row, span
 from workflows.follow_ups import still_open
-from workflows.payouts.rails import set_rail
 
 
 def everything(books):

@@ -1,9 +1,9 @@
 import pytest
 
+from refunddesk.connection_setup.connect import connect
 from sandbox.shopify import ShopifySandbox
 from sandbox.shopify.records import Item
 from tests.shop import Shop, body
-from workflows.connections import connect
 
 EMAIL = "c17@example.com"
 MUGS = Item(title="Mug", sku="MUG", quantity=2, price=5000, discount=2000, tax=800)

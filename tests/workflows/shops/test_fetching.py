@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from refunddesk.bulk.bulk_approval import approve_all
+from refunddesk.connection_setup.connect import connect
 from refunddesk.shops.fetch_orders import fetch_orders
 from refunds.models import Order
 from sandbox.own_system import OwnSystemSandbox
@@ -14,7 +15,6 @@ from tests.factories import OrderFactory
 from tests.shop import body
 from tests.workflows.shops.conftest import EMAIL, MUGS
 from tests.workflows.test_own_systems import plug_in, sell
-from workflows.connections import connect
 
 
 def test_an_order_is_fetched_by_its_name_as_it_was_charged(store):

@@ -13,6 +13,7 @@ from core.unit_of_work import begin
 from refunddesk.compliance.customers import Who
 from refunddesk.compliance.erase import erase_customer
 from refunddesk.compliance.personal_data import export_customer
+from refunddesk.connection_setup.connect import connect
 from refunddesk.tickets.models import Ticket
 from refunddesk.web.desk.parts import next_case
 from sandbox.shopify import ShopifySandbox
@@ -20,7 +21,6 @@ from tests.factories import LineFactory
 from tests.help_desk import CUSTOMER
 from tests.shop import body, check
 from tests.workflows.shops.conftest import MUGS
-from workflows.connections import connect
 
 BROKEN = "One mug from order #1001 arrived broken."
 

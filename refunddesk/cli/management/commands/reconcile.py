@@ -9,11 +9,11 @@ from connectors.reports.mapping import ColumnMapping
 from core.documents import about
 from core.errors import Invalid, Unavailable
 from core.models import Actor, Connection
+from core.names import require_slug
 from core.yaml_text import BooleanYamlLoader, read_yaml_file
 from ledger import queries
 from ledger.coverage import Coverage
 from ledger.models import Break
-from refunddesk.admin.merchants import require_slug
 from refunddesk.cli import arguments, base
 from refunddesk.finance.import_reports import Outcome, Reading, reconcile_file
 from refunddesk.finance.mappings import save_mapping

@@ -11,12 +11,13 @@ from connectors.connector import ConnectorError
 from core.errors import Conflict, Unavailable
 from core.models import Actor, Role
 from core.roles import STAFF, require_role
+from refunddesk.connection_setup import resume
 from refunddesk.integration_tasks import tasks
 from refunddesk.tickets import manual_entry
 from refunddesk.web.common.forms import note_field
 from refunddesk.web.common.pages import TREASURERS
 from refunds.models import Case, LegKind
-from workflows import connections, follow_ups
+from workflows import follow_ups
 from workflows.models import FollowUp
 from workflows.review import failed_refunds
 from workflows.review.reopen import reopen
@@ -118,7 +119,7 @@ def _test_again(follow_up: FollowUp, person: Actor, data: dict[str, Any]) -> Non
     if follow_up.connection is None:
         raise Conflict("This follow-up is not about a connection.")
     try:
-        connections.test_again(follow_up.connection, by=person)
+        resume.test_again(follow_up.connection, by=person)
     except ConnectorError as error:
         raise Unavailable(f"The test failed, so the connection stays paused. {error}") from None
 

@@ -3,13 +3,22 @@
 The account's own id decides. Where a gateway tells none, or none is stored yet, its payments do.
 """
 
+import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import IntegrityError
 from django.db.models import QuerySet
 
 from connectors.connector import Account, NotFound, Unsupported
 from connectors.gateway import Gateway
-from core.errors import Invalid
-from core.models import Connection, Merchant
+from core.errors import Conflict, Invalid
+from core.models import Actor, Connection, Merchant
+from core.unit_of_work import UnitOfWork, begin
 from refunds.models import Payment
+from workflows import follow_ups
+from workflows.connections import Paused
+from workflows.models import FollowUp
 
 SAMPLE = 3
 """How many of a connection's payments another key is asked about."""
@@ -91,3 +100,51 @@ def _knows_payments(gateway: Gateway, connection: Connection) -> bool:
             continue
         return True
     return False
+
+
+def claim_account(connection: Connection, gateway: Gateway, account: Account) -> None:
+    """Store the account's id if none is. Pause it and raise `Paused` if another holds that.
+
+    If the other is paused already and this one works, it is the other that gives way.
+    """
+    account = dataclasses.replace(account, id=connection.account_id or account.id)
+    holder = find_holder(gateway, account, but=connection)
+    while holder and holder.paused_at and not connection.paused_at:
+        _pause_duplicate(holder, account, holder=connection)
+        holder = find_holder(gateway, account, but=connection)
+    if holder:
+        raise Paused(_pause_duplicate(connection, account, holder=holder))
+    with claiming(connection.merchant, None):
+        Connection.active(connection.merchant).filter(pk=connection.pk).update(
+            account_id=account.id
+        )
+    connection.account_id = account.id
+
+
+def _pause_duplicate(connection: Connection, account: Account, *, holder: Connection) -> str:
+    with begin(connection.merchant) as uow:
+        row = holders().filter(pk=connection.pk)
+        if row.update(account_id=account.id, paused_at=uow.now, pause_code=Connection.DUPLICATE):
+            uow.record("operations", "connection_duplicated", name=connection.name)
+    return flag_duplicate(connection, holder)
+
+
+def flag_duplicate(connection: Connection, holder: Connection) -> str:
+    """Give the admins the task of choosing between two connections, and return its words."""
+    detail = (
+        f"{describe_holder(holder, connection.merchant)} So that nothing is"
+        f" booked or paid twice, {connection.name} is paused until one of the two is disconnected."
+    )
+    with begin(connection.merchant) as uow:
+        follow_ups.raise_for(uow, connection, FollowUp.Kind.CONNECTION_PAUSED, detail)
+    return detail
+
+
+@contextmanager
+def claiming(merchant: Merchant, by: Actor | None) -> Iterator[UnitOfWork]:
+    """Begin a transaction that takes an account. The database lets only one of two win."""
+    try:
+        with begin(merchant, by) as uow:
+            yield uow
+    except IntegrityError:
+        raise Conflict("This account has just been connected elsewhere.") from None

@@ -1,0 +1,1 @@
+"""Connect an outside system, test it again, and keep each account to one connection."""

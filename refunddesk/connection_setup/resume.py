@@ -1,0 +1,57 @@
+"""Resume a paused connection, and the work that waited for it."""
+
+from connectors.connector import (
+    Connector,
+)
+from connectors.gateway import Gateway
+from connectors.help_desk import HelpDesk
+from connectors.kinds import GATEWAYS, kinds_of
+from core.models import Actor, Connection
+from core.roles import require_admin
+from core.unit_of_work import UnitOfWork
+from refunddesk.connection_setup import gateway_accounts
+from refunddesk.integration_tasks import tasks
+from refunddesk.tickets.requester import client_of
+from refunds.models import Leg, LegState
+from workflows import follow_ups, outbox
+from workflows.connections import (
+    connector_of,
+    revisit_unsent,
+)
+from workflows.models import FollowUp, Job
+
+
+def test_again(connection: Connection, *, by: Actor | None) -> None:
+    """Unpause if the stored key works now; otherwise raise its `ConnectorError`."""
+    if by:
+        require_admin(by)
+    connector = connector_of(connection, Connector)
+    account = connector.check()
+    if isinstance(connector, Gateway):
+        gateway_accounts.claim_account(connection, connector, account)
+    with gateway_accounts.claiming(connection.merchant, by) as uow:
+        rows = Connection.all_merchants.select_for_update(no_key=True)
+        if not rows.get(pk=connection.pk).disconnected:  # as it may have been during the call
+            unpause(uow, connection)
+
+
+def unpause(uow: UnitOfWork, connection: Connection) -> None:
+    paused = Connection.all_merchants.filter(pk=connection.pk, paused_at__isnull=False)
+    if paused.update(paused_at=None, pause_code=""):
+        uow.record("operations", "connection_resumed", name=connection.name)
+        over = [FollowUp.Kind.CONNECTION_PAUSED, FollowUp.Kind.DISCONNECTED]
+        follow_ups.close(uow, connection.name, over)
+        legs = Leg.all_merchants.filter(payment__connection=connection)
+        pending = legs.filter(state=LegState.SUBMITTED).values_list("case", flat=True)
+        outbox.enqueue(uow.merchant, Job.Kind.FOLLOW, *pending, through=connection.pk)
+        held = legs.filter(state=LegState.WAITING).values_list("case", flat=True)
+        outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *held)  # each may say it is disconnected
+    connection.paused_at, connection.pause_code = None, ""
+    tasks.hurry(connection)
+    if connection.kind in kinds_of(HelpDesk):
+        client_of(uow, connection)
+        outbox.enqueue(uow.merchant, Job.Kind.TICKETS, str(connection.pk))
+    if connection.kind not in GATEWAYS:
+        return
+    outbox.enqueue(uow.merchant, Job.Kind.SYNC, str(connection.pk))
+    revisit_unsent(connection)
