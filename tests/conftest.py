@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -5,16 +6,17 @@ from http.client import HTTPConnection
 
 import pytest
 import time_machine
+from _pytest import runner
 from django.core.mail import EmailMessage
 from django.db import connection
 from django.db.backends.base.operations import BaseDatabaseOperations
 
-from core import guards
 from core.transactions import require_no_transaction
 from sandbox.kinds import GATEWAY_SANDBOXES
+from tests.database import empty_tables
 from tests.mail_folder import MailFolder
 from tests.mail_server import MailServer
-from tests.shop import OTHER_SANDBOXES, Shop
+from tests.shop import OTHER_SANDBOXES, Shop, ShopSnapshots
 
 pytest_plugins = ["tests.stacks"]
 
@@ -28,6 +30,7 @@ NEEDS = {
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: makes a background job raise on purpose")
     config.addinivalue_line("markers", "live: the sandbox acts as a live account, so mail is sent")
+    config.addinivalue_line("markers", "sweeps: `Shop.work` sweeps before and after the jobs")
     for name, (what, _) in NEEDS.items():
         config.addinivalue_line("markers", f"{name}: needs {what}")
 
@@ -39,18 +42,25 @@ def pytest_runtest_setup(item):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
+def pytest_collection_finish():
+    """Spare the garbage collector from searching every imported module, again and again."""
+    gc.freeze()
+    gc.set_threshold(5000, 20, 20)
+
+
+def pytest_runtest_protocol(item, nextitem):
+    return runner.pytest_runtest_protocol(item, nextitem)
+
+
+# CPython keeps frames in 16 KiB chunks, and maps and unmaps one whenever a call crosses the end of
+# the last. Beneath this outsized frame, a whole test fits in what is left of a single large chunk.
+pytest_runtest_protocol.__code__ = pytest_runtest_protocol.__code__.replace(co_stacksize=2**16)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _flush_past_the_guards():
-    """Emptying the tables between tests is exactly what the triggers forbid."""
-    flush = BaseDatabaseOperations.execute_sql_flush
-
-    def unguarded(self, sql_list):
-        guards.remove()
-        flush(self, sql_list)
-        guards.install()
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(BaseDatabaseOperations, "execute_sql_flush", unguarded)
+        patch.setattr(BaseDatabaseOperations, "execute_sql_flush", lambda *_: empty_tables())
         yield
 
 
@@ -88,6 +98,11 @@ def _other_sandboxes():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _sweeps(request):
+    Shop.always_sweeps = bool(request.node.get_closest_marker("sweeps"))
+
+
 @pytest.fixture
 def kind():
     """The gateway behind `sandbox` and `shop`. A test asks for others by parametrising it."""
@@ -114,22 +129,34 @@ def mail_folder(settings, tmp_path):
     return MailFolder(settings, tmp_path)
 
 
+@pytest.fixture(scope="session")
+def morning():
+    return Shop.morning()
+
+
 @pytest.fixture
-def clock():
+def clock(morning):
     """Runs on from 09:00 UTC today, so that no test meets midnight unless it means to."""
-    with time_machine.travel(Shop.morning(), tick=True) as traveller:
+    with time_machine.travel(morning, tick=True) as traveller:
         yield traveller
 
 
-@pytest.fixture
-def shop(db, clock, sandbox):
-    return Shop(sandbox, clock)
+@pytest.fixture(scope="session")
+def shop_snapshots(django_db_setup, django_db_blocker, morning):
+    """Each worker builds the merchant, its policy, its clients and its staff once."""
+    with django_db_blocker.unblock(), time_machine.travel(morning, tick=False):
+        return ShopSnapshots()
 
 
 @pytest.fixture
-def committing_shop(transactional_db, clock, sandbox):
+def shop(db, clock, sandbox, shop_snapshots):
+    return shop_snapshots.restore(sandbox, clock)
+
+
+@pytest.fixture
+def committing_shop(transactional_db, clock, sandbox, shop_snapshots):
     """For tests whose threads, or whose live server, must see each other's commits."""
-    return Shop(sandbox, clock)
+    return shop_snapshots.restore(sandbox, clock)
 
 
 @pytest.fixture

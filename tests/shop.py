@@ -4,12 +4,14 @@ import uuid
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
+from django.conf import settings
 from django.test import Client as HttpClient
 from django.utils import timezone
 
 from approvals import clients
 from approvals.models import Permit
 from approvals.people import add_person
+from core import audit
 from core.models import Connection
 from core.money import Money, parse_amount
 from ledger.models import Posting
@@ -21,6 +23,8 @@ from refunddesk.restores import suspensions
 from refunddesk.verification import verify
 from refunddesk.worker import runner, sweep
 from refunds.models import Case
+from sandbox.stripe import API_KEY, StripeSandbox
+from tests.database import Snapshot
 from tests.factories import OrderFactory, RequestFactory
 from workflows import outbox
 from workflows.models import Job
@@ -68,6 +72,10 @@ def body(response, status):
     return response.json()
 
 
+def unpaced(sandbox):
+    return sandbox.settings | {"requests_per_second": 100_000}
+
+
 def own_account(sandbox):
     """This sandbox, or another of its kind if a merchant has it: an account has only one."""
     rows = Connection.all_merchants.filter(kind=sandbox.kind).exclude(encrypted_settings="")
@@ -83,11 +91,15 @@ def own_account(sandbox):
 class Shop:
     """`agent` is issued up to 200.00 USD a refund; whatever `helper` asks for is held."""
 
+    always_sweeps = False  # true in tests marked `sweeps`
+
     def __init__(self, sandbox, clock, slug="default", timezone="UTC"):
-        self.sandbox, self.clock = own_account(sandbox), clock
+        self.clock = clock
         self.merchant = add_merchant(slug, timezone=timezone)
         self.operator = operator(self.merchant)
-        self.connection = self.connect()
+        self._swept_at = self.merchant.created_at
+        if sandbox:
+            self.use(sandbox)
         self.publish(POLICY)
         self.agent = self.add_client("agent")
         self.helper = self.add_client("helper", depth=2)
@@ -100,9 +112,13 @@ class Shop:
 
     # Setting up
 
+    def use(self, sandbox):
+        self.sandbox = own_account(sandbox)
+        self.connection = self.connect()
+
     def connect(self, name=None, **more):
-        kind, settings = self.sandbox.kind, self.sandbox.settings | {"requests_per_second": 100_000}
-        return connect(kind, settings | more, name=name or kind, by=self.operator)
+        kind = self.sandbox.kind
+        return connect(kind, unpaced(self.sandbox) | more, name=name or kind, by=self.operator)
 
     def publish(self, source):
         return publish(source, by=self.operator)
@@ -234,13 +250,28 @@ class Shop:
         return [refund.amount for refund in moved if refund.source != "release"]
 
     def verify(self):
+        audit.seal(self.merchant)  # as the next sweep would, so that there is a seal to check
         assert verify(self.merchant) == []
 
     # Letting time pass
 
     def work(self, *, sync=False, lanes=tuple(outbox.Lane)):
-        """Do the background work that is due. The sync runs only if asked; the daily pull never."""
+        """Run the jobs that are due. The sync runs only if asked, and the daily pull never.
+
+        A sweep comes first if the clock has moved on far enough for one. A test marked `sweeps`
+        gets one before the jobs and one after them, whatever the time.
+        """
+        if self.always_sweeps or abs(timezone.now() - self._swept_at) >= settings.SWEEP:
+            self.sweep()
+        self._run_jobs(sync, lanes)
+        if self.always_sweeps:
+            self.sweep()
+
+    def sweep(self):
+        self._swept_at = timezone.now()
         sweep.sweep()
+
+    def _run_jobs(self, sync, lanes):
         due_at = timezone.now() + timedelta(days=0 if sync else 9999)
         Job.all_merchants.filter(kind=Job.Kind.SYNC).update(due_at=due_at)
         pulls = Job.all_merchants.filter(kind=Job.Kind.SETTLE, subject__startswith="pull:")
@@ -248,13 +279,14 @@ class Shop:
         for _ in range(1000):
             job = next(filter(None, map(outbox.claim, lanes)), None)
             if job is None:
-                return sweep.sweep()
+                return
             runner.run(job)
         raise AssertionError("The background work never comes to rest.")
 
     def wait(self, *, rounds=1, **duration):
         for _ in range(rounds):
             self.clock.shift(timedelta(**duration))
+            self._swept_at = datetime.min.replace(tzinfo=UTC)  # so that even a short wait sweeps
             self.work()
 
     def deliver(self, events=None, *, answers=(200,)):
@@ -265,6 +297,29 @@ class Shop:
                 path, event.body, "application/json", headers=event.headers
             )
             assert response.status_code in answers, response.content
+
+
+class ShopSnapshots:
+    """Hands out copies of the default shop, which a worker builds only once."""
+
+    def __init__(self):
+        self._unconnected = Snapshot(lambda: vars(Shop(None, None)))
+        with StripeSandbox() as sandbox:
+            self._at_stripe = Snapshot(lambda: vars(Shop(sandbox, None)) | {"sandbox": None})
+
+    def restore(self, sandbox, clock, as_class=Shop):
+        """Stripe's test mode is the usual gateway, and only its address and account are new."""
+        usual = isinstance(sandbox, StripeSandbox) and sandbox.settings["api_key"] == API_KEY
+        shop = as_class.__new__(as_class)
+        vars(shop).update((self._at_stripe if usual else self._unconnected).restore(), clock=clock)
+        if usual:
+            shop.sandbox = sandbox
+            shop.connection.encrypt(unpaced(sandbox))
+            shop.connection.account_id = f"{shop.connection.account}:{sandbox.account_id}"
+            shop.connection.save(update_fields=["encrypted_settings", "account_id"])
+        else:
+            shop.use(sandbox)
+        return shop
 
 
 def charge_of(order_or_charge):
