@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 from guardian.models import UserObjectPermission
-from guardian.shortcuts import assign_perm, get_user_perms, get_users_with_perms, remove_perm
+from guardian.shortcuts import assign_perm, get_users_with_perms, remove_perm
 
 from core.errors import Forbidden
 from core.models import Actor, Merchant, Role, User
+from core.prepared import prepared
 
 STAFF = (Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
 """Every role that may act on a case, which an auditor may not."""
@@ -19,8 +20,16 @@ def roles_of(actor: Actor) -> frozenset[str]:
     """Only what was granted: being a Django superuser gives no say over money."""
     if actor.user is None or not actor.user.is_active:
         return frozenset()
-    granted = get_user_perms(actor.user, actor.merchant)
-    return frozenset(str(name).removeprefix(_PREFIX) for name in granted)
+    granted = _permissions(actor.user.pk, str(actor.merchant_id))
+    return frozenset(name.removeprefix(_PREFIX) for name in granted)
+
+
+@prepared
+def _permissions(user: int, merchant: str) -> QuerySet[UserObjectPermission, str]:
+    grants = UserObjectPermission.objects.filter(
+        user=user, object_pk=merchant, permission__codename__startswith=_PREFIX
+    )
+    return grants.values_list("permission__codename", flat=True)
 
 
 def require_unsuspended(person: Actor) -> None:
