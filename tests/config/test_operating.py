@@ -26,6 +26,8 @@ from tests.harness.stack import free_port
 from tests.web.desk.visitor import Visitor
 from workflows import outbox
 
+pytestmark = pytest.mark.sweeps
+
 
 @pytest.fixture
 def doctor(capsys):

@@ -19,6 +19,8 @@ from tests.help_desk import CUSTOMER, Desk
 from tests.shop import Shop, body
 from tests.web.desk.visitor import Visitor
 
+pytestmark = pytest.mark.sweeps
+
 MUGS = Item(title="Mug", sku="MUG", quantity=2, price=5000, discount=2000, tax=800)
 PAID = "We have refunded 44.00 USD"
 

@@ -26,6 +26,8 @@ from tests.workflows.test_read_order import a_day_fast, paid_case
 from workflows import outbox
 from workflows.models import Job
 
+pytestmark = pytest.mark.sweeps
+
 
 class Killed(BaseException):
     pass

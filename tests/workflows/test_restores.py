@@ -26,6 +26,8 @@ from tests.workflows.test_stopping import in_time_that_is_lost, withdraw
 from workflows.confirm import payment_reads
 from workflows.models import Job
 
+pytestmark = pytest.mark.sweeps
+
 
 @pytest.fixture
 def lose(shop, monkeypatch, tmp_path, django_capture_on_commit_callbacks):

@@ -39,6 +39,8 @@ from workflows.models import FollowUp, Job
 from workflows.review import failed_refunds
 from workflows.submit import unknown_outcome
 
+pytestmark = pytest.mark.sweeps
+
 TWO_PEOPLE = f"""{POLICY}  rules:
     - name: large
       when: {{amount_over: ["500.00 USD"]}}

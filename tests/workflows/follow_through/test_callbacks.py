@@ -22,6 +22,8 @@ from workflows import outbox
 from workflows.models import Job
 from workflows.review.reopen import reopen
 
+pytestmark = pytest.mark.sweeps
+
 STRANGER = {"customer": "c_99", "verified_by": "signed_in"}
 
 

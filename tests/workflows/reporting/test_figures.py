@@ -14,6 +14,8 @@ from tests.shop import Shop, body
 from tests.web.desk.visitor import Visitor
 from tests.workflows.reporting import story
 
+pytestmark = pytest.mark.sweeps
+
 HOUR = 3600
 
 

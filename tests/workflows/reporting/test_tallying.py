@@ -16,6 +16,8 @@ from refunddesk.reporting.figures import Sheet
 from refunddesk.reporting.models import Tally
 from refunddesk.reporting.trails import Background, Event, LegFacts, Trail
 
+pytestmark = pytest.mark.sweeps
+
 NOON = datetime(2031, 3, 3, 12, tzinfo=UTC)
 
 

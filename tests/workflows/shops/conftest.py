@@ -42,6 +42,6 @@ class Store(Shop):
 
 
 @pytest.fixture
-def store(db, clock):
+def store(db, clock, shop_snapshots):
     with ShopifySandbox() as server:
-        yield Store(server, clock)
+        yield shop_snapshots.restore(server, clock, Store)

@@ -13,6 +13,8 @@ from hypothesis.stateful import run_state_machine_as_test
 from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.workflows.stateful.machine import Refunds
 
+pytestmark = pytest.mark.sweeps
+
 
 @pytest.mark.parametrize("kind", GATEWAY_SANDBOXES)
 def test_the_promises_hold(db, kind, clock, settings, monkeypatch, caplog):
