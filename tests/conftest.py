@@ -100,7 +100,7 @@ def _other_sandboxes():
 
 @pytest.fixture(autouse=True)
 def _sweeps(request):
-    Shop.always_sweeps = bool(request.node.get_closest_marker("sweeps"))
+    Shop.always_sweeps = True
 
 
 @pytest.fixture
