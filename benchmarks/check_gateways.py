@@ -1,11 +1,12 @@
-"""Check our requests to PayPal and Square, and the stand-ins' answers, against the makers' specs.
+"""Check our requests to PayPal and Square, and the simulators' answers, against their specs.
 
 Usage: python -m benchmarks.check_gateways SPECS_DIR
 
 SPECS_DIR holds `paypal*.json`, from github.com/paypal/paypal-rest-api-specifications, and
 `square*.json`, from github.com/square/connect-api-specification, whole or cut down. What they
-leave out is checked against the makers' SDKs, if `squareup` and `paypal-server-sdk` are installed.
-A field that the maker does not name is a problem, even where the schema would allow it.
+leave out is checked against the providers' SDKs, if `squareup` and `paypal-server-sdk` are
+installed. A field that the provider does not name is a problem, even where the schema
+would allow it.
 """
 
 import argparse
@@ -17,12 +18,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from benchmarks.makers import openapi, sdks
+from benchmarks.providers import openapi, sdks
 from connectors.connector import ConnectorError
 from connectors.gateway import Gateway, Instruction, Rebuttal
 from connectors.kinds import GATEWAYS
-from sandbox.common import GatewaySandbox, Request
-from sandbox.common.rest import Asked, dispatch
+from sandbox.common import GatewaySandbox
+from sandbox.common.rest import match
 from sandbox.paypal import PayPalSandbox
 from sandbox.square import SquareSandbox
 from sandbox.square.server import OAUTH
@@ -34,7 +35,7 @@ FAULTS = (
 
 
 class Tour:
-    """The real connector takes an account through every state that changes a shape."""
+    """Has the real connector take an account through every state that changes a reply's form."""
 
     def __init__(self, sandbox: GatewaySandbox) -> None:
         self.sandbox, self.gateway = sandbox, self.connect(sandbox)
@@ -127,37 +128,32 @@ class Tour:
             ).check()
 
 
-def understood(request: Request, routes: dict[str, Any]) -> Asked:
-    asked: Asked | None = dispatch({route: lambda asked: asked for route in routes}, request)
-    if asked is None:
-        raise LookupError(f"The stand-in has no route for {request.method} {request.path}.")
-    return asked
-
-
 def check(sandbox: PayPalSandbox | SquareSandbox, specs: openapi.Specs) -> Iterator[str]:
-    """Yields the problems, and prints what was covered."""
+    """Yield the problems, and print what was covered."""
     with sandbox:
         tour = Tour(sandbox)
         for step in (tour.pay, tour.dispute, tour.visit_what_only_one_has, tour.read):
             step()
-    judges = {"the spec": specs, "the SDK": sdks.judge_for(sandbox.kind)}
-    judged: Counter[str] = Counter()
+    validators = {"the spec": specs, "the SDK": sdks.validator_for(sandbox.kind)}
+    checked: Counter[str] = Counter()
     routes: dict[str, set[str]] = {}
     for request, reply in sandbox.exchanges or ():
-        asked = understood(request, sandbox.routes)
-        by = next((name for name, j in judges.items() if j and j.knows(asked.route)), "nothing")
-        judged[by] += 1
-        routes.setdefault(by, set()).add(asked.route)
-        if judge := judges.get(by):
-            yield from (f"{asked.route}: {found}" for found in judge.problems(asked, reply))
-        yield from specs.evidence_problems(asked)
+        if not (request := match(sandbox.routes, request)).route:
+            raise LookupError(f"The simulator has no route for {request.method} {request.path}.")
+        able = (name for name, each in validators.items() if each and each.knows(request.route))
+        by = next(able, "nothing")
+        checked[by] += 1
+        routes.setdefault(by, set()).add(request.route)
+        if validator := validators.get(by):
+            yield from (f"{request.route}: {found}" for found in validator.problems(request, reply))
+        yield from specs.evidence_problems(request)
     events = [json.loads(event.body) for event in sandbox.events()]
     for event in events:
         yield from specs.event_problems(event)
     for route in sorted(sandbox.routes.keys() - {r for each in routes.values() for r in each}):
         yield f"{route} was not driven"
     print(f"{sandbox.kind}: {len(events)} webhooks against the spec")
-    for by, count in judged.items():
+    for by, count in checked.items():
         named = f" ({', '.join(sorted(routes[by]))})" if by == "nothing" else ""
         print(f"{sandbox.kind}: {count} exchanges on {len(routes[by])} routes against {by}{named}")
 

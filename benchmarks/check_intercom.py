@@ -1,4 +1,4 @@
-"""Check our requests to Intercom, and the stand-in's replies, against Intercom's OpenAPI file.
+"""Check our requests to Intercom, and the simulator's replies, against Intercom's OpenAPI file.
 
     python -m benchmarks.check_intercom SPEC.json
 
@@ -9,20 +9,18 @@ route that it leaves out, only the records in the reply are checked.
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from pathlib import Path
 
-from benchmarks.makers.openapi import Spec, Specs, named
+from benchmarks.providers.openapi import Spec, Specs, named
 from connectors.connector import NotFound
 from connectors.help_desk import Status
 from connectors.intercom import IntercomHelpDesk
-from sandbox.common import Refusal, Reply
-from sandbox.common.rest import Asked
+from sandbox.common import Reply, Request
+from sandbox.common.rest import match
 from sandbox.help_desks.intercom import IntercomSandbox
-from sandbox.help_desks.server import Routes
 
 RECORDS = {
     "GET /admins/{id}": ("admin", ""),
@@ -32,25 +30,8 @@ RECORDS = {
 """For each route that a cut-down file may lack: its records' schema, and their list."""
 
 
-class Recording(IntercomSandbox):
-    def __init__(self) -> None:
-        super().__init__()
-        self.answered: list[tuple[Asked, Reply]] = []
-
-    def _routes(self) -> Routes:
-        return {route: partial(self._keep, work) for route, work in super()._routes().items()}
-
-    def _keep(self, work: Callable[[Asked], Reply], asked: Asked) -> Reply:
-        try:
-            reply = work(asked)
-        except Refusal as refusal:
-            reply = refusal.reply
-        self.answered.append((asked, reply))
-        return reply
-
-
-def tour(server: Recording) -> None:
-    """Every call that the connector makes."""
+def tour(server: IntercomSandbox) -> None:
+    """Make every call that the connector makes."""
     settings = server.settings | {"solved_state": "8", "open_state": "9"}
     desk = IntercomHelpDesk(settings, timeout_seconds=5, pace=lambda rate: None)
     desk.check()
@@ -74,8 +55,8 @@ def tour(server: Recording) -> None:
         desk.read("404")
 
 
-def record_faults(spec: Spec, asked: Asked, reply: Reply) -> Iterator[str]:
-    schema, listed = RECORDS[asked.route]
+def record_faults(spec: Spec, request: Request, reply: Reply) -> Iterator[str]:
+    schema, listed = RECORDS[request.route]
     body = json.loads(reply.body)
     for record in body[listed] if listed else [body]:
         yield from spec.problems(named(schema), record)
@@ -86,18 +67,25 @@ def main() -> None:
         sys.exit(__doc__)
     path = Path(sys.argv[1])
     specs, spec = Specs([path]), Spec(path)
-    with Recording() as server:
+    with IntercomSandbox() as server:
+        server.exchanges = []
         tour(server)
     whole, partly = Counter[str](), Counter[str]()
     faults = [f"{r} was not called" for r in server._routes() if r not in server.request_counts()]
     versions = spec.schemas["intercom_version"]["enum"]
-    for asked, reply in server.answered:
-        known = specs.knows(asked.route)
-        (whole if known else partly)[asked.route] += 1
-        found = [*(specs.problems(asked, reply) if known else record_faults(spec, asked, reply))]
-        if asked.request.headers.get("intercom-version") not in versions:
+    for sent, reply in server.exchanges:
+        request = match(server._routes(), sent)
+        if reply is None or not request.route:
+            faults.append(f"{sent.method} {sent.path} was not served")
+            continue
+        known = specs.knows(request.route)
+        (whole if known else partly)[request.route] += 1
+        found = [
+            *(specs.problems(request, reply) if known else record_faults(spec, request, reply))
+        ]
+        if request.headers.get("intercom-version") not in versions:
             found.append("names no known version")
-        faults += [f"{asked.route}: {fault}" for fault in found]
+        faults += [f"{request.route}: {fault}" for fault in found]
     print(f"Requests and replies checked: {whole.total()}, on {len(whole)} routes")
     print(f"Only the records checked: {partly.total()}, on {', '.join(partly) or 'no route'}")
     print(f"Faults: {len(faults)}")

@@ -3,7 +3,7 @@
 Usage: python -m benchmarks.check_sandbox SPECS_DIR
 
 SPECS_DIR holds `stripe.json`, which is `spec3.json` from github.com/stripe/openapi, whole or cut
-down. Everything is also checked against the installed SDK's types, which alone judge the routes
+down. Everything is also checked against the installed SDK's types, which alone check the routes
 and the enum values that the file lacks.
 """
 
@@ -17,13 +17,13 @@ from typing import Any
 import stripe
 from jsonschema import Draft4Validator, ValidationError  # type: ignore[import-untyped, unused-ignore]
 
-from benchmarks.makers import stripe_sdk as sdk
-from benchmarks.makers.openapi import named, with_nulls
-from benchmarks.makers.stripe_tour import Json, Sample, routes_missed, take_samples
+from benchmarks.providers.openapi import named, with_nulls
 from sandbox.stripe.routes import ROUTES
+from tests.sandbox import stripe_sdk as sdk
+from tests.sandbox.stripe_tour import Json, Sample, routes_missed, take_samples
 
 RESHAPED = ("invoice", "line_item", "credit_note", "subscription")
-"""API version 2025-03-31.basil changed these, so an older file cannot judge them."""
+"""API version 2025-03-31.basil changed these, so an older file cannot check them."""
 
 
 def operation_of(spec: Json, route: str) -> Json | None:
@@ -44,7 +44,7 @@ def request_schema(operation: Json) -> Json:
 
 
 def reply_checks(spec: Json, sample: Sample) -> list[tuple[Json, Json]]:
-    """Schemas, each with what must fit it: the operation's own, or those of the objects."""
+    """Pair schemas with what must fit them: the operation's own, or those of the objects."""
     if operation := operation_of(spec, sample.route):
         response = operation["responses"]["200" if sample.status == 200 else "default"]
         return [(response["content"]["application/json"]["schema"], sample.body)]

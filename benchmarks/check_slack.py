@@ -1,4 +1,4 @@
-"""Check our requests to Slack, and the stand-in's replies, against Slack's own spec.
+"""Check our requests to Slack, and the simulator's replies, against Slack's own spec.
 
     python -m benchmarks.check_slack SPEC.json
 
@@ -31,7 +31,7 @@ NOT_IN_ITS_LISTS = {"fatal_error", "is_archived", "missing_scope", "not_in_chann
 
 
 def exchanges() -> list[tuple[Request, Reply | None]]:
-    """Every call that the connector makes, as it succeeds and as it is refused."""
+    """Record every call that the connector makes, as it succeeds and as it is refused."""
     notice = Notice(title="<&>", lines=("x" * 999,) * 20, link="https://a.example", owner="a@b.c")
     with SlackSandbox() as slack:
         slack.exchanges, channel = [], slack.channel
@@ -64,7 +64,7 @@ def exchanges() -> list[tuple[Request, Reply | None]]:
 
 def request_faults(operation: Json, request: Request) -> Iterator[str]:
     known = {each["name"]: each for each in operation["parameters"] if each["name"] != "token"}
-    fields = dict(parse_qsl(f"{request.query}&{request.body.decode()}"))
+    fields = dict(parse_qsl(f"{request.query_string}&{request.body.decode()}"))
     if request.body and request.headers["content-type"] not in operation["consumes"]:
         yield "its content type is not taken"
     yield from (f"{n} is missing" for n in known if known[n].get("required") and n not in fields)

@@ -1,1 +1,1 @@
-"""Stand-in servers for other companies' APIs, for the demo, the tests and rehearsals."""
+"""Simulators of other companies' APIs, for the demo, the tests and rehearsals."""

@@ -1,4 +1,4 @@
-"""The systems that have a stand-in, by their kind of connection."""
+"""The systems that have a simulator, by their kind of connection."""
 
 from collections.abc import Callable
 from typing import Any

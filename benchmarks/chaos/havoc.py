@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks.services import Postgres, Redis
 from benchmarks.usage import CHILDREN
-from sandbox.common.courier import Mode
+from sandbox.common.webhooks import WebhookMode
 from sandbox.stripe import StripeSandbox
 from tests.harness.stack import Stack, wait_until
 
@@ -62,7 +62,7 @@ class Havoc:
         self.sandbox.set_webhook_mode("deliver")
         self.sandbox.release_webhooks(seed=self._random.getrandbits(32), repeat=2)
 
-    def _spoil_webhooks(self, mode: Mode) -> None:
+    def _spoil_webhooks(self, mode: WebhookMode) -> None:
         self.mend_webhooks()
         self.sandbox.set_webhook_mode(mode)
         self._mend_at = self.counts.total() + WEBHOOK_STRIKES

@@ -1,33 +1,12 @@
-"""What all the stand-ins share."""
+"""The framework that every simulator is built on.
 
-from sandbox.common.calls import Call, Trouble
-from sandbox.common.courier import SignedEvent
-from sandbox.common.errors import SandboxError
-from sandbox.common.faults import Fault
-from sandbox.common.gateway import Change, GatewaySandbox
-from sandbox.common.messages import Json, Refusal, Reply, Request
-from sandbox.common.money import Dispute, Event, Payment, Refund, Subject
-from sandbox.common.service import News, ServiceSandbox
-from sandbox.common.timeline import timestamp
+A simulator subclasses `Sandbox`, or `GatewaySandbox` if it holds payments. A request goes from
+`server` through `pipeline` to the simulator's `_route`, and a control through `controls`.
+"""
 
-__all__ = [
-    "Call",
-    "Change",
-    "Dispute",
-    "Event",
-    "Fault",
-    "GatewaySandbox",
-    "Json",
-    "News",
-    "Payment",
-    "Refund",
-    "Refusal",
-    "Reply",
-    "Request",
-    "SandboxError",
-    "ServiceSandbox",
-    "SignedEvent",
-    "Subject",
-    "Trouble",
-    "timestamp",
-]
+from sandbox.common.errors import Refusal, SandboxError
+from sandbox.common.gateway import GatewaySandbox
+from sandbox.common.messages import Reply, Request
+from sandbox.common.pipeline import Call
+
+__all__ = ["Call", "GatewaySandbox", "Refusal", "Reply", "Request", "SandboxError"]

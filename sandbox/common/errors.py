@@ -1,22 +1,26 @@
-"""What the controls refuse. The shape is Stripe's, so its API refuses with the same."""
+"""The two ways in which a simulator refuses."""
 
-from typing import Any, get_args
+from typing import get_args
+
+from sandbox.common.messages import Reply
+
+
+class Refusal(Exception):
+    """Ends an API request with a reply in the provider's own words."""
+
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(reply.status)
+        self.reply = reply
 
 
 class SandboxError(Exception):
-    """A request or a control that the sandbox refuses."""
+    """Refuses a control. Its reply has Stripe's form, so Stripe's API raises it too."""
 
     def __init__(
-        self,
-        message: str,
-        *,
-        status: int = 400,
-        kind: str = "invalid_request_error",
-        **details: str,
+        self, message: str, status: int = 400, kind: str = "invalid_request_error", **details: str
     ) -> None:
         super().__init__(message)
-        self.status = status
-        self.body: dict[str, Any] = {"error": {"type": kind, "message": message, **details}}
+        self.reply = Reply.of({"error": {"type": kind, "message": message, **details}}, status)
 
 
 def require_choice(value: str, choices: object) -> None:

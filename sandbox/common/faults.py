@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from sandbox.common.errors import SandboxError
-from sandbox.common.judge import RefundStatus
+from sandbox.common.records import RefundStatus
 
 Side = Literal["read", "write"]
 
@@ -31,24 +31,16 @@ class Fault(StrEnum):
 
 
 IN_TRANSIT = frozenset(
-    {
-        Fault.DROPPED,
-        Fault.LOST_REPLY,
-        Fault.HANG_BEFORE,
-        Fault.HANG_AFTER,
-        Fault.UNAVAILABLE,
-        Fault.GARBLED,
-        Fault.CONFLICT,
-        Fault.RATE_LIMIT,
-    }
+    {Fault.DROPPED, Fault.UNAVAILABLE, Fault.CONFLICT, Fault.RATE_LIMIT}  # stop the request
+    | {Fault.HANG_BEFORE, Fault.HANG_AFTER}  # delay it
+    | {Fault.LOST_REPLY, Fault.GARBLED}  # spoil the reply
 )
-"""These can strike a replay too. The others wait for a request that does the work."""
+"""The faults that can strike a replay too. The others wait for a request that does the work."""
 ON_READS = IN_TRANSIT | {Fault.ERROR_BEFORE, Fault.ERROR_AFTER}
 ON_WRITES = ON_READS | {Fault.ERROR_THEN_COMPLETES, Fault.DECLINE}
-ON_REFUNDS = frozenset(Fault)
 
 # The status that a scripted refund starts in, and the one that it reaches later.
-COURSES: dict[Fault | None, tuple[RefundStatus, RefundStatus | None]] = {
+REFUND_STATUSES: dict[Fault | None, tuple[RefundStatus, RefundStatus | None]] = {
     Fault.PENDING_THEN_SUCCEEDS: ("pending", "succeeded"),
     Fault.PENDING_THEN_FAILS: ("pending", "failed"),
     Fault.REQUIRES_ACTION: ("requires_action", None),
@@ -57,40 +49,42 @@ COURSES: dict[Fault | None, tuple[RefundStatus, RefundStatus | None]] = {
 
 
 @dataclass
-class Script:
+class QueuedFault:
     fault: Fault
     times: int | None = 1  # None: every time
     seconds: float | None = None  # of a hang, or until the late part; None: until told
 
 
-class Faults:
+class FaultQueue:
     def __init__(self) -> None:
-        self._queues: dict[tuple[Side, str | None], list[Script]] = {}
+        self._queues: dict[tuple[Side, str | None], list[QueuedFault]] = {}
 
-    def add(self, script: Script, *, on: Side, payment: str | None) -> None:
-        if on == "read" and script.fault not in ON_READS:
-            raise SandboxError(f"The fault {script.fault} cannot happen to a read.")
-        self._queues.setdefault((on, payment), []).append(script)
+    def add(self, queued: QueuedFault, *, on: Side, payment: str | None) -> None:
+        if on == "read" and queued.fault not in ON_READS:
+            raise SandboxError(f"The fault {queued.fault} cannot happen to a read.")
+        self._queues.setdefault((on, payment), []).append(queued)
 
-    def take(self, possible: frozenset[Fault], *, on: Side, payment: str | None) -> Script | None:
-        """The first that can happen to this request: the payment's own before the global ones."""
+    def take(
+        self, possible: frozenset[Fault], *, on: Side, payment: str | None
+    ) -> tuple[Fault | None, float | None]:
+        """Use up the first possible fault and give its seconds. The payment's own come first."""
         for owner in (payment, None):
             queue = self._queues.get((on, owner), [])
-            for index, script in enumerate(queue):
-                if script.fault in possible:
-                    if script.times is not None:
-                        script.times -= 1
-                    if script.times == 0:
+            for index, queued in enumerate(queue):
+                if queued.fault in possible:
+                    if queued.times is not None:
+                        queued.times -= 1
+                    if queued.times == 0:
                         del queue[index]
-                    return script
-        return None
+                    return queued.fault, queued.seconds
+        return None, None
 
     def clear(self) -> None:
         self._queues.clear()
 
 
 class Hangs:
-    """The requests that are being kept waiting."""
+    """Keeps requests waiting until their time is up or they are released."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()

@@ -1,54 +1,47 @@
-"""A gateway's account, less its words. A subclass adds routes, shapes, ids and signatures."""
+"""The base of the gateways whose books are alike. A subclass adds routes, ids and signatures."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from datetime import UTC, datetime
+from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import Any, Literal
 
 from core.money import DECIMALS, MAX_MINOR
-from sandbox.common.calls import Call
-from sandbox.common.courier import Courier, SignedEvent
-from sandbox.common.errors import SandboxError, require_choice
-from sandbox.common.faults import COURSES
-from sandbox.common.judge import PaymentRecord, RefundRecord, RefundStatus
-from sandbox.common.money import (
+from sandbox.common.books import (
     Books,
     Dispute,
     DisputeStatus,
-    Event,
     Payment,
     PaymentStatus,
     Refund,
     Subject,
 )
-from sandbox.common.remote import read_only
-from sandbox.common.routed import RoutedSandbox
+from sandbox.common.controls import read_only
+from sandbox.common.errors import SandboxError, require_choice
+from sandbox.common.faults import REFUND_STATUSES
+from sandbox.common.messages import Json, Reply, Request
+from sandbox.common.pipeline import Call
+from sandbox.common.records import PaymentRecord, RefundRecord, RefundStatus
+from sandbox.common.rest import Routes, guarded
+from sandbox.common.sandbox import Sandbox
+from sandbox.common.state import Clock
 
 Change = Literal["created", "updated"]
 
 DAYS_TO_ANSWER = 10
 
 
-class GatewaySandbox(RoutedSandbox[Event]):
-    """Its controls have the names and arguments of the Stripe sandbox's."""
+class GatewaySandbox(Sandbox):
+    """Keeps payments, refunds and disputes, with controls that are named as Stripe's are."""
 
     logged = ("refund", "cancel")
 
-    def __init__(
-        self,
-        *,
-        host: str = "127.0.0.1",
-        port: int = 0,
-        webhook_url: str | None = None,
-        clock: Callable[[], datetime] | None = None,
-    ) -> None:
-        courier = Courier(self._sign)
-        self.books = Books(clock or (lambda: datetime.now(UTC)), courier.publish)
-        super().__init__(self.books, courier, host=host, port=port, webhook_url=webhook_url)
+    def __init__(self, *, clock: Clock | None = None, **options: Any) -> None:
+        self.books = Books(clock)
+        super().__init__(self.books, **options)
         self.revoked = False
         self.tokens: dict[str, int] = {}  # the access tokens given out, and when each expires
 
-    # What a subclass gives, beside `_route` and `_trouble`. Only `_sign` is called unlocked.
+    # What a subclass gives, beside `_route`, `_trouble` and `_sign`
 
     @abstractmethod
     def _new_id(self, kind: type[Subject]) -> str: ...
@@ -57,10 +50,19 @@ class GatewaySandbox(RoutedSandbox[Event]):
     def _changed(self, subject: Subject, change: Change) -> None:
         """Fill in what only this gateway has, and add to `books.events` what it would announce."""
 
-    @abstractmethod
-    def _sign(self, event: Event) -> SignedEvent: ...
-
     # What a subclass calls, under the lock, once it has made its own checks
+
+    def _read_routes(
+        self, views: Mapping[str, Callable[[Request], Json]], *, malformed: Reply
+    ) -> Routes:
+        """Make routes of GET views. Each meets the faults of the payment that its id leads to."""
+
+        def route(request: Request) -> Call:
+            run = guarded(lambda: Reply.of(views[request.route](request)), malformed)
+            about = self.books.payment_of(request.ids[0]) if request.ids else None
+            return Call(name=request.route, run=run, payment=about)
+
+        return dict.fromkeys(views, route)
 
     def _add_payment(self, payment: Payment) -> None:
         self.books.named[payment.id] = payment
@@ -75,9 +77,8 @@ class GatewaySandbox(RoutedSandbox[Event]):
         call: Call | None,
         **extra: Any,
     ) -> Refund:
-        """Without a `call`, it was made at the dashboard."""
-        script = call.script if call else None
-        first, later = COURSES.get(script.fault if script else None, ("succeeded", None))
+        """Record a refund. Without a `call`, it was made at the dashboard."""
+        first, later = REFUND_STATUSES.get(call.fault if call else None, ("succeeded", None))
         refund = Refund(
             id=self._new_id(Refund),
             payment=payment,
@@ -94,8 +95,8 @@ class GatewaySandbox(RoutedSandbox[Event]):
         self.books.refunds.append(refund)
         payment.refunds.append(refund)
         self._changed(refund, "created")
-        if script and later:
-            self.books.delay(lambda: self._move_refund(refund, later), script.seconds)
+        if call and later:
+            self.books.delay(lambda: self._move_refund(refund, later), call.seconds)
         return refund
 
     def _move_refund(self, refund: Refund, status: RefundStatus, reason: str | None = None) -> None:
@@ -134,53 +135,49 @@ class GatewaySandbox(RoutedSandbox[Event]):
         captured: int | None = None,
         status: PaymentStatus = "succeeded",
     ) -> PaymentRecord:
-        """`captured=0` only authorises."""
+        """Take a payment. With `captured=0` it is only authorised."""
         require_choice(status, PaymentStatus)
         if currency.upper() not in DECIMALS:
             raise SandboxError("Use an ISO 4217 currency code.", param="currency")
         _require_amount(amount, MAX_MINOR)
         _require_amount(captured or amount, amount)
-        with self.books.locked():
-            payment = Payment(
-                id=self._new_id(Payment),
-                amount=amount,
-                currency=currency.upper(),
-                captured=(amount if captured is None else captured) * (status == "succeeded"),
-                status=status,
-                email=email,
-                customer=customer,
-                description=description,
-                created=int(created.timestamp()) if created else self.books.now(),
-            )
-            self._add_payment(payment)
-            return payment.record()
+        payment = Payment(
+            id=self._new_id(Payment),
+            amount=amount,
+            currency=currency.upper(),
+            captured=(amount if captured is None else captured) * (status == "succeeded"),
+            status=status,
+            email=email,
+            customer=customer,
+            description=description,
+            created=int(created.timestamp()) if created else self.books.now(),
+        )
+        self._add_payment(payment)
+        return payment.record()
 
     def capture_payment(self, payment: str, amount: int | None = None) -> PaymentRecord:
         """Capture an authorisation, or let a pending payment arrive."""
-        with self.books.locked():
-            found = self.books.get(Payment, payment)
-            if not found.held and found.status != "pending":
-                raise SandboxError("There is nothing to capture.")
-            found.captured = _require_amount(amount, found.amount)
-            found.status = "succeeded"
-            self._changed(found, "updated")
-            return found.record()
+        found = self.books.get(Payment, payment)
+        if not found.held and found.status != "pending":
+            raise SandboxError("There is nothing to capture.")
+        found.captured = _require_amount(amount, found.amount)
+        found.status = "succeeded"
+        self._changed(found, "updated")
+        return found.record()
 
     def cancel_payment(self, payment: str) -> PaymentRecord:
-        with self.books.locked():
-            found = self.books.get(Payment, payment)
-            self._cancel(found)
-            return found.record()
+        found = self.books.get(Payment, payment)
+        self._cancel(found)
+        return found.record()
 
     def dashboard_refund(
         self, payment: str, amount: int | None = None, *, metadata: dict[str, str] | None = None
     ) -> RefundRecord:
-        with self.books.locked():
-            found = self.books.get(Payment, payment)
-            if found.charged_back:
-                raise SandboxError("The payment is disputed.")
-            amount = _require_amount(amount, found.remaining)
-            return self._refund(found, amount, metadata or {}, None).record()
+        found = self.books.get(Payment, payment)
+        if found.charged_back:
+            raise SandboxError("The payment is disputed.")
+        amount = _require_amount(amount, found.remaining)
+        return self._refund(found, amount, metadata or {}, None).record()
 
     def set_refund_status(
         self,
@@ -191,11 +188,10 @@ class GatewaySandbox(RoutedSandbox[Event]):
         trace_number: str | None = None,
     ) -> RefundRecord:
         require_choice(status, RefundStatus)
-        with self.books.locked():
-            found = self.books.get(Refund, refund)
-            found.trace_number = trace_number or found.trace_number
-            self._move_refund(found, status, reason)
-            return found.record()
+        found = self.books.get(Refund, refund)
+        found.trace_number = trace_number or found.trace_number
+        self._move_refund(found, status, reason)
+        return found.record()
 
     def open_dispute(
         self,
@@ -205,46 +201,41 @@ class GatewaySandbox(RoutedSandbox[Event]):
         inquiry: bool = False,
         reason: str = "fraudulent",
     ) -> str:
-        with self.books.locked():
-            found, now = self.books.get(Payment, payment), self.books.now()
-            dispute = Dispute(
-                id=self._new_id(Dispute),
-                payment=found,
-                amount=_require_amount(amount, found.captured),
-                inquiry=inquiry,
-                reason=reason,
-                created=now,
-                updated=now,
-                due=now + DAYS_TO_ANSWER * 24 * 3600,
-            )
-            self.books.named[dispute.id] = dispute
-            self.books.disputes.append(dispute)
-            found.disputes.append(dispute)
-            self._changed(dispute, "created")
-            return dispute.id
+        found, now = self.books.get(Payment, payment), self.books.now()
+        dispute = Dispute(
+            id=self._new_id(Dispute),
+            payment=found,
+            amount=_require_amount(amount, found.captured),
+            inquiry=inquiry,
+            reason=reason,
+            created=now,
+            updated=now,
+            due=now + DAYS_TO_ANSWER * 24 * 3600,
+        )
+        self.books.named[dispute.id] = dispute
+        self.books.disputes.append(dispute)
+        found.disputes.append(dispute)
+        self._changed(dispute, "created")
+        return dispute.id
 
     def set_dispute_status(self, dispute: str, status: DisputeStatus) -> None:
-        """An inquiry that is lost has become a chargeback on the way."""
+        """Move a dispute. An inquiry that is lost has become a chargeback on the way."""
         require_choice(status, DisputeStatus)
-        with self.books.locked():
-            found = self.books.get(Dispute, dispute)
-            found.inquiry &= found.ended or status != "lost"
-            self._move_dispute(found, status)
+        found = self.books.get(Dispute, dispute)
+        found.inquiry &= found.ended or status != "lost"
+        self._move_dispute(found, status)
 
     @read_only
     def evidence(self, dispute: str) -> list[dict[str, Any]]:
-        """A description of each piece that it was given."""
-        with self.books.locked():
-            return list(self.books.get(Dispute, dispute).evidence)
+        """Describe each piece of evidence that the dispute was given."""
+        return list(self.books.get(Dispute, dispute).evidence)
 
     def expire_keys(self) -> None:
         """Forget every idempotency key."""
-        with self.books.locked():
-            self._calls.keys.clear()
+        self._keys.clear()
 
     def expire_tokens(self) -> None:
-        with self.books.locked():
-            self.tokens.clear()
+        self.tokens.clear()
 
     def revoke_api_key(self) -> None:
         self.revoked = True
@@ -255,22 +246,19 @@ class GatewaySandbox(RoutedSandbox[Event]):
 
     @read_only
     def payment(self, payment: str) -> PaymentRecord:
-        with self.books.locked():
-            return self.books.get(Payment, payment).record()
+        return self.books.get(Payment, payment).record()
 
     @read_only
     def payments(self) -> list[PaymentRecord]:
-        with self.books.locked():
-            return [payment.record() for payment in self.books.payments]
+        return [payment.record() for payment in self.books.payments]
 
     @read_only
     def refunds(self) -> list[RefundRecord]:
-        with self.books.locked():
-            return [refund.record() for refund in self.books.refunds]
+        return [refund.record() for refund in self.books.refunds]
 
 
-def _require_amount(amount: int | None, most: int) -> int:
-    amount = most if amount is None else amount
-    if not 0 < amount <= most:
-        raise SandboxError(f"The amount must be above zero and at most {most}.", param="amount")
+def _require_amount(amount: int | None, maximum: int) -> int:
+    amount = maximum if amount is None else amount
+    if not 0 < amount <= maximum:
+        raise SandboxError(f"The amount must be above zero and at most {maximum}.", param="amount")
     return amount

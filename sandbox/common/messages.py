@@ -4,20 +4,32 @@ import json
 from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email import policy
+from email.parser import BytesParser
 from typing import Any
-
-from sandbox.common.errors import SandboxError
+from urllib.parse import parse_qsl
 
 Json = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Part:
+    filename: str | None
+    content: bytes
+
+
 @dataclass(frozen=True, kw_only=True)
 class Request:
+    """An HTTP request. Its methods raise `ValueError` for what they cannot read."""
+
     method: str
     path: str
-    query: str
+    query_string: str
     headers: Mapping[str, str]  # with names in lower case
     body: bytes
+    route: str = ""  # such as "GET /v2/refunds/{id}", once the router has matched it
+    ids: tuple[str, ...] = ()  # those in the path
 
     @property
     def bearer(self) -> str:
@@ -27,6 +39,34 @@ class Request:
     def has_basic(self, user: str, password: str) -> bool:
         pair = b64encode(f"{user}:{password}".encode()).decode()
         return self.headers.get("authorization") == f"Basic {pair}"
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(self.query_string))
+
+    def moment(self, name: str, default: float | None = None) -> float:
+        """Read an ISO 8601 time from the query, as Unix seconds."""
+        if name not in self.query and default is not None:
+            return default
+        return datetime.fromisoformat(self.query.get(name, "")).timestamp()
+
+    def number(self, name: str, default: int, maximum: int) -> int:
+        if not 1 <= (number := int(self.query.get(name, default))) <= maximum:
+            raise ValueError(name)
+        return number
+
+    def json(self) -> Any:
+        return json.loads(self.body or "{}")
+
+    def parts(self) -> dict[str, Part]:
+        """Split a multipart body by field name."""
+        heading = f"Content-Type: {self.headers.get('content-type')}\r\n\r\n".encode()
+        found = {}
+        for part in BytesParser(policy=policy.HTTP).parsebytes(heading + self.body).iter_parts():
+            name = part.get_param("name", header="content-disposition")
+            if isinstance(content := part.get_payload(decode=True), bytes):
+                found[str(name)] = Part(part.get_filename(), content)
+        return found
 
 
 @dataclass(frozen=True)
@@ -40,17 +80,6 @@ class Reply:
     def of(cls, data: object, status: int = 200) -> "Reply":
         return cls(status, json.dumps(data).encode())
 
-    @classmethod
-    def refusing(cls, error: SandboxError) -> "Reply":
-        return cls(error.status, json.dumps(error.body).encode())
 
-
-UNAVAILABLE = Reply(503, b"<h1>Service unavailable</h1>", content_type="text/html")
-
-
-class Refusal(Exception):
-    """Ends a request to a gateway's API, in that gateway's own words."""
-
-    def __init__(self, reply: Reply) -> None:
-        super().__init__(reply.status)
-        self.reply = reply
+def timestamp(seconds: int) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"

@@ -1,111 +1,56 @@
-"""Taking a REST request apart, and finding its route."""
+"""Finds a request's route, in a table whose keys look like "GET /v2/refunds/{id}"."""
 
-import json
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from datetime import datetime
-from email import policy
-from email.parser import BytesParser
-from typing import Any, TypeVar
-from urllib.parse import parse_qsl
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cache
 
-from sandbox.common.calls import Call
-from sandbox.common.errors import SandboxError
-from sandbox.common.messages import Json, Refusal, Reply, Request
-from sandbox.common.money import Books
+from sandbox.common.errors import Refusal, SandboxError
+from sandbox.common.messages import Reply, Request
+from sandbox.common.pipeline import Call
 
-T = TypeVar("T")
+Routes = Mapping[str, Callable[[Request], Call | Reply]]
+"""A route that needs no work and meets no fault can return its reply at once."""
 
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
-"""What reading a request of the wrong shape can raise."""
+"""What reading a request of the wrong form can raise."""
 
 
-@dataclass(frozen=True)
-class Part:
-    filename: str | None
-    content_type: str
-    content: bytes
+@cache
+def _pattern(route: str, id_pattern: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"\{\w+\}", f"({id_pattern})", route))
 
 
-@dataclass(frozen=True)
-class Asked:
-    """Each method raises `ValueError` for what it cannot read."""
-
-    request: Request
-    route: str  # such as "GET /v2/refunds/{id}"
-    ids: tuple[str, ...]  # those in the path
-
-    @property
-    def query(self) -> dict[str, str]:
-        return dict(parse_qsl(self.request.query))
-
-    def moment(self, name: str, default: float | None = None) -> float:
-        if name not in self.query and default is not None:
-            return default
-        return datetime.fromisoformat(self.query.get(name, "")).timestamp()
-
-    def number(self, name: str, default: int, most: int) -> int:
-        if not 1 <= (number := int(self.query.get(name, default))) <= most:
-            raise ValueError(name)
-        return number
-
-    def json(self) -> Any:
-        return json.loads(self.request.body or "{}")
-
-    def parts(self) -> dict[str, Part]:
-        heading = f"Content-Type: {self.request.headers.get('content-type')}\r\n\r\n".encode()
-        message = BytesParser(policy=policy.HTTP).parsebytes(heading + self.request.body)
-        found = {}
-        for part in message.iter_parts():
-            name, content = (
-                part.get_param("name", header="content-disposition"),
-                part.get_payload(decode=True),
-            )
-            if isinstance(content, bytes):
-                found[str(name)] = Part(part.get_filename(), part.get_content_type(), content)
-        return found
+def match(routes: Iterable[str], request: Request, id_pattern: str = "[^/]+") -> Request:
+    """Return the request with its `route` and `ids`. The route is empty if none fits."""
+    line = f"{request.method} {request.path}"
+    for route in routes:
+        if found := _pattern(route, id_pattern).fullmatch(line):
+            return replace(request, route=route, ids=found.groups())
+    return request
 
 
-def dispatch(routes: Mapping[str, Callable[[Asked], T]], request: Request) -> T | None:
-    """None if no route fits."""
-    for route, handle in routes.items():
-        pattern = re.sub(r"\{\w+\}", "([^/]+)", route)
-        if found := re.fullmatch(pattern, f"{request.method} {request.path}"):
-            return handle(Asked(request, route, found.groups()))
-    return None
+def find_call(routes: Routes, request: Request, *, malformed: Reply, missing: Reply) -> Call:
+    """Let the request's route make its call.
 
-
-def find_call(
-    routes: Mapping[str, Callable[[Asked], Call]],
-    request: Request,
-    *,
-    malformed: Reply,
-    missing: Reply,
-) -> Call:
-    """Raises `Refusal` with `malformed` if a route cannot read it, or `missing` if none fits."""
+    Raises `Refusal` with `missing` if no route fits, or `malformed` if the route cannot read it.
+    """
+    if not (request := match(routes, request)).route:
+        raise Refusal(missing)
     try:
-        call = dispatch(routes, request)
+        found = routes[request.route](request)
     except (*MALFORMED, ArithmeticError, SandboxError):
         raise Refusal(malformed) from None
-    if call is None:
-        raise Refusal(missing)
-    return call
+    return found if isinstance(found, Call) else Call.exempt(request.route, found)
 
 
-def read_routes(
-    shown: Mapping[str, Callable[[Asked], Json]], books: Books, *, malformed: Reply
-) -> dict[str, Callable[[Asked], Call]]:
-    """A gateway's reads as routes. Each is about the payment that its first id leads to."""
+def guarded(work: Callable[[], Reply], malformed: Reply) -> Callable[[Call], Reply]:
+    """Make a call's `run` from work that reads its request late, once the faults have passed."""
 
-    def route(asked: Asked) -> Call:
-        def run(call: Call) -> Reply:
-            try:
-                return Reply.of(shown[asked.route](asked))
-            except ValueError:
-                return malformed
+    def run(call: Call) -> Reply:
+        try:
+            return work()
+        except MALFORMED:
+            return malformed
 
-        about = books.payment_of(asked.ids[0]) if asked.ids else None
-        return Call(name=asked.route, run=run, payment=about)
-
-    return dict.fromkeys(shown, route)
+    return run

@@ -1,4 +1,4 @@
-"""A stand-in for EasyPost."""
+"""A simulator for EasyPost."""
 
 from sandbox.easypost.server import EasyPostSandbox
 

@@ -6,20 +6,13 @@ import uuid
 from copy import deepcopy
 from typing import Any, Literal
 
-from sandbox.common import (
-    Call,
-    Json,
-    News,
-    Refusal,
-    Reply,
-    Request,
-    SandboxError,
-    ServiceSandbox,
-    Trouble,
-)
-from sandbox.common.errors import require_choice
-from sandbox.common.remote import read_only
-from sandbox.common.rest import Asked, find_call
+from sandbox.common.controls import read_only
+from sandbox.common.errors import Refusal, SandboxError, require_choice
+from sandbox.common.messages import Json, Reply, Request
+from sandbox.common.pipeline import Call, Trouble
+from sandbox.common.rest import Routes, find_call
+from sandbox.common.sandbox import Sandbox
+from sandbox.common.webhooks import Event, SignedEvent
 
 Status = Literal[
     "unknown",
@@ -50,14 +43,14 @@ def _error(status: int, code: str) -> Reply:
     return Reply.of({"error": {"code": code, "message": code.lower(), "errors": []}}, status)
 
 
-class EasyPostSandbox(ServiceSandbox):
+class EasyPostSandbox(Sandbox):
     kind = "easypost"
     api_key = "EZTK_sandbox"
     live_key = "EZAK_sandbox"
     webhook_secret = "easypost-sandbox"  # noqa: S105
 
-    def __init__(self, **where: Any) -> None:
-        super().__init__(**where)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
         self._shipments: dict[str, Json] = {}
         self._webhooks: dict[str, Json] = {}
         self._mode = "test"  # of the request in hand
@@ -76,24 +69,21 @@ class EasyPostSandbox(ServiceSandbox):
 
     @read_only
     def labels(self) -> list[Json]:
-        """The shipments that were paid for."""
-        with self._timeline.locked():
-            return deepcopy([each for each in self._shipments.values() if each["postage_label"]])
+        """List the shipments that were paid for."""
+        return deepcopy([each for each in self._shipments.values() if each["postage_label"]])
 
     @read_only
     def webhooks(self) -> list[Json]:
-        with self._timeline.locked():
-            return deepcopy(list(self._webhooks.values()))
+        return deepcopy(list(self._webhooks.values()))
 
     def scan(self, reference: str, status: Status) -> None:
         """Move the parcel whose label was bought for this case."""
         require_choice(status, Status)
-        with self._timeline.locked():
-            mine = (s for s in self._shipments.values() if s["reference"] == reference)
-            if not (tracker := next((s["tracker"] for s in mine if s["tracker"]), None)):
-                raise SandboxError(f"No label has the reference '{reference}'.", status=404)
-            tracker["status"] = status
-            self._announce("tracker.updated", tracker)
+        mine = (s for s in self._shipments.values() if s["reference"] == reference)
+        if not (tracker := next((s["tracker"] for s in mine if s["tracker"]), None)):
+            raise SandboxError(f"No label has the reference '{reference}'.", status=404)
+        tracker["status"] = status
+        self._announce("tracker.updated", tracker)
 
     # The API
 
@@ -102,7 +92,7 @@ class EasyPostSandbox(ServiceSandbox):
         if key not in (self.api_key, self.live_key):
             raise Refusal(_error(403, "APIKEY.INACTIVE") if key else _error(401, "APIKEY.REQUIRED"))
         self._mode = "test" if key == self.api_key else "production"
-        routes = {
+        routes: Routes = {
             "POST /v2/addresses": self._add_address,
             "POST /v2/shipments": self._add_shipment,
             "GET /v2/shipments/{id}": self._get_shipment,
@@ -111,15 +101,15 @@ class EasyPostSandbox(ServiceSandbox):
             "POST /v2/webhooks": self._save_webhook,
             "PATCH /v2/webhooks/{id}": self._save_webhook,
         }
-        return find_call(
-            routes,
-            request,
-            malformed=_error(422, "PARAMETER.INVALID"),
-            missing=_error(404, "NOT_FOUND"),
-        )
+        malformed, missing = _error(422, "PARAMETER.INVALID"), _error(404, "NOT_FOUND")
+        return find_call(routes, request, malformed=malformed, missing=missing)
 
     def _trouble(self, trouble: Trouble, call: Call) -> Reply:
         return _error(*_TROUBLES.get(trouble, (500, "INTERNAL_SERVER_ERROR")))
+
+    def _sign(self, event: Event) -> SignedEvent:
+        body = json.dumps(event.body).encode()
+        return event.signed(body, self._signature(body))
 
     def _signature(self, body: bytes) -> dict[str, str]:
         digest = hmac.digest(self.webhook_secret.encode(), body, "sha256")
@@ -134,12 +124,11 @@ class EasyPostSandbox(ServiceSandbox):
             raise ValueError
         return self._new("adr", "Address", **dict.fromkeys(_ADDRESS) | given)
 
-    def _add_address(self, asked: Asked) -> Call:
-        address = self._address(asked.json()["address"])
-        return Call.aside(asked.route, Reply.of(address, 201))
+    def _add_address(self, request: Request) -> Reply:
+        return Reply.of(self._address(request.json()["address"]), 201)
 
-    def _add_shipment(self, asked: Asked) -> Call:
-        given = asked.json()["shipment"]
+    def _add_shipment(self, request: Request) -> Call:
+        given = request.json()["shipment"]
         ends = {end: self._address(given[end]) for end in ("to_address", "from_address")}
         if not given["parcel"]["weight"] > 0:
             raise ValueError
@@ -161,22 +150,22 @@ class EasyPostSandbox(ServiceSandbox):
             self._shipments[shipment["id"]] = shipment
             return Reply.of(shipment, 201)
 
-        return Call(name=asked.route, effect="aside", run=run)
+        return Call(name=request.route, effect="exempt", run=run)
 
-    def _shipment(self, asked: Asked) -> Json:
-        shipment = self._shipments.get(asked.ids[0])
+    def _shipment(self, request: Request) -> Json:
+        shipment = self._shipments.get(request.ids[0])
         if shipment is None or shipment["mode"] != self._mode:
             raise Refusal(_error(404, "NOT_FOUND"))
         return shipment
 
-    def _get_shipment(self, asked: Asked) -> Call:
-        shipment = self._shipment(asked)
-        return Call(name=asked.route, run=lambda call: Reply.of(shipment))
+    def _get_shipment(self, request: Request) -> Call:
+        shipment = self._shipment(request)
+        return Call(name=request.route, run=lambda call: Reply.of(shipment))
 
-    def _buy(self, asked: Asked) -> Call:
-        """The only write that scripted faults strike."""
-        shipment = self._shipment(asked)
-        rate = {rate["id"]: rate for rate in shipment["rates"]}[asked.json()["rate"]["id"]]
+    def _buy(self, request: Request) -> Call:
+        """Buy a label. This is the only write that scripted faults strike."""
+        shipment = self._shipment(request)
+        rate = {rate["id"]: rate for rate in shipment["rates"]}[request.json()["rate"]["id"]]
 
         def run(call: Call) -> Reply:
             if shipment["postage_label"]:
@@ -198,15 +187,15 @@ class EasyPostSandbox(ServiceSandbox):
             self._announce("tracker.created", shipment["tracker"])
             return Reply.of(shipment)
 
-        return Call(name=asked.route, effect="other", run=run)
+        return Call(name=request.route, effect="other", run=run)
 
-    def _list_webhooks(self, asked: Asked) -> Call:
+    def _list_webhooks(self, request: Request) -> Call:
         listed = {"webhooks": list(self._webhooks.values())}
-        return Call(name=asked.route, run=lambda call: Reply.of(listed))
+        return Call(name=request.route, run=lambda call: Reply.of(listed))
 
-    def _save_webhook(self, asked: Asked) -> Call:
-        given = asked.json() if asked.ids else asked.json()["webhook"]
-        known = self._webhooks[asked.ids[0]] if asked.ids else None
+    def _save_webhook(self, request: Request) -> Call:
+        given = request.json() if request.ids else request.json()["webhook"]
+        known = self._webhooks[request.ids[0]] if request.ids else None
         hook = known or self._new("hook", "Webhook", url=given["url"], disabled_at=None)
 
         def run(call: Call) -> Reply:
@@ -214,8 +203,8 @@ class EasyPostSandbox(ServiceSandbox):
             self.webhook_secret = given.get("webhook_secret", "")
             return Reply.of(hook, 200 if known else 201)
 
-        return Call(name=asked.route, effect="aside", run=run)
+        return Call(name=request.route, effect="exempt", run=run)
 
     def _announce(self, what: str, tracker: Json) -> None:
-        event = self._new("evt", "Event", tracker["mode"], description=what, result=tracker)
-        self._timeline.events.append(News(event["id"], what, json.dumps(event).encode()))
+        event = self._new("evt", "Event", tracker["mode"], description=what, result=dict(tracker))
+        self._state.events.append(Event(id=event["id"], type=what, body=event))

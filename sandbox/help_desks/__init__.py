@@ -1,6 +1,6 @@
-"""Stand-ins for the help desks. All have the controls of `DeskSandbox`."""
+"""Simulators of the help desks. All have the controls of `DeskSandbox`."""
 
-from sandbox.help_desks.controls import DeskSandbox
+from sandbox.help_desks.desk import DeskSandbox
 from sandbox.help_desks.freshdesk import FreshdeskSandbox
 from sandbox.help_desks.gorgias import GorgiasSandbox
 from sandbox.help_desks.intercom import IntercomSandbox

@@ -1,15 +1,13 @@
-"""Intercom's API, as far as we call it."""
+"""Intercom's API, as far as the connector calls it."""
 
 import hmac
 import json
 from dataclasses import replace
-from typing import Any
 
-from sandbox.common import Reply, Request
-from sandbox.common.rest import Asked
-from sandbox.help_desks.controls import DeskSandbox
-from sandbox.help_desks.records import Event, Message, Person, Status, Ticket
-from sandbox.help_desks.server import Routes
+from sandbox.common.messages import Json, Reply, Request
+from sandbox.common.webhooks import Event, SignedEvent
+from sandbox.help_desks.desk import API_KEY, DeskRoutes, DeskSandbox
+from sandbox.help_desks.records import Message, Person, Status, Ticket
 
 APP = "acme1234"
 OPERATOR = Person(1, "operator@example.com", agent=True)
@@ -26,7 +24,7 @@ _TOPICS = {
 }
 
 
-def _admin(person: Person) -> dict[str, Any]:
+def _admin(person: Person) -> Json:
     return {"type": "admin", "id": str(person.id), "email": person.email}
 
 
@@ -34,7 +32,7 @@ def _tag_id(name: str) -> str:
     return name.encode().hex()
 
 
-def _part(message: Message) -> dict[str, Any]:
+def _part(message: Message) -> Json:
     author = message.author
     kind = "bot" if author == OPERATOR else "admin" if author.agent else "user"
     return {
@@ -45,7 +43,7 @@ def _part(message: Message) -> dict[str, Any]:
     }
 
 
-def _tags(ticket: Ticket) -> list[dict[str, Any]]:
+def _tags(ticket: Ticket) -> list[Json]:
     latest = {tagging.tag: tagging for tagging in ticket.taggings if tagging.tag in ticket.tags}
     return [
         {
@@ -59,7 +57,7 @@ def _tags(ticket: Ticket) -> list[dict[str, Any]]:
     ]
 
 
-def _listed(ticket: Ticket) -> dict[str, Any]:
+def _listed(ticket: Ticket) -> Json:
     channel = "conversation" if ticket.anonymous else "email"
     reply_to = {"reply_to": [{"email": ticket.reply_to}]} if ticket.reply_to else {}
     contacts = dict.fromkeys(m.author for m in reversed(ticket.messages) if not m.author.agent)
@@ -94,7 +92,7 @@ def _conversation(ticket: Ticket) -> Reply:
     return Reply.of(_listed(ticket) | {"conversation_parts": listed | {"total_count": len(parts)}})
 
 
-def _matches(ticket: Ticket, query: dict[str, Any]) -> bool:
+def _matches(ticket: Ticket, query: Json) -> bool:
     value = query["value"]
     match query.get("field"), query["operator"]:
         case None, "AND":
@@ -112,39 +110,32 @@ def _matches(ticket: Ticket, query: dict[str, Any]) -> bool:
 
 class IntercomSandbox(DeskSandbox):
     kind = "intercom"
+    credentials = {"access_token": API_KEY}
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {
-            "access_token": self.api_key,
-            "webhook_secret": self.webhook_secret,
-            "base_url": self.url,
-        }
-
-    def _routes(self) -> Routes:
+    def _routes(self) -> DeskRoutes:
         app = {"app": {"type": "app", "id_code": APP, "name": "Acme", "region": "US"}}
         return {
-            "GET /me": lambda asked: Reply.of(_admin(self._bot) | app),
-            "GET /admins/{id}": lambda asked: Reply.of(_admin(self._person_by_id(*asked.ids))),
+            "GET /me": lambda request: Reply.of(_admin(self._bot) | app),
+            "GET /admins/{id}": lambda request: Reply.of(_admin(self._person_by_id(*request.ids))),
             "GET /contacts/{id}": self._contact,
             "GET /tags": self._all_tags,
             "POST /conversations/search": self._search,
-            "GET /conversations/{id}": lambda asked: _conversation(self._visible(*asked.ids)),
+            "GET /conversations/{id}": lambda request: _conversation(self._visible(*request.ids)),
             "POST /conversations/{id}/reply": self._reply,
             "POST /conversations/{id}/parts": self._manage,
             "PUT /tickets/{id}": self._update_ticket,
         }
 
     def _admits(self, request: Request) -> bool:
-        return request.bearer == self.api_key
+        return request.bearer == API_KEY
 
     def _error(self, status: int) -> Reply:
         codes = {401: "unauthorized", 404: "not_found", 429: "rate_limit_exceeded"}
         errors = [{"code": codes.get(status, "client_error"), "message": "The request failed"}]
         return Reply.of({"type": "error.list", "request_id": "req_1", "errors": errors}, status)
 
-    def _contact(self, asked: Asked) -> Reply:
-        person = self._person_by_id(*asked.ids)
+    def _contact(self, request: Request) -> Reply:
+        person = self._person_by_id(*request.ids)
         if into := self._merged.get(person):
             link = f'</contacts/{into.id}>; rel="canonical"'
             return replace(self._error(410), headers={"Link": link})
@@ -154,13 +145,13 @@ class IntercomSandbox(DeskSandbox):
             {"type": "contact", "id": str(person.id), "role": role, "email": person.email}
         )
 
-    def _all_tags(self, asked: Asked) -> Reply:
+    def _all_tags(self, request: Request) -> Reply:
         names = {tagging.tag for ticket in self._tickets.values() for tagging in ticket.taggings}
         tags = [{"type": "tag", "id": _tag_id(name), "name": name} for name in sorted(names)]
         return Reply.of({"type": "list", "data": tags})
 
-    def _search(self, asked: Asked) -> Reply:
-        sent = asked.json()
+    def _search(self, request: Request) -> Reply:
+        sent = request.json()
         if sent["pagination"]["per_page"] > 150:
             raise ValueError
         found = [_listed(t) for t in self._all_visible() if _matches(t, sent["query"])]
@@ -171,41 +162,41 @@ class IntercomSandbox(DeskSandbox):
     def _teammate(self, id: str) -> Person:
         return OPERATOR if id == str(OPERATOR.id) else self._person_by_id(id)
 
-    def _reply(self, asked: Asked) -> Reply:
-        ticket, sent = self._visible(*asked.ids), asked.json()
+    def _reply(self, request: Request) -> Reply:
+        ticket, sent = self._visible(*request.ids), request.json()
         public = {"comment": True, "note": False}[sent["message_type"]]
-        self._say(ticket, self._teammate(sent["admin_id"]), sent["body"], public=public)
+        self._add_message(ticket, self._teammate(sent["admin_id"]), sent["body"], public=public)
         if public and ticket.status != "open":
             self._move(ticket, "open")
         return _conversation(ticket)
 
-    def _manage(self, asked: Asked) -> Reply:
-        ticket, sent = self._visible(*asked.ids), asked.json()
+    def _manage(self, request: Request) -> Reply:
+        ticket, sent = self._visible(*request.ids), request.json()
         self._teammate(sent["admin_id"])
         self._move(ticket, _ACTIONS[sent["message_type"]])
         return _conversation(ticket)
 
-    def _update_ticket(self, asked: Asked) -> Reply:
-        """A conversation is a ticket too if it has the field `ticket_state`."""
-        ticket = self._visible(*asked.ids)
+    def _update_ticket(self, request: Request) -> Reply:
+        """Set the state of a ticket, which is a conversation with the field `ticket_state`."""
+        ticket = self._visible(*request.ids)
         if "ticket_state" not in ticket.fields:
             raise self._refusal(404)
-        ticket.fields["ticket_state"] = state = asked.json()["ticket_state_id"]
+        ticket.fields["ticket_state"] = state = request.json()["ticket_state_id"]
         self._changed(ticket, "field")
         return Reply.of({"type": "ticket", "id": ticket.id, "ticket_state": {"id": state}})
 
-    def _webhook(self, event: Event) -> tuple[bytes, dict[str, str]]:
-        item: dict[str, Any] = {"type": "conversation", "id": event.payment}
-        if event.happening == "tagged":
+    def _sign(self, event: Event) -> SignedEvent:
+        item: Json = {"type": "conversation", "id": event.payment}
+        if event.type == "tagged":
             item = {"type": "conversation_part_tag", "conversation": item}
         body = json.dumps(
             {
                 "type": "notification_event",
                 "id": event.id,
                 "app_id": APP,
-                "topic": _TOPICS[event.happening],
+                "topic": _TOPICS[event.type],
                 "data": {"type": "notification_event_data", "item": item},
             }
         ).encode()
         digest = hmac.digest(self.webhook_secret.encode(), body, "sha1")
-        return body, {"x-hub-signature": f"sha1={digest.hex()}"}
+        return event.signed(body, {"x-hub-signature": f"sha1={digest.hex()}"})

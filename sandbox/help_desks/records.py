@@ -6,7 +6,7 @@ from html import escape, unescape
 from typing import Literal
 
 Status = Literal["open", "pending", "solved", "locked", "deleted"]
-Happening = Literal["created", "tagged", "message", "status", "field"]
+TicketEvent = Literal["created", "tagged", "message", "status", "field"]
 
 
 @dataclass(frozen=True)
@@ -62,13 +62,6 @@ class Ticket:
     reply_to: str = ""  # of its first email
     continues: str = ""
     external_id: str = ""
-
-
-@dataclass
-class Event:
-    id: str
-    payment: str  # the ticket's id, under the name by which the shared controls filter
-    happening: Happening
 
 
 def as_html(text: str) -> str:

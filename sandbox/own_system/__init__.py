@@ -1,4 +1,4 @@
-"""A stand-in for a merchant's own system, which the declarations in examples/ talk to."""
+"""A simulator for a merchant's own system, which the declarations in examples/ talk to."""
 
 from sandbox.own_system.server import OwnSystemSandbox
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sandbox.common import Json
+from sandbox.common.messages import Json
 
 
 @dataclass
 class Books:
-    """Each write says whether its key was new."""
+    """Keeps orders, refunds and stock. Each write says whether its key was new."""
 
     orders: dict[str, Json] = field(default_factory=dict)
     refunds: list[dict[str, str]] = field(default_factory=list)

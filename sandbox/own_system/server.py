@@ -1,4 +1,4 @@
-"""The system over REST and GraphQL, and its controls. GraphQL goes by the operation's name."""
+"""Serves the system over REST and GraphQL, which goes by the operation's name."""
 
 import json
 import re
@@ -7,9 +7,12 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
-from sandbox.common import Call, Json, Refusal, Reply, Request, ServiceSandbox, Trouble
-from sandbox.common.remote import read_only
-from sandbox.common.rest import MALFORMED, Asked, dispatch
+from sandbox.common.controls import read_only
+from sandbox.common.errors import Refusal
+from sandbox.common.messages import Json, Reply, Request
+from sandbox.common.pipeline import Call, Trouble
+from sandbox.common.rest import guarded, match
+from sandbox.common.sandbox import Sandbox
 from sandbox.own_system import soap
 from sandbox.own_system.books import Books
 
@@ -17,35 +20,32 @@ PAGE = 2
 _WRITES = re.compile(rb"mutation|RecordRefund|Restock")
 
 
-class OwnSystemSandbox(ServiceSandbox):
+class OwnSystemSandbox(Sandbox):
     kind = "http"
     secret = "own-system-sandbox"  # noqa: S105
 
-    def __init__(self, **where: Any) -> None:
-        super().__init__(**where)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
         self._books = Books()
         self._tokens: set[str] = set()
 
     @property
     def settings(self) -> Json:
-        """All but the declaration."""
+        """Return every setting but the declaration."""
         return {"base_url": self.url, "secret": self.secret}
 
     # Controls
 
     def put_order(self, order: Json) -> None:
-        with self._timeline.locked():
-            self._books.orders[order["number"]] = order
+        self._books.orders[order["number"]] = order
 
     @read_only
     def refunds(self) -> list[dict[str, str]]:
-        with self._timeline.locked():
-            return list(self._books.refunds)
+        return list(self._books.refunds)
 
     @read_only
     def stock(self) -> dict[str, int]:
-        with self._timeline.locked():
-            return dict(self._books.stock)
+        return dict(self._books.stock)
 
     def expire_tokens(self) -> None:
         self._tokens.clear()
@@ -56,24 +56,20 @@ class OwnSystemSandbox(ServiceSandbox):
         has_token = request.bearer in (self.secret, *self._tokens)
         if not (has_token or request.has_basic("refunddesk", self.secret)):
             raise Refusal(Reply.of({"error": "unauthorized"}, 401))
-        routes: dict[str, Callable[[Asked], Reply]] = {
+        routes: dict[str, Callable[[Request], Reply]] = {
             "POST /oauth/token": self._token,
-            "GET /rest/ping": lambda asked: Reply.of({}),
+            "GET /rest/ping": lambda request: Reply.of({}),
             "GET /rest/orders": self._search,
             "GET /rest/orders/{number}": self._order,
             "POST /rest/orders/{number}/refunds": self._refund,
             "POST /rest/refunds/{id}/reversal": self._reverse,
             "POST /rest/stock/{article}": self._restock,
             "POST /graphql": self._graphql,
-            "POST /soap": lambda asked: soap.answer(self._books, asked.request.body),
+            "POST /soap": lambda request: soap.answer(self._books, request.body),
         }
-
-        def run(call: Call) -> Reply:
-            try:
-                return dispatch(routes, request) or Reply.of({}, 404)
-            except MALFORMED:
-                return Reply.of({"error": "unprocessable"}, 422)
-
+        request = match(routes, request)
+        work = routes.get(request.route, lambda request: Reply.of({}, 404))
+        run = guarded(lambda: work(request), Reply.of({"error": "unprocessable"}, 422))
         rest = request.path.startswith("/rest/")
         writes = request.method == "POST" if rest else _WRITES.search(request.body)
         name = f"{request.method} {request.path}"
@@ -83,38 +79,38 @@ class OwnSystemSandbox(ServiceSandbox):
         status = {"rate_limit": 429, "in_progress": 423, "decline": 422}.get(trouble, 500)
         return Reply.of({"error": trouble}, status)
 
-    def _token(self, asked: Asked) -> Reply:
+    def _token(self, request: Request) -> Reply:
         self._tokens.add(token := secrets.token_hex())
         return Reply.of({"access_token": token, "expires_in": 3600})
 
-    def _order(self, asked: Asked) -> Reply:
-        order = self._books.orders.get(unquote(asked.ids[0]))
+    def _order(self, request: Request) -> Reply:
+        order = self._books.orders.get(unquote(request.ids[0]))
         return Reply.of({"order": order}, 200 if order else 404)
 
-    def _search(self, asked: Asked) -> Reply:
-        """By any part of the address, as search boxes do."""
+    def _search(self, request: Request) -> Reply:
+        """Find orders by any part of the email address, as search boxes do."""
         found = [
-            o for o in self._books.orders.values() if asked.query["email"] in o["buyer"]["email"]
+            o for o in self._books.orders.values() if request.query["email"] in o["buyer"]["email"]
         ]
-        end = int(asked.query.get("after", 0)) + PAGE
+        end = int(request.query.get("after", 0)) + PAGE
         return Reply.of({"orders": found[end - PAGE : end], "next": end if found[end:] else None})
 
-    def _refund(self, asked: Asked) -> Reply:
-        said = json.loads(asked.request.body, parse_float=str, parse_int=str)
+    def _refund(self, request: Request) -> Reply:
+        said = json.loads(request.body, parse_float=str, parse_int=str)
         del said["note"]
-        return _created(self._books.refund(_key(asked), order=unquote(asked.ids[0]), **said))
+        return _created(self._books.refund(_key(request), order=unquote(request.ids[0]), **said))
 
-    def _reverse(self, asked: Asked) -> Reply:
-        return _created(self._books.reverse(_key(asked), asked.ids[0]))
+    def _reverse(self, request: Request) -> Reply:
+        return _created(self._books.reverse(_key(request), request.ids[0]))
 
-    def _restock(self, asked: Asked) -> Reply:
-        item = (unquote(asked.ids[0]), asked.json()["add"])
-        return _created(self._books.restock(_key(asked), [item]))
+    def _restock(self, request: Request) -> Reply:
+        item = (unquote(request.ids[0]), request.json()["add"])
+        return _created(self._books.restock(_key(request), [item]))
 
-    def _graphql(self, asked: Asked) -> Reply:
-        given, books = asked.json()["variables"], self._books
+    def _graphql(self, request: Request) -> Reply:
+        given, books = request.json()["variables"], self._books
         data: Json
-        match re.findall(r"\w+", asked.json()["query"])[1]:
+        match re.findall(r"\w+", request.json()["query"])[1]:
             case "Ping":
                 data = {"ping": "pong"}
             case "Order":
@@ -132,8 +128,8 @@ class OwnSystemSandbox(ServiceSandbox):
         return Reply.of({"data": data})
 
 
-def _key(asked: Asked) -> str:
-    return asked.request.headers["idempotency-key"]
+def _key(request: Request) -> str:
+    return request.headers["idempotency-key"]
 
 
 def _created(new: bool) -> Reply:

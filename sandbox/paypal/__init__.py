@@ -1,4 +1,4 @@
-"""A stateful, in-memory server that speaks the parts of PayPal's REST API that we use."""
+"""A simulator of the parts of PayPal's REST API that the connector uses."""
 
 from sandbox.paypal.server import PayPalSandbox
 

@@ -1,12 +1,11 @@
-"""PayPal's GET routes."""
+"""Answers PayPal's GET routes."""
 
 from math import ceil
 
-from sandbox.common import Dispute, Json, Payment, Refund, timestamp
-from sandbox.common.money import Books
-from sandbox.common.rest import Asked, read_routes
-from sandbox.paypal import shapes
-from sandbox.paypal.errors import error, missing, refusal
+from sandbox.common.books import Books, Dispute, Payment, Refund
+from sandbox.common.messages import Json, Request, timestamp
+from sandbox.paypal import schemas
+from sandbox.paypal.schemas import missing, refusal
 
 DAY = 24 * 3600
 
@@ -16,9 +15,9 @@ class Reads:
         self.books = books
         self.account_number = f"SB{account_number:011}"
         self.search_lag_seconds = 0.0
-        self.most_results = 10_000
+        self.max_results = 10_000
         self.orders_list_refunds = True
-        shown = {
+        self.views = {
             "GET /v2/payments/captures/{capture_id}": self._capture,
             "GET /v2/payments/authorizations/{authorization_id}": self._authorization,
             "GET /v2/payments/refunds/{refund_id}": self._refund,
@@ -27,61 +26,63 @@ class Reads:
             "GET /v1/customer/disputes/{id}": self._dispute,
             "GET /v1/reporting/transactions": self._search,
         }
-        self.routes = read_routes(shown, books, malformed=error(400, "INVALID_PARAMETER_VALUE"))
 
     def payment(self, kind: str, reference: str) -> Payment:
-        """An id of one kind is unknown to the routes of another."""
+        """Find a payment by its id of this kind. Its other ids are unknown here."""
         found = self.books.find(Payment, reference)
         if found is None or found.extra.get(kind) != reference:
             raise missing()
         return found
 
-    def _capture(self, asked: Asked) -> Json:
-        return shapes.capture(self.payment("capture", asked.ids[0]))
+    def _capture(self, request: Request) -> Json:
+        return schemas.capture(self.payment("capture", request.ids[0]))
 
-    def _authorization(self, asked: Asked) -> Json:
-        return shapes.authorization(self.payment("authorization", asked.ids[0]))
+    def _authorization(self, request: Request) -> Json:
+        return schemas.authorization(self.payment("authorization", request.ids[0]))
 
-    def _refund(self, asked: Asked) -> Json:
-        if found := self.books.find(Refund, asked.ids[0]):
-            return shapes.refund(found)
+    def _refund(self, request: Request) -> Json:
+        if found := self.books.find(Refund, request.ids[0]):
+            return schemas.refund(found)
         raise missing()
 
-    def _order(self, asked: Asked) -> Json:
-        first = self.books.find(Payment, asked.ids[0])
-        if first is None or first.parent != asked.ids[0]:
+    def _order(self, request: Request) -> Json:
+        first = self.books.find(Payment, request.ids[0])
+        if first is None or first.parent != request.ids[0]:
             raise missing()
         payments = [first, *first.extra.get("later", ())]
         refunds = [r for p in payments for r in p.refunds if not r.extra.get("hidden")]
-        return shapes.order(
+        return schemas.order(
             payments, self.books.listed(refunds) if self.orders_list_refunds else []
         )
 
-    def _dispute(self, asked: Asked) -> Json:
-        if found := self.books.find(Dispute, asked.ids[0]):
-            return shapes.dispute(found)
+    def _dispute(self, request: Request) -> Json:
+        if found := self.books.find(Dispute, request.ids[0]):
+            return schemas.dispute(found)
         raise missing()
 
-    def _disputes(self, asked: Asked) -> Json:
-        size, start = asked.number("page_size", 10, 50), int(asked.query.get("next_page_token", 0))
-        sale, oldest = asked.query.get("disputed_transaction_id"), self.books.now() - 180 * DAY
+    def _disputes(self, request: Request) -> Json:
+        size, start = (
+            request.number("page_size", 10, 50),
+            int(request.query.get("next_page_token", 0)),
+        )
+        sale, oldest = request.query.get("disputed_transaction_id"), self.books.now() - 180 * DAY
         found = [
             dispute
             for dispute in self.books.disputes
             if dispute.updated >= oldest and sale in (None, dispute.payment.extra["capture"])
         ]
-        links = [shapes.link("self", "/v1/customer/disputes")]
+        links = [schemas.link("self", "/v1/customer/disputes")]
         if start + size < len(found):
             links.append(
-                shapes.link("next", f"/v1/customer/disputes?next_page_token={start + size}")
+                schemas.link("next", f"/v1/customer/disputes?next_page_token={start + size}")
             )
-        items = [shapes.dispute_summary(dispute) for dispute in found[start : start + size]]
+        items = [schemas.dispute_summary(dispute) for dispute in found[start : start + size]]
         return {"links": links} | ({"items": items} if items else {})
 
-    def _search(self, asked: Asked) -> Json:
-        """Oldest first, which is the harder order for a reader."""
-        start, end = asked.moment("start_date"), asked.moment("end_date")
-        size, page = asked.number("page_size", 100, 500), asked.number("page", 1, 10**6)
+    def _search(self, request: Request) -> Json:
+        """Search transactions, oldest first, which is the harder order for a reader."""
+        start, end = request.moment("start_date"), request.moment("end_date")
+        size, page = request.number("page_size", 100, 500), request.number("page", 1, 10**6)
         indexed = self.books.now() - self.search_lag_seconds
         if not 0 <= end - start <= 31 * DAY:
             raise ValueError("range")
@@ -92,10 +93,10 @@ class Reads:
             *((refund.created, refund) for refund in self.books.listed(self.books.refunds)),
         ]
         dated.sort(key=lambda pair: pair[0])
-        rows = [shapes.transaction(each) for at, each in dated if start <= at <= min(end, indexed)]
-        if code := asked.query.get("transaction_type"):
+        rows = [schemas.transaction(each) for at, each in dated if start <= at <= min(end, indexed)]
+        if code := request.query.get("transaction_type"):
             rows = [r for r in rows if r["transaction_info"]["transaction_event_code"] == code]
-        if len(rows) > self.most_results:
+        if len(rows) > self.max_results:
             raise refusal(400, name="RESULTSET_TOO_LARGE")
         return {
             "transaction_details": rows[(page - 1) * size : page * size],

@@ -7,34 +7,23 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from core.money import DECIMALS
-from sandbox.common import (
-    Call,
-    Change,
-    Dispute,
-    Event,
-    GatewaySandbox,
-    Payment,
-    Refund,
-    Refusal,
-    Reply,
-    Request,
-    SandboxError,
-    SignedEvent,
-    Subject,
-    Trouble,
-)
-from sandbox.common.errors import require_choice, require_duration
-from sandbox.common.judge import PaymentRecord
-from sandbox.common.rest import Asked, find_call
-from sandbox.paypal import shapes
-from sandbox.paypal.errors import error, missing, refusal
+from sandbox.common.books import Dispute, Payment, Refund, Subject
+from sandbox.common.errors import Refusal, SandboxError, require_choice, require_duration
+from sandbox.common.gateway import Change, GatewaySandbox
+from sandbox.common.messages import Json, Reply, Request
+from sandbox.common.pipeline import Call, Trouble
+from sandbox.common.records import PaymentRecord
+from sandbox.common.rest import Routes, find_call
+from sandbox.common.webhooks import Event, SignedEvent
+from sandbox.paypal import schemas
 from sandbox.paypal.reads import DAY, Reads
+from sandbox.paypal.schemas import error, missing, refusal
 from sandbox.paypal.webhooks import Webhooks, event_for
 
 CLIENT_ID = "sandbox-client"
 CLIENT_SECRET = "sandbox-secret"  # noqa: S105 (published on purpose; it guards no money)
 TOKEN_SECONDS = 9 * 3600
-MOST_FILE_BYTES = 10_000_000
+MAX_FILE_BYTES = 10_000_000
 
 Feature = Literal["disputes", "search"]
 
@@ -53,24 +42,24 @@ class PayPalSandbox(GatewaySandbox):
     kind = "paypal"
     _live = False
     key_seconds = 6 * 3600
-    max_body_bytes = MOST_FILE_BYTES + 100_000
+    max_body_bytes = MAX_FILE_BYTES + 100_000
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._reads = Reads(self.books, self.account_number)
         self._webhooks = Webhooks(self.set_webhook_url)
         self._switched_off: tuple[str, ...] = ()
-        self.routes = {
+        self.routes: Routes = {
             "POST /v1/oauth2/token": self._sign_in,
             "POST /v2/payments/captures/{capture_id}/refund": self._refund_capture,
             "POST /v2/payments/authorizations/{authorization_id}/void": self._void,
             "POST /v1/customer/disputes/{id}/provide-evidence": self._take_evidence,
-            **self._reads.routes,
+            **self._read_routes(self._reads.views, malformed=error(400, "INVALID_PARAMETER_VALUE")),
             **self._webhooks.routes,
         }
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Json:
         credentials = {"client_id": CLIENT_ID, "client_secret": CLIENT_SECRET}
         mode = {"environment": "live"} if self._live else {}
         return credentials | mode | {"webhook_id": self._webhooks.id, "base_url": self.url}
@@ -80,52 +69,45 @@ class PayPalSandbox(GatewaySandbox):
         self._live = True
 
     def reverse_payment(self, payment: str, amount: int, *, in_order: bool = True) -> str:
-        """PayPal takes money back itself. Returns the reversal's id."""
-        with self.books.locked():
-            found = self.books.get(Payment, payment)
-            if not 0 < amount <= found.remaining:
-                raise SandboxError("That is not what remains of the payment.", param="amount")
-            note = {"note_to_payer": "Payment reversed"}
-            return self._refund(found, amount, note, None, reversal=True, hidden=not in_order).id
+        """Have PayPal take money back itself, and return the reversal's id."""
+        found = self.books.get(Payment, payment)
+        if not 0 < amount <= found.remaining:
+            raise SandboxError("That is not what remains of the payment.", param="amount")
+        note = {"note_to_payer": "Payment reversed"}
+        return self._refund(found, amount, note, None, reversal=True, hidden=not in_order).id
 
     def award_to_buyer(self, dispute: str, amount: int) -> None:
         """End a dispute, at whatever stage it is, with `amount` going to the buyer."""
-        with self.books.locked():
-            found = self.books.get(Dispute, dispute)
-            if found.ended or not 0 < amount <= found.amount:
-                raise SandboxError("That is not a part of an open dispute.", param="amount")
-            found.awarded = amount
-            self._move_dispute(found, "lost")
+        found = self.books.get(Dispute, dispute)
+        if found.ended or not 0 < amount <= found.amount:
+            raise SandboxError("That is not a part of an open dispute.", param="amount")
+        found.awarded = amount
+        self._move_dispute(found, "lost")
 
     def add_capture(self, payment: str, amount: int) -> PaymentRecord:
-        """A further capture in the same order."""
-        with self.books.locked():
-            first = self.books.get(Payment, self.books.get(Payment, payment).parent or payment)
-        added = self.create_payment(amount, first.currency)
-        with self.books.locked():
-            later = self.books.get(Payment, added.id)
-            del self.books.named[later.parent or ""]
-            later.parent = first.parent
-            first.extra.setdefault("later", []).append(later)
-            return later.record()
+        """Add a further capture to the same order."""
+        first = self.books.get(Payment, self.books.get(Payment, payment).parent or payment)
+        later = self.books.get(Payment, self.create_payment(amount, first.currency).id)
+        del self.books.named[later.parent or ""]
+        later.parent = first.parent
+        first.extra.setdefault("later", []).append(later)
+        return later.record()
 
     def drop_order(self, payment: str) -> None:
         """Make it a payment that was taken through one of PayPal's older APIs."""
-        with self.books.locked():
-            self.books.get(Payment, payment).parent = None
+        self.books.get(Payment, payment).parent = None
 
     def list_refunds_in_orders(self, listed: bool) -> None:
-        """PayPal does not promise that an order goes on listing its refunds."""
+        """Choose whether an order lists its refunds, which PayPal does not promise."""
         self._reads.orders_list_refunds = listed
 
     def refuse_refunds(self, payment: str, issue: str, *, status: Literal[403, 422] = 422) -> None:
         """Answer each refund of this payment with an error of this code."""
-        with self.books.locked():
-            self.books.get(Payment, payment).extra["refusal"] = (status, issue)
+        self.books.get(Payment, payment).extra["refusal"] = (status, issue)
 
     def set_search(self, *, lag_seconds: float = 0, most_results: int = 10_000) -> None:
         self._reads.search_lag_seconds = require_duration(lag_seconds)
-        self._reads.most_results = most_results
+        self._reads.max_results = most_results
 
     def switch_off(self, features: Sequence[Feature]) -> None:
         for feature in features:
@@ -138,12 +120,8 @@ class PayPalSandbox(GatewaySandbox):
                 raise refusal(401)
             if request.path.startswith(self._switched_off):
                 raise refusal(403, "PERMISSION_DENIED")
-        return find_call(
-            self.routes,
-            request,
-            malformed=error(400, "INVALID_PARAMETER_SYNTAX"),
-            missing=missing().reply,
-        )
+        malformed = error(400, "INVALID_PARAMETER_SYNTAX")
+        return find_call(self.routes, request, malformed=malformed, missing=missing().reply)
 
     def _trouble(self, trouble: Trouble, call: Call) -> Reply:
         if trouble == "decline" and call.effect == "cancel":
@@ -151,7 +129,7 @@ class PayPalSandbox(GatewaySandbox):
         return error(*_TROUBLES[trouble])
 
     def _new_id(self, kind: type[Subject]) -> str:
-        return f"PP-D-{secrets.randbelow(10**12)}" if kind is Dispute else shapes.new_id()
+        return f"PP-D-{secrets.randbelow(10**12)}" if kind is Dispute else schemas.new_id()
 
     def _changed(self, subject: Subject, change: Change) -> None:
         if isinstance(subject, Payment):
@@ -160,39 +138,39 @@ class PayPalSandbox(GatewaySandbox):
 
     def _name(self, payment: Payment, change: Change) -> None:
         if change == "created":
-            payment.parent = shapes.new_id()
+            payment.parent = schemas.new_id()
             self.books.named[payment.parent] = payment
             payment.extra["authorization" if payment.held else "capture"] = payment.id
             payment.extra["captured_at"] = payment.created
         elif payment.captured and "capture" not in payment.extra:
-            payment.extra |= {"capture": shapes.new_id(), "captured_at": self.books.now()}
+            payment.extra |= {"capture": schemas.new_id(), "captured_at": self.books.now()}
             self.books.named[payment.extra["capture"]] = payment
 
     def _sign(self, event: Event) -> SignedEvent:
         return self._webhooks.sign(event)
 
-    def _sign_in(self, asked: Asked) -> Call:
-        if self.revoked or not asked.request.has_basic(CLIENT_ID, CLIENT_SECRET):
+    def _sign_in(self, request: Request) -> Reply:
+        if self.revoked or not request.has_basic(CLIENT_ID, CLIENT_SECRET):
             raise Refusal(Reply.of({"error": "invalid_client"}, 401))
-        if asked.request.body != b"grant_type=client_credentials":
+        if request.body != b"grant_type=client_credentials":
             raise Refusal(Reply.of({"error": "unsupported_grant_type"}, 400))
         token = f"A21{secrets.token_urlsafe(24)}"
         self.tokens[token] = self.books.now() + TOKEN_SECONDS
         grant = {"access_token": token, "token_type": "Bearer", "expires_in": TOKEN_SECONDS}
-        return Call.aside(asked.route, Reply.of(grant))
+        return Reply.of(grant)
 
-    def _refund_capture(self, asked: Asked) -> Call:
-        payment, given = self._reads.payment("capture", asked.ids[0]), asked.json()
+    def _refund_capture(self, request: Request) -> Call:
+        payment, given = self._reads.payment("capture", request.ids[0]), request.json()
         texts = {name: given[name] for name in _TEXTS if name in given}
         if not all(isinstance(t, str) and 0 < len(t) <= _TEXTS[name] for name, t in texts.items()):
             raise refusal(400, "INVALID_STRING_LENGTH")
         amount = _minor(given["amount"], payment.currency) if "amount" in given else None
-        whole = asked.request.headers.get("prefer") == "return=representation"
+        whole = request.headers.get("prefer") == "return=representation"
 
         def show(refund: Refund, status: int) -> Reply:
-            shape = shapes.refund(refund)
+            body = schemas.refund(refund)
             return Reply.of(
-                shape if whole else {k: shape[k] for k in ("id", "status", "links")}, status
+                body if whole else {k: body[k] for k in ("id", "status", "links")}, status
             )
 
         def run(call: Call) -> Reply:
@@ -203,13 +181,13 @@ class PayPalSandbox(GatewaySandbox):
             return show(self._refund(payment, amount or payment.remaining, texts, call), 201)
 
         return Call(
-            name=asked.route,
+            name=request.route,
             effect="refund",
             run=run,
             replay=lambda first: show(self.books.get(Refund, json.loads(first.body)["id"]), 200),
             payment=payment,
             parameters=given,
-            key=asked.request.headers.get("paypal-request-id"),
+            key=request.headers.get("paypal-request-id"),
             amount=amount,
         )
 
@@ -227,26 +205,26 @@ class PayPalSandbox(GatewaySandbox):
         }
         return next((issue for issue, applies in obstacles.items() if applies), None)
 
-    def _void(self, asked: Asked) -> Call:
-        payment = self._reads.payment("authorization", asked.ids[0])
+    def _void(self, request: Request) -> Call:
+        payment = self._reads.payment("authorization", request.ids[0])
 
         def run(call: Call) -> Reply:
             if not payment.held:
                 raise refusal(422, f"PREVIOUSLY_{'VOIDED' if payment.cancelled else 'CAPTURED'}")
             self._cancel(payment)
-            if asked.request.headers.get("prefer") == "return=representation":
-                return Reply.of(shapes.authorization(payment))
+            if request.headers.get("prefer") == "return=representation":
+                return Reply.of(schemas.authorization(payment))
             return Reply(204, b"")
 
-        return Call(name=asked.route, effect="cancel", run=run, payment=payment)
+        return Call(name=request.route, effect="cancel", run=run, payment=payment)
 
-    def _take_evidence(self, asked: Asked) -> Call:
-        if (dispute := self.books.find(Dispute, asked.ids[0])) is None:
+    def _take_evidence(self, request: Request) -> Call:
+        if (dispute := self.books.find(Dispute, request.ids[0])) is None:
             raise missing()
-        parts = asked.parts()
+        parts = request.parts()
         (evidence,) = json.loads(parts.pop("input").content)["evidences"]
         (file,) = parts.values()
-        if not file.content.startswith(b"%PDF") or len(file.content) >= MOST_FILE_BYTES:
+        if not file.content.startswith(b"%PDF") or len(file.content) >= MAX_FILE_BYTES:
             raise refusal(400, "INVALID_EVIDENCE_FILE")
 
         def run(call: Call) -> Reply:
@@ -255,16 +233,18 @@ class PayPalSandbox(GatewaySandbox):
             described = {"name": file.filename, "bytes": len(file.content), "evidence": evidence}
             dispute.evidence.append(described)
             self._move_dispute(dispute, "under_review")
-            return Reply.of({"links": [shapes.link("self", f"/v1/customer/disputes/{dispute.id}")]})
+            return Reply.of(
+                {"links": [schemas.link("self", f"/v1/customer/disputes/{dispute.id}")]}
+            )
 
-        return Call(name=asked.route, effect="other", run=run, payment=dispute.payment)
+        return Call(name=request.route, effect="other", run=run, payment=dispute.payment)
 
 
 def _minor(amount: dict[str, str], currency: str) -> int:
     if amount["currency_code"] != currency:
         raise refusal(422, "REFUND_CAPTURE_CURRENCY_MISMATCH")
     fraction = amount["value"].partition(".")[2]
-    if fraction and currency in shapes.WHOLE_UNITS:
+    if fraction and currency in schemas.WHOLE_UNITS:
         raise refusal(422, "DECIMALS_NOT_SUPPORTED")
     if len(fraction) > DECIMALS[currency]:
         raise refusal(422, "DECIMAL_PRECISION")

@@ -1,4 +1,4 @@
-"""PayPal's events, their signatures, and the routes that manage and check them.
+"""Makes and signs PayPal's events, and answers the routes that manage and check webhooks.
 
 PayPal signs with a certificate. A receiver that asks PayPal to check cannot tell that this one
 uses a secret instead, over the same text.
@@ -13,21 +13,12 @@ import uuid
 import zlib
 from collections.abc import Callable
 
-from sandbox.common import (
-    Call,
-    Change,
-    Dispute,
-    Event,
-    Json,
-    Refund,
-    Reply,
-    SignedEvent,
-    Subject,
-    timestamp,
-)
-from sandbox.common.rest import Asked
-from sandbox.paypal import shapes
-from sandbox.paypal.errors import missing, refusal
+from sandbox.common.books import Dispute, Refund, Subject
+from sandbox.common.gateway import Change
+from sandbox.common.messages import Json, Reply, Request, timestamp
+from sandbox.common.webhooks import Event, SignedEvent
+from sandbox.paypal import schemas
+from sandbox.paypal.schemas import missing, refusal
 
 WEBHOOK_ID = "SANDBOXWEBHOOK"
 
@@ -38,32 +29,32 @@ _REFUNDS = {"succeeded": "PAYMENT.CAPTURE.REFUNDED", "pending": "PAYMENT.REFUND.
 def event_for(subject: Subject, change: Change, *, now: int) -> Event:
     if isinstance(subject, Dispute):
         what = "RESOLVED" if subject.ended else change.upper()
-        name, kind, shape = f"CUSTOMER.DISPUTE.{what}", "dispute", shapes.dispute(subject)
+        name, kind, resource = f"CUSTOMER.DISPUTE.{what}", "dispute", schemas.dispute(subject)
     elif isinstance(subject, Refund):
         name = _REFUNDS.get(subject.status, "PAYMENT.REFUND.FAILED")
         name = "PAYMENT.CAPTURE.REVERSED" if subject.extra.get("reversal") else name
-        kind, shape = "refund", shapes.refund(subject)
+        kind, resource = "refund", schemas.refund(subject)
     elif "capture" in subject.extra:
         name, kind = f"PAYMENT.CAPTURE.{_CAPTURES[subject.status]}", "capture"
-        shape = shapes.capture(subject)
+        resource = schemas.capture(subject)
     else:
-        kind, shape = "authorization", shapes.authorization(subject)
-        name = f"PAYMENT.AUTHORIZATION.{shape['status']}"
-    reference = f"WH-{shapes.new_id()}-{shapes.new_id()}"
+        kind, resource = "authorization", schemas.authorization(subject)
+        name = f"PAYMENT.AUTHORIZATION.{resource['status']}"
+    reference = f"WH-{schemas.new_id()}-{schemas.new_id()}"
     body = {
         "id": reference,
         "event_version": "1.0",
         "create_time": timestamp(now),
         "resource_type": kind,
         "event_type": name,
-        "resource": shape,
+        "resource": resource,
     }
     payment = subject.payment if isinstance(subject, Dispute | Refund) else subject
     return Event(id=reference, type=name, payment=payment.id, body=body)
 
 
 class Webhooks:
-    """One webhook is delivered to: the last one registered, or else the built-in one."""
+    """Delivers to the last webhook that was registered, or else to the built-in one."""
 
     def __init__(self, deliver_to: Callable[[str], None]) -> None:
         self.id = WEBHOOK_ID
@@ -81,52 +72,45 @@ class Webhooks:
         body = json.dumps(event.body, separators=(",", ":")).encode()
         sending, sent_at = str(uuid.uuid4()), timestamp(int(time.time()))
         headers = {
-            "content-type": "application/json",
             "paypal-auth-algo": "SHA256withRSA",
-            "paypal-cert-url": f"{shapes.API}/v1/notifications/certs/CERT-sandbox",
+            "paypal-cert-url": f"{schemas.API}/v1/notifications/certs/CERT-sandbox",
             "paypal-transmission-id": sending,
             "paypal-transmission-time": sent_at,
             "paypal-transmission-sig": self._signature(sending, sent_at, self.id, body),
         }
-        return SignedEvent(
-            id=event.id, type=event.type, payment=event.payment, body=body, headers=headers
-        )
+        return event.signed(body, headers)
 
     def _signature(self, sending: str, sent_at: str, webhook: str, body: bytes) -> str:
         text = f"{sending}|{sent_at}|{webhook}|{zlib.crc32(body)}"
         return hmac.new(self._secret, text.encode(), "sha256").hexdigest()
 
-    def _verify(self, asked: Asked) -> Call:
-        given, text = asked.json(), asked.request.body.decode()
+    def _verify(self, request: Request) -> Reply:
+        given, text = request.json(), request.body.decode()
         start = re.split(r'"webhook_event"\s*:\s*', text, maxsplit=1)[1]
         raw = start[: json.JSONDecoder().raw_decode(start)[1]].encode()
         expected = self._signature(
             given["transmission_id"], given["transmission_time"], given["webhook_id"], raw
         )
         status = "SUCCESS" if given["transmission_sig"] == expected else "FAILURE"
-        return _aside(asked, {"verification_status": status})
+        return Reply.of({"verification_status": status})
 
-    def _list(self, asked: Asked) -> Call:
-        return _aside(asked, {"webhooks": list(self.registered.values())})
+    def _list(self, request: Request) -> Reply:
+        return Reply.of({"webhooks": list(self.registered.values())})
 
-    def _create(self, asked: Asked) -> Call:
-        url, events = asked.json()["url"], asked.json()["event_types"]
+    def _create(self, request: Request) -> Reply:
+        url, events = request.json()["url"], request.json()["event_types"]
         if any(hook["url"] == url for hook in self.registered.values()):
             raise refusal(400, name="WEBHOOK_URL_ALREADY_EXISTS")
         self._deliver_to(url)
-        self.id = shapes.new_id()
+        self.id = schemas.new_id()
         self.registered[self.id] = {"id": self.id, "url": url, "event_types": events}
-        return _aside(asked, self.registered[self.id], 201)
+        return Reply.of(self.registered[self.id], 201)
 
-    def _update(self, asked: Asked) -> Call:
-        if (hook := self.registered.get(asked.ids[0])) is None:
+    def _update(self, request: Request) -> Reply:
+        if (hook := self.registered.get(request.ids[0])) is None:
             raise missing()
-        changed = hook | {change["path"][1:]: change["value"] for change in asked.json()}
+        changed = hook | {change["path"][1:]: change["value"] for change in request.json()}
         if changed == hook:
             raise refusal(400, name="WEBHOOK_PATCH_REQUEST_NO_CHANGE")
         hook.update(changed)
-        return _aside(asked, hook)
-
-
-def _aside(asked: Asked, body: Json, status: int = 200) -> Call:
-    return Call.aside(asked.route, Reply.of(body, status))
+        return Reply.of(hook)

@@ -1,4 +1,4 @@
-"""A stateful, in-memory server that speaks the parts of Shopify's Admin API that we use."""
+"""A simulator of the parts of Shopify's Admin API that the connector uses."""
 
 from sandbox.shopify.controls import ShopifySandbox
 

@@ -1,15 +1,15 @@
-"""The queries, each by the name of its operation."""
+"""Answers each GraphQL query by the name of its operation."""
 
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from core.money import share
-from sandbox.common import Dispute, Json, Payment, timestamp
-from sandbox.common.money import Books
-from sandbox.shopify import shapes
+from sandbox.common.books import Books, Dispute, Payment
+from sandbox.common.messages import Json, timestamp
+from sandbox.shopify import schemas
 from sandbox.shopify.records import PRIMARY, Order, order_of, target_of
-from sandbox.shopify.shapes import bag, gid, number_of, page
+from sandbox.shopify.schemas import bag, gid, number_of, page
 
 SHOP_CURRENCY = "USD"
 RECENT_SECONDS = 60 * 24 * 3600
@@ -33,15 +33,15 @@ class Reads:
             "Access": self._access,
             "Return": self._return,
             "Order": lambda given: {
-                "location": shapes.ref("Location", PRIMARY),
-                **self._of_order(lambda order, _: shapes.whole(order))(given),
+                "location": schemas.ref("Location", PRIMARY),
+                **self._of_order(lambda order, _: schemas.whole(order))(given),
             },
             "Lines": self._of_order(
-                lambda order, given: {"lineItems": shapes.lines(order, 75, given.get("after"))}
+                lambda order, given: {"lineItems": schemas.lines(order, 75, given.get("after"))}
             ),
             "Returns": self._of_order(
                 lambda order, given: {
-                    "returns": page(order.returns, shapes.returned, 3, given.get("after"))
+                    "returns": page(order.returns, schemas.returned, 3, given.get("after"))
                 }
             ),
             "Booked": self._of_order(_booked),
@@ -69,33 +69,33 @@ class Reads:
         number = number_of(given["id"], "OrderTransaction")
         payment = None if self.books.find(Dispute, number) else self.books.payment_of(number)
         shown = payment and self.visible(order_of(payment))
-        return {"node": {"order": shapes.paid(order_of(payment))} if payment and shown else None}
+        return {"node": {"order": schemas.paid(order_of(payment))} if payment and shown else None}
 
     def _dispute(self, given: Json) -> Json:
         dispute = self.books.find(Dispute, number_of(given["id"], "ShopifyPaymentsDispute"))
-        return {"dispute": shapes.dispute(dispute) if dispute and _own(dispute.payment) else None}
+        return {"dispute": schemas.dispute(dispute) if dispute and _own(dispute.payment) else None}
 
     def _disputes(self, given: Json) -> Json:
         since = _bound(given["query"], "initiated_at:>=")
         found = [d for d in self.books.disputes[::-1] if d.created >= since and _own(d.payment)]
-        return {"disputes": page(found, shapes.dispute, 25, given.get("after"))}
+        return {"disputes": page(found, schemas.dispute, 25, given.get("after"))}
 
     def _recent(self, given: Json) -> Json:
         since = _bound(given["query"], "updated_at:>=")
         found = [o for o in self.orders.values() if o.updated >= since and self.visible(o)]
         found.sort(key=lambda order: (order.updated, int(order.id)), reverse=True)
-        return {"orders": page(found, shapes.paid, 25, given.get("after"))}
+        return {"orders": page(found, schemas.paid, 25, given.get("after"))}
 
     def _search(self, given: Json) -> Json:
-        """As at Shopify, a part of a name or an address matches too."""
+        """Find orders by name or email address. As at Shopify, a part of one matches too."""
         ((name, quoted),) = re.findall(r'^(name|email):"((?:[^"\\]|\\.)*)"$', given["query"])
         text = re.sub(r"\\(.)", r"\1", quoted).lower()
         found = [o for o in self.orders.values() if text in (getattr(o, name) or "").lower()]
         found.sort(key=lambda order: (order.created, int(order.id)), reverse=True)
-        return {"orders": {"nodes": [shapes.found(o) for o in found if self.visible(o)][:50]}}
+        return {"orders": {"nodes": [schemas.found(o) for o in found if self.visible(o)][:50]}}
 
     def _access(self, given: Json) -> Json:
-        newest = [shapes.whole(o) for o in [*self.orders.values()][-1:] if self.visible(o)]
+        newest = [schemas.whole(o) for o in [*self.orders.values()][-1:] if self.visible(o)]
         nodes = [
             {name: order[name] for name in ("id", "email", "customer")}
             | {"shippingAddress": {n: order["shippingAddress"][n] for n in _ADDRESS}}
@@ -107,7 +107,7 @@ class Reads:
         number = number_of(given["id"], "Return")
         found = (o for o in self.orders.values() if any(each.id == number for each in o.returns))
         order = next(filter(self.visible, found), None)
-        return {"node": order and {"order": shapes.ref("Order", order.id)}}
+        return {"node": order and {"order": schemas.ref("Order", order.id)}}
 
     def _balance(self, given: Json) -> Json:
         if not any(map(_own, self.books.payments)):  # so it has not set up Shopify Payments
@@ -136,9 +136,12 @@ class Reads:
     def _source(self, given: str) -> Json | None:
         number = given.rpartition("/")[2]
         if dispute := self.books.find(Dispute, number):
-            return {"id": given, "disputed": shapes.money(dispute.amount, dispute.payment.currency)}
+            return {
+                "id": given,
+                "disputed": schemas.money(dispute.amount, dispute.payment.currency),
+            }
         payment = self.books.payment_of(number)
-        shown = shapes.transactions(order_of(payment)) if payment else ()
+        shown = schemas.transactions(order_of(payment)) if payment else ()
         return next(
             ({"id": given, "amountSet": t["amountSet"]} for t in shown if t["id"] == given), None
         )
@@ -154,7 +157,7 @@ def _bound(query: str, term: str) -> float:
 
 
 def _booked(order: Order, given: Json) -> Json:
-    refunds = [shapes.booked(order, refund) for refund in order.refunds]
+    refunds = [schemas.booked(order, refund) for refund in order.refunds]
     return {"taxesIncluded": order.taxes_included, "refunds": refunds}
 
 
@@ -168,7 +171,7 @@ def _suggestion(order: Order, given: Json) -> Json:
 def _movement(
     kind: str, payment: Payment, at: int, minor: int, source: str, fee: int = 0
 ) -> tuple[int, Json]:
-    """Every other currency is worth 1.10 of the shop's, minor unit for minor unit."""
+    """Make a dated balance transaction. Any other currency's minor unit is 1.10 of the shop's."""
     if payment.currency != SHOP_CURRENCY:
         minor = share(abs(minor), 11, of=10) * (-1 if minor < 0 else 1)
     disputed, back = kind.startswith("DISPUTE"), kind.endswith(("FAILURE", "REVERSAL"))
@@ -178,6 +181,6 @@ def _movement(
         "transactionDate": timestamp(at),
         "sourceId": source if disputed else f"9{source}",
         "sourceOrderTransactionId": None if disputed else source,
-        "amount": shapes.money(minor, SHOP_CURRENCY),
-        "fee": shapes.money(fee, SHOP_CURRENCY),
+        "amount": schemas.money(minor, SHOP_CURRENCY),
+        "fee": schemas.money(fee, SHOP_CURRENCY),
     }

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from core.money import share
-from sandbox.common import Payment, Refund
+from sandbox.common.books import Payment, Refund
 
 PRIMARY, WAREHOUSE = "71", "72"
 """The shop's locations. Everything ships from the warehouse."""
@@ -106,12 +106,10 @@ class Order:
         return max(min(left, self.refundable(line)), 0)
 
     def worth(self, line: str, quantity: int) -> tuple[int, int]:
-        """The subtotal and the tax. Each is rounded by itself, so a cent can differ from ours."""
+        """Price units as a subtotal and a tax. Each is rounded apart, so a cent can differ."""
         item = self.lines[line]
-        subtotal = item.quantity * item.price - item.discount
-        return share(subtotal, quantity, of=item.quantity), share(
-            item.tax, quantity, of=item.quantity
-        )
+        subtotal = share(item.quantity * item.price - item.discount, quantity, of=item.quantity)
+        return subtotal, share(item.tax, quantity, of=item.quantity)
 
     def price(self, units: dict[str, int], *, shipping: bool) -> int:
         parts = [self.worth(line, quantity) for line, quantity in units.items()]
@@ -130,5 +128,5 @@ def order_of(payment: Payment) -> Order:
 
 
 def target_of(payment: Payment) -> str:
-    """The transaction that holds its money: the capture, if it began as an authorisation."""
+    """Name the transaction that holds the money: the capture, if it began as an authorisation."""
     return str(payment.extra.get("capture", payment.id))

@@ -12,28 +12,17 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from core.errors import Invalid
-from sandbox.common import (
-    Call,
-    Change,
-    Dispute,
-    Event,
-    GatewaySandbox,
-    Json,
-    Payment,
-    Refund,
-    Refusal,
-    Reply,
-    Request,
-    SandboxError,
-    SignedEvent,
-    Subject,
-    Trouble,
-)
-from sandbox.common.rest import MALFORMED
-from sandbox.shopify import refunding, shapes
+from sandbox.common.books import Dispute, Payment, Refund, Subject
+from sandbox.common.errors import Refusal, SandboxError
+from sandbox.common.gateway import Change, GatewaySandbox
+from sandbox.common.messages import Json, Reply, Request
+from sandbox.common.pipeline import Call, Trouble
+from sandbox.common.rest import MALFORMED, guarded
+from sandbox.common.webhooks import Event, SignedEvent
+from sandbox.shopify import refunds, schemas
 from sandbox.shopify.reads import Reads
 from sandbox.shopify.records import Order, OrderRefund, order_of, target_of
-from sandbox.shopify.shapes import answer, failure, gid, number_of, rejection
+from sandbox.shopify.schemas import answer, failure, gid, number_of, rejection
 
 # These are published on purpose; they guard no money.
 CLIENT = {"client_id": "sandbox-client", "client_secret": "sandbox-client-secret"}
@@ -62,8 +51,8 @@ _KEY_TROUBLES = {
 }
 
 
-class Server(GatewaySandbox):
-    """It knows an operation by its name, and does not read the fields that it selects."""
+class ShopifyApi(GatewaySandbox):
+    """Serves the GraphQL API. It goes by an operation's name, not by the fields selected."""
 
     kind = "shopify"
     _live = False
@@ -90,7 +79,7 @@ class Server(GatewaySandbox):
         }
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Json:
         secret = CLIENT["client_secret"]
         return {"shop": DOMAIN, **CLIENT, "webhook_secret": secret, "base_url": self.url}
 
@@ -122,30 +111,27 @@ class Server(GatewaySandbox):
                 raise Refusal(failure("BAD_REQUEST", "The @idempotent directive is required."))
             given = body.get("variables") or {}
             return (
-                self._mutations[name](given) if name in self._mutations else self._ask(name, given)
+                self._mutations[name](given)
+                if name in self._mutations
+                else self._query(name, given)
             )
         except (*MALFORMED, Invalid, SandboxError):
             raise Refusal(failure("INVALID_VARIABLE", "The request cannot be read.")) from None
 
-    def _ask(self, name: str, given: Json) -> Call:
+    def _query(self, name: str, given: Json) -> Call:
         query = self._queries[name]
-
-        def run(call: Call) -> Reply:
-            try:
-                return (shapes.withholding if self._withholds_customers else answer)(query(given))
-            except MALFORMED:
-                return failure("INVALID_VARIABLE", "A variable has an invalid value.")
-
+        show = schemas.answer_without_customers if self._withholds_customers else answer
+        malformed = failure("INVALID_VARIABLE", "A variable has an invalid value.")
         about = self.books.payment_of(str(given.get("id")).rpartition("/")[2])
-        return Call(name=name, run=run, payment=about)
+        return Call(name=name, run=guarded(lambda: show(query(given)), malformed), payment=about)
 
     def _trouble(self, trouble: Trouble, call: Call) -> Reply:
         if trouble == "rate_limit":
             return failure("THROTTLED", "Throttled", extensions={"cost": _EMPTY_BUCKET})
         if call.name == "Refund" and trouble in _KEY_TROUBLES:
-            return refunding.refusal(_KEY_TROUBLES[trouble]).reply
+            return refunds.refusal(_KEY_TROUBLES[trouble]).reply
         if call.name == "Refund" and trouble == "decline":
-            return refunding.refusal("The refund could not be processed.", "transactions").reply
+            return refunds.refusal("The refund could not be processed.", "transactions").reply
         if call.name == "Void" and trouble == "decline":
             return _not_voidable().reply
         return failure("INTERNAL_SERVER_ERROR", "Internal error.")
@@ -160,7 +146,7 @@ class Server(GatewaySandbox):
             "scope": ",".join(self._scopes),
             "expires_in": TOKEN_SECONDS,
         }
-        return Call.aside("Token", Reply.of(grant))
+        return Call.exempt("Token", Reply.of(grant))
 
     def _account(self, given: Json) -> Json:
         return {
@@ -172,12 +158,12 @@ class Server(GatewaySandbox):
 
     def _refund_create(self, given: Json) -> Call:
         if (order := self._reads.order(given["input"]["orderId"])) is None:
-            raise refunding.refusal("Order does not exist.", "orderId")
-        wanted = refunding.read(order, given["input"])
+            raise refunds.refusal("Order does not exist.", "orderId")
+        wanted = refunds.read(order, given["input"])
 
         def run(call: Call) -> Reply:
             made = self._refund_order(order, wanted, call)
-            shown = {"nodes": list(shapes.refund_transactions(order, made))}
+            shown = {"nodes": list(schemas.refund_transactions(order, made))}
             refund = {"id": gid("Refund", made.id), "transactions": shown}
             return answer({"refundCreate": {"refund": refund, "userErrors": []}})
 
@@ -193,9 +179,9 @@ class Server(GatewaySandbox):
         )
 
     def _refund_order(
-        self, order: Order, wanted: refunding.Wanted, call: Call | None
+        self, order: Order, wanted: refunds.RefundInput, call: Call | None
     ) -> OrderRefund:
-        refunding.require_possible(order, wanted)
+        refunds.require_possible(order, wanted)
         made = OrderRefund(
             id=self._number(),
             created=self.books.now(),
@@ -248,7 +234,7 @@ class Server(GatewaySandbox):
         self.set_webhook_url(wanted[1])
         self._subscribed.append(wanted)
         made = answer({"webhookSubscriptionCreate": {"userErrors": []}})
-        return Call.aside("Subscribe", made)
+        return Call.exempt("Subscribe", made)
 
     # What follows from a change
 
@@ -294,7 +280,7 @@ class Server(GatewaySandbox):
         return order.refunds[-1]
 
     def _note_payment(self, payment: Payment, change: Change) -> tuple[str, str]:
-        """Give its newest transaction an id. Returns that one's kind and id."""
+        """Give the payment's newest transaction an id, and return its kind and that id."""
         extra, order = payment.extra, order_of(payment)
         if change == "created":
             order.payments.append(payment)
@@ -324,15 +310,12 @@ class Server(GatewaySandbox):
         body = json.dumps(event.body, separators=(",", ":")).encode()
         signature = b64encode(hmac.digest(CLIENT["client_secret"].encode(), body, "sha256"))
         headers = {
-            "content-type": "application/json",
             "x-shopify-hmac-sha256": signature.decode(),
             "x-shopify-topic": event.type,
             "x-shopify-webhook-id": event.id,
             "x-shopify-shop-domain": DOMAIN,
         }
-        return SignedEvent(
-            id=event.id, type=event.type, payment=event.payment, body=body, headers=headers
-        )
+        return event.signed(body, headers)
 
 
 def _not_voidable() -> Refusal:

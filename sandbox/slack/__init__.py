@@ -1,4 +1,4 @@
-"""A stand-in for Slack's Web API."""
+"""A simulator for Slack's Web API."""
 
 from sandbox.slack.server import SlackSandbox
 

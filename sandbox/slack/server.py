@@ -7,18 +7,12 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl
 
-from sandbox.common import (
-    Call,
-    Json,
-    Refusal,
-    Reply,
-    Request,
-    SandboxError,
-    ServiceSandbox,
-    Trouble,
-)
-from sandbox.common.remote import read_only
-from sandbox.common.rest import MALFORMED
+from sandbox.common.controls import read_only
+from sandbox.common.errors import Refusal, SandboxError
+from sandbox.common.messages import Json, Reply, Request
+from sandbox.common.pipeline import Call, Trouble
+from sandbox.common.rest import guarded
+from sandbox.common.sandbox import Sandbox
 
 Fields = dict[str, str]
 
@@ -29,20 +23,20 @@ SCOPES = {
     "conversations.history": "channels:history",
     "users.lookupByEmail": "users:read.email",
 }
-MOST_BLOCKS, SECTION_CHARACTERS = 50, 3000
+MAX_BLOCKS, SECTION_CHARACTERS = 50, 3000
 
 
 def _refusal(error: str) -> Refusal:
     return Refusal(Reply.of({"ok": False, "error": error}))
 
 
-class SlackSandbox(ServiceSandbox):
+class SlackSandbox(Sandbox):
     kind = "slack"
     bot_token = "xoxb-sandbox"  # noqa: S105
     channel, other_channel = "C0REFUNDS", "C0FINANCE"
 
-    def __init__(self, **where: Any) -> None:
-        super().__init__(**where)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
         self.revoked = False
         self.scopes = {*SCOPES.values()}
         self.joined = {self.channel, self.other_channel}
@@ -63,19 +57,16 @@ class SlackSandbox(ServiceSandbox):
 
     @read_only
     def messages(self, channel: str = channel) -> list[Json]:
-        """The app's, oldest first."""
-        with self._timeline.locked():
-            return [dict(each) for each in self._in(channel) if "bot_id" in each]
+        """List the app's messages, oldest first."""
+        return [dict(each) for each in self._in(channel) if "bot_id" in each]
 
     def chatter(self, count: int, channel: str = channel) -> None:
-        """People write in the channel."""
-        with self._timeline.locked():
-            for _ in range(count):
-                self._add(channel, {"user": "U0SOMEONE", "text": "Hello"})
+        """Have people write in the channel."""
+        for _ in range(count):
+            self._add(channel, {"user": "U0SOMEONE", "text": "Hello"})
 
     def delete_messages(self, channel: str = channel) -> None:
-        with self._timeline.locked():
-            self._in(channel).clear()
+        self._in(channel).clear()
 
     def _in(self, channel: str) -> list[Json]:
         if channel not in self._messages:
@@ -102,16 +93,14 @@ class SlackSandbox(ServiceSandbox):
         if name in SCOPES and SCOPES[name] not in self.scopes:
             raise _refusal("missing_scope")
 
-        def run(call: Call) -> Reply:
-            try:
-                fields = dict(parse_qsl(f"{request.query}&{request.body.decode()}"))
-                reply = Reply.of({"ok": True, **methods[name](fields)})
-            except MALFORMED:
-                raise _refusal("invalid_form_data") from None
+        def work() -> Reply:
+            fields = dict(parse_qsl(f"{request.query_string}&{request.body.decode()}"))
+            reply = Reply.of({"ok": True, **methods[name](fields)})
             return replace(reply, headers={"x-oauth-scopes": ",".join(sorted(self.scopes))})
 
+        run = guarded(work, _refusal("invalid_form_data").reply)
         if name == "users.lookupByEmail":
-            return Call(name=name, run=run, effect="aside")
+            return Call(name=name, run=run, effect="exempt")
         return Call(name=name, run=run, effect="other" if name.startswith("chat.") else "read")
 
     def _trouble(self, trouble: Trouble, call: Call) -> Reply:
@@ -127,7 +116,7 @@ class SlackSandbox(ServiceSandbox):
         return channel
 
     def _add(self, channel: str, content: Json) -> Json:
-        stamp = f"{self._timeline.now()}.{next(self._serials) % 10**6:06}"
+        stamp = f"{self._state.now()}.{next(self._serials) % 10**6:06}"
         self._in(channel).append({"type": "message", "ts": stamp, **content})
         return self._messages[channel][-1]
 
@@ -136,7 +125,7 @@ class SlackSandbox(ServiceSandbox):
         if not (blocks or fields.get("text")):
             raise _refusal("no_text")
         texts = [block["text"]["text"] for block in blocks if block["type"] == "section"]
-        if len(blocks) > MOST_BLOCKS or not all(0 < len(t) <= SECTION_CHARACTERS for t in texts):
+        if len(blocks) > MAX_BLOCKS or not all(0 < len(t) <= SECTION_CHARACTERS for t in texts):
             raise _refusal("invalid_blocks")
         named = [{"block_id": f"b{next(self._serials)}", **block} for block in blocks]
         return {"text": fields.get("text", ""), "blocks": named, "bot_id": BOT}

@@ -1,4 +1,4 @@
-"""A stateful, in-memory server that speaks the parts of Square's API that we use."""
+"""A simulator of the parts of Square's API that the connector uses."""
 
 from sandbox.square.server import SquareSandbox
 

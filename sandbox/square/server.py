@@ -1,30 +1,21 @@
-"""A Square account: its credentials, its writes, and the controls that only Square needs."""
+"""A Square account: its credentials, its writes, its webhooks and its own controls."""
 
+import hmac
 import json
 import secrets
+from base64 import b64encode
 from collections.abc import Sequence
 from typing import Any
 
-from sandbox.common import (
-    Call,
-    Change,
-    Dispute,
-    Event,
-    GatewaySandbox,
-    Payment,
-    Refund,
-    Reply,
-    Request,
-    SignedEvent,
-    Subject,
-    Trouble,
-    timestamp,
-)
-from sandbox.common.rest import Asked, find_call
-from sandbox.square import shapes
+from sandbox.common.books import Dispute, Payment, Refund, Subject
+from sandbox.common.gateway import Change, GatewaySandbox
+from sandbox.common.messages import Json, Reply, Request, timestamp
+from sandbox.common.pipeline import Call, Trouble
+from sandbox.common.rest import Routes, find_call
+from sandbox.common.webhooks import Event, SignedEvent
+from sandbox.square import schemas
 from sandbox.square.reads import YEAR, Reads
-from sandbox.square.shapes import error, refusal
-from sandbox.square.webhooks import Webhooks
+from sandbox.square.schemas import error, refusal
 
 # These are published on purpose; they guard no money.
 ACCESS_TOKEN = "sandbox-access-token"  # noqa: S105
@@ -34,8 +25,8 @@ OAUTH = {
     "refresh_token": "sandbox-refresh-token",
 }
 TOKEN_SECONDS = 30 * 24 * 3600
-MOST_REFUNDS = 20
-MOST_FILE_BYTES = 5_000_000
+MAX_REFUNDS = 20
+MAX_FILE_BYTES = 5_000_000
 NO_ADDRESS = "https://refunds.example.com/hooks/default/square/"
 """What events are signed for while they have nowhere to go."""
 
@@ -57,15 +48,17 @@ _TROUBLES: dict[Trouble, tuple[int, str]] = {
 class SquareSandbox(GatewaySandbox):
     kind = "square"
     key_seconds = 24 * 3600
-    max_body_bytes = MOST_FILE_BYTES + 100_000
+    max_body_bytes = MAX_FILE_BYTES + 100_000
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._reads, self._webhooks = Reads(self.books), Webhooks(self.set_webhook_url)
+        self._reads = Reads(self.books)
+        self._signature_key = "sandbox-signature-key"
+        self._subscriptions: dict[str, Json] = {}
         self._merchant = f"ML{self.account_number:012}"
         self._scopes = sorted({f"{n}_{a}" for n in _SCOPES.values() for a in ("READ", "WRITE")})
         self._one_at_a_time = False
-        self.routes = {
+        self.routes: Routes = {
             "POST /oauth2/token": self._renew,
             "POST /oauth2/token/status": self._token_status,
             "POST /v2/refunds": self._refund_payment,
@@ -73,16 +66,19 @@ class SquareSandbox(GatewaySandbox):
             "POST /v2/disputes/{dispute_id}/evidence-files": self._upload,
             "DELETE /v2/disputes/{dispute_id}/evidence/{evidence_id}": self._remove,
             "POST /v2/disputes/{dispute_id}/submit-evidence": self._submit,
-            **self._reads.routes,
-            **self._webhooks.routes,
+            **self._read_routes(self._reads.views, malformed=error(400, "INVALID_VALUE")),
+            "GET /v2/webhooks/subscriptions": self._list_subscriptions,
+            "POST /v2/webhooks/subscriptions": self._subscribe,
+            "GET /v2/webhooks/subscriptions/{subscription_id}": self._get_subscription,
+            "PUT /v2/webhooks/subscriptions/{subscription_id}": self._update_subscription,
         }
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Json:
         return {
             "access_token": ACCESS_TOKEN,
-            "webhook_secret": self._webhooks.key,
-            "webhook_url": self._courier.url or NO_ADDRESS,
+            "webhook_secret": self._signature_key,
+            "webhook_url": self._sender.url or NO_ADDRESS,
             "base_url": self.url,
         }
 
@@ -92,13 +88,12 @@ class SquareSandbox(GatewaySandbox):
         *,
         source: str = "CARD",
         tip: int = 0,
-        location: str = shapes.MAIN_LOCATION,
+        location: str = schemas.MAIN_LOCATION,
         interac: bool = False,
     ) -> None:
         """Say how and where it was paid, and how much of its amount was a tip."""
-        with self.books.locked():
-            found = self.books.get(Payment, payment)
-            found.extra |= {"source": source, "tip": tip, "location": location, "interac": interac}
+        found = self.books.get(Payment, payment)
+        found.extra |= {"source": source, "tip": tip, "location": location, "interac": interac}
 
     def refuse_while_pending(self, refuse: bool = True) -> None:
         """Take one refund of a payment at a time. Square has this error, but does not say when."""
@@ -115,12 +110,8 @@ class SquareSandbox(GatewaySandbox):
         area = _SCOPES.get(request.path.removeprefix("/v2/").partition("/")[0])
         if area and f"{area}_{'READ' if request.method == 'GET' else 'WRITE'}" not in self._scopes:
             raise refusal(403, "INSUFFICIENT_SCOPES")
-        return find_call(
-            self.routes,
-            request,
-            malformed=error(400, "BAD_REQUEST"),
-            missing=error(404, "NOT_FOUND"),
-        )
+        malformed, missing = error(400, "BAD_REQUEST"), error(404, "NOT_FOUND")
+        return find_call(self.routes, request, malformed=malformed, missing=missing)
 
     def _trouble(self, trouble: Trouble, call: Call) -> Reply:
         if trouble == "decline" and call.effect != "refund":
@@ -132,14 +123,16 @@ class SquareSandbox(GatewaySandbox):
         return f"{first}_{secrets.token_hex(21)}" if kind is Refund else first
 
     def _changed(self, subject: Subject, change: Change) -> None:
-        event = shapes.event_for(subject, change, merchant=self._merchant, now=self.books.now())
+        event = schemas.event_for(subject, change, merchant=self._merchant, now=self.books.now())
         self.books.events.append(event)
 
     def _sign(self, event: Event) -> SignedEvent:
-        return self._webhooks.sign(event, self._courier.url or NO_ADDRESS)
+        url, body = self._sender.url or NO_ADDRESS, json.dumps(event.body).encode()
+        digest = hmac.digest(self._signature_key.encode(), url.encode() + body, "sha256")
+        return event.signed(body, {"x-square-hmacsha256-signature": b64encode(digest).decode()})
 
-    def _renew(self, asked: Asked) -> Call:
-        if asked.json() != OAUTH | {"grant_type": "refresh_token"}:
+    def _renew(self, request: Request) -> Reply:
+        if request.json() != OAUTH | {"grant_type": "refresh_token"}:
             raise refusal(401, "UNAUTHORIZED")
         token = f"EAAA{secrets.token_urlsafe(45)}"
         self.tokens[token] = self.books.now() + TOKEN_SECONDS
@@ -150,14 +143,14 @@ class SquareSandbox(GatewaySandbox):
             "merchant_id": self._merchant,
             "refresh_token": OAUTH["refresh_token"],
         }
-        return Call.aside(asked.route, Reply.of(grant))
+        return Reply.of(grant)
 
-    def _token_status(self, asked: Asked) -> Call:
+    def _token_status(self, request: Request) -> Call:
         status = {"scopes": self._scopes, "merchant_id": self._merchant}
-        return Call(name=asked.route, run=lambda call: Reply.of(status))
+        return Call(name=request.route, run=lambda call: Reply.of(status))
 
-    def _refund_payment(self, asked: Asked) -> Call:
-        given = asked.json()
+    def _refund_payment(self, request: Request) -> Call:
+        given = request.json()
         key, amount = given["idempotency_key"], given["amount_money"]["amount"]
         payment, texts = self._reads.one(Payment, given["payment_id"]), {}
         if "reason" in given:
@@ -172,11 +165,11 @@ class SquareSandbox(GatewaySandbox):
         def run(call: Call) -> Reply:
             if code := self._obstacle(payment, amount):
                 raise refusal(400, code)
-            shape = shapes.refund(self._refund(payment, amount, texts, call))
-            return Reply.of({"refund": shape | {"status": "PENDING"}})  # as a card's always starts
+            shown = schemas.refund(self._refund(payment, amount, texts, call))
+            return Reply.of({"refund": shown | {"status": "PENDING"}})  # as a card's always starts
 
         return Call(
-            name=asked.route,
+            name=request.route,
             effect="refund",
             run=run,
             payment=payment,
@@ -191,34 +184,34 @@ class SquareSandbox(GatewaySandbox):
         obstacles = {
             "REFUND_ERROR_PAYMENT_NEEDS_COMPLETION": not payment.captured,
             "PAYMENT_NOT_REFUNDABLE_DUE_TO_DISPUTE": payment.charged_back,
-            "PAYMENT_NOT_REFUNDABLE": too_old or len(payment.refunds) >= MOST_REFUNDS,
+            "PAYMENT_NOT_REFUNDABLE": too_old or len(payment.refunds) >= MAX_REFUNDS,
             "CARD_PRESENCE_REQUIRED": payment.extra.get("interac", False),
             "REFUND_AMOUNT_INVALID": amount > payment.remaining,
             "REFUND_ALREADY_PENDING": pending and self._one_at_a_time,
         }
         return next((code for code, applies in obstacles.items() if applies), None)
 
-    def _cancel_payment(self, asked: Asked) -> Call:
-        payment = self._reads.one(Payment, asked.ids[0])
+    def _cancel_payment(self, request: Request) -> Call:
+        payment = self._reads.one(Payment, request.ids[0])
 
         def run(call: Call) -> Reply:
             if not payment.held:
                 raise refusal(400, "BAD_REQUEST")
             self._cancel(payment)
-            return Reply.of({"payment": shapes.payment(payment)})
+            return Reply.of({"payment": schemas.payment(payment)})
 
-        return Call(name=asked.route, effect="cancel", run=run, payment=payment)
+        return Call(name=request.route, effect="cancel", run=run, payment=payment)
 
-    def _asking(self, asked: Asked) -> Dispute:
-        dispute = self._reads.one(Dispute, asked.ids[0])
+    def _unanswered(self, request: Request) -> Dispute:
+        dispute = self._reads.one(Dispute, request.ids[0])
         if dispute.status != "needs_response":
             raise refusal(400, "BAD_REQUEST")
         return dispute
 
-    def _upload(self, asked: Asked) -> Call:
-        dispute, parts = self._asking(asked), asked.parts()
+    def _upload(self, request: Request) -> Call:
+        dispute, parts = self._unanswered(request), request.parts()
         given, file = json.loads(parts["request"].content), parts["image_file"]
-        if not file.content.startswith(b"%PDF") or len(file.content) > MOST_FILE_BYTES:
+        if not file.content.startswith(b"%PDF") or len(file.content) > MAX_FILE_BYTES:
             raise refusal(400, "INVALID_CONTENT_TYPE")
         described = {
             "id": secrets.token_hex(11),
@@ -229,25 +222,55 @@ class SquareSandbox(GatewaySandbox):
 
         def run(call: Call) -> Reply:
             dispute.evidence.append(described)
-            return Reply.of({"evidence": shapes.evidence(described)})
+            return Reply.of({"evidence": schemas.evidence(described)})
 
         key = str(given["idempotency_key"])
-        return Call(name=asked.route, effect="other", run=run, payment=dispute.payment, key=key)
+        return Call(name=request.route, effect="other", run=run, payment=dispute.payment, key=key)
 
-    def _remove(self, asked: Asked) -> Call:
-        dispute = self._asking(asked)
+    def _remove(self, request: Request) -> Call:
+        dispute = self._unanswered(request)
 
         def run(call: Call) -> Reply:
-            dispute.evidence = [given for given in dispute.evidence if given["id"] != asked.ids[1]]
+            dispute.evidence = [
+                given for given in dispute.evidence if given["id"] != request.ids[1]
+            ]
             return Reply.of({})
 
-        return Call(name=asked.route, effect="other", run=run, payment=dispute.payment)
+        return Call(name=request.route, effect="other", run=run, payment=dispute.payment)
 
-    def _submit(self, asked: Asked) -> Call:
-        dispute = self._asking(asked)
+    def _submit(self, request: Request) -> Call:
+        dispute = self._unanswered(request)
 
         def run(call: Call) -> Reply:
-            self._move_dispute(self._asking(asked), "under_review")
-            return Reply.of({"dispute": shapes.dispute(dispute)})
+            self._move_dispute(self._unanswered(request), "under_review")
+            return Reply.of({"dispute": schemas.dispute(dispute)})
 
-        return Call(name=asked.route, effect="other", run=run, payment=dispute.payment)
+        return Call(name=request.route, effect="other", run=run, payment=dispute.payment)
+
+    def _subscribe(self, request: Request) -> Reply:
+        """Add a subscription. Only the newest is delivered to."""
+        wanted, reference = request.json()["subscription"], f"wbhk_{secrets.token_hex(16)}"
+        self.set_webhook_url(wanted["notification_url"])
+        self._signature_key = key = secrets.token_urlsafe(16)
+        self._subscriptions[reference] = wanted | {"id": reference, "signature_key": key}
+        return Reply.of({"subscription": self._subscriptions[reference]})
+
+    def _list_subscriptions(self, request: Request) -> Reply:
+        listed = [_keyless(each) for each in self._subscriptions.values()]
+        return Reply.of(schemas.given({"subscriptions": listed}))
+
+    def _get_subscription(self, request: Request) -> Reply:
+        return Reply.of({"subscription": self._subscription(request)})
+
+    def _update_subscription(self, request: Request) -> Reply:
+        self._subscription(request).update(request.json()["subscription"])
+        return Reply.of({"subscription": _keyless(self._subscription(request))})
+
+    def _subscription(self, request: Request) -> Json:
+        if request.ids[0] not in self._subscriptions:
+            raise refusal(404, "NOT_FOUND")
+        return self._subscriptions[request.ids[0]]
+
+
+def _keyless(subscription: Json) -> Json:
+    return schemas.given(subscription | {"signature_key": None})

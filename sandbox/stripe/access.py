@@ -1,10 +1,10 @@
-"""API keys and what each may do."""
+"""Authenticates API keys, and checks what each may do."""
 
 from base64 import b64decode
 from dataclasses import dataclass
 from typing import Literal
 
-from sandbox.stripe.errors import SandboxError
+from sandbox.common.errors import SandboxError
 
 Resource = Literal[
     "charges",

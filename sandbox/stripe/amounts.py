@@ -1,9 +1,9 @@
-"""Which amounts Stripe takes. The connector has its own table, so that each checks the other."""
+"""Checks and converts Stripe's amounts. The connector's own table is a check on this one."""
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
-from sandbox.stripe.errors import SandboxError
+from sandbox.common.errors import SandboxError
 
 _STEPS = {"isk": 100, "ugx": 100, "bhd": 10, "jod": 10, "kwd": 10, "omr": 10, "tnd": 10}
 _WHOLE = "bif clp djf gnf jpy kmf krw mga pyg rwf vnd vuv xaf xof xpf"
@@ -29,12 +29,12 @@ def in_major_units(amount: int, currency: str) -> Decimal:
 
 
 def rate_between_units(rate: Decimal, currency: str, target: str) -> Decimal:
-    """A rate between major units, as one between Stripe's."""
+    """Turn a rate between major units into one between Stripe's units."""
     return rate.scaleb(_places(target) - _places(currency))
 
 
 def rounded(amount: Decimal | int, currency: str) -> int:
-    """The nearest amount that the currency can hold."""
+    """Round to the nearest amount that the currency can hold."""
     step = _STEPS.get(currency, 1)
     return int((Decimal(amount) / step).to_integral_value(ROUND_HALF_UP)) * step
 

@@ -1,29 +1,28 @@
-"""Invoices, their credit notes, and subscriptions. Each way to repay twice works, as at Stripe."""
+"""Bills invoices, issues credit notes and ends subscriptions.
+
+Each way of repaying a customer twice works, as it does at Stripe.
+"""
 
 import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sandbox.common import Json
-from sandbox.stripe import credit, listing, refunds
-from sandbox.stripe.billing_shapes import SHAPES
-from sandbox.stripe.errors import SandboxError
-from sandbox.stripe.records import (
-    Charge,
+from sandbox.common.errors import SandboxError
+from sandbox.common.messages import Json
+from sandbox.stripe import pagination, refunds
+from sandbox.stripe.billing_records import (
     CreditNote,
-    Customer,
     Invoice,
     InvoiceItem,
     InvoiceLine,
     InvoicePayment,
-    Refund,
     Subscription,
     TaxRate,
 )
-from sandbox.stripe.shapes import render, render_list
+from sandbox.stripe.records import Charge, Customer, Refund, render_list
 from sandbox.stripe.store import Store, new_id
-from sandbox.stripe.writes import Call
+from sandbox.stripe.writes import StripeCall
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +42,7 @@ class NewLine:
         return self.amount - self.discount + (0 if self.tax_included else self.tax)
 
 
-class Sale(NamedTuple):
+class InvoiceSale(NamedTuple):
     customer: str
     currency: str
     created: int
@@ -52,7 +51,7 @@ class Sale(NamedTuple):
 
 
 def bill(
-    store: Store, sale: Sale, lines: list[NewLine], subscription: Subscription | None
+    store: Store, sale: InvoiceSale, lines: list[NewLine], subscription: Subscription | None
 ) -> Invoice:
     """Record a paid invoice. The customer's balance paid whatever nothing else did."""
     charge = sale.charge
@@ -88,7 +87,7 @@ def bill(
     return invoice
 
 
-def _line(store: Store, sale: Sale, new: NewLine) -> InvoiceLine:
+def _line(store: Store, sale: InvoiceSale, new: NewLine) -> InvoiceLine:
     rate = f"txr_{new.tax_percent:g}_{int(new.tax_included)}".replace(".", "_")
     if rate not in store.records:
         store.add(
@@ -110,33 +109,34 @@ def _line(store: Store, sale: Sale, new: NewLine) -> InvoiceLine:
     )
 
 
-def list_lines(call: Call) -> Json:
+def list_lines(call: StripeCall) -> Json:
     lines = call.store.get(Invoice, call.reference).lines
     ids, after = [line.id for line in lines], call.params.get("starting_after")
     if after and after not in ids:
         raise SandboxError(f"No such line: '{after}'", param="starting_after")
     first = ids.index(after) + 1 if after else 0
     last = first + call.params.get("limit", 10)
-    shown = [SHAPES[InvoiceLine](line) for line in lines[first:last]]
+    shown = [line.fields() for line in lines[first:last]]
     return render_list(shown, url=f"/v1/invoices/{call.reference}/lines", has_more=last < len(ids))
 
 
-def list_payments(call: Call) -> Json:
+def list_payments(call: StripeCall) -> Json:
     params = dict(call.params)
     if intent := params.pop("payment", {}).get("payment_intent"):
         params["payment_intent"] = intent
-    return listing.page(call.store, InvoicePayment, params, url="/v1/invoice_payments")
+    return pagination.page(call.store, InvoicePayment, params, url="/v1/invoice_payments")
 
 
-def search(call: Call) -> Json:
-    if not (asked := re.fullmatch(r'number:"([^"]*)"', call.params["query"])):
+def search(call: StripeCall) -> Json:
+    if not (searched := re.fullmatch(r'number:"([^"]*)"', call.params["query"])):
         raise SandboxError('The sandbox searches only by number:"...".', param="query")
-    found = [render(each) for each in call.store.timeline(Invoice) if each.number == asked[1]]
+    found = [each.render() for each in call.store.timeline(Invoice) if each.number == searched[1]]
     page = render_list(found, url="/v1/invoices/search", has_more=False)
     return page | {"object": "search_result", "next_page": None}
 
 
-def create_credit_note(call: Call) -> CreditNote:
+def create_credit_note(call: StripeCall) -> CreditNote:
+    """Issue a credit note, which links refunds, makes one, or credits the balance."""
     store, given = call.store, call.params
     invoice = store.get(Invoice, given["invoice"], param="invoice")
     earlier = store.timeline(CreditNote, invoice.id)
@@ -158,9 +158,8 @@ def create_credit_note(call: Call) -> CreditNote:
         linked[made.id] = refunded
     if credited:
         customer = store.get(Customer, invoice.customer)
-        credit.adjust(
-            store, customer, amount=-credited, currency=invoice.currency, cause="credit_note"
-        )
+        currency = invoice.currency
+        store.adjust_balance(customer, amount=-credited, currency=currency, cause="credit_note")
     invoice.credited += given["amount"]
     note = CreditNote(
         id=new_id("cn"),
@@ -177,7 +176,7 @@ def create_credit_note(call: Call) -> CreditNote:
     return store.add(note, invoice.id)
 
 
-def cancel_subscription(call: Call) -> Subscription:
+def cancel_subscription(call: StripeCall) -> Subscription:
     subscription = _running(call)
     subscription.ended_at = call.store.now()
     if call.params.get("prorate"):
@@ -185,7 +184,7 @@ def cancel_subscription(call: Call) -> Subscription:
     return subscription
 
 
-def update_subscription(call: Call) -> Subscription:
+def update_subscription(call: StripeCall) -> Subscription:
     subscription, given = _running(call), call.params
     if "cancel_at" in given:
         if given["cancel_at"] <= call.store.now():
@@ -198,6 +197,7 @@ def update_subscription(call: Call) -> Subscription:
 
 
 def _prorate(store: Store, subscription: Subscription, *, since: int) -> None:
+    """Credit the unused time of the latest invoice, as pending invoice items."""
     subscription.prorated = True
     for line in store.get(Invoice, subscription.latest_invoice or "").lines:
         if line.start <= since < line.end:
@@ -215,7 +215,7 @@ def _prorate(store: Store, subscription: Subscription, *, since: int) -> None:
             store.add(item, item.customer)
 
 
-def _running(call: Call) -> Subscription:
+def _running(call: StripeCall) -> Subscription:
     subscription = call.store.get(Subscription, call.reference)
     if subscription.ended_at:
         raise SandboxError(f"Subscription {subscription.id} is canceled.")

@@ -1,19 +1,19 @@
-"""Inquiries and chargebacks, and the money that chargebacks take and give back."""
+"""Opens and ends inquiries and chargebacks, and moves the money that chargebacks take."""
 
+from sandbox.common.errors import SandboxError
 from sandbox.stripe import refunds
 from sandbox.stripe.amounts import check_amount
-from sandbox.stripe.errors import SandboxError
-from sandbox.stripe.records import Charge, Dispute, DisputeStatus, File, Refund
+from sandbox.stripe.records import Charge, Dispute, DisputeStatus, Refund
 from sandbox.stripe.store import Store, new_id
 
 FEE = 1500
 RESPONSE_SECONDS = 14 * 24 * 3600
-MOST_FILE_BYTES = 5_000_000
-_ANSWERED: dict[DisputeStatus, DisputeStatus] = {
+ANSWERED: dict[DisputeStatus, DisputeStatus] = {
     "warning_needs_response": "warning_under_review",
     "needs_response": "under_review",
     "appeal_needs_response": "appeal_under_review",
 }
+"""The statuses that take evidence, and what each becomes once it is submitted."""
 _CLOSED = ("won", "lost", "warning_closed", "prevented")
 
 
@@ -58,36 +58,6 @@ def move(store: Store, dispute: Dispute, status: DisputeStatus, *, repaid: bool 
     dispute.status, dispute.repaid = status, repaid
     _move_funds(store, dispute, was_chargeback=was_chargeback)
     store.emit(f"charge.dispute.{'closed' if status in _CLOSED else 'updated'}", dispute)
-
-
-def upload(store: Store, filename: str, content: bytes) -> File:
-    if not content.startswith(b"%PDF") or len(content) > MOST_FILE_BYTES:
-        raise SandboxError("Upload a PDF of at most 5 MB.", param="file")
-    file = File(id=new_id("file"), created=store.now(), filename=filename, size=len(content))
-    return store.add(file)
-
-
-def answer(
-    store: Store,
-    dispute: Dispute,
-    evidence: dict[str, str],
-    metadata: dict[str, str],
-    *,
-    submit: bool,
-) -> None:
-    if evidence and dispute.status not in _ANSWERED:
-        raise SandboxError(f"Dispute {dispute.id} is {dispute.status}, and takes no evidence.")
-    if file := evidence.get("uncategorized_file"):
-        store.get(File, file, param="evidence[uncategorized_file]")
-    dispute.evidence = dispute.evidence | evidence
-    dispute.metadata = dispute.metadata | metadata
-    dispute.submissions += bool(evidence and submit)
-    move(
-        store,
-        dispute,
-        _ANSWERED[dispute.status] if evidence and submit else dispute.status,
-        repaid=dispute.repaid,
-    )
 
 
 def _move_funds(store: Store, dispute: Dispute, *, was_chargeback: bool) -> None:

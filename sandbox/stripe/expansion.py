@@ -1,11 +1,11 @@
-"""The `expand` parameter, which puts objects in place of their ids."""
+"""Applies the `expand` parameter, which puts objects in place of their ids."""
 
 from collections.abc import Iterable
 
-from sandbox.common import Json
-from sandbox.stripe.errors import SandboxError
-from sandbox.stripe.records import InvoicePayment, Refund
-from sandbox.stripe.shapes import render, render_list
+from sandbox.common.errors import SandboxError
+from sandbox.common.messages import Json
+from sandbox.stripe.billing_records import InvoicePayment
+from sandbox.stripe.records import Refund, render_list
 from sandbox.stripe.store import Store
 
 _MAX_DEPTH = 4
@@ -46,20 +46,20 @@ def kinds_reached(kind: str, paths: Iterable[str]) -> set[str]:
     return reached
 
 
-def expand(store: Store, shape: Json, path: str) -> None:
+def expand(store: Store, shown: Json, path: str) -> None:
     name, _, rest = path.partition(".")
-    if name == "refunds" and name not in shape:
-        refunds = store.timeline(Refund, shape["id"])
-        shape[name] = render_list(
-            [render(refund) for refund in reversed(refunds[-10:])],
-            url=f"/v1/charges/{shape['id']}/refunds",
+    if name == "refunds" and name not in shown:
+        refunds = store.timeline(Refund, shown["id"])
+        shown[name] = render_list(
+            [refund.render() for refund in reversed(refunds[-10:])],
+            url=f"/v1/charges/{shown['id']}/refunds",
             has_more=len(refunds) > 10,
         )
     elif name == "payments":
-        paid = [render(each) for each in store.timeline(InvoicePayment, shape["id"])]
-        shape[name] = render_list(paid, url="/v1/invoice_payments", has_more=False)
-    elif isinstance(shape.get(name), str):
-        shape[name] = render(store.records[shape[name]])
-    if rest and shape.get(name):
-        for child in shape[name] if name == "data" else [shape[name]]:
+        paid = [each.render() for each in store.timeline(InvoicePayment, shown["id"])]
+        shown[name] = render_list(paid, url="/v1/invoice_payments", has_more=False)
+    elif isinstance(shown.get(name), str):
+        shown[name] = store.records[shown[name]].render()
+    if rest and shown.get(name):
+        for child in shown[name] if name == "data" else [shown[name]]:
             expand(store, child, rest)

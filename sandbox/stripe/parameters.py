@@ -1,13 +1,12 @@
-"""Stripe's form encoding, and the checks that run before a request does any work."""
+"""Decodes Stripe's form encoding, and checks parameters before a request does any work."""
 
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
-from sandbox.common import Request
-from sandbox.common.rest import Asked, Part
-from sandbox.stripe.errors import SandboxError
+from sandbox.common.errors import SandboxError
+from sandbox.common.messages import Part, Request
 
 Reader = Callable[[Any, str], Any]
 """Takes a decoded value and the parameter's name, and returns the value to work with."""
@@ -32,12 +31,12 @@ def decode(form: str) -> dict[str, Any]:
     return tree
 
 
-def of(request: Request) -> dict[str, Any]:
-    """A file in a multipart body stays a `Part`."""
+def from_request(request: Request) -> dict[str, Any]:
+    """Decode the query and the body. A file in a multipart body stays a `Part`."""
     if request.headers.get("content-type", "").startswith("multipart/form-data"):
-        parts = Asked(request, request.path, ()).parts().items()
+        parts = request.parts().items()
         return {n: p if p.filename else p.content.decode(errors="replace") for n, p in parts}
-    return decode(f"{request.query}&{request.body.decode(errors='replace')}")
+    return decode(f"{request.query_string}&{request.body.decode(errors='replace')}")
 
 
 def read(
@@ -101,14 +100,13 @@ def each(reader: Reader) -> Reader:
     return lambda value, name: [reader(item, name) for item in mapping(value, name).values()]
 
 
+texts = each(text)
+
+
 def file(value: Any, name: str) -> Part:
     if not isinstance(value, Part):
         raise SandboxError("Send the file as multipart/form-data.", param=name)
     return value
-
-
-def texts(value: Any, name: str) -> list[str]:
-    return [text(item, name) for item in mapping(value, name).values()]
 
 
 def metadata(value: Any, name: str) -> dict[str, str]:

@@ -1,19 +1,12 @@
-"""Charging, capturing and cancelling."""
+"""Charges, captures and cancels payments."""
 
+from sandbox.common.errors import SandboxError
 from sandbox.stripe import refunds
 from sandbox.stripe.amounts import check_amount
-from sandbox.stripe.errors import SandboxError
 from sandbox.stripe.records import Charge, Intent
 from sandbox.stripe.store import Store, new_id
 
 FEE_PERCENT = 3
-
-
-def open_intent(store: Store, intent: Intent) -> Intent:
-    check_amount(intent.amount, intent.currency)
-    store.add(intent, intent.customer)
-    store.emit("payment_intent.created", intent)
-    return intent
 
 
 def charge_for(intent: Intent, *, created: int) -> Charge:
@@ -93,7 +86,7 @@ def require_status(intent: Intent, *allowed: str) -> None:
 
 
 def _collect(store: Store, charge: Charge, amount: int, *, created: int, released: int = 0) -> None:
-    """A remainder that is released as a refund is first credited along with the capture."""
+    """Credit a capture to the balance, with any remainder that is then released as a refund."""
     charge.amount_captured = amount
     credit = store.post(
         charge, amount + released, category="charge", fee_percent=FEE_PERCENT, created=created
@@ -108,11 +101,11 @@ def _update_intent(store: Store, charge: Charge) -> None:
     intent.latest_charge = charge.id
     intent.amount_received = charge.amount_captured
     if charge.status == "failed":
-        intent.status, news = "requires_payment_method", "payment_failed"
+        intent.status, event_type = "requires_payment_method", "payment_failed"
     elif charge.status == "pending":
-        intent.status, news = "processing", "processing"
+        intent.status, event_type = "processing", "processing"
     elif charge.amount_captured:
-        intent.status, news = "succeeded", "succeeded"
+        intent.status, event_type = "succeeded", "succeeded"
     else:
-        intent.status, news = "requires_capture", "amount_capturable_updated"
-    store.emit(f"payment_intent.{news}", intent)
+        intent.status, event_type = "requires_capture", "amount_capturable_updated"
+    store.emit(f"payment_intent.{event_type}", intent)

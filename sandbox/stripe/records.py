@@ -1,14 +1,18 @@
-"""What the sandbox remembers. Amounts are in Stripe's units and times in Unix seconds.
+"""Stripe's objects and their JSON. Amounts are in Stripe's units and times in Unix seconds.
 
 Records refer to each other by id and replace their collections rather than change them, so a
 shallow copy is a snapshot.
 """
 
+from abc import abstractmethod
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import ClassVar, Literal
 
-from sandbox.common.judge import RefundSource, RefundStatus
+from sandbox.common.messages import Json
+from sandbox.common.records import FINAL, RefundRecord, RefundSource, RefundStatus
+
+API_VERSION = "2026-12-16.endive"
 
 Method = Literal["card", "us_bank_account", "sepa_debit"]
 DisputeStatus = Literal[
@@ -32,6 +36,15 @@ class Record:
     created: int
     serial: int = 0  # orders the records of one second
 
+    @abstractmethod
+    def fields(self) -> Json:
+        """Return the part of Stripe's JSON that is particular to this kind of record."""
+
+    def render(self) -> Json:
+        fields = self.fields()
+        created = {} if "date" in fields else {"created": self.created}  # an invoice item has that
+        return {"id": self.id, "object": self.kind, **created, **fields}
+
 
 @dataclass(kw_only=True, slots=True)
 class Customer(Record):
@@ -39,6 +52,14 @@ class Customer(Record):
     email: str | None = None
     name: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
+
+    def fields(self) -> Json:
+        return {
+            "email": self.email,
+            "name": self.name,
+            "metadata": self.metadata,
+            "livemode": False,
+        }
 
 
 @dataclass(kw_only=True, slots=True)
@@ -54,6 +75,18 @@ class Adjustment(Record):
     description: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
 
+    def fields(self) -> Json:
+        return {
+            "type": self.cause,
+            "customer": self.customer,
+            "amount": self.amount,
+            "currency": self.currency,
+            "ending_balance": self.ending_balance,
+            "description": self.description,
+            "metadata": self.metadata,
+            "livemode": False,
+        }
+
 
 @dataclass(kw_only=True, slots=True)
 class Sale(Record):
@@ -66,6 +99,17 @@ class Sale(Record):
     description: str | None = None
     metadata: dict[str, str] = field(default_factory=dict)
 
+    def fields(self) -> Json:
+        return {
+            "amount": self.amount,
+            "currency": self.currency,
+            "customer": self.customer,
+            "description": self.description,
+            "receipt_email": self.receipt_email,
+            "metadata": self.metadata,
+            "livemode": False,
+        }
+
 
 @dataclass(kw_only=True, slots=True)
 class Intent(Sale):
@@ -77,6 +121,20 @@ class Intent(Sale):
     amount_received: int = 0
     canceled_at: int | None = None
     cancellation_reason: str | None = None
+
+    def fields(self) -> Json:
+        return Sale.fields(self) | {
+            "status": self.status,
+            "amount_capturable": self.amount if self.status == "requires_capture" else 0,
+            "amount_received": self.amount_received,
+            "canceled_at": self.canceled_at,
+            "cancellation_reason": self.cancellation_reason,
+            "capture_method": self.capture_method,
+            "confirmation_method": "automatic",
+            "latest_charge": self.latest_charge,
+            "payment_method": self.payment_method,
+            "payment_method_types": ["card"],
+        }
 
 
 @dataclass(kw_only=True, slots=True)
@@ -93,6 +151,27 @@ class Charge(Sale):
     disputed: bool = False
     connect: dict[str, object] = field(default_factory=dict)  # Connect's fields, as they are shown
     transaction: str | None = None
+
+    def fields(self) -> Json:
+        failed = self.status == "failed"
+        card = {"brand": "visa", "last4": "4242", "exp_month": 12, "exp_year": 2040}
+        details = card if self.method == "card" else {"last4": "6789"}
+        return Sale.fields(self) | {
+            "status": self.status,
+            "paid": self.status == "succeeded",
+            "captured": self.amount_captured > 0 or self.status == "pending",
+            "amount_captured": self.amount_captured,
+            "amount_refunded": self.amount_refunded,
+            "refunded": 0 < self.amount_refunded == self.amount_captured + self.amount_released,
+            "disputed": self.disputed,
+            "balance_transaction": self.transaction,
+            "billing_details": {"address": None, "email": self.billing_email, "name": None},
+            "failure_code": "card_declined" if failed else None,
+            "failure_message": "The card was declined." if failed else None,
+            "payment_intent": self.intent,
+            "payment_method_details": {"type": self.method, self.method: details},
+            **self.connect,
+        }
 
 
 @dataclass(kw_only=True, slots=True)
@@ -113,6 +192,49 @@ class Refund(Record):
     transaction: str | None = None
     failure_transaction: str | None = None
 
+    def fields(self) -> Json:
+        trace = {
+            "type": "refund",
+            "reference": self.trace_number,
+            "reference_status": "available" if self.trace_number else "pending",
+            "reference_type": "acquirer_reference_number",
+        }
+        card = {"type": "reversal"} if self.source == "release" else trace
+        shown: Json = {
+            "amount": self.amount,
+            "currency": self.currency,
+            "status": self.status,
+            "charge": self.charge,
+            "payment_intent": self.intent,
+            "metadata": self.metadata,
+            "reason": self.reason,
+            "balance_transaction": self.transaction,
+        }
+        if self.method == "card":
+            shown["destination_details"] = {"type": "card", "card": card}
+        if self.status == "pending":
+            shown["pending_reason"] = self.detail
+        elif self.status == "requires_action":
+            email = {"email_sent_at": self.created, "email_sent_to": "customer@example.com"}
+            details = {"email_sent": email, "expires_at": self.created + 45 * 24 * 3600}
+            shown["next_action"] = {"type": "display_details", "display_details": details}
+        elif self.status in FINAL:
+            shown["failure_reason"] = self.detail
+            shown["failure_balance_transaction"] = self.failure_transaction
+        return shown
+
+    def record(self) -> RefundRecord:
+        return RefundRecord(
+            id=self.id,
+            payment=self.charge,
+            amount=self.amount,
+            currency=self.currency,
+            status=self.status,
+            source=self.source,
+            metadata=dict(self.metadata),
+            idempotency_key=self.idempotency_key,
+        )
+
 
 @dataclass(kw_only=True, slots=True)
 class Transaction(Record):
@@ -127,12 +249,37 @@ class Transaction(Record):
     type: str
     category: str
 
+    def fields(self) -> Json:
+        fee = {"amount": self.fee, "currency": self.currency, "type": "stripe_fee"}
+        return {
+            "amount": self.amount,
+            "fee": self.fee,
+            "net": self.amount - self.fee,
+            "fee_details": [fee] if self.fee else [],
+            "currency": self.currency,
+            "source": self.source,
+            "type": self.type,
+            "reporting_category": self.category,
+            "status": "available",
+            "available_on": self.created,
+            "balance_type": "payments",
+            "exchange_rate": self.rate and float(self.rate),
+        }
+
 
 @dataclass(kw_only=True, slots=True)
 class File(Record):
     kind = "file"
     filename: str
     size: int
+
+    def fields(self) -> Json:
+        return {
+            "filename": self.filename,
+            "size": self.size,
+            "purpose": "dispute_evidence",
+            "type": "pdf",
+        }
 
 
 @dataclass(kw_only=True, slots=True)
@@ -164,6 +311,34 @@ class Dispute(Record):
             return "resolution" if self.repaid else "block"
         return "inquiry" if self.status.startswith("warning_") else "chargeback"
 
+    def fields(self) -> Json:
+        return {
+            "amount": self.amount,
+            "currency": self.currency,
+            "status": self.status,
+            "reason": self.reason,
+            "charge": self.charge,
+            "payment_intent": self.intent,
+            "is_charge_refundable": not self.is_chargeback,
+            "balance_transactions": [transaction.render() for transaction in self.transactions],
+            "enhanced_eligibility_types": [],
+            "payment_method_details": {
+                "type": "card",
+                "card": {"brand": "visa", "network": "visa", "case_type": self.case_type},
+            },
+            "evidence": {"enhanced_evidence": {}, **self.evidence},
+            "evidence_details": {
+                "due_by": self.due_by,
+                "enhanced_eligibility": {},
+                "has_evidence": bool(self.evidence),
+                "past_due": False,
+                "submission_count": self.submissions,
+                "submission_method": "manual" if self.submissions else "not_submitted",
+            },
+            "metadata": self.metadata,
+            "livemode": False,
+        }
+
 
 @dataclass(kw_only=True, slots=True)
 class Endpoint(Record):
@@ -173,96 +348,36 @@ class Endpoint(Record):
     api_version: str | None = None
     description: str | None = None
 
+    def fields(self) -> Json:
+        return {
+            "url": self.url,
+            "enabled_events": self.enabled_events,
+            "api_version": self.api_version,
+            "description": self.description,
+            "status": "enabled",
+            "metadata": {},
+            "livemode": False,
+        }
+
 
 @dataclass(kw_only=True, slots=True)
-class Event(Record):
+class EventRecord(Record):
     kind = "event"
     type: str
     subject: Record  # as it was at the time
     payment: str
     idempotency_key: str | None
 
-
-@dataclass(kw_only=True, slots=True)
-class Subscription(Record):
-    kind = "subscription"
-    customer: str
-    currency: str
-    latest_invoice: str | None = None
-    cancel_at: int | None = None
-    at_period_end: bool = False
-    ended_at: int | None = None
-    prorated: bool = False  # whether ending it credited the unused time
+    def fields(self) -> Json:
+        return {
+            "type": self.type,
+            "api_version": API_VERSION,
+            "data": {"object": self.subject.render()},
+            "request": {"id": None, "idempotency_key": self.idempotency_key},
+            "pending_webhooks": 0,
+            "livemode": False,
+        }
 
 
-@dataclass(kw_only=True, slots=True)
-class TaxRate(Record):
-    kind = "tax_rate"
-    percentage: float
-    inclusive: bool
-
-
-@dataclass(kw_only=True, slots=True)
-class InvoiceLine(Record):
-    kind = "line_item"
-    amount: int
-    currency: str
-    description: str
-    quantity: int
-    discount: int
-    tax: int
-    tax_rate: TaxRate
-    start: int
-    end: int
-
-
-@dataclass(kw_only=True, slots=True)
-class Invoice(Record):
-    kind = "invoice"
-    number: str
-    customer: str
-    email: str | None
-    subscription: str | None
-    currency: str
-    lines: tuple[InvoiceLine, ...]
-    total: int
-    amount_paid: int
-    charge: str
-    status: str = "paid"
-    credited: int = 0
-
-
-@dataclass(kw_only=True, slots=True)
-class InvoiceItem(Record):
-    """Credit for unused time. No later invoice takes it up here."""
-
-    kind = "invoiceitem"
-    pending: ClassVar[bool] = True
-    customer: str
-    subscription: str
-    amount: int
-    currency: str
-    start: int
-    end: int
-
-
-@dataclass(kw_only=True, slots=True)
-class InvoicePayment(Record):
-    kind = "invoice_payment"
-    invoice: str
-    intent: str
-    amount: int
-    currency: str
-
-
-@dataclass(kw_only=True, slots=True)
-class CreditNote(Record):
-    kind = "credit_note"
-    number: str
-    invoice: str
-    customer: str
-    amount: int
-    currency: str
-    refunds: dict[str, int]
-    out_of_band: int
-    metadata: dict[str, str]
+def render_list(items: list[Json], *, url: str, has_more: bool) -> Json:
+    return {"object": "list", "url": url, "has_more": has_more, "data": items}

@@ -1,12 +1,13 @@
-"""Making refunds and moving them between statuses."""
+"""Makes refunds, and moves them between statuses."""
 
-from sandbox.common.judge import RefundSource, RefundStatus
+from typing import Any
+
+from sandbox.common.errors import SandboxError
+from sandbox.common.records import FINAL, RefundStatus
 from sandbox.stripe.amounts import check_amount
-from sandbox.stripe.errors import SandboxError
 from sandbox.stripe.records import Charge, Dispute, Refund, Transaction
 from sandbox.stripe.store import Store, new_id
 
-FINAL = ("failed", "canceled")
 AWAITING_FUNDS = "insufficient_funds"
 
 _USUAL_DETAIL = {
@@ -16,17 +17,8 @@ _USUAL_DETAIL = {
 }
 
 
-def create(
-    store: Store,
-    charge: Charge,
-    amount: int | None,
-    *,
-    source: RefundSource,
-    status: RefundStatus = "succeeded",
-    metadata: dict[str, str] | None = None,
-    reason: str | None = None,
-    idempotency_key: str | None = None,
-) -> Refund:
+def create(store: Store, charge: Charge, amount: int | None, **details: Any) -> Refund:
+    """Refund a charge, by default all that is left. `details` are further fields of `Refund`."""
     left = _refundable(store, charge)
     amount = left if amount is None else amount
     check_amount(amount, charge.currency)
@@ -34,10 +26,7 @@ def create(
         raise SandboxError(
             f"The refund ({amount}) is more than is left on the charge ({left}).", param="amount"
         )
-    refund = _add(store, charge, amount, source=source, status=status)
-    refund.metadata = dict(metadata or {})
-    refund.reason = reason
-    refund.idempotency_key = idempotency_key
+    refund = _add(store, charge, amount, **details)
     if _is_covered(store, refund):
         refund.transaction = store.post(refund, -amount, category="refund").id
     else:
@@ -49,6 +38,7 @@ def create(
 
 
 def pay_waiting(store: Store) -> None:
+    """Pay the refunds that were waiting for funds, as far as the balance covers them."""
     for refund in store.timeline(Refund):
         waiting = refund.status == "pending" and refund.transaction is None
         if waiting and _is_covered(store, refund):
@@ -62,7 +52,7 @@ def _is_covered(store: Store, refund: Refund) -> bool:
 
 def release(store: Store, charge: Charge, amount: int) -> None:
     """Show money that was never captured as a refund, as API versions before basil do."""
-    refund = _add(store, charge, amount, source="release", status="succeeded")
+    refund = _add(store, charge, amount, source="release")
     charge.amount_released = amount
     if charge.amount_captured:
         fee = store.get(Transaction, charge.transaction or "").fee * amount // charge.amount
@@ -105,7 +95,7 @@ def _refundable(store: Store, charge: Charge) -> int:
 
 
 def _add(
-    store: Store, charge: Charge, amount: int, *, source: RefundSource, status: RefundStatus
+    store: Store, charge: Charge, amount: int, status: RefundStatus = "succeeded", **details: Any
 ) -> Refund:
     charge.amount_refunded += amount
     refund = Refund(
@@ -116,9 +106,9 @@ def _add(
         amount=amount,
         currency=charge.currency,
         status=status,
-        source=source,
         method=charge.method,
         detail=_USUAL_DETAIL.get(status),
+        **details,
     )
     return store.add(refund, charge.id, charge.intent)
 

@@ -1,4 +1,4 @@
-"""The itemised balance report, as the CSV file that a person downloads."""
+"""Writes the itemised balance report, as the CSV file that a person downloads."""
 
 import csv
 import io

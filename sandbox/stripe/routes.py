@@ -1,251 +1,175 @@
 """The part of Stripe's API that the sandbox serves, and the parameters that each route takes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from sandbox.common import Json
-from sandbox.common.faults import ON_READS, ON_REFUNDS, ON_WRITES, Fault
-from sandbox.stripe import billing, listing, writes
+from sandbox.common.messages import Json
+from sandbox.common.pipeline import Effect
+from sandbox.stripe import billing, pagination, writes
 from sandbox.stripe import parameters as p
-from sandbox.stripe.errors import SandboxError
+from sandbox.stripe.billing_records import CreditNote, Invoice, InvoiceItem, Subscription, TaxRate
 from sandbox.stripe.records import (
     Adjustment,
     Charge,
-    CreditNote,
     Customer,
     Dispute,
     Endpoint,
-    Event,
+    EventRecord,
     Intent,
-    Invoice,
-    InvoiceItem,
     Record,
     Refund,
-    Subscription,
-    TaxRate,
     Transaction,
 )
-from sandbox.stripe.shapes import render, render_balance
-from sandbox.stripe.writes import Call
+from sandbox.stripe.writes import StripeCall
+
+Readers = dict[str, p.Reader]
 
 
 @dataclass(frozen=True)
 class Route:
-    name: str  # such as "GET /v1/charges/{id}"
-    returns: str
-    run: Callable[[Call], Json]
-    readers: Mapping[str, p.Reader]
+    run: Callable[[StripeCall], Record | Json]
+    readers: Mapping[str, p.Reader] = field(default_factory=dict)
+    effect: Effect = "exempt"  # of a write
     required: tuple[str, ...] = ()
-    faults: frozenset[Fault] = ON_READS
-
-    @property
-    def writes(self) -> bool:
-        return not self.name.startswith("GET")
 
 
-_PAGING: dict[str, p.Reader] = {"limit": p.limit, "starting_after": p.text, "ending_before": p.text}
-
-
-def _account(call: Call) -> Json:
+def _account(call: StripeCall) -> Json:
     return {"id": call.store.account_id, "object": "account"}
 
 
-def _adjustments(call: Call) -> Json:
+def _balance(call: StripeCall) -> Json:
+    store = call.store
+    funds = {code: store.available(code) for code in (*store.balance, *store.opening)} or {"usd": 0}
+    return {
+        "object": "balance",
+        "livemode": False,
+        "available": [{"amount": amount, "currency": code} for code, amount in funds.items()],
+        "pending": [{"amount": 0, "currency": code} for code in funds],
+    }
+
+
+def _adjustments(call: StripeCall) -> Json:
     customer = call.store.get(Customer, call.reference).id
     url = f"/v1/customers/{customer}/balance_transactions"
-    return listing.page(call.store, Adjustment, call.params | {"customer": customer}, url=url)
+    return pagination.page(call.store, Adjustment, call.params | {"customer": customer}, url=url)
 
 
-def _reads(kind: type[Record], **filters: p.Reader) -> tuple[Route, Route]:
-    url = f"/v1/{kind.kind}s"
-    return (
-        Route(
-            f"GET {url}",
-            f"list of {kind.kind}",
-            lambda call: listing.page(call.store, kind, call.params, url=url),
-            {"created": p.period, **_PAGING, **filters},
-        ),
-        Route(
-            f"GET {url}/{{id}}",
-            kind.kind,
-            lambda call: render(call.store.get(kind, call.reference)),
-            {},
-        ),
-    )
-
-
-def _write(
-    path: str,
-    work: Callable[[Call], Record],
-    readers: Mapping[str, p.Reader],
-    *,
-    required: tuple[str, ...] = (),
-    faults: frozenset[Fault] = frozenset(),
-) -> Route:
-    kind = path.split("/")[0].removesuffix("s")
+def _list(kind: type[Record], **filters: p.Reader) -> Route:
     return Route(
-        f"POST /v1/{path}", kind, lambda call: render(work(call)), readers, required, faults
+        lambda call: pagination.page(call.store, kind, call.params, url=f"/v1/{kind.kind}s"),
+        {"created": p.period, **_PAGING, **filters},
     )
 
 
-_SALE: dict[str, p.Reader] = {
-    "amount": p.integer,
-    "currency": p.lower_case,
-    "customer": p.text,
-    "description": p.text,
-    "receipt_email": p.text,
-    "metadata": p.metadata,
-}
-_CONFIRMATION: dict[str, p.Reader] = {
-    "payment_method": p.text,
-    "return_url": p.text,
-    "off_session": p.boolean,
-}
-_INTENT: dict[str, p.Reader] = {
+def _get(kind: type[Record]) -> Route:
+    return Route(lambda call: call.store.get(kind, call.reference))
+
+
+def _texts(*names: str) -> Readers:
+    return dict.fromkeys(names, p.text)
+
+
+_PAGING: Readers = {"limit": p.limit, **_texts("starting_after", "ending_before")}
+_METADATA: Readers = {"metadata": p.metadata}
+_MONEY: Readers = {"amount": p.integer, "currency": p.lower_case}
+_ADJUSTMENT = _MONEY | _METADATA | _texts("description")
+_SALE = _ADJUSTMENT | _texts("customer", "receipt_email")
+_CHARGE = _SALE | {"source": p.text, "capture": p.boolean}
+_CONFIRMATION = _texts("payment_method", "return_url") | {"off_session": p.boolean}
+_INTENT: Readers = {
+    **_SALE,
+    **_CONFIRMATION,
     "confirm": p.boolean,
     "capture_method": p.one_of("automatic", "automatic_async", "manual"),
     "payment_method_types": p.texts,
     "automatic_payment_methods": p.mapping,
 }
+_CAPTURE: Readers = {"amount_to_capture": p.integer}
 _REASONS = ("duplicate", "fraudulent", "requested_by_customer")
-_REFUND: dict[str, p.Reader] = {
-    "charge": p.text,
-    "payment_intent": p.text,
+_CANCELLATION = {"cancellation_reason": p.one_of(*_REASONS, "abandoned")}
+_REFUND: Readers = {
+    **_texts("charge", "payment_intent", "instructions_email"),
     "amount": p.integer,
     "reason": p.one_of(*_REASONS),
     "metadata": p.metadata,
-    "instructions_email": p.text,
 }
-
-_EVIDENCE = p.fields(
-    dict.fromkeys(("uncategorized_file", "uncategorized_text", "product_description"), p.text)
-)
-
-_ALL = (
-    *_reads(Charge, customer=p.text, payment_intent=p.text),
-    *_reads(Intent, customer=p.text),
-    *_reads(Refund, charge=p.text, payment_intent=p.text),
-    *_reads(Dispute, charge=p.text, payment_intent=p.text),
-    *_reads(Customer, email=p.text),
-    *_reads(Transaction, source=p.text, type=p.text, currency=p.lower_case),
-    *_reads(Event, type=p.text, types=p.texts),
-    Route("GET /v1/account", "account", _account, {}),
-    Route("GET /v1/balance", "balance", lambda call: render_balance(call.store.funds()), {}),
-    _write(
-        "customers",
-        writes.create_customer,
-        {"email": p.text, "name": p.text, "metadata": p.metadata},
-    ),
-    Route("GET /v1/customers/{id}/balance_transactions", "list of customer", _adjustments, _PAGING),
-    _write(
-        "customers/{id}/balance_transactions",
-        writes.adjust_balance,
-        {name: _SALE[name] for name in ("amount", "currency", "description", "metadata")},
-        required=("amount", "currency"),
-        faults=ON_WRITES,
-    ),
-    _write(
-        "charges",
-        writes.create_charge,
-        _SALE | {"source": p.text, "capture": p.boolean},
-        required=("amount", "currency", "source"),
-    ),
-    _write(
-        "payment_intents",
-        writes.create_intent,
-        _SALE | _CONFIRMATION | _INTENT,
-        required=("amount", "currency"),
-    ),
-    _write("payment_intents/{id}/confirm", writes.confirm_intent, _CONFIRMATION),
-    _write("payment_intents/{id}/capture", writes.capture_intent, {"amount_to_capture": p.integer}),
-    _write(
-        "payment_intents/{id}/cancel",
-        writes.cancel_intent,
-        {"cancellation_reason": p.one_of(*_REASONS, "abandoned")},
-        faults=ON_WRITES,
-    ),
-    _write("refunds", writes.create_refund, _REFUND, faults=ON_REFUNDS),
-    _write("refunds/{id}/cancel", writes.cancel_refund, {}, faults=ON_WRITES),
-    _write(
-        "files",
-        writes.create_file,
-        {"file": p.file, "purpose": p.one_of("dispute_evidence")},
-        required=("file", "purpose"),
-    ),
-    _write(
-        "disputes/{id}",
-        writes.update_dispute,
-        {"evidence": _EVIDENCE, "metadata": p.metadata, "submit": p.boolean},
-        faults=ON_WRITES,
-    ),
-    _reads(Endpoint)[0],
-    Route(
-        "POST /v1/webhook_endpoints",
-        Endpoint.kind,
-        writes.create_endpoint,
-        {"url": p.text, "enabled_events": p.texts, "api_version": p.text, "description": p.text},
-        required=("url", "enabled_events"),
-    ),
-    Route("DELETE /v1/webhook_endpoints/{id}", Endpoint.kind, writes.delete_endpoint, {}),
-)
+_FILE: Readers = {"file": p.file, "purpose": p.one_of("dispute_evidence")}
+_EVIDENCE = p.fields(_texts("uncategorized_file", "uncategorized_text", "product_description"))
+_DISPUTE = _METADATA | {"evidence": _EVIDENCE, "submit": p.boolean}
+_ENDPOINT = _texts("url", "api_version", "description") | {"enabled_events": p.texts}
+_SEARCH: Readers = {"query": p.text, "limit": p.limit}
 _PAID_BY = p.fields({"type": p.one_of("payment_intent"), "payment_intent": p.text}, "type")
-_CREDIT_NOTE: dict[str, p.Reader] = {
+_INVOICE_PAYMENTS = _PAGING | {"invoice": p.text, "payment": _PAID_BY}
+_CREDIT_NOTE: Readers = {
     "invoice": p.text,
     **dict.fromkeys(("amount", "refund_amount", "credit_amount", "out_of_band_amount"), p.integer),
     "refunds": p.each(p.fields({"refund": p.text, "amount_refunded": p.integer}, "refund")),
     "metadata": p.metadata,
 }
-_ENDING: dict[str, p.Reader] = {
+_END_LATER: Readers = {
     "cancel_at": p.integer,
     "cancel_at_period_end": p.boolean,
     "proration_behavior": p.one_of("always_invoice", "create_prorations", "none"),
 }
-_BILLING = (
-    *_reads(Invoice, customer=p.text, status=p.text),
-    Route(
-        "GET /v1/invoices/search",
-        "list of invoice",
-        billing.search,
-        {"query": p.text, "limit": p.limit},
-        required=("query",),
+_END_NOW: Readers = {"prorate": p.boolean, "invoice_now": p.boolean}
+
+ROUTES = {
+    "GET /v1/charges": _list(Charge, customer=p.text, payment_intent=p.text),
+    "GET /v1/charges/{id}": _get(Charge),
+    "POST /v1/charges": Route(writes.create_charge, _CHARGE, required=(*_MONEY, "source")),
+    "GET /v1/payment_intents": _list(Intent, customer=p.text),
+    "GET /v1/payment_intents/{id}": _get(Intent),
+    "POST /v1/payment_intents": Route(writes.create_intent, _INTENT, required=(*_MONEY,)),
+    "POST /v1/payment_intents/{id}/confirm": Route(writes.confirm_intent, _CONFIRMATION),
+    "POST /v1/payment_intents/{id}/capture": Route(writes.capture_intent, _CAPTURE),
+    "POST /v1/payment_intents/{id}/cancel": Route(writes.cancel_intent, _CANCELLATION, "cancel"),
+    "GET /v1/refunds": _list(Refund, charge=p.text, payment_intent=p.text),
+    "GET /v1/refunds/{id}": _get(Refund),
+    "POST /v1/refunds": Route(writes.create_refund, _REFUND, "refund"),
+    "POST /v1/refunds/{id}/cancel": Route(writes.cancel_refund, {}, "cancel"),
+    "GET /v1/disputes": _list(Dispute, charge=p.text, payment_intent=p.text),
+    "GET /v1/disputes/{id}": _get(Dispute),
+    "POST /v1/disputes/{id}": Route(writes.update_dispute, _DISPUTE, "other"),
+    "POST /v1/files": Route(writes.create_file, _FILE, required=("file", "purpose")),
+    "GET /v1/customers": _list(Customer, email=p.text),
+    "GET /v1/customers/{id}": _get(Customer),
+    "POST /v1/customers": Route(writes.create_customer, _texts("email", "name") | _METADATA),
+    "GET /v1/customers/{id}/balance_transactions": Route(_adjustments, _PAGING),
+    "POST /v1/customers/{id}/balance_transactions": Route(
+        writes.adjust_balance, _ADJUSTMENT, "other", required=(*_MONEY,)
     ),
-    Route("GET /v1/invoices/{id}/lines", "list of invoice", billing.list_lines, _PAGING),
-    Route(
-        "GET /v1/invoice_payments",
-        "list of invoice_payment",
-        billing.list_payments,
-        _PAGING | {"invoice": p.text, "payment": _PAID_BY},
+    "GET /v1/account": Route(_account),
+    "GET /v1/balance": Route(_balance),
+    "GET /v1/balance_transactions": _list(
+        Transaction, source=p.text, type=p.text, currency=p.lower_case
     ),
-    _reads(InvoiceItem, customer=p.text, pending=p.boolean)[0],
-    _reads(TaxRate)[1],
-    _reads(CreditNote, invoice=p.text)[0],
-    _write(
-        "credit_notes",
-        billing.create_credit_note,
-        _CREDIT_NOTE,
-        required=("invoice", "amount"),
-        faults=ON_WRITES,
+    "GET /v1/balance_transactions/{id}": _get(Transaction),
+    "GET /v1/events": _list(EventRecord, type=p.text, types=p.texts),
+    "GET /v1/events/{id}": _get(EventRecord),
+    "GET /v1/webhook_endpoints": _list(Endpoint),
+    "POST /v1/webhook_endpoints": Route(
+        writes.create_endpoint, _ENDPOINT, "setup", required=("url", "enabled_events")
     ),
-    _reads(Subscription)[1],
-    _write("subscriptions/{id}", billing.update_subscription, _ENDING, faults=ON_WRITES),
-    Route(
-        "DELETE /v1/subscriptions/{id}",
-        Subscription.kind,
-        lambda call: render(billing.cancel_subscription(call)),
-        {"prorate": p.boolean, "invoice_now": p.boolean},
-        faults=ON_WRITES,
+    "DELETE /v1/webhook_endpoints/{id}": Route(writes.delete_endpoint, {}, "setup"),
+    "GET /v1/invoices": _list(Invoice, customer=p.text, status=p.text),
+    "GET /v1/invoices/search": Route(billing.search, _SEARCH, required=("query",)),
+    "GET /v1/invoices/{id}": _get(Invoice),
+    "GET /v1/invoices/{id}/lines": Route(billing.list_lines, _PAGING),
+    "GET /v1/invoice_payments": Route(billing.list_payments, _INVOICE_PAYMENTS),
+    "GET /v1/invoiceitems": _list(InvoiceItem, customer=p.text, pending=p.boolean),
+    "GET /v1/tax_rates/{id}": _get(TaxRate),
+    "GET /v1/credit_notes": _list(CreditNote, invoice=p.text),
+    "POST /v1/credit_notes": Route(
+        billing.create_credit_note, _CREDIT_NOTE, "other", required=("invoice", "amount")
     ),
-)
-ROUTES = {route.name: route for route in (*_ALL, *_BILLING)}
+    "GET /v1/subscriptions/{id}": _get(Subscription),
+    "POST /v1/subscriptions/{id}": Route(billing.update_subscription, _END_LATER, "other"),
+    "DELETE /v1/subscriptions/{id}": Route(billing.cancel_subscription, _END_NOW, "other"),
+}
 
 
-def find(method: str, path: str) -> tuple[Route, str]:
-    """The route, and the id in its path."""
-    parts = path.split("/")
-    reference = ""
-    if len(parts) > 3 and parts[3] != "search":
-        reference, parts[3] = parts[3], "{id}"
-    route = ROUTES.get(f"{method} {'/'.join(parts)}")
-    if route is None:
-        raise SandboxError(f"Unrecognized request URL ({method}: {path}).", status=404)
-    return route, reference
+def kind_returned(route: str) -> str:
+    """Name what a route returns, such as "list of charge", for permissions and `expand`."""
+    collection = route.split("/")[2]
+    listed = route.startswith("GET") and collection.endswith("s") and not route.endswith("}")
+    return ("list of " if listed else "") + collection.removesuffix("s")

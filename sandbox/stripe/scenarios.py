@@ -1,10 +1,10 @@
 """Special payments: those made with a scenario's name or with one of Stripe's test cards."""
 
-from sandbox.common.faults import Fault, Faults, Script
+from sandbox.common.errors import SandboxError
+from sandbox.common.faults import Fault, QueuedFault
 from sandbox.stripe import disputes
-from sandbox.stripe.errors import SandboxError, missing
 from sandbox.stripe.records import Charge
-from sandbox.stripe.store import Store
+from sandbox.stripe.store import Store, missing
 
 LATE_SECONDS = 10
 HANG_SECONDS = 60
@@ -43,11 +43,12 @@ def check(scenario: str | None) -> None:
         raise SandboxError(f"Use one of these scenarios: {', '.join(SCENARIOS)}.", param="scenario")
 
 
-def arm(store: Store, faults: Faults, charge: Charge, scenario: str, *, times: int | None) -> None:
+def arm(store: Store, charge: Charge, scenario: str, *, times: int | None) -> None:
+    """Open the scenario's dispute, or queue its fault for the charge's refunds."""
     if scenario in ("dispute", "inquiry"):
         if charge.amount_captured:
             disputes.create(store, charge, inquiry=scenario == "inquiry")
         return
     fault = Fault(scenario)
     seconds = HANG_SECONDS if fault in (Fault.HANG_BEFORE, Fault.HANG_AFTER) else LATE_SECONDS
-    faults.add(Script(fault, times, seconds), on="write", payment=charge.id)
+    store.faults.add(QueuedFault(fault, times, seconds), on="write", payment=charge.id)

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from connectors.stripe.facts import CASE_KEY
 from core.money import parse_amount
-from sandbox.stripe import Fault, PaymentRecord, RefundRecord, WriteRecord
+from sandbox.common.faults import Fault
+from sandbox.common.records import PaymentRecord, RefundRecord, WriteRecord
 from tests.harness.stack import Json
 
 

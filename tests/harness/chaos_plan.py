@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from random import Random
 
-from sandbox.common.faults import ON_READS
-from sandbox.stripe import Fault
+from sandbox.common.faults import ON_READS, Fault
 
 LIMIT_MINOR = 20_000
 """The client's limit per refund. Above it, the reviewer approves."""

@@ -6,7 +6,7 @@ import pytest
 import stripe
 
 from connectors.stripe.facts import CASE_KEY
-from sandbox.stripe import Fault
+from sandbox.common.faults import Fault
 from tests.harness.chaos_judge import CHECKS, Ask, Evidence, judge
 from tests.harness.chaos_plan import make_plan
 

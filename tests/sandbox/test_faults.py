@@ -36,6 +36,21 @@ def test_a_replay_repeats_the_first_reply_even_when_it_is_stale(account, sdk, pa
         refund(sdk, payment, 101, "k")
 
 
+@pytest.mark.parametrize("fault", ["lost_reply", "garbled"])
+def test_a_replay_is_recorded_even_when_its_reply_is_spoiled(account, sdk, payment, fault):
+    refund(sdk, payment, 100, "k")
+    account.add_fault(fault)
+    status_of(refund, sdk, payment, 100, "k")
+    assert [(w.fault, w.replayed) for w in account.writes()] == [(None, False), (fault, True)]
+
+
+def test_a_write_of_a_webhook_endpoint_can_fail_but_is_never_declined(account, sdk):
+    endpoint = {"url": f"{account.url}/hook", "enabled_events": ["*"]}
+    account.add_fault("decline")
+    account.add_fault("rate_limit")
+    assert [status_of(sdk.webhook_endpoints.create, endpoint) for _ in range(2)] == [429, 200]
+
+
 def test_a_refusal_by_the_work_is_stored_but_a_bad_parameter_is_not(account, sdk, payment):
     dispute = account.open_dispute(payment.id)
     assert status_of(refund, sdk, payment, 100, "barred") == 400

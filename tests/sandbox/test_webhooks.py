@@ -20,12 +20,15 @@ def receiver(account):
             server.replies_sent.append([write.status for write in account.writes()])
             self.send_response(server.statuses.pop(0) if server.statuses else 200)
             self.end_headers()
+            if event.type == "charge.refunded":
+                server.heard_of_refund.set()
 
         def log_message(self, *args):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.events, server.statuses, server.replies_sent = [], [], []
+        server.heard_of_refund = threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         account.set_webhook_url(f"http://127.0.0.1:{server.server_port}/hook", retry_seconds=0)
         yield server
@@ -86,6 +89,28 @@ def test_an_event_can_beat_the_reply(account, sdk, receiver):
     account.set_webhook_mode("ahead")
     refund(sdk, payment, 100)
     assert receiver.replies_sent[1:] == [[None], [None]]
+
+
+def test_late_work_sends_its_events_while_nobody_is_asking(account, sdk, receiver):
+    payment = account.create_payment(500, intent=False)
+    account.add_fault("error_then_completes", seconds=0)
+    with pytest.raises(stripe.APIError):
+        refund(sdk, payment, 100)
+    assert receiver.heard_of_refund.wait(timeout=30)
+
+
+def test_a_stopped_sandbox_refuses_connections_and_sends_its_events_once_started(
+    account, sdk, receiver
+):
+    sdk.balance.retrieve()  # leaves a connection open
+    account.stop()
+    payment = account.create_payment(500, intent=False)
+    with pytest.raises(stripe.APIConnectionError):
+        sdk.balance.retrieve()
+    assert receiver.events == []
+    account.start()
+    assert sdk.charges.retrieve(payment.id).amount == 500
+    assert delivered(account, receiver) == [account.events()[0].id]
 
 
 def test_a_test_can_take_each_event_once(account):

@@ -8,7 +8,7 @@ from refunddesk.operations import doctor
 from refunds.models import Order, Payment
 from sandbox.shopify.records import Item
 from sandbox.shopify.server import SCOPES
-from sandbox.square import shapes as square_shapes
+from sandbox.square import schemas as square_schemas
 from tests.shop import check
 from workflows.submit.unknown_outcome import confirm_not_sent
 
@@ -183,9 +183,9 @@ def test_an_unlisted_partial_refund_stops_an_issued_one(shop, part):
 
 @pytest.mark.parametrize("kind", ["square"])
 def test_squares_total_is_compared_with_its_list(shop, monkeypatch):
-    charge, usual = shop.charge(), square_shapes.payment
+    charge, usual = shop.charge(), square_schemas.payment
     shop.sandbox.dashboard_refund(charge, 2500)
-    monkeypatch.setattr(square_shapes, "payment", lambda p: usual(p) | {"refund_ids": []})
+    monkeypatch.setattr(square_schemas, "payment", lambda p: usual(p) | {"refund_ids": []})
     assert "counts 25.00 USD" in check(ask(shop, charge), "unlisted_refund")["detail"]
     assert shop.payment(charge)["refundable"] == "75.00"
 

@@ -8,7 +8,6 @@ from django.utils import timezone
 from refunddesk.operations import doctor
 from refunddesk.worker import runner, sweep
 from refunds.models import Payment
-from sandbox.stripe import shapes
 from sandbox.stripe.records import Charge
 from workflows import outbox
 from workflows.models import Job
@@ -108,7 +107,7 @@ def test_a_list_that_failed_after_an_event_is_read_in_the_next_round(shop, monke
     run_for(shop, hours=1)
     charge = shop.charge()
     with monkeypatch.context() as patch:
-        patch.setitem(shapes._SHAPES, Charge, lambda charge: {})  # no amount, so unreadable
+        patch.setattr(Charge, "fields", lambda charge: {})  # no amount, so unreadable
         shop.work(sync=True)
     assert not Payment.of(shop.merchant).exists()
     shop.work(sync=True)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 
 from django.utils import timezone
 
@@ -42,7 +41,7 @@ class WebStore:
             yield cls(zendesk, shopify, paypal)
 
     @property
-    def servers(self) -> tuple[Sandbox[Any], ...]:
+    def servers(self) -> tuple[Sandbox, ...]:
         return self.zendesk, self.shopify, self.paypal
 
     def add_samples(self, shop: DemoShop) -> Case:

@@ -10,7 +10,7 @@ from connectors.shopify.objects import PaidOrder
 from connectors.shopify.tenders import tenders_of
 from core.errors import Invalid
 from sandbox.common import Reply
-from sandbox.shopify import ShopifySandbox, shapes
+from sandbox.shopify import ShopifySandbox, schemas
 from sandbox.shopify.records import Item, Tender
 from sandbox.shopify.server import ACCESS_TOKEN, SCOPES
 from tests.connectors.gateways import connect, everything, instruct, send
@@ -184,8 +184,8 @@ def test_only_an_answer_that_rules_the_refund_out_is_not_unknown(sandbox, shopif
 
 def test_money_that_shopify_adds_to_a_record_of_lines_is_reported(sandbox, shopify, monkeypatch):
     order = sandbox.create_order([Item()])
-    paid = {"nodes": [shapes.ref("OrderTransaction", "2")]}
-    refund = shapes.ref("Refund", "1") | {"transactions": paid}
+    paid = {"nodes": [schemas.ref("OrderTransaction", "2")]}
+    refund = schemas.ref("Refund", "1") | {"transactions": paid}
     shopify.check()
     scripted = Reply.of({"data": {"refundCreate": {"refund": refund, "userErrors": []}}})
     monkeypatch.setattr(sandbox, "_handle", lambda request: scripted)
@@ -220,17 +220,17 @@ def test_transactions_are_grouped_into_payments(history, payments):
     transactions = [
         {
             **same,
-            **shapes.ref("OrderTransaction", str(number)),
+            **schemas.ref("OrderTransaction", str(number)),
             "kind": kind,
             "status": status,
-            "parentTransaction": shapes.ref("OrderTransaction", parent.strip("-")),
-            "amountSet": shapes.bag(100, "USD"),
+            "parentTransaction": schemas.ref("OrderTransaction", parent.strip("-")),
+            "amountSet": schemas.bag(100, "USD"),
         }
         for number, (kind, status, parent) in enumerate(map(str.split, history.split(",")), 1)
     ]
     rest = {"name": "#1", "email": None, "updatedAt": now, "customer": None}
     order = PaidOrder.model_validate(
-        shapes.ref("Order", "9")
+        schemas.ref("Order", "9")
         | rest
         | {"transactions": transactions, "refunds": [], "disputes": []}
     )

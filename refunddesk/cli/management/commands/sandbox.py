@@ -9,7 +9,7 @@ from sandbox.kinds import ALL_SANDBOXES
 
 
 class Command(base.Command):
-    help = "Run a local stand-in for an outside system, with scripted faults."
+    help = "Run a local simulator of an outside system, with scripted faults."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -3,8 +3,8 @@
 import pytest
 import stripe
 
-from benchmarks.makers.stripe_sdk import SDK_PARAMETERS, reply_mismatches, request_mismatches
-from benchmarks.makers.stripe_tour import routes_missed, take_samples
+from tests.sandbox.stripe_sdk import SDK_PARAMETERS, reply_mismatches, request_mismatches
+from tests.sandbox.stripe_tour import routes_missed, take_samples
 
 
 @pytest.fixture(scope="module")

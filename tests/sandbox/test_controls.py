@@ -71,7 +71,7 @@ def test_a_web_page_cannot_work_the_controls(account, http):
         ("slack", "messages?channel=C0NOWHERE", 404),
     ],
 )
-def test_every_stand_in_answers_get_for_what_changes_nothing(http, kind, query, status):
+def test_every_simulator_answers_get_for_what_changes_nothing(http, kind, query, status):
     with ALL_SANDBOXES[kind](webhook_url=None) as server:
         assert http.get(f"{server.url}/sandbox/{query}").status_code == status
 

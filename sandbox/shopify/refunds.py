@@ -1,12 +1,14 @@
-"""What refundCreate is asked for, and what it refuses."""
+"""Reads refundCreate's input, and refuses what Shopify would."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from core.money import parse_amount
-from sandbox.common import Json, Payment, Refusal
+from sandbox.common.books import Payment
+from sandbox.common.errors import Refusal
+from sandbox.common.messages import Json
 from sandbox.shopify.records import PRIMARY, WAREHOUSE, Order, RefundedUnits, target_of
-from sandbox.shopify.shapes import number_of, rejection
+from sandbox.shopify.schemas import number_of, rejection
 
 
 def refusal(message: str, *field: str) -> Refusal:
@@ -14,7 +16,7 @@ def refusal(message: str, *field: str) -> Refusal:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wanted:
+class RefundInput:
     units: list[RefundedUnits]
     shipping: bool = False
     money: list[tuple[Payment, int]]
@@ -24,11 +26,11 @@ class Wanted:
     notify: bool = False
 
 
-def read(order: Order, given: Json) -> Wanted:
+def read(order: Order, given: Json) -> RefundInput:
     if given.get("currency") != order.currency:
         raise refusal("Currency must match the presentment currency.", "currency")
     credits = [each["storeCreditRefund"]["amount"] for each in given.get("refundMethods", ())]
-    return Wanted(
+    return RefundInput(
         units=[
             RefundedUnits(
                 line=number_of(each["lineItemId"], "LineItem"),
@@ -55,7 +57,7 @@ def _transaction(order: Order, given: Json) -> tuple[Payment, int]:
     return payment, parse_amount(given["amount"], order.currency)
 
 
-def require_possible(order: Order, wanted: Wanted) -> None:
+def require_possible(order: Order, wanted: RefundInput) -> None:
     if not (wanted.units or wanted.shipping or wanted.money or wanted.credit):
         raise refusal("A refund must have line items, shipping or transactions.", "refundLineItems")
     _require_units(order, wanted.units)
@@ -70,11 +72,11 @@ def require_possible(order: Order, wanted: Wanted) -> None:
 
 
 def _require_units(order: Order, units: list[RefundedUnits]) -> None:
-    asked: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
     for index, each in enumerate(units):
-        asked[each.line] += each.quantity
+        totals[each.line] += each.quantity
         path = ("refundLineItems", str(index))
-        if each.line not in order.lines or not 0 < asked[each.line] <= order.refundable(each.line):
+        if each.line not in order.lines or not 0 < totals[each.line] <= order.refundable(each.line):
             raise refusal("Cannot refund more items than were purchased.", *path, "quantity")
         room = {
             "CANCEL": order.unshipped(each.line),

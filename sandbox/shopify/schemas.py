@@ -1,11 +1,13 @@
-"""Records as Shopify's GraphQL shows them, with just the fields that our documents select."""
+"""Shows records as Shopify's GraphQL does, with just the fields that our documents select."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from core.money import format_amount
-from sandbox.common import Dispute, Json, Payment, Refund, Refusal, Reply, timestamp
+from sandbox.common.books import Dispute, Payment, Refund
+from sandbox.common.errors import Refusal
+from sandbox.common.messages import Json, Reply, timestamp
 from sandbox.shopify.records import WAREHOUSE, Order, OrderRefund, Return, order_of, target_of
 
 T = TypeVar("T")
@@ -17,7 +19,7 @@ def answer(data: Json) -> Reply:
     return Reply.of({"data": data})
 
 
-def withholding(data: Json) -> Reply:
+def answer_without_customers(data: Json) -> Reply:
     """Answer with customers' details as null, and an error for each."""
     errors: list[Json] = []
 
@@ -67,7 +69,7 @@ def ref(kind: str, number: str | None) -> Json | None:
 
 
 def money(minor: int, currency: str) -> Json:
-    """Shopify writes "50.0" for fifty, in yen too."""
+    """Show an amount as Shopify does: fifty is "50.0", in yen too."""
     whole, _, fraction = format_amount(minor, currency).partition(".")
     return {"amount": f"{whole}.{fraction.rstrip('0') or 0}", "currencyCode": currency}
 
@@ -101,7 +103,7 @@ def _transaction(number: str, kind: str, payment: Payment, **differing: object) 
     }
 
 
-def _paid_back(refund: Refund) -> Json:
+def _refund_transaction(refund: Refund) -> Json:
     return _transaction(
         refund.id,
         "REFUND",
@@ -115,7 +117,7 @@ def _paid_back(refund: Refund) -> Json:
 
 
 def refund_transactions(order: Order, refund: OrderRefund) -> Iterator[Json]:
-    yield from map(_paid_back, refund.money)
+    yield from map(_refund_transaction, refund.money)
     if refund.credit:
         yield _transaction(
             refund.credit_id,
@@ -128,7 +130,7 @@ def refund_transactions(order: Order, refund: OrderRefund) -> Iterator[Json]:
         )
 
 
-def _takings(payment: Payment) -> Iterator[Json]:
+def _payment_transactions(payment: Payment) -> Iterator[Json]:
     taken = bag(payment.captured, payment.currency)
     if held := payment.extra.get("further_capture_of"):
         parent = ref("OrderTransaction", held)
@@ -144,7 +146,10 @@ def _takings(payment: Payment) -> Iterator[Json]:
 
 def transactions(order: Order) -> Iterator[Json]:
     for payment in order.payments:
-        yield from (t | {"authorizationCode": payment.extra.get("code")} for t in _takings(payment))
+        yield from (
+            t | {"authorizationCode": payment.extra.get("code")}
+            for t in _payment_transactions(payment)
+        )
     for refund in order.refunds:
         yield from (t | {"authorizationCode": None} for t in refund_transactions(order, refund))
 

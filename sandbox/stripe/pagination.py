@@ -1,4 +1,4 @@
-"""Lists: newest first, filtered, and paged by bisection so that a page costs only its length."""
+"""Filters lists and pages them, newest first. Bisection makes a page cost only its length."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
@@ -7,10 +7,18 @@ from itertools import islice
 from operator import attrgetter
 from typing import Any
 
-from sandbox.common import Json
-from sandbox.stripe.errors import SandboxError
-from sandbox.stripe.records import Charge, Customer, Event, Intent, Invoice, Record, Refund
-from sandbox.stripe.shapes import render, render_list
+from sandbox.common.errors import SandboxError
+from sandbox.common.messages import Json
+from sandbox.stripe.billing_records import Invoice
+from sandbox.stripe.records import (
+    Charge,
+    Customer,
+    EventRecord,
+    Intent,
+    Record,
+    Refund,
+    render_list,
+)
 from sandbox.stripe.store import Store, position
 
 # Filters that name an owner's timeline, and what the id must be.
@@ -46,7 +54,7 @@ def page(store: Store, kind: type[Record], params: Mapping[str, Any], *, url: st
     indexes = range(low, high) if backwards else reversed(range(low, high))
     found = list(islice((timeline[i] for i in indexes if _matches(timeline[i], params)), size + 1))
     items = sorted(found[:size], key=position, reverse=True)
-    return render_list([render(item) for item in items], url=url, has_more=len(found) > size)
+    return render_list([item.render() for item in items], url=url, has_more=len(found) > size)
 
 
 def _created_between(timeline: Sequence[Record], bounds: Mapping[str, int]) -> tuple[int, int]:
@@ -61,7 +69,7 @@ def _created_between(timeline: Sequence[Record], bounds: Mapping[str, int]) -> t
 
 
 def _matches(record: Record, params: Mapping[str, Any]) -> bool:
-    if isinstance(record, Event):
+    if isinstance(record, EventRecord):
         patterns = params.get("types") or [params.get("type", "*")]
         return any(fnmatchcase(record.type, pattern) for pattern in patterns)
     return all(

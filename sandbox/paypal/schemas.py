@@ -1,14 +1,19 @@
-"""Records as PayPal shows them. A payment's `extra` holds its `authorization` and `capture` ids."""
+"""Shows records and refusals as PayPal does.
+
+A payment's `extra` holds its `authorization` and `capture` ids.
+"""
 
 import secrets
-import string
 
 from core.money import DECIMALS, format_amount
-from sandbox.common import Dispute, Json, Payment, Refund, timestamp
+from sandbox.common.books import Dispute, Payment, Refund
+from sandbox.common.errors import Refusal
+from sandbox.common.messages import Json, Reply, timestamp
 
 API = "https://api-m.sandbox.paypal.com"
 WHOLE_UNITS = ("HUF", "JPY", "TWD")
 
+_ID_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 _REFUNDS = {"succeeded": "COMPLETED", "failed": "FAILED", "canceled": "CANCELLED"}
 _DISPUTES = {"needs_response": "WAITING_FOR_SELLER_RESPONSE", "under_review": "UNDER_REVIEW"}
 _REASONS = {
@@ -17,11 +22,45 @@ _REASONS = {
     "product_not_received": "MERCHANDISE_OR_SERVICE_NOT_RECEIVED",
     "duplicate": "DUPLICATE_TRANSACTION",
 }
+_ERRORS = {
+    400: (
+        "INVALID_REQUEST",
+        "Request is not well-formed, syntactically incorrect, or violates schema.",
+    ),
+    401: (
+        "AUTHENTICATION_FAILURE",
+        "Authentication failed due to missing authorization header, or invalid authentication"
+        " credentials.",
+    ),
+    403: ("NOT_AUTHORIZED", "Authorization failed due to insufficient permissions."),
+    404: ("RESOURCE_NOT_FOUND", "The specified resource does not exist."),
+    409: ("RESOURCE_CONFLICT", "The server has detected a conflict while processing this request."),
+    422: (
+        "UNPROCESSABLE_ENTITY",
+        "The requested action could not be performed, semantically incorrect, or failed business"
+        " validation.",
+    ),
+    429: ("RATE_LIMIT_REACHED", "Too many requests. Blocked due to rate limiting."),
+    500: ("INTERNAL_SERVER_ERROR", "An internal server error occurred."),
+}
 
 
-def new_id(length: int = 17) -> str:
-    alphabet = set(string.ascii_uppercase + string.digits) - set("01IO")
-    return "".join(secrets.choice(sorted(alphabet)) for _ in range(length))
+def error(status: int, issue: str | None = None, *, name: str | None = None) -> Reply:
+    usual, message = _ERRORS[status]
+    body = {"name": name or usual, "message": message, "debug_id": secrets.token_hex(6)}
+    return Reply.of(body | ({"details": [{"issue": issue}]} if issue else {}), status)
+
+
+def refusal(status: int, issue: str | None = None, *, name: str | None = None) -> Refusal:
+    return Refusal(error(status, issue, name=name))
+
+
+def missing() -> Refusal:
+    return refusal(404, "INVALID_RESOURCE_ID")
+
+
+def new_id() -> str:
+    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(17))
 
 
 def money(minor: int, currency: str) -> Json:
@@ -68,7 +107,7 @@ def refund(shown: Refund) -> Json:
     payment = shown.payment
     so_far = payment.refunds[: payment.refunds.index(shown) + 1]
     sign = -1 if shown.extra.get("reversal") else 1
-    shape = {
+    body = {
         "id": shown.id,
         "status": _REFUNDS.get(shown.status, "PENDING"),
         "amount": money(sign * shown.amount, payment.currency),
@@ -86,11 +125,11 @@ def refund(shown: Refund) -> Json:
             link("up", f"/v2/payments/captures/{payment.extra['capture']}"),
         ],
     }
-    if shape["status"] == "PENDING":
-        shape["status_details"] = {"reason": "ECHECK"}
+    if body["status"] == "PENDING":
+        body["status_details"] = {"reason": "ECHECK"}
     if shown.trace_number:
-        shape["acquirer_reference_number"] = shown.trace_number
-    return shape
+        body["acquirer_reference_number"] = shown.trace_number
+    return body
 
 
 def order(payments: list[Payment], refunds: list[Refund]) -> Json:
@@ -100,13 +139,13 @@ def order(payments: list[Payment], refunds: list[Refund]) -> Json:
         "captures": [capture(p) for p in payments if "capture" in p.extra],
         "refunds": [refund(each) for each in refunds],
     }
-    for shape in (*made["authorizations"], *made["captures"]):
-        del shape["supplementary_data"]
+    for body in (*made["authorizations"], *made["captures"]):
+        del body["supplementary_data"]
     unit = {
         "reference_id": "default",
         "amount": money(sum(payment.amount for payment in payments), first.currency),
         "description": first.description,
-        "payments": {name: shapes for name, shapes in made.items() if shapes},
+        "payments": {name: listed for name, listed in made.items() if listed},
     }
     return {
         "id": first.parent,
@@ -121,7 +160,7 @@ def order(payments: list[Payment], refunds: list[Refund]) -> Json:
 
 
 def dispute_summary(shown: Dispute) -> Json:
-    shape = {
+    body = {
         "dispute_id": shown.id,
         "create_time": timestamp(shown.created),
         "update_time": timestamp(shown.updated),
@@ -133,12 +172,12 @@ def dispute_summary(shown: Dispute) -> Json:
         "links": [link("self", f"/v1/customer/disputes/{shown.id}")],
     }
     waiting = shown.status == "needs_response"
-    return shape | ({"seller_response_due_date": timestamp(shown.due)} if waiting else {})
+    return body | ({"seller_response_due_date": timestamp(shown.due)} if waiting else {})
 
 
 def dispute(shown: Dispute) -> Json:
-    payment, shape = shown.payment, dispute_summary(shown)
-    shape["disputed_transactions"] = [
+    payment, body = shown.payment, dispute_summary(shown)
+    body["disputed_transactions"] = [
         {
             "seller_transaction_id": payment.extra["capture"],
             "gross_amount": money(payment.captured, payment.currency),
@@ -146,26 +185,26 @@ def dispute(shown: Dispute) -> Json:
     ]
     if shown.status == "needs_response":
         path = f"/v1/customer/disputes/{shown.id}/provide-evidence"
-        shape["links"].append(link("provide_evidence", path, "POST"))
+        body["links"].append(link("provide_evidence", path, "POST"))
     if shown.status == "won":
-        shape["dispute_outcome"] = {"outcome_code": "RESOLVED_SELLER_FAVOUR"}
+        body["dispute_outcome"] = {"outcome_code": "RESOLVED_SELLER_FAVOUR"}
     if shown.status == "lost":
         paid = money(shown.awarded or shown.amount, payment.currency)
-        shape["dispute_outcome"] = {
+        body["dispute_outcome"] = {
             "outcome_code": "RESOLVED_BUYER_FAVOUR",
             "amount_refunded": paid,
         }
     if shown.evidence:
-        shape["evidences"] = [
+        body["evidences"] = [
             given["evidence"]
             | {"source": "SUBMITTED_BY_SELLER", "documents": [{"name": given["name"]}]}
             for given in shown.evidence
         ]
-    return shape
+    return body
 
 
 def transaction(subject: Payment | Refund) -> Json:
-    """A row of transaction search."""
+    """Show a row of transaction search."""
     if isinstance(subject, Payment):
         info = {
             "transaction_id": subject.extra["capture"],
@@ -187,5 +226,5 @@ def transaction(subject: Payment | Refund) -> Json:
     return {"transaction_info": _given(info) | {"transaction_status": status}}
 
 
-def _given(shape: Json) -> Json:
-    return {name: value for name, value in shape.items() if value is not None}
+def _given(body: Json) -> Json:
+    return {name: value for name, value in body.items() if value is not None}

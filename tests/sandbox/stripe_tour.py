@@ -1,4 +1,4 @@
-"""Driving every route of the Stripe sandbox, and keeping what was asked and answered."""
+"""Drives every route of the Stripe sandbox, and keeps what was asked and answered."""
 
 import json
 from dataclasses import dataclass, replace
@@ -10,11 +10,11 @@ import requests
 from connectors.billing import CreditNote
 from connectors.gateway import Instruction, Rebuttal
 from connectors.stripe import StripeGateway
-from sandbox.common import Reply, Request
-from sandbox.common.rest import Part
+from sandbox.common.messages import Part, Reply, Request
+from sandbox.common.rest import match
 from sandbox.stripe import NewLine, StripeSandbox, parameters
 from sandbox.stripe.records import DisputeStatus
-from sandbox.stripe.routes import ROUTES, find
+from sandbox.stripe.routes import ROUTES
 
 Json = dict[str, Any]
 
@@ -37,22 +37,14 @@ class Sample:
     sent: Json | None = None  # the parameters, if it was the connector that asked
 
 
-class Recorder(StripeSandbox):
-    def __init__(self) -> None:
-        super().__init__()
-        self.samples: list[Sample] = []
-
-    def _handle(self, request: Request) -> Reply | None:
-        if reply := super()._handle(request):
-            ours = request.headers.get("user-agent", "").startswith("Stripe/")
-            sent = _typed(parameters.of(request)) if ours else None
-            route = find(request.method, request.path)[0].name
-            self.samples.append(Sample(route, reply.status, json.loads(reply.body), sent))
-        return reply
+def _sample(request: Request, reply: Reply) -> Sample:
+    ours = request.headers.get("user-agent", "").startswith("Stripe/")
+    sent = _typed(parameters.from_request(request)) if ours else None
+    return Sample(match(ROUTES, request).route, reply.status, json.loads(reply.body), sent)
 
 
 def _typed(value: Any) -> Any:
-    """A form has only text, so read numbers, flags and lists back out of it."""
+    """Read numbers, flags and lists back out of a form, which has only text."""
     if isinstance(value, dict):
         items = {name: _typed(item) for name, item in value.items()}
         return list(items.values()) if "0" in items else items
@@ -64,7 +56,7 @@ def _typed(value: Any) -> Any:
 
 
 class Tour:
-    """Puts an account into every state that changes a shape."""
+    """Puts an account into every state that changes a reply's form."""
 
     def __init__(self, sandbox: StripeSandbox, session: requests.Session) -> None:
         self.sandbox = sandbox
@@ -200,8 +192,8 @@ def drive_connector(sandbox: StripeSandbox) -> None:
 
 
 def take_samples() -> list[Sample]:
-    with Recorder() as sandbox, requests.Session() as session:
-        session.trust_env = False
+    with StripeSandbox() as sandbox, requests.Session() as session:
+        session.trust_env, sandbox.exchanges = False, []
         tour = Tour(sandbox, session)
         tour.pay()
         tour.refund()
@@ -209,7 +201,7 @@ def take_samples() -> list[Sample]:
         drive_connector(sandbox)
         tour.read()
         events = [Sample("webhook", 200, json.loads(event.body)) for event in sandbox.events()]
-        return sandbox.samples + events
+        return [_sample(request, reply) for request, reply in sandbox.exchanges if reply] + events
 
 
 def routes_missed(samples: list[Sample]) -> set[str]:

@@ -1,19 +1,12 @@
-"""Records, events and refusals as Square shows them."""
+"""Shows records, events and refusals as Square does."""
 
 import uuid
 
-from sandbox.common import (
-    Change,
-    Dispute,
-    Event,
-    Json,
-    Payment,
-    Refund,
-    Refusal,
-    Reply,
-    Subject,
-    timestamp,
-)
+from sandbox.common.books import Dispute, Payment, Refund, Subject
+from sandbox.common.errors import Refusal
+from sandbox.common.gateway import Change
+from sandbox.common.messages import Json, Reply, timestamp
+from sandbox.common.webhooks import Event
 
 MAIN_LOCATION = "LMAIN"
 
@@ -44,9 +37,9 @@ def refusal(status: int, code: str) -> Refusal:
     return Refusal(error(status, code))
 
 
-def given(shape: Json) -> Json:
-    """Square leaves out what is empty."""
-    return {name: value for name, value in shape.items() if value not in (None, [])}
+def given(fields: Json) -> Json:
+    """Leave out the empty fields, as Square does."""
+    return {name: value for name, value in fields.items() if value not in (None, [])}
 
 
 def money(minor: int, currency: str) -> Json:
@@ -116,11 +109,11 @@ def evidence(described: Json) -> Json:
 
 def event_for(subject: Subject, change: Change, *, merchant: str, now: int) -> Event:
     if isinstance(subject, Dispute):
-        kind, shape, about = "dispute", dispute(subject), subject.payment
+        kind, fields, about = "dispute", dispute(subject), subject.payment
     elif isinstance(subject, Refund):
-        kind, shape, about = "refund", refund(subject), subject.payment
+        kind, fields, about = "refund", refund(subject), subject.payment
     else:
-        kind, shape, about = "payment", payment(subject), subject
+        kind, fields, about = "payment", payment(subject), subject
     name = f"{kind}.{change}".replace("dispute.updated", "dispute.state.updated")
     reference = str(uuid.uuid4())
     body = {
@@ -128,6 +121,6 @@ def event_for(subject: Subject, change: Change, *, merchant: str, now: int) -> E
         "type": name,
         "event_id": reference,
         "created_at": timestamp(now),
-        "data": {"type": kind, "id": subject.id, "object": {kind: shape}},
+        "data": {"type": kind, "id": subject.id, "object": {kind: fields}},
     }
     return Event(id=reference, type=name, payment=about.id, body=body)

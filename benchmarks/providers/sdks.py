@@ -1,4 +1,4 @@
-"""The makers' generated SDKs as judges of the operations that a cut-down spec leaves out."""
+"""Validates against the providers' generated SDKs what a cut-down spec leaves out."""
 
 import inspect
 import json
@@ -10,9 +10,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from benchmarks.makers.openapi import shape_of
-from sandbox.common import Reply
-from sandbox.common.rest import Asked
+from benchmarks.providers.openapi import without_names
+from sandbox.common import Reply, Request
 
 _SQUARE_CLIENTS = (
     *("payments", "locations", "o_auth", "webhooks.subscriptions"),
@@ -22,7 +21,7 @@ _SEARCH = "GET /v1/reporting/transactions"
 
 
 class SquareSdk:
-    """Each method's source shows its route and its reply's type; its signature, what it takes."""
+    """Reads a method's route and reply type from its source, and its input from its signature."""
 
     def __init__(self) -> None:
         self._methods: dict[str, tuple[Any, Any]] = {}
@@ -36,16 +35,16 @@ class SquareSdk:
                     self._methods[route] = (method, getattr(module, found[3]))
 
     def knows(self, route: str) -> bool:
-        return shape_of(route) in self._methods
+        return without_names(route) in self._methods
 
-    def problems(self, asked: Asked, reply: Reply | None) -> Iterator[str]:
-        method, answer = self._methods[shape_of(asked.route)]
+    def problems(self, request: Request, reply: Reply | None) -> Iterator[str]:
+        method, answer = self._methods[without_names(request.route)]
         takes = inspect.signature(method).parameters
-        if asked.request.headers.get("content-type", "").startswith("multipart/"):
-            parts = asked.parts().items()
+        if request.headers.get("content-type", "").startswith("multipart/"):
+            parts = request.parts().items()
             given = {name: None if p.filename else json.loads(p.content) for name, p in parts}
         else:
-            given = asked.query | asked.json()
+            given = request.query | request.json()
         for name, value in given.items():
             if name not in takes:
                 yield f"request {name} is not in the SDK"
@@ -63,7 +62,7 @@ def _misfits(kind: Any, value: object, at: str) -> Iterator[str]:
 
 
 class PayPalSdk:
-    """Of what we call beyond the specs, it has only transaction search."""
+    """Validates transaction search, the only call beyond the specs that PayPal's SDK has."""
 
     def __init__(self) -> None:
         module = import_module("paypalserversdk.controllers.transaction_search_controller")
@@ -74,9 +73,9 @@ class PayPalSdk:
     def knows(self, route: str) -> bool:
         return route == _SEARCH
 
-    def problems(self, asked: Asked, reply: Reply | None) -> Iterator[str]:
+    def problems(self, request: Request, reply: Reply | None) -> Iterator[str]:
         yield from (
-            f"request {name} is not in the SDK" for name in asked.query.keys() - self._takes
+            f"request {name} is not in the SDK" for name in request.query.keys() - self._takes
         )
         if reply and reply.status == 200:
             body = json.loads(reply.body)
@@ -95,7 +94,7 @@ def _dropped(value: object, model: Any, at: str) -> Iterator[str]:
                 yield from _dropped(inner, getattr(model, name, ()), f"{at}.{name}")
 
 
-def judge_for(kind: str) -> SquareSdk | PayPalSdk | None:
+def validator_for(kind: str) -> SquareSdk | PayPalSdk | None:
     if kind == "square":
         return SquareSdk() if find_spec("square") else None
     return PayPalSdk() if find_spec("paypalserversdk") else None

@@ -1,4 +1,4 @@
-"""Requests and replies against the types of the installed SDK, which Stripe generates."""
+"""Checks requests and replies against the types of the installed SDK, which Stripe generates."""
 
 from collections.abc import Mapping
 from decimal import Decimal

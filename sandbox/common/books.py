@@ -1,13 +1,12 @@
-"""Payments, refunds and disputes in no gateway's words. Amounts are ISO minor units."""
+"""A gateway's payments, refunds and disputes, in no provider's words and in ISO minor units."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any, Literal, TypeVar
 
 from sandbox.common.errors import SandboxError
-from sandbox.common.judge import PaymentRecord, RefundRecord, RefundSource, RefundStatus
-from sandbox.common.timeline import Timeline
+from sandbox.common.records import FINAL, PaymentRecord, RefundRecord, RefundSource, RefundStatus
+from sandbox.common.state import Clock, State
 
 PaymentStatus = Literal["succeeded", "pending", "failed"]
 DisputeStatus = Literal["needs_response", "under_review", "won", "lost"]
@@ -79,7 +78,7 @@ class Refund:
 
     @property
     def live(self) -> bool:
-        return self.status not in ("failed", "canceled")
+        return self.status not in FINAL
 
     def record(self) -> RefundRecord:
         return RefundRecord(
@@ -117,19 +116,9 @@ class Dispute:
 Subject = Payment | Refund | Dispute
 
 
-@dataclass(kw_only=True)
-class Event:
-    id: str
-    type: str
-    payment: str
-    body: dict[str, Any]  # as things stood when it happened
-
-
-class Books(Timeline[Event]):
-    def __init__(
-        self, clock: Callable[[], datetime], publish: Callable[[Sequence[Event], bool], None]
-    ) -> None:
-        super().__init__(clock, publish)
+class Books(State):
+    def __init__(self, clock: Clock | None) -> None:
+        super().__init__(clock)
         self.named: dict[str, Subject] = {}  # a payment stands here under each of its ids
         self.payments: list[Payment] = []
         self.refunds: list[Refund] = []
@@ -145,9 +134,10 @@ class Books(Timeline[Event]):
         return found
 
     def payment_of(self, reference: object) -> Payment | None:
-        """The payment that any id leads to."""
+        """Find the payment that the id of a payment, a refund or a dispute leads to."""
         found = self.named.get(str(reference))
         return found.payment if isinstance(found, Refund | Dispute) else found
 
     def listed(self, refunds: Sequence[Refund]) -> list[Refund]:
+        """Keep the refunds that are old enough to appear in a list."""
         return [r for r in refunds if self.now() - r.created >= self.listing_lag_seconds]

@@ -1,10 +1,12 @@
-"""The sandbox's own account of what was asked of it and what money moved."""
+"""The record of what a simulator was asked and what money moved, which tests check against."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
 
 RefundStatus = Literal["pending", "requires_action", "succeeded", "failed", "canceled"]
 RefundSource = Literal["api", "dashboard", "release"]
+FINAL = ("failed", "canceled")
+"""The statuses of a refund that has paid nothing back, and never will."""
 
 
 @dataclass(frozen=True, kw_only=True)

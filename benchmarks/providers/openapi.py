@@ -1,4 +1,4 @@
-"""A maker's OpenAPI 3.0 files as a judge."""
+"""Validates requests, replies and events against a provider's OpenAPI 3.0 files."""
 
 import json
 import re
@@ -8,8 +8,7 @@ from typing import Any
 
 from jsonschema import Draft4Validator  # type: ignore[import-untyped, unused-ignore]
 
-from sandbox.common import Reply
-from sandbox.common.rest import Asked
+from sandbox.common import Reply, Request
 
 Json = dict[str, Any]
 
@@ -30,7 +29,7 @@ def named(name: str) -> Json:
     return {"$ref": f"#/components/schemas/{name}"}
 
 
-def shape_of(route: str) -> str:
+def without_names(route: str) -> str:
     return re.sub(r"\{\w+\}", "{}", route)
 
 
@@ -39,7 +38,7 @@ class Spec:
         self.document = with_nulls(json.loads(path.read_text(encoding="utf-8")))
         self.schemas: Json = self.document["components"]["schemas"]
         self.operations: dict[str, Json] = {
-            shape_of(f"{method.upper()} {route}"): operation
+            without_names(f"{method.upper()} {route}"): operation
             for route, operations in self.document["paths"].items()
             for method, operation in operations.items()
         }
@@ -84,19 +83,19 @@ class Specs:
         self._specs = [Spec(path) for path in paths]
 
     def knows(self, route: str) -> bool:
-        return any(shape_of(route) in spec.operations for spec in self._specs)
+        return any(without_names(route) in spec.operations for spec in self._specs)
 
-    def problems(self, asked: Asked, reply: Reply | None) -> Iterator[str]:
-        spec = next(spec for spec in self._specs if shape_of(asked.route) in spec.operations)
-        operation = spec.operations[shape_of(asked.route)]
-        yield from (f"request {found}" for found in _of_request(spec, operation, asked))
+    def problems(self, request: Request, reply: Reply | None) -> Iterator[str]:
+        spec = next(spec for spec in self._specs if without_names(request.route) in spec.operations)
+        operation = spec.operations[without_names(request.route)]
+        yield from (f"request {found}" for found in _of_request(spec, operation, request))
         if reply:
             yield from (f"{reply.status} {found}" for found in _of_reply(spec, operation, reply))
 
-    def evidence_problems(self, asked: Asked) -> Iterator[str]:
-        """PayPal describes the upload's file, and only elsewhere the JSON that goes with it."""
-        if asked.route.endswith("/provide-evidence"):
-            for evidence in json.loads(asked.parts()["input"].content)["evidences"]:
+    def evidence_problems(self, request: Request) -> Iterator[str]:
+        """Validate the JSON of an upload, which PayPal describes apart from its operation."""
+        if request.route.endswith("/provide-evidence"):
+            for evidence in json.loads(request.parts()["input"].content)["evidences"]:
                 yield from self._named("evidence", evidence, beside="dispute")
 
     def event_problems(self, event: Json) -> Iterator[str]:
@@ -116,17 +115,17 @@ class Specs:
             yield from self._named(kind.title(), subject, beside=kind.title())
 
     def _named(self, name: str, value: object, *, beside: str) -> Iterator[str]:
-        """Several of PayPal's files can use one name, so `beside` picks the file."""
+        """Validate against a named schema. PayPal's files share names, so `beside` picks one."""
         spec = next(spec for spec in self._specs if {name, beside} <= spec.schemas.keys())
         yield from (f"{name} {found}" for found in spec.problems(named(name), value))
 
 
-def _of_request(spec: Spec, operation: Json, asked: Asked) -> Iterator[str]:
+def _of_request(spec: Spec, operation: Json, request: Request) -> Iterator[str]:
     declared = [spec.resolve(parameter) for parameter in operation.get("parameters", ())]
     by_name = {(p["in"], p["name"].lower()): p for p in declared}
-    headers = {k: v for k, v in asked.request.headers.items() if k.startswith(("paypal", "prefer"))}
-    path = dict(zip((p["name"] for p in declared if p["in"] == "path"), asked.ids, strict=True))
-    for place, given in (("path", path), ("query", asked.query), ("header", headers)):
+    headers = {k: v for k, v in request.headers.items() if k.startswith(("paypal", "prefer"))}
+    path = dict(zip((p["name"] for p in declared if p["in"] == "path"), request.ids, strict=True))
+    for place, given in (("path", path), ("query", request.query), ("header", headers)):
         for name, text in given.items():
             if (parameter := by_name.pop((place, name), None)) is None:
                 yield f"{place} {name} is not in the spec"
@@ -136,13 +135,13 @@ def _of_request(spec: Spec, operation: Json, asked: Asked) -> Iterator[str]:
             yield from (f"{name} {problem}" for problem in found)
     yield from (f"lacks {name}" for (_, name), p in by_name.items() if p.get("required"))
     if schema := spec.body_schema(operation.get("requestBody", {})):
-        yield from spec.problems(schema, asked.json())
-    elif "requestBody" not in operation and asked.json():
+        yield from spec.problems(schema, request.json())
+    elif "requestBody" not in operation and request.json():
         yield "has a body, which the spec does not"
 
 
 def _of_reply(spec: Spec, operation: Json, reply: Reply) -> Iterator[str]:
-    """Square describes its errors within its 200. PayPal's SDK takes a 200 for a refund's 201."""
+    """Validate a reply. Square's errors are within its 200, and PayPal's 200 is as its 201."""
     responses = operation["responses"]
     if reply.status == 429 and "default" in responses:  # PayPal has it in its guides alone
         return

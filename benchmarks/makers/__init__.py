@@ -1,1 +1,0 @@
-"""Judging requests and replies by what their makers publish."""

@@ -1,0 +1,1 @@
+"""Validates requests and replies against what their providers publish."""
