@@ -1,1 +1,1 @@
-"""What every other package stands on: money, tenants, people, connections, the audit chain."""
+"""Holds what all other packages use: money, merchants, people, connections and the audit chain."""

@@ -1,4 +1,4 @@
-"""Appending to the audit chains, and sealing them."""
+"""Append events to the audit chains, and seal the chains."""
 
 from collections.abc import Sequence
 

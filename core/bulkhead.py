@@ -1,4 +1,4 @@
-"""A bulkhead: a limit on how many of a pool's threads may wait on other systems.
+"""Limit how many of a pool's threads may wait on other systems.
 
 A thread that finds the limit reached waits its turn while those calls come and go. Once they
 stall, it is turned away at once, so a system that hangs cannot take every thread.

@@ -1,4 +1,4 @@
-"""Telling a stored moment that a fast clock wrote."""
+"""Detect a stored time that a fast clock wrote."""
 
 from datetime import datetime, timedelta
 

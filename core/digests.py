@@ -1,4 +1,4 @@
-"""Digests of JSON values. Stored digests depend on this form, so it can never change."""
+"""Hash JSON values. Stored digests depend on this form, so it can never change."""
 
 import hashlib
 import json
@@ -11,4 +11,5 @@ def digest(value: object) -> str:
 
 
 def instant(moment: datetime) -> str:
+    """Write a time as it goes into a digest."""
     return moment.astimezone(UTC).isoformat(timespec="microseconds")

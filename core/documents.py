@@ -1,4 +1,4 @@
-"""Strict reading of the JSON that users send: every error names its field."""
+"""Read the JSON that users send, strictly, so that every error names its field."""
 
 import difflib
 import re
@@ -107,13 +107,13 @@ def about(field: str) -> Iterator[None]:
 
 
 def minor(amount: str | None, currency: str, *, field: str) -> int:
-    """An amount's decimals can be judged only once its currency is known."""
+    """Parse an optional amount into minor units, once its currency is known."""
     with about(field):
         return 0 if amount is None else parse_amount(amount, currency)
 
 
 class Document(BaseModel):
-    """Unknown fields are refused: a misspelt `amount` would otherwise ask for everything."""
+    """Validates input, refusing unknown fields: a misspelt `amount` would ask for everything."""
 
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
 

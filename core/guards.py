@@ -1,4 +1,4 @@
-"""Database triggers that repeat our invariants in SQL, on PostgreSQL and SQLite alike.
+"""Install triggers that repeat our invariants in SQL, on PostgreSQL and SQLite alike.
 
 They are installed after migrations, not by them: SQLite drops a table's triggers whenever a
 migration rebuilds it, and refuses to rebuild a table that another table's trigger names.
@@ -24,7 +24,7 @@ class Guard:
 
     @property
     def name(self) -> str:
-        """Changes with the rule, so that an upgrade replaces an outdated trigger."""
+        """Name the trigger after its rule, so that an upgrade replaces an outdated one."""
         rule = hashlib.sha256(f"{self.refuse_when}{self.message}".encode()).hexdigest()[:8]
         return f"guard_{self.table}_{self.event.lower()}_{rule}"
 
@@ -44,7 +44,7 @@ class Guard:
 
 
 def expected() -> Iterator[Guard]:
-    """What models declare with `append_only`, `fixed_fields` and `guards`."""
+    """Yield the guards that models declare with `append_only`, `fixed_fields` and `guards`."""
     for model in apps.get_models():
         if issubclass(model, MerchantRow):
             yield from _keep_history(model)

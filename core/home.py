@@ -1,4 +1,4 @@
-"""The folder that holds the embedded database and the secrets made on first run."""
+"""Open the home folder, which holds the embedded database and the secrets made on first run."""
 
 import os
 import sqlite3
@@ -37,18 +37,21 @@ def load_secrets(
 ) -> tuple[dict[str, str], dict[Path, str]]:
     """Read each secret from its variable or its file, which is made only for an empty database.
 
-    Returns the secrets by name, and the missing files with the unsaved values that stand in.
+    Returns the secrets by name, and the missing files with the unsaved values used for them.
     """
     given = {path: os.environ.get(f"REFUNDDESK_{path.name.upper()}", "") for path in new}
     absent = [path for path in new if not given[path] and not path.exists()]
     refused = absent if absent and not _is_empty(database) else []
-    missing = {path: new[path] for path in refused if not path.exists()}  # a twin may just have
+    missing = {path: new[path] for path in refused if not path.exists()}  # or just made
     found = {p.name: given[p] or missing.get(p) or stored_secret(p, new[p]) for p in new}
     return found, missing
 
 
 def _is_empty(database: Mapping[str, Any]) -> bool:
-    """Ask without Django, whose settings are not ready. One that is down may hold anything."""
+    """Say whether there is no merchant yet. A database that is down may hold one.
+
+    It asks without Django, whose settings are not ready.
+    """
     if "sqlite" in database["ENGINE"]:
         if not Path(database["NAME"]).exists():
             return True

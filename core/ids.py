@@ -1,7 +1,8 @@
-"""Public ids: a prefix, the time, then randomness. They sort by age and cannot be guessed."""
+"""Make public ids of a prefix, the time and randomness, which sort by age and cannot be guessed."""
 
 import secrets
 import time
+from dataclasses import dataclass
 
 from django.utils.deconstruct import deconstructible
 
@@ -11,17 +12,11 @@ _LENGTH = 24
 
 
 @deconstructible
+@dataclass(unsafe_hash=True)
 class NewId:
-    def __init__(self, prefix: str) -> None:
-        self.prefix = prefix
+    prefix: str
 
     def __call__(self) -> str:
         number = time.time_ns() // 1000 << _RANDOM_BITS | secrets.randbits(_RANDOM_BITS)
         digits = (_DIGITS[number >> 5 * place & 31] for place in reversed(range(_LENGTH)))
         return f"{self.prefix}_{''.join(digits)}"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, NewId) and other.prefix == self.prefix
-
-    def __hash__(self) -> int:
-        return hash(self.prefix)

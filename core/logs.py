@@ -1,4 +1,4 @@
-"""Log lines as JSON. They name cases and jobs by id, and quote nothing that a person sent."""
+"""Format log lines as JSON, naming cases and jobs by id and quoting nothing that a person sent."""
 
 import json
 import logging
@@ -14,7 +14,7 @@ _about: ContextVar[Mapping[str, object]] = ContextVar("about", default=MappingPr
 
 @contextmanager
 def about(**facts: object) -> Iterator[None]:
-    """Add these to every line that is logged inside the block."""
+    """Add these facts to every line that is logged inside the block."""
     token = _about.set({**_about.get(), **facts})
     try:
         yield
@@ -44,7 +44,7 @@ class Json(logging.Formatter):
 
 
 def _describe(error: BaseException) -> str:
-    """Only the message's first line: the database and pydantic quote the values below it."""
+    """Format a traceback with the message's first line only, since the rest can quote values."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     first = str(error).partition("\n")[0][:300]
     return f"Traceback (most recent call last):\n{frames}{type(error).__name__}: {first}"

@@ -1,4 +1,4 @@
-"""A migration operation that moves or renames a model, and leaves its table as it is."""
+"""Move or rename a model in a migration, and leave its table as it is."""
 
 from typing import Any
 

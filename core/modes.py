@@ -1,4 +1,4 @@
-"""Live money and test money, and which of them a report shows."""
+"""Choose whether a report shows live money, test money or both."""
 
 from typing import TypeVar
 

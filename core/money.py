@@ -1,4 +1,4 @@
-"""Money as integer minor units of an ISO 4217 currency, and the two ways to divide it."""
+"""Parse, format and divide money, as integer minor units of an ISO 4217 currency."""
 
 import re
 from collections import Counter
@@ -33,16 +33,16 @@ class Money:
 
     @property
     def amount(self) -> str:
-        """Major units, as the API writes them: "1250.00"."""
+        """Format it in major units, as the API does: "1250.00"."""
         return format_amount(self.minor, self.currency)
 
     def __str__(self) -> str:
-        """As people read it: "1,250.00 USD"."""
+        """Format it as people read it: "1,250.00 USD"."""
         return f"{format_amount(self.minor, self.currency, grouped=True)} {self.currency}"
 
 
 def totals(amounts: Iterable[Money]) -> list[Money]:
-    """One sum for each currency, in alphabetical order."""
+    """Sum the amounts by currency, in alphabetical order."""
     sums: Counter[str] = Counter()
     for amount in amounts:
         sums[amount.currency] += amount.minor
@@ -83,7 +83,7 @@ def format_amount(minor: int, currency: str, *, grouped: bool = False) -> str:
 
 
 def share(minor: int, part: int, *, of: int) -> int:
-    """`part / of` of a non-negative amount, rounded half up."""
+    """Return `part / of` of a non-negative amount, rounded half up."""
     return (2 * minor * part + of) // (2 * of)
 
 

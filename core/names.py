@@ -1,4 +1,4 @@
-"""Text that identifies something, in the one form in which it is stored and compared."""
+"""Normalise text that identifies something into the one form that is stored and compared."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from core.errors import Invalid
 
 
 def composed(text: str) -> str:
-    """An accent can be typed as part of its letter or after it. Both look and mean the same."""
+    """Join each accent to its letter (NFC), since both ways to type it look and mean the same."""
     return unicodedata.normalize("NFC", text)
 
 

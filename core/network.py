@@ -1,4 +1,4 @@
-"""The one rule for calling an address that a user or another system gave us.
+"""Call an address that a user or another system gave us, if it is one that we may reach.
 
 A name is resolved once, each of its addresses is judged, and the connection goes to a judged
 address, so a name cannot pass the check and then lead elsewhere. `call` follows no redirect and
@@ -65,7 +65,7 @@ class Url:
 
     @classmethod
     def parse(cls, text: str) -> "Url":
-        """Refuses whatever two parsers might read differently."""
+        """Parse an address, refusing whatever two parsers might read differently."""
         if len(text) > MAX_URL:
             raise Invalid(f"An address can have up to {MAX_URL:,} characters.")
         unreadable = Invalid("Use a full address, such as https://example.com/refunds/.")
@@ -95,7 +95,7 @@ class Url:
         return f"{self.scheme}://{self.authority}{self.path}"
 
     def lies_under(self, prefix: "Url") -> bool:
-        """On the same server, and at the prefix's path or below it by whole segments."""
+        """Say whether this is on the prefix's server, at or below its path by whole segments."""
         same = (self.scheme, self.host, self.port) == (prefix.scheme, prefix.host, prefix.port)
         return same and f"{self.path}/".startswith(f"{prefix.path.rstrip('/')}/")
 
@@ -131,7 +131,7 @@ class Reach:
     by_operator: bool = False  # the address was typed on the server, so it may be a private one
 
     def objection(self, address: Address, scheme: str) -> str:
-        """Why we do not connect to it, or ""."""
+        """Say why we do not connect to the address, or return ""."""
         if any(_unwrapped(address) in network for network in self.networks):
             return ""
         kind = classify(address)
@@ -143,7 +143,7 @@ class Reach:
         return "" if scheme == "https" or self.by_operator else "Use https for a public address."
 
     def check(self, text: str) -> Url:
-        """For when an address is typed. A name is judged only when it is called."""
+        """Validate an address when it is typed. A host name is judged only when it is called."""
         url = Url.parse(text)
         try:
             address = ip_address("127.0.0.1" if url.host == "localhost" else url.host)
@@ -156,7 +156,7 @@ class Reach:
         return url
 
     def check_prefix(self, text: str) -> str:
-        """A prefix as it should be stored."""
+        """Validate a URL prefix, and return it as it should be stored."""
         url = self.check(text.strip())
         if url.query or len(url.without_query) > MAX_PREFIX:
             raise Invalid(f"A prefix has no ? part, and up to {MAX_PREFIX} characters.")
@@ -181,7 +181,7 @@ def call(
     seconds: float,
     most_bytes: int,
 ) -> Reply:
-    """One request. `seconds` bounds all of it, from resolving the name to the last byte."""
+    """Send one request. `seconds` bounds all of it, from resolving the name to the last byte."""
     deadline = time.monotonic() + seconds
     target = f"{url.path}?{url.query}" if url.query else url.path
     try:
@@ -229,7 +229,7 @@ def _left(deadline: float) -> float:
 
 
 def _resolve(url: Url, deadline: float) -> list[Address]:
-    """In a thread, since the system's resolver takes no timeout."""
+    """Resolve the host in a thread, since the system's resolver takes no timeout."""
     answer: Future[list[Address]] = Future()
 
     def look_up() -> None:
@@ -270,7 +270,7 @@ def connect(url: Url, reach: Reach, deadline: float) -> socket.socket:
 
 @contextmanager
 def _cut_at(connected: socket.socket, deadline: float) -> Iterator[None]:
-    """A socket's own timeout starts again with each byte, so a slow drip would outlast it."""
+    """Shut the socket down at the deadline, since its own timeout restarts with each byte."""
     with connected.dup() as handle:
 
         def cut() -> None:

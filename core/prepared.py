@@ -1,4 +1,4 @@
-"""Queries whose SQL is written once.
+"""Compile a query's SQL once, and run it many times.
 
 The ORM takes several times as long to write a statement as PostgreSQL takes to run it. That is
 felt only on the way of a refund, so only the queries there are prepared.
@@ -27,7 +27,7 @@ def prepared(build: Callable[P, "models.QuerySet[Any, Row]"]) -> Callable[P, lis
     """Turn a function that builds a query into one that returns its rows.
 
     Its arguments are positional: numbers, text, times or lists of them. It is called only once,
-    with stand-ins for them, so it must only pass them to filters and must not read the clock.
+    with placeholders, so it must only pass them to filters and must not read the clock.
     """
     statements: dict[tuple[object, ...], _Statement] = {}
 
@@ -46,7 +46,7 @@ def prepared(build: Callable[P, "models.QuerySet[Any, Row]"]) -> Callable[P, lis
 
 
 def insert(rows: Sequence[models.Model], *, on_conflict: str = "") -> int:
-    """Rows of one table, whose generated ids nobody needs. Returns how many were written."""
+    """Insert rows of one table without reading their ids back, and say how many were written."""
     connection, count = connections["default"], 0
     head, marks, fields = _insertion(type(rows[0]))
     with connection.cursor() as cursor:
@@ -106,7 +106,7 @@ class _Statement:
         self._converters = self._compiler.get_converters([c[0] for c in self._compiler.select])
 
     def run(self, connection: Any, values: list[Any]) -> list[Any]:
-        """Django runs it and builds the rows as ever, with a compiler whose work is done."""
+        """Have Django run the query and build its rows, with a compiler whose work is done."""
         if not self._sql:
             return []
         if self._rows.query.select_for_update and connection.get_autocommit():
@@ -125,10 +125,10 @@ class _Statement:
 
 
 def _copy(original: object) -> Any:
-    """`copy.copy` is several times slower, and would run a query set in order to copy it."""
-    twin = object.__new__(type(original))
-    vars(twin).update(vars(original))
-    return twin
+    """Copy an object shallowly. `copy.copy` is slower, and would run a query set to copy it."""
+    copy = object.__new__(type(original))
+    vars(copy).update(vars(original))
+    return copy
 
 
 def _adapt(connection: Any, value: object) -> object:

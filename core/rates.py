@@ -1,4 +1,4 @@
-"""Rate limits: shared through Redis while it answers, else kept by each process."""
+"""Enforce rate limits, shared through Redis while it answers, and else kept by each process."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""The order of reads of outside systems, by a counter that no clock can set back."""
+"""Order the reads of outside systems by a counter that no clock can set back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Matching an order's reference as people type it."""
+"""Match an order's reference as people type it."""
 
 import re
 import unicodedata

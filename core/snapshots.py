@@ -1,4 +1,4 @@
-"""Reading several tables as of one instant, without holding up any writer."""
+"""Read several tables as of one instant, without holding up any writer."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from django.db import connection
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """For reads only. `atomic` will not do: on SQLite ours takes the write lock."""
+    """Run the block in a read-only transaction. On SQLite, `atomic` would take the write lock."""
     if connection.in_atomic_block:
         yield
         return

@@ -1,4 +1,4 @@
-"""A state column that only django-fsm transitions can change."""
+"""Guard a state column, so that only django-fsm transitions can change it."""
 
 from typing import Any
 

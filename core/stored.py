@@ -1,4 +1,4 @@
-"""Frozen dataclasses to and from the JSON columns that keep them."""
+"""Convert frozen dataclasses to and from the JSON columns that keep them."""
 
 from functools import cache
 from typing import Any, TypeVar, cast

@@ -1,10 +1,10 @@
-"""The assertion that no network call is made inside a database transaction."""
+"""Assert that no network call is made inside a database transaction."""
 
 from django.db import connection
 
 
 class CallInTransaction(AssertionError):
-    """A bug: locks would wait on the other system, and a rollback could not undo the call."""
+    """Marks a bug: locks would wait on the other system, and no rollback could undo the call."""
 
 
 def require_no_transaction() -> None:

@@ -1,4 +1,4 @@
-"""A step is one transaction by one actor at one moment, together with its audit events."""
+"""Run one transaction by one actor at one moment, and store its audit events with it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,14 +14,17 @@ from core.models import Actor, AuditEvent, Merchant
 
 @dataclass
 class UnitOfWork:
+    """Carries a transaction's merchant, actor and time, and collects its audit events."""
+
     merchant: Merchant
     actor: Actor | None  # None for our own background work
     now: datetime
     events: list[AuditEvent] = field(default_factory=list)
     last_writes: list[Callable[[], None]] = field(default_factory=list)
-    """Writes to rows that many steps share. They run last, to hold their locks the shortest."""
+    """Writes to rows that many transactions share. They run last, to hold their locks briefly."""
 
     def record(self, subject: str, kind: str, /, **data: object) -> None:
+        """Queue an audit event, which is chained and stored at the end of the transaction."""
         self.events.append(
             AuditEvent(
                 merchant=self.merchant,
@@ -45,7 +48,7 @@ class UnitOfWork:
 
 @contextmanager
 def begin(merchant: Merchant, actor: Actor | None = None) -> Iterator[UnitOfWork]:
-    """Everything in the block commits with its audit events, or not at all. Steps never nest."""
+    """Open a unit of work, which commits with its audit events or not at all. They never nest."""
     with transaction.atomic(durable=True):
         uow = UnitOfWork(merchant, actor, timezone.now())
         yield uow

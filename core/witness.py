@@ -1,8 +1,8 @@
-"""The witness: a folder outside the database that remembers how far its audit trail had come.
+"""Detect a database restore, by a folder outside it that remembers how far the audit trail came.
 
-It names one committed event of each merchant. A crash loses no committed event, so a database
-that lacks it has gone back in time. It also logs each change to anyone's authority, to tell
-afterwards whose changes were lost. No work ever fails because the folder cannot be written.
+This witness names one committed event of each merchant. A crash loses no committed event, so a
+database that lacks it has gone back in time. It also logs each change to anyone's authority, to
+tell afterwards whose changes were lost. No work ever fails because the folder cannot be written.
 """
 
 import json
@@ -30,12 +30,12 @@ logger = logging.getLogger(__name__)
 
 ACTOR = "actor:"
 _ID, _LOG = "id.json", "authority.log"
-_TELLING = frozenset({"withdrawn", "leg_sending", "restored"})
+_URGENT_KINDS = frozenset({"withdrawn", "leg_sending", "restored"})
 """Of what clients and we ourselves do, the events that cannot wait for the next sweep."""
 
 
 def folder() -> Path:
-    """Return its place: beside a SQLite file, or else in the home."""
+    """Return the witness's folder: beside a SQLite file, or else in the home."""
     embedded = connection.vendor == "sqlite"
     parent = Path(connection.settings_dict["NAME"]).parent if embedded else settings.HOME
     return Path(parent) / "witness"
@@ -74,13 +74,13 @@ def begin_anew() -> str:
 
 
 def observe(merchant: Merchant, actor: Actor | None, events: Sequence[AuditEvent]) -> None:
-    """Take note of a step's events. Call it in their transaction, once they are chained."""
+    """Take note of a unit of work's events. Call it in their transaction, once they are chained."""
     if not events or merchant.practice:
         return
     if changes := [event for event in events if event.subject.startswith(ACTOR)]:
         _log(merchant, changes)
     by_hand = actor is not None and actor.kind != Actor.Kind.CLIENT
-    if by_hand or changes or any(event.kind in _TELLING for event in events):
+    if by_hand or changes or any(event.kind in _URGENT_KINDS for event in events):
         remember(merchant, events[-1])
 
 
@@ -128,14 +128,14 @@ def _remember(merchant: Merchant, event: AuditEvent) -> None:
 def _compare(merchant: Merchant, seen: dict[str, Any]) -> tuple[bool, datetime | None]:
     """Say whether `seen` is an unrecorded loss, and when the last recorded restore was."""
     chain = seen.get("subject", ""), seen.get("sequence", 0), seen.get("hash", "")
-    ((restored_at, held),) = _standing(merchant.pk, *chain)
+    ((restored_at, held),) = _look_up(merchant.pk, *chain)
     known = seen.get("restored_at")
     recorded = restored_at and (not known or restored_at > datetime.fromisoformat(known))
     return bool(seen) and not held and not recorded, restored_at
 
 
 @prepared
-def _standing(merchant: int, subject: str, sequence: int, hashed: str) -> QuerySet[Merchant, Any]:
+def _look_up(merchant: int, subject: str, sequence: int, hashed: str) -> QuerySet[Merchant, Any]:
     event = AuditEvent.all_merchants.filter(
         merchant=merchant, subject=subject, sequence=sequence, hash=hashed
     )
@@ -144,7 +144,7 @@ def _standing(merchant: int, subject: str, sequence: int, hashed: str) -> QueryS
 
 
 def _log(merchant: Merchant, changes: Sequence[AuditEvent]) -> None:
-    """Append before the commit, so that none is missed. A log with a hole in it is removed."""
+    """Log changes of authority before they commit. A log with a hole in it is removed."""
     lines = "".join(f"{_file_of(merchant)} {event.subject} {event.hash}\n" for event in changes)
     path = folder() / _LOG
     try:
@@ -158,12 +158,12 @@ def _log(merchant: Merchant, changes: Sequence[AuditEvent]) -> None:
 
 
 def _file_of(merchant: Merchant) -> str:
-    """Name it so that another installation's database, opened from this home, has its own."""
+    """Name a merchant's file so that another installation's, opened from this home, differs."""
     return f"{digest([merchant.pk, instant(merchant.created_at)])[:16]}.json"
 
 
 def _read(name: str) -> dict[str, Any]:
-    """Return nothing for a file that is missing, or that a power cut left empty."""
+    """Read a JSON file. One that is missing, or that a power cut left empty, gives nothing."""
     try:
         with (folder() / name).open() as file:
             content, born = dict(json.load(file)), birth_time(file.fileno())

@@ -1,1 +1,1 @@
-"""The double-entry journal. It knows what it books only by opaque references."""
+"""Keeps the double-entry journal, and reconciles it. It knows refunds only by opaque references."""

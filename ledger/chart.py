@@ -1,4 +1,4 @@
-"""The merchant's own account codes."""
+"""Map our accounts to the merchant's own account codes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Chart:
 
     @classmethod
     def of(cls, merchant: Merchant, period: Period | None) -> Self:
-        """As frozen when that period was locked; for an open month, as it is now."""
+        """Return the chart as it was frozen with a locked period, or the current one for None."""
         if period is None:
             return cls.current(merchant)
         return cls({(account, qualifier): code for account, qualifier, code in period.codes})
@@ -33,7 +33,7 @@ class Chart:
     def code(
         self, account: str, *, connection: str = "", tax_rate: str = "", tax_country: str = ""
     ) -> str:
-        """The most specific code that applies, or else our own name for the account."""
+        """Return the most specific code that applies, or else our own name for the account."""
         if account == Account.TAX:
             qualifiers = [tax_qualifier(tax_rate, tax_country), tax_rate, ""]
         else:

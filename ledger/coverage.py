@@ -1,4 +1,4 @@
-"""Which days the reports imported so far cover, in the merchant's time zone."""
+"""Work out which days the imported reports cover, in the merchant's time zone."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -45,14 +45,14 @@ class Coverage:
         return [(before[1] + DAY, after[0] - DAY) for before, after in pairwise(self.spans)]
 
     def uncovered(self, first: date, last: date) -> list[Days]:
-        """The days from `first` to `last` that no report covers."""
+        """Return the days from `first` to `last` that no report covers."""
         sides = [(first - DAY, first - DAY), (last + DAY, last + DAY)]
         gaps = self.joining([*self.spans, *sides], self.zone).gaps
         return [(start, end) for start, end in gaps if first <= start and end <= last]
 
     @property
     def certain(self) -> list[tuple[datetime, datetime]]:
-        """When a refund must be in a report: covered, with a day to spare on each side."""
+        """Return the spans whose refunds must be in a report: covered, with a day to spare."""
         return [
             (midnight(first + DAY, self.zone), midnight(last, self.zone))
             for first, last in self.spans

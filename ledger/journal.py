@@ -1,4 +1,4 @@
-"""Posting to the journal. Nothing is edited: a mistake or a failure is reversed."""
+"""Post entries to the journal. Nothing is edited: a mistake or a failure is reversed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Line:
 
 
 def unsettled_account(connection: Connection) -> Account:
-    """Where a refund waits between being issued and showing in a report."""
+    """Return the account where a refund waits between being issued and showing in a report."""
     return Account.MANUAL_PAYOUTS if connection.is_manual else Account.GATEWAY_UNSETTLED
 
 
@@ -38,7 +38,7 @@ def post(
     reverses: Entry | None = None,
     live: bool | None = None,
 ) -> Entry:
-    """What occurred in a locked period is posted at the start of the first open one.
+    """Post a balanced entry. What occurred in a locked period is posted in the first open one.
 
     It is `live` if its connection is, unless the caller knows better.
     """
@@ -69,7 +69,7 @@ def post(
 
 
 def reverse(uow: UnitOfWork, entry: Entry, *, kind: str = Entry.Kind.REVERSAL) -> Entry:
-    """A failure belongs to the day we learn of it; a rebooking, to the day of what it undoes."""
+    """Post an entry's opposite: a rebooking on that entry's day, and anything else today."""
     same_day = kind == Entry.Kind.REBOOKING
     return post(
         uow,

@@ -1,4 +1,4 @@
-"""The ledger's locks, each held until its transaction ends. Take them in this order:
+"""Take the ledger's locks, each held until its transaction ends, in this order:
 
 1. `connection`, to import, match or resolve anything on one connection;
 2. `calendar`, shared by whoever posts, and exclusive to lock a period.

@@ -1,4 +1,4 @@
-"""Months, half-open in the merchant's time zone, and locking them."""
+"""List and lock months, which are half-open spans in the merchant's time zone."""
 
 import re
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ def month_of(merchant: Merchant, day: date) -> Month:
 
 
 def months(merchant: Merchant, *, now: datetime) -> list[Month]:
-    """Oldest first: from the first entry or lock to the present, or to a later entry."""
+    """List the months, oldest first, from the first entry or lock to now or to a later entry."""
     locked = _locked(merchant)
     ends = Entry.of(merchant).aggregate(first=Min("posted_at"), last=Max("posted_at"))
     day = min(locked, default=merchant.day_of(min(ends["first"] or now, now)).replace(day=1))
@@ -64,7 +64,7 @@ def months(merchant: Merchant, *, now: datetime) -> list[Month]:
 
 
 def locked_until(merchant: Merchant) -> datetime | None:
-    """Nothing can be posted before this."""
+    """Return the end of the last locked month, before which nothing can be posted."""
     return next(iter(_last_end(merchant.pk)), None)
 
 
@@ -75,7 +75,7 @@ def _last_end(merchant: int) -> QuerySet[Period, datetime]:
 
 
 def hold_open(merchant: Merchant) -> datetime | None:
-    """`locked_until`, kept from moving until this transaction ends."""
+    """Return `locked_until`, and keep it from moving until this transaction ends."""
     locks.calendar(merchant)
     return locked_until(merchant)
 

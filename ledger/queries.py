@@ -1,8 +1,9 @@
-"""Reading the books. Every span is half-open, and either end may be None."""
+"""Read the books. Every span is half-open, and either end may be None."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -18,7 +19,7 @@ M = TypeVar("M", bound=Model)
 
 
 def posted(rows: QuerySet[M], start: datetime | None, end: datetime | None) -> QuerySet[M]:
-    """Entries or settlement rows, by the period that they count in."""
+    """Filter entries or settlement rows by the period that they count in."""
     bounds = {"posted_at__gte": start, "posted_at__lt": end}
     return rows.filter(**{name: at for name, at in bounds.items() if at})
 
@@ -26,7 +27,7 @@ def posted(rows: QuerySet[M], start: datetime | None, end: datetime | None) -> Q
 def postings(
     merchant: Merchant, start: datetime | None, end: datetime | None, mode: Mode = Mode.ALL
 ) -> QuerySet[Posting]:
-    """In an order that never changes."""
+    """Return a span's postings, in an order that never changes."""
     bounds = {"entry__posted_at__gte": start, "entry__posted_at__lt": end}
     rows = Posting.all_merchants.filter(
         entry__merchant=merchant, **{name: at for name, at in bounds.items() if at}
@@ -74,7 +75,7 @@ class Total:
 def totals(
     merchant: Merchant, start: datetime, end: datetime, chart: Chart, mode: Mode
 ) -> list[Total]:
-    """The movement on each account code. In each currency they add up to zero."""
+    """Sum the movement on each account code. In each currency the sums add up to zero."""
     sums: dict[tuple[str, str, str, str, str], int] = {}
     rows = postings(merchant, start, end, mode).order_by()
     for currency, account, rate, country, name, minor in rows.values_list(
@@ -87,7 +88,7 @@ def totals(
 
 
 def rows_of(entry: Entry) -> QuerySet[SettlementRow]:
-    """What the reports show for an entry's refund or dispute."""
+    """Return the rows that the reports show for an entry's refund or dispute."""
     disputed = entry.kind in (Entry.Kind.DISPUTE, Entry.Kind.DISPUTE_REVERSAL)
     return (
         SettlementRow.standing(entry.connection)
@@ -99,7 +100,7 @@ def rows_of(entry: Entry) -> QuerySet[SettlementRow]:
 
 
 def reported() -> Exists:
-    """For a query on entries: a report shows this refund."""
+    """Build the condition, for a query on entries, that a report shows the refund."""
     return Exists(
         SettlementRow.all_merchants.filter(
             connection=OuterRef("connection"),
@@ -111,7 +112,7 @@ def reported() -> Exists:
 
 
 def bypassed(merchant: Merchant) -> QuerySet[Entry]:
-    """Refunds that a report shows and nobody approved, unless they failed or proved to be ours."""
+    """Return reported refunds that nobody approved, unless they failed or proved to be ours."""
     return Entry.of(merchant).filter(reported(), kind=Entry.Kind.OUTSIDE_REFUND, reversal=None)
 
 
@@ -130,19 +131,14 @@ def entries(
 
 
 def coded(merchant: Merchant, found: Sequence[Entry]) -> dict[str, list[tuple[Posting, str]]]:
-    """By entry: its postings, each with the code that applies in the entry's period."""
+    """Return each entry's postings by its id, with the account codes of the entry's period."""
     charts = list(stretches(merchant, None, None))
     lines = {}
     for entry in found:
         chart = next(s.chart for s in charts if s.end is None or entry.posted_at < s.end)
-        name = entry.connection.name
+        code = partial(chart.code, connection=entry.connection.name)
         lines[entry.pk] = [
-            (
-                p,
-                chart.code(
-                    p.account, connection=name, tax_rate=p.tax_rate, tax_country=p.tax_country
-                ),
-            )
+            (p, code(p.account, tax_rate=p.tax_rate, tax_country=p.tax_country))
             for p in entry.postings.all()
         ]
     return lines

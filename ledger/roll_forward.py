@@ -1,4 +1,4 @@
-"""Opening unsettled + issued - failed - settled = closing, from the journal's own postings."""
+"""Roll the unsettled accounts forward: opening + issued - failed - settled = closing."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -1,1 +1,1 @@
-"""Policy versions, and pure functions from rules and facts to amount, working and checks."""
+"""Stores policy versions, and calculates a refund's amount, breakdown and checks from facts."""

@@ -1,8 +1,9 @@
-"""The one calculator behind quotes, requests, approvals and backtests."""
+"""Assess a request. This is the one calculator behind quotes, requests, approvals and backtests."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import Literal
 
 from policies import money_checks, quorum
@@ -49,11 +50,9 @@ def assess(policy: Policy | None, facts: Facts) -> Assessment:
     terms = list(check_terms(policy, facts, sheet, duplicate=plan.duplicate))
     receipt = [calculation.receipt] if calculation.receipt else []
     risks = list(check_risk(policy.risk, facts, sheet)) if policy else []
-    standing = quorum.Standing(
-        exception=not all(check.passed for check in terms),
-        risk=not all(check.passed for check in risks),
-    )
-    matched = [r for r in approval.rules if quorum.matches(r.when, facts, plan, standing)]
+    exception, risk = (not all(check.passed for check in checks) for checks in (terms, risks))
+    matches = partial(quorum.matches, facts=facts, plan=plan, exception=exception, risk=risk)
+    matched = [rule for rule in approval.rules if matches(rule.when)]
     rules = [quorum.check_rules(matched)] if approval.rules else []
 
     refused = any(check.effect == "refuse" for check in money)
@@ -61,7 +60,7 @@ def assess(policy: Policy | None, facts: Facts) -> Assessment:
     return Assessment(
         plan=None if refused else plan,
         checks=(*money, *terms, *receipt, *risks, *rules),
-        quorum=quorum.seats(matched),
+        quorum=quorum.required_approvers(matched),
         self_approval=approval.self_approval,
         expires_after=approval.expires_after,
         basis=(*(describe_reason(known) if known else ()), *map(describe_rule, matched)),
@@ -111,7 +110,7 @@ def _plan(calculation: _Calculation, policy: Policy | None, facts: Facts) -> Pla
         amount_minor=minor,
         currency=sheet.currency,
         full=0 < minor == (duplicate.paid_minor if duplicate else paid_minor),
-        working=tuple(sheet.steps),
+        working=tuple(sheet.breakdown),
         usage=Usage(
             portions=tuple(sheet.portions),
             overpayment_minor=sheet.overpayment_minor,

@@ -1,4 +1,4 @@
-"""What was paid for each line and for the shipping, and what remains of it.
+"""Work out what was paid for each line and for the shipping, and what remains of it.
 
 A `Value` is the net amount followed by each tax, as charged. Taking from it never leaves a
 negative figure, and taking all of it leaves nothing, so refunds always sum to what was paid.
@@ -28,7 +28,7 @@ class Balance(NamedTuple):
         return self.line.id if self.line else None
 
     def cost_minor(self, units: int) -> int:
-        """What the next units cost at the sale: the rounded running total, less the last one."""
+        """Return what the next units cost: the rounded running total, less the last one."""
         if not (self.line and units):
             return 0
         bought = self.line.quantity
@@ -37,7 +37,7 @@ class Balance(NamedTuple):
         return share(self.paid_minor, gone + units, of=bought) - before
 
     def worth(self, units: int) -> Value:
-        """The next units' part of what remains. The last ones take all of it."""
+        """Return the next units' part of what remains. The last ones take all of it."""
         if units == self.units:
             return self.left
         left_minor = sum(self.left)
@@ -57,14 +57,14 @@ Balances = dict[str | None, Balance]
 
 
 def split(minor: int, like: Value) -> Value:
-    """An amount as net and taxes, in the proportions of another value."""
+    """Split an amount into net and taxes, in the proportions of another value."""
     if not any(like[1:]):
         return [minor, *like[1:]]
     return allocate(minor, like)
 
 
 def price_minor(line: Line) -> int:
-    """The line's price after its own discount."""
+    """Return the line's price after its own discount."""
     return max(line.quantity * line.unit_price_minor - line.discount_minor, 0)
 
 
@@ -74,7 +74,7 @@ def order_discount_shares(sale: Sale) -> list[int]:
 
 
 def open_balances(sale: Sale, used: Iterable[Usage]) -> Balances:
-    """What remains after `used`. Only its sums matter, so its order does not."""
+    """Return what remains after `used`. Only its sums matter, so its order does not."""
     used = list(used)
     portions: dict[str | None, list[Portion]] = defaultdict(list)
     for usage in used:
@@ -113,7 +113,7 @@ def left_minor(balances: Balances) -> int:
 
 
 def lowered(balances: Balances, minor: int) -> Balances:
-    """The balances after a concession, or emptied if it is more than they hold."""
+    """Return the balances after a concession, or emptied if it is more than they hold."""
     if not minor:
         return balances
     shares = spread(min(minor, left_minor(balances)), balances)
@@ -162,7 +162,7 @@ def _value(minor: int, taxes: tuple[Tax, ...], tax_included: bool) -> Value:
 
 
 def _use(balance: Balance, portions: list[Portion], *, elsewhere: int) -> tuple[Balance, int]:
-    """The balance that is left, and by how much the portions overdraw it.
+    """Return the balance that is left, and by how much the portions overdraw it.
 
     They can when the order was rewritten, or when a refund that they built on was withdrawn.
     """

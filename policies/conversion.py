@@ -1,4 +1,4 @@
-"""Refunds on an order that was paid in another currency, at the rate at which it was paid."""
+"""Convert a refund on an order that was paid in another currency, at the rate of the payment."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from policies.balances import left_minor
 from policies.facts import Facts, Sale, Tender
 from policies.sales import paid_toward_minor, total_minor
-from policies.shortfalls import Paid, Refundable
+from policies.shortfalls import Paid, Refundable, available_minor
 from policies.worksheet import Worksheet
 
 
@@ -20,7 +20,7 @@ class Rate(NamedTuple):
 
     @classmethod
     def of(cls, sale: Sale, facts: Facts, currency: str) -> "Rate":
-        """Payments that the order does not put a sum on paid all of it."""
+        """Derive the rate from the payments. If the order puts no sum on them, they paid it all."""
         paying = [t for t in _paid_in(facts, currency) if t.paid_minor > t.duplicate_minor]
         total = total_minor(sale)
         return cls(
@@ -42,7 +42,7 @@ class Rate(NamedTuple):
             outside_minor=self.to_order(
                 sum(t.unexplained_minor + t.kept_fee_minor for t in tenders)
             ),
-            available_minor=-self.to_order(-_available_minor(tenders)),  # rounded up
+            available_minor=-self.to_order(-available_minor(tenders)),  # rounded up
             complete=len(tenders) == len(facts.tenders),
         )
 
@@ -52,7 +52,7 @@ def convert(sheet: Worksheet, rate: Rate, before: Refundable, facts: Facts) -> W
 
     It is the running total that is rounded, so that all refunds sum to what was paid.
     """
-    converted = replace(sheet, currency=rate.currency, steps=[], parts=defaultdict(int))
+    converted = replace(sheet, currency=rate.currency, breakdown=[], parts=defaultdict(int))
     fees_minor, tenders = sheet.kept_minor, _paid_in(facts, rate.currency)
     gross_minor = sheet.amount_minor + fees_minor
     if facts.ask.is_bare_amount:
@@ -62,7 +62,7 @@ def convert(sheet: Worksheet, rate: Rate, before: Refundable, facts: Facts) -> W
         gone_minor = max(rate.stated_minor - left_minor(before.balances) + before.owed_minor, 0)
         minor = rate.to_paid(gone_minor + gross_minor) - rate.to_paid(gone_minor)
         if not (facts.ask.names_items and any(t.unexplained_minor for t in tenders)):
-            minor = min(minor, _available_minor(tenders))  # earlier refunds were rounded too
+            minor = min(minor, available_minor(tenders))  # earlier refunds were rounded too
         whole = sheet.money(rate.stated_minor)
         label = f"{sheet.money(gross_minor)} of the {whole} paid for the order, as paid"
         converted.add("unallocated", label, minor, "share_of_payments")
@@ -75,7 +75,3 @@ def convert(sheet: Worksheet, rate: Rate, before: Refundable, facts: Facts) -> W
 
 def _paid_in(facts: Facts, currency: str) -> list[Tender]:
     return [tender for tender in facts.tenders if tender.currency == currency]
-
-
-def _available_minor(tenders: list[Tender]) -> int:
-    return sum(max(tender.available_minor, 0) for tender in tenders)

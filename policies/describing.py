@@ -127,13 +127,13 @@ def _conditions(when: When) -> Iterator[str]:
 def _risks(risk: Risk) -> Iterator[str]:
     if risk.lookalike_hours:
         yield f"A request that looks like another within {counted(risk.lookalike_hours, 'hour')}."
-    if (most := risk.max_refunds_per_customer_per_day) is not None:
-        yield f"More than {counted(most, 'request')} from a customer in one day."
+    if (cap := risk.max_refunds_per_customer_per_day) is not None:
+        yield f"More than {counted(cap, 'request')} from a customer in one day."
     if rate := risk.refund_rate:
         orders = counted(rate.min_orders, "order")
         yield f"A customer with {orders} or more, over {rate.over} of them refunded."
-    for reason, most in risk.max_per_reason_per_year.items():
-        yield f"The reason {_spoken(reason)}, given more than {counted(most, 'time')} a year."
+    for reason, cap in risk.max_per_reason_per_year.items():
+        yield f"The reason {_spoken(reason)}, given more than {counted(cap, 'time')} a year."
     if risk.max_chargebacks is not None:
         yield f"A customer with more than {counted(risk.max_chargebacks, 'chargeback')}."
     if risk.order_flags:

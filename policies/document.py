@@ -1,4 +1,4 @@
-"""The shape of a policy. Published text is read by every later release: keys are only added."""
+"""Define a policy's keys. Published text is read by every later release, so keys are only added."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -48,7 +48,7 @@ def suggest(word: str, known: list[str]) -> str:
 
 
 def _fault(below: tuple[str | int, ...], advice: str) -> PydanticCustomError:
-    """An error that a section raises about a key below it."""
+    """Make the error that a section raises about a key below it."""
     return PydanticCustomError("below", "{advice}", {"below": below, "advice": advice})
 
 
@@ -270,7 +270,7 @@ class Policy(Section):
 
     @model_validator(mode="after")
     def _refer_to_known_reasons(self) -> Self:
-        """A misspelt reason would switch a safeguard off without a sound."""
+        """Refuse an unknown reason, since a misspelt one would switch a safeguard off unseen."""
         mentions: dict[tuple[str | int, ...], tuple[str, ...] | None] = {
             ("risk", "max_per_reason_per_year"): tuple(self.risk.max_per_reason_per_year),
             ("risk", "contradicted_by_delivery"): self.risk.contradicted_by_delivery,
@@ -294,7 +294,7 @@ class Policy(Section):
 
 
 class _WrittenForm(GenerateJsonSchema):
-    """A key is given a value or left out; it is never null."""
+    """Generates a schema without nulls, since a key is either given a value or left out."""
 
     def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])

@@ -1,4 +1,4 @@
-"""Repaying a payment that was taken twice. It uses up nothing of the order."""
+"""Price and check the refund of a payment that was taken twice. It uses up nothing of the order."""
 
 from datetime import timedelta
 
@@ -15,7 +15,7 @@ def claims_duplicate(facts: Facts, reason: Reason) -> bool:
 
 
 def find_duplicate(facts: Facts) -> Tender | None:
-    """The payment named, else the latest one that is not the one that stays."""
+    """Return the payment that is named, or else the latest that is not the one that stays."""
     if facts.ask.names_items:
         return None
     return max(_candidates(facts) or facts.tenders, key=lambda t: t.created_at, default=None)

@@ -1,4 +1,4 @@
-"""Everything that an assessment rests on. It is stored with the case, so it names no person.
+"""Define all that an assessment rests on. It is stored with the case, so it names no person.
 
 Stored facts are read by every later release: a new field needs a default.
 """
@@ -66,7 +66,7 @@ class Sale:
         return line.status or self.status
 
     def delivery_of(self, line: Line) -> datetime | None:
-        """The order's date does not count for a line that is said to be behind the order."""
+        """Return when a line was delivered. One that is behind its order does not take its date."""
         behind = line.status not in (None, "delivered", self.status)
         return line.delivered_at or (None if behind else self.delivered_at)
 

@@ -1,4 +1,4 @@
-"""What the merchant keeps of a return. No fee makes a refund negative."""
+"""Deduct the fees that the merchant keeps of a return. No fee makes a refund negative."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -68,7 +68,7 @@ def _keep_label_fee(sheet: Worksheet, reason: Reason, facts: Facts, key: str) ->
 
 
 def adjust(sheet: Worksheet, minor: int) -> None:
-    """A reviewer's change. The units are used up all the same, so none is refunded twice."""
+    """Apply a reviewer's change. The units are used up all the same, so none is refunded twice."""
     if minor < 0:
         sheet.keep("Kept by the reviewer", -minor, "revised", out_of=sheet.amount_minor)
     elif minor:

@@ -1,4 +1,4 @@
-"""Which units a request is for, and whether those are the ones that came back."""
+"""Work out which units a request is for, and whether those are the ones that came back."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from policies.wording import listing
 
 
 def asked_goods(ask: Ask, balances: Balances) -> Sequence[AskedLine]:
-    """All that remains includes value that a withdrawn refund left on a line with no units."""
+    """Return the lines asked for, or all that remain, even those with value left but no units."""
     if ask.names_items or ask.is_bare_amount:
         return ask.lines
     return [
@@ -35,7 +35,7 @@ def check_units(ask: Ask, balances: Balances) -> Check:
 def goods_as_received(
     asked: Sequence[AskedLine], received: Sequence[ReceivedLine]
 ) -> list[ReceivedLine]:
-    """The units that were both asked for and received. The receipt's condition prevails."""
+    """Return the units that were both asked for and received, in the receipt's condition."""
     wanted = units_by_line(asked)
     stated = {goods.line: goods.condition for goods in asked}
     both = [ReceivedLine(line=goods.line, quantity=0) for goods in asked if not goods.quantity]

@@ -1,4 +1,4 @@
-"""Dividing a refund between payments, and its parts between the legs."""
+"""Divide a refund between payments, and its parts between the legs."""
 
 from core.money import allocate
 from policies.document import Split
@@ -8,7 +8,7 @@ from policies.worksheet import Worksheet
 
 
 def room_by_tender(facts: Facts, currency: str, named: str | None) -> list[int]:
-    """What each tender can give to this refund. Naming an invoice's charge keeps its credit in."""
+    """Return what each tender can refund. Naming an invoice's charge keeps its credit in."""
     return [
         max(tender.available_minor, 0)
         if tender.currency == currency
@@ -23,7 +23,7 @@ def without_credit_balance(amounts: list[int], tenders: tuple[Tender, ...]) -> l
 
 
 def divide(minor: int, room: list[int], tenders: tuple[Tender, ...], split: Split) -> list[int]:
-    """Shares of an amount that fits. An authorisation is left alone if captures can bear it.
+    """Divide an amount that fits among the tenders, sparing authorisations if captures suffice.
 
     A credit balance gets back only what the other payments cannot bear.
     """
@@ -51,7 +51,7 @@ def _fill_first(minor: int, first: list[int], room: list[int]) -> list[int]:
 def plan_legs(
     sheet: Worksheet, shares: list[int], facts: Facts, *, bonus_minor: int
 ) -> tuple[PlannedLeg, ...]:
-    """Each leg's parts sum to its amount and bonus, and each part is kept whole over the legs."""
+    """Plan a leg for each share. Its parts sum to its amount and bonus, and none loses a cent."""
     if not any(shares):
         return ()
     left = {key: minor for key, minor in sheet.parts.items() if minor > 0}

@@ -4,7 +4,10 @@ from core.models import Actor, MerchantRow
 
 
 class PolicyVersion(MerchantRow):
-    """A policy exactly as it was published. The other columns serve to choose a version."""
+    """A policy's text as it was published, kept so that any decision can be made again.
+
+    The other columns serve to choose the version that governs a purchase.
+    """
 
     name = models.CharField(max_length=200)
     version = models.PositiveIntegerField()

@@ -1,4 +1,4 @@
-"""Checks of a refund against the payments. They apply under every policy, and under none."""
+"""Check a refund against the payments. These checks apply under every policy, and under none."""
 
 from collections.abc import Iterator
 
@@ -37,7 +37,7 @@ def check_currency(ask: Ask, currency: str) -> Iterator[Check]:
 
 
 def check_scale(facts: Facts, shares: list[int]) -> Iterator[Check]:
-    """Some gateways have fewer decimals than the currency. Nothing is rounded to suit them."""
+    """Refuse an amount finer than its gateway can pay. Nothing is rounded to suit a gateway."""
     for tender, minor in zip(facts.tenders, shares, strict=True):
         if (odd := minor % tender.smallest_minor) and facts.ask.destination == "original":
             amount, step, lower = (
@@ -105,7 +105,7 @@ def check_order_total(sale: Sale, facts: Facts) -> Check:
 
 
 def check_which_payment(minor: int, room: list[int], facts: Facts, split: Split) -> Check:
-    """A credit balance raises no doubt, since it bears only what the other payments cannot."""
+    """Check that it is clear which payments bear the refund. A credit balance raises no doubt."""
     room = without_credit_balance(room, facts.tenders)
     if not 0 < minor < sum(room) or sum(map(bool, room)) == 1:
         return Check("which_payment", "pass", "There is no doubt which payments bear this.")

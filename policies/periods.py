@@ -1,4 +1,4 @@
-"""The calendar of a subscription's period: the day on which it starts, and its months.
+"""Count days in the merchant's calendar, and the days and months of a subscription's period.
 
 Times are stored in UTC, and a period may have been laid out in UTC, as billing systems do, or in
 the merchant's zone. The first of March in one can be the last of February in the other, and months
@@ -13,12 +13,26 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 
 from core.money import share
-from policies.days import in_zone, local_day
 from policies.facts import Period
 
 DAY_SECONDS = 86_400
 SECOND = timedelta(seconds=1)
 _MIDNIGHT, _LAST_SECOND = time(), time(23, 59, 59)
+
+
+def in_zone(moment: datetime, zone: tzinfo) -> datetime:
+    try:
+        return moment.astimezone(zone)
+    except OverflowError:  # shops write the years 1 and 9999 for "unknown" and "never"
+        return moment
+
+
+def local_day(moment: datetime, timezone: str) -> date:
+    return in_zone(moment, ZoneInfo(timezone)).date()
+
+
+def days_between(start: datetime, end: datetime, timezone: str) -> int:
+    return (local_day(end, timezone) - local_day(start, timezone)).days
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +53,7 @@ class PeriodCalendar:
 
     @property
     def days(self) -> int:
-        """To the nearest day, which absorbs a change of clocks and an end written as 23:59:59."""
+        """Count to the nearest day, which absorbs a change of clocks and an end at 23:59:59."""
         return share(self.seconds, 1, of=DAY_SECONDS)
 
     @property
@@ -71,7 +85,7 @@ class PeriodCalendar:
         return in_zone(self._start + timedelta(days=day), UTC)
 
     def month_start(self, month: int) -> datetime:
-        """A period that starts on the last day of a short month renews on the day that it ends."""
+        """Return when a month begins. A start at a short month's end takes the period's end day."""
         start = self._start
         shortened = (start + timedelta(days=1)).day == 1
         renews_on = max(start.day, self._end.day) if shortened else start.day

@@ -1,4 +1,4 @@
-"""From what was asked to how much is due. Which payments bear it is left to `legs`."""
+"""Work out how much is due for a request. Which payments bear it is left to `legs`."""
 
 from functools import partial
 
@@ -10,12 +10,12 @@ from policies.fees import adjust, keep_fees, keep_fees_without_order
 from policies.goods import asked_goods, check_receipt, goods_as_received
 from policies.results import Check
 from policies.returns import price_return
-from policies.shortfalls import Paid, Refundable, set_against
+from policies.shortfalls import Paid, Refundable, apply_payments
 from policies.worksheet import Returned, Worksheet
 
 
 def refund_currency(facts: Facts) -> str:
-    """The order's, unless nothing was paid in it: money goes back as it came."""
+    """Return the order's currency, unless nothing was paid in it: money goes back as it came."""
     paid_in = [tender.currency for tender in facts.tenders]
     if facts.sale and (not paid_in or facts.sale.currency in paid_in):
         return facts.sale.currency
@@ -23,7 +23,7 @@ def refund_currency(facts: Facts) -> str:
 
 
 def price_payment(facts: Facts, reason: Reason) -> Worksheet:
-    """Without an order to go by, nothing is known of goods or tax."""
+    """Price a refund of a payment that has no order, so that nothing is known of goods or tax."""
     sheet, ask = Worksheet(refund_currency(facts)), facts.ask
     own = (tender for tender in facts.tenders if tender.currency == sheet.currency)
     left = sum(max(tender.available_minor - tender.kept_fee_minor, 0) for tender in own)
@@ -49,11 +49,11 @@ def price_payment(facts: Facts, reason: Reason) -> Worksheet:
 def price_order(
     sale: Sale, balances: Balances, facts: Facts, reason: Reason, promotions: tuple[Promotion, ...]
 ) -> tuple[Worksheet, Check | None]:
-    """The calculation, and how the goods received compare with it."""
+    """Price a refund on an order, and check how the goods received compare with the request."""
     ask, currency = facts.ask, refund_currency(facts)
     rate = None if currency == sale.currency else Rate.of(sale, facts, currency)
     paid = rate.paid(sale, facts) if rate else Paid.of(sale, facts)
-    refundable = set_against(sale, balances, paid, names_items=ask.names_items)
+    refundable = apply_payments(sale, balances, paid, names_items=ask.names_items)
     receipt = None
     if ask.is_bare_amount:
         minor = ask.amount_minor or 0

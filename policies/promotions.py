@@ -1,4 +1,4 @@
-"""Taking a discount back when the goods that are kept no longer earn it.
+"""Take a discount back when the goods that are kept no longer earn it.
 
 The amount is not a fee. It moves to the units kept, and is refunded if they come back too.
 """
@@ -57,7 +57,7 @@ def _earned(
 
 
 def _take_back(sheet: Worksheet, lost: dict[str, int], label: str, key: str) -> None:
-    """It comes out of the goods alone: their tax is refunded as it was charged."""
+    """Take the lost discount out of the goods alone. Their tax is refunded as it was charged."""
     minor = min(sum(lost.values()), sheet.parts["goods", "", ""])
     sheet.add("goods", label, -minor, key)
     for line, line_minor in zip(lost, allocate(minor, list(lost.values())), strict=True):

@@ -1,13 +1,12 @@
-"""How much of a subscription's period is unused when it is cancelled."""
+"""Work out how much of a subscription's period is unused when it is cancelled."""
 
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from policies.days import local_day
 from policies.document import Reason
 from policies.facts import Facts, Period
-from policies.periods import DAY_SECONDS, SECOND, PeriodCalendar
+from policies.periods import DAY_SECONDS, SECOND, PeriodCalendar, local_day
 from policies.results import Cancellation
 from policies.sales import units_by_line, units_left
 
@@ -19,7 +18,7 @@ class Elapsed(NamedTuple):
 
 
 def elapsed(period: Period, reason: Reason, facts: Facts) -> Elapsed:
-    """The time that is charged for, with notice. The day of cancellation is not; its month is."""
+    """Count the time charged for, with notice. The day of cancellation is not; its month is."""
     cancel_at = facts.ask.cancel_at or facts.ask.requested_at
     calendar = PeriodCalendar.of(period, facts.timezone)
     if reason.prorate == "exact":

@@ -1,4 +1,4 @@
-"""What an assessment yields. It is stored with the case: a new field needs a default."""
+"""Define what an assessment yields. It is stored with the case, so a new field needs a default."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -30,7 +30,7 @@ class Check:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class BreakdownLine:
-    """One row of the working. The steps sum to the amount."""
+    """One row of the breakdown. The rows sum to the amount."""
 
     label: str
     amount_minor: int

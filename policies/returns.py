@@ -1,4 +1,4 @@
-"""The price of a return: goods and their tax, unused time, shipping, and what is kept."""
+"""Price a return: the goods and their tax, unused time, shipping, and the fees kept."""
 
 from collections.abc import Sequence
 
@@ -137,7 +137,7 @@ def _show_changes(sheet: Worksheet, *, tax_minor: int, change_minor: int) -> Non
 def _add_shipping(
     sheet: Worksheet, after: Balances, reason: Reason, key: str, *, asked: bool
 ) -> None:
-    """Shipping that is asked for is priced even against the rule, and then holds the case."""
+    """Add the shipping. If it is asked for against the rule, it is priced and holds the case."""
     shipping = after[None]
     left_minor = minor = sum(shipping.left)
     allowed = reason.shipping == "always" or (
@@ -145,12 +145,12 @@ def _add_shipping(
     )
     label, rule = "Shipping", f"{key}.shipping"
     if allowed and left_minor and reason.shipping_max:
-        most = sheet.look_up(reason.shipping_max, f"{key}.shipping_max")
-        if most is not None and most < shipping.paid_minor:
-            room_minor = most - (shipping.paid_minor - left_minor)
+        cap = sheet.look_up(reason.shipping_max, f"{key}.shipping_max")
+        if cap is not None and cap < shipping.paid_minor:
+            room_minor = cap - (shipping.paid_minor - left_minor)
             allowed = room_minor > 0
             if allowed:
-                label, rule = f"Shipping, up to {sheet.money(most)}", f"{key}.shipping_max"
+                label, rule = f"Shipping, up to {sheet.money(cap)}", f"{key}.shipping_max"
                 minor = room_minor
     if asked:
         detail = describe_shipping(reason) if left_minor else "Nothing remains of the shipping."

@@ -1,12 +1,12 @@
-"""Signs of abuse or of a mistake. Each holds the case and says why; none refuses."""
+"""Check for signs of abuse or of a mistake. Each holds the case and says why; none refuses."""
 
 from collections.abc import Iterator
 from datetime import timedelta
 
 from core.money import Money
-from policies.days import local_day
 from policies.document import RefundRate, Risk
 from policies.facts import Facts, History, Sale
+from policies.periods import local_day
 from policies.results import Check
 from policies.wording import counted, listing
 from policies.worksheet import Worksheet
@@ -16,21 +16,21 @@ def check_risk(risk: Risk, facts: Facts, sheet: Worksheet) -> Iterator[Check]:
     history, reason = facts.history, facts.ask.reason
     if risk.lookalike_hours:
         yield _lookalike(risk.lookalike_hours, facts, sheet.money(sheet.amount_minor))
-    if (most := risk.max_refunds_per_customer_per_day) is not None:
+    if (cap := risk.max_refunds_per_customer_per_day) is not None:
         day = local_day(facts.made_at or facts.ask.requested_at, facts.timezone)
         count = 1 + sum(local_day(c.requested_at, facts.timezone) == day for c in history.cases)
-        detail = f"This is the customer's refund number {count:,} that day; the limit is {most:,}."
-        yield Check.hold_unless(count <= most, "refunds_per_day", detail)
+        detail = f"This is the customer's refund number {count:,} that day; the limit is {cap:,}."
+        yield Check.hold_unless(count <= cap, "refunds_per_day", detail)
     if risk.refund_rate:
         yield _refund_rate(risk.refund_rate, history)
-    if (most := risk.max_per_reason_per_year.get(reason)) is not None:
+    if (cap := risk.max_per_reason_per_year.get(reason)) is not None:
         count = 1 + sum(case.reason == reason for case in history.cases)
         detail = f"The customer gave this reason {counted(count, 'time')} in a year; the limit is "
-        yield Check.hold_unless(count <= most, "repeated_reason", f"{detail}{most:,}.")
-    if (most := risk.max_chargebacks) is not None:
+        yield Check.hold_unless(count <= cap, "repeated_reason", f"{detail}{cap:,}.")
+    if (cap := risk.max_chargebacks) is not None:
         found = counted(history.chargebacks, "chargeback")
-        detail = f"The customer had {found} in a year; the limit is {most:,}."
-        yield Check.hold_unless(history.chargebacks <= most, "chargebacks", detail)
+        detail = f"The customer had {found} in a year; the limit is {cap:,}."
+        yield Check.hold_unless(history.chargebacks <= cap, "chargebacks", detail)
     if facts.sale and risk.order_flags:
         flags = [flag for flag in risk.order_flags if flag in facts.sale.flags]
         detail = (

@@ -1,4 +1,4 @@
-"""What can be said of an order without a policy."""
+"""Validate an order, and calculate the figures of it that need no policy."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -69,7 +69,7 @@ def _validate_included_tax(taxes: tuple[Tax, ...], price: Money, field: str) -> 
 
 
 def total_minor(sale: Sale) -> int:
-    """What the customer was charged, with tax and shipping."""
+    """Return what the customer was charged, with tax and shipping."""
     total = max(sum(map(price_minor, sale.lines)) - sale.discount_minor, 0)
     total += sale.shipping.amount_minor
     if not sale.tax_included:
@@ -115,7 +115,7 @@ def explain(
     tenders: Iterable[Tender] = (),
     may_exceed: bool = False,
 ) -> Usage:
-    """What an outside refund used up, on a person's word.
+    """Work out what an outside refund used up of the order, on a person's word.
 
     Units are used up whole: if less was refunded, the difference was kept as a fee. Money beyond
     them goes to the shipping if that is named, then to what `tenders` overpaid, and the rest is a

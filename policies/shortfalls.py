@@ -1,9 +1,9 @@
-"""Setting an order's payments against its lines, so that a gap between them counts once."""
+"""Set an order's payments against its lines, so that a gap between them counts once."""
 
 from typing import NamedTuple
 
 from policies.balances import Balances, left_minor, lowered, returned_elsewhere_minor
-from policies.facts import Facts, Sale
+from policies.facts import Facts, Sale, Tender
 from policies.sales import paid_toward_minor, total_minor
 
 
@@ -21,9 +21,13 @@ class Paid(NamedTuple):
         return cls(
             toward_minor=paid_toward_minor(sale, own, facts.used),
             outside_minor=sum(t.unexplained_minor + t.kept_fee_minor for t in own),
-            available_minor=sum(max(t.available_minor, 0) for t in own),
+            available_minor=available_minor(own),
             complete=len(own) == len(facts.tenders),
         )
+
+
+def available_minor(tenders: list[Tender]) -> int:
+    return sum(max(tender.available_minor, 0) for tender in tenders)
 
 
 class Refundable(NamedTuple):
@@ -32,7 +36,7 @@ class Refundable(NamedTuple):
     owed_minor: int = 0  # never paid, and not known to be for any line
 
 
-def set_against(sale: Sale, balances: Balances, paid: Paid, *, names_items: bool) -> Refundable:
+def apply_payments(sale: Sale, balances: Balances, paid: Paid, *, names_items: bool) -> Refundable:
     """Lower the lines by the money that is missing, or say what must come off the refund.
 
     Units returned elsewhere have already left the balances with their value. So they explain a
@@ -52,7 +56,7 @@ def set_against(sale: Sale, balances: Balances, paid: Paid, *, names_items: bool
 
 
 def _charge_to_unsent_goods(sale: Sale, balances: Balances, minor: int) -> tuple[Balances, int]:
-    """Shops capture as they ship. Returns the balances, and what those goods do not explain."""
+    """Take unpaid money off unsent goods, as shops capture when they ship. Returns the rest too."""
     if not minor or len({sale.status_of(line) for line in sale.lines}) == 1:
         return balances, minor
     for status in ("cancelled", "pending"):

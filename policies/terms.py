@@ -1,11 +1,11 @@
-"""Checks of a request against its reason's terms. One that fails makes the case an exception."""
+"""Check a request against its reason's terms. A check that fails makes the case an exception."""
 
 from collections.abc import Iterator
 from datetime import datetime
 
-from policies.days import days_between
 from policies.document import AmountOnly, Policy, Reason
 from policies.facts import Facts
+from policies.periods import days_between
 from policies.proration import days_backdated, gains_by_backdating
 from policies.results import Check
 from policies.sales import units_left
@@ -22,7 +22,7 @@ def check_terms(
     yield Check("policy_in_force", "pass", f"The policy {policy.name} covers this purchase.")
     reason = policy.reasons.get(facts.ask.reason)
     if reason is None:
-        known = listing(list(policy.reasons), most=20) or "none"
+        known = listing(list(policy.reasons), shown=20) or "none"
         yield Check("reason", "hold", f"The policy does not know this reason. It has: {known}.")
         return
     yield Check("reason", "pass", f"The policy has terms for {facts.ask.reason}.")
@@ -71,7 +71,7 @@ def _awaits_back_order(facts: Facts) -> bool:
 
 
 def _window_start(reason: Reason, facts: Facts, sheet: Worksheet) -> tuple[datetime, str]:
-    """Of several lines, the one whose window closes first decides."""
+    """Return when the window began, and with what. Of several lines, the earliest decides."""
     sale = facts.sale
     if sale is None:
         paid_at = min((t.created_at for t in facts.tenders), default=facts.ask.requested_at)
@@ -124,12 +124,12 @@ def _amount_only(
     ):
         if limit is None:
             continue
-        most = limit.minor(sheet.currency)
-        if most is None:
+        cap = limit.minor(sheet.currency)
+        if cap is None:
             return Check(name, "hold", f"This reason sets no maximum in {sheet.currency}.")
-        if (minor := sheet.amount_minor + earlier_minor) > most:
+        if (minor := sheet.amount_minor + earlier_minor) > cap:
             given = f", with the {sheet.money(earlier_minor)} already given," * (earlier_minor > 0)
-            detail = f"{sheet.money(minor)}{given} is over this reason's {sheet.money(most)}"
+            detail = f"{sheet.money(minor)}{given} is over this reason's {sheet.money(cap)}"
             return Check(name, "hold", f"{detail}{scope}.")
     if unmet:
         detail = f"The request names no items, so these could not be applied: {listing(unmet)}."
@@ -158,11 +158,11 @@ def _period(reason: Reason, facts: Facts, sheet: Worksheet) -> Check:
         detail = f"With no period to prorate by, these are priced in full: {listing(lines)}."
         return Check("period", "hold", detail)
     periods = {goods.line.period for goods in sheet.returned if goods.line.period}
-    days, most = max(days_backdated(period, facts) for period in periods), reason.backdate_days
+    days, cap = max(days_backdated(period, facts) for period in periods), reason.backdate_days
     backdated = f"The cancellation is backdated {counted(days, 'day')}"
-    if most is not None and days > most:
-        return Check("period", "hold", f"{backdated}; the limit is {most:,}.")
-    unvouched = most is None and days > 0 and not facts.ask.dates_vouched
+    if cap is not None and days > cap:
+        return Check("period", "hold", f"{backdated}; the limit is {cap:,}.")
+    unvouched = cap is None and days > 0 and not facts.ask.dates_vouched
     if unvouched and any(gains_by_backdating(period, reason, facts) for period in periods):
         return Check("period", "hold", f"{backdated}, and nobody that we trust vouches for that.")
     return Check("period", "pass", "The unused part of each period is refunded.")

@@ -1,4 +1,4 @@
-"""The kinds of value that a policy holds: how each is written, read and described in the schema."""
+"""Read each kind of value that a policy holds, and describe it for the schema."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Publishing policy versions, and choosing the one that governs a purchase."""
+"""Publish policy versions, and choose the one that governs a purchase."""
 
 from datetime import date, datetime
 from functools import lru_cache
@@ -18,6 +18,7 @@ _read = lru_cache(maxsize=256)(read_policy)
 
 
 def rules_of(version: PolicyVersion | None) -> Policy | None:
+    """Parse a version's text into its `Policy`, from a cache."""
     return _read(version.source) if version else None
 
 
@@ -27,6 +28,7 @@ def publish(source: str, *, by: Actor) -> PolicyVersion:
 
 
 def add_version(step: UnitOfWork, source: str, *, by: Actor) -> PolicyVersion:
+    """Validate a policy's text, and store it as the next version of its name."""
     policy = read_policy(source)
     Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)
     version = PolicyVersion.all_merchants.create(
@@ -49,7 +51,7 @@ def add_version(step: UnitOfWork, source: str, *, by: Actor) -> PolicyVersion:
 def for_purchase(
     merchant: Merchant, sale: Sale | None, *, paid_at: datetime
 ) -> PolicyVersion | None:
-    """A payment without an order counts as a consumer's purchase when it was paid."""
+    """Return the version for a sale. A payment with no order is a consumer's purchase when paid."""
     return in_force(
         merchant,
         purchased_at=sale.placed_at if sale else paid_at,
@@ -61,7 +63,7 @@ def for_purchase(
 def in_force(
     merchant: Merchant, *, purchased_at: datetime, account_type: str, contract: str
 ) -> PolicyVersion | None:
-    """A contract's version outranks an account type's, which outranks a general one.
+    """Return the version in force: a contract's, else an account type's, else a general one.
 
     Among equals, the latest `effective_from` on or before the purchase wins, then the newest.
     """

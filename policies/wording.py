@@ -1,4 +1,4 @@
-"""A policy's rules in plain words."""
+"""Put a policy and its rules into plain words."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,10 +22,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listing(items: Sequence[str], *, most: int = 5) -> str:
-    """Short enough to read, even for an order of thousands of lines."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
+def listing(items: Sequence[str], *, shown: int = 5) -> str:
+    """Join the first few items and count the rest, since an order can have thousands of lines."""
+    more = f" and {len(items) - shown:,} more" if len(items) > shown else ""
+    return ", ".join(items[:shown]) + more
 
 
 def describe_shipping(reason: Reason) -> str:

@@ -1,4 +1,4 @@
-"""A calculation in progress: its steps, what its money is for, and what it uses up."""
+"""Collect a calculation in progress: its breakdown, what its money is for, and what it uses up."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -23,10 +23,10 @@ class Returned(NamedTuple):
 
 @dataclass(slots=True)
 class Worksheet:
-    """The steps and the parts each sum to the amount."""
+    """Collects one refund's figures. The breakdown and the parts each sum to the amount."""
 
     currency: str
-    steps: list[BreakdownLine] = field(default_factory=list)
+    breakdown: list[BreakdownLine] = field(default_factory=list)
     parts: dict[tuple[PartKind, str, str], int] = field(default_factory=lambda: defaultdict(int))
     portions: list[Portion] = field(default_factory=list)
     returned: list[Returned] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Worksheet:
         return Money(minor, self.currency)
 
     def show(self, label: str, minor: int, rule: str) -> None:
-        self.steps.append(BreakdownLine(label=label, amount_minor=minor, rule=rule))
+        self.breakdown.append(BreakdownLine(label=label, amount_minor=minor, rule=rule))
 
     def book(self, kind: PartKind, balance: Balance, value: Value) -> None:
         self.parts[kind, "", ""] += value[0]
@@ -70,7 +70,7 @@ class Worksheet:
         self.add("kept_fee", label, -kept, rule)
 
     def look_up(self, amounts: Amounts, key: str) -> int | None:
-        """The policy's figure in this currency. A missing one is noted, and holds the case."""
+        """Return the policy's figure in this currency. A missing one is noted, to hold the case."""
         minor = amounts.minor(self.currency)
         if minor is None and key not in self.unlisted:
             self.unlisted.append(key)

@@ -1,9 +1,8 @@
 from core.models.audit import AuditEvent, AuditHead, AuditSeal
 from core.models.connection import Connection
-from core.models.keys import SecretKeyFingerprint
+from core.models.installation import ReadCounter, SecretKeyFingerprint
 from core.models.merchant import Merchant, MerchantRow, Role
 from core.models.people import Actor, User
-from core.models.reads import ReadCounter
 
 __all__ = [
     "Actor",

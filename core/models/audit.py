@@ -6,7 +6,7 @@ from core.models.people import Actor
 
 
 class AuditEvent(MerchantRow):
-    """One thing that happened, chained to the one before it on the same subject.
+    """One thing that happened, chained to the last on its subject so that tampering shows.
 
     It holds no customer details and no free text, since it can never be erased.
     """
@@ -32,7 +32,7 @@ class AuditEvent(MerchantRow):
 
 
 class AuditHead(MerchantRow):
-    """Where a subject's chain ends. Writers lock it, and it shows a missing last event."""
+    """The end of one subject's chain. Writers lock it, and it shows a missing last event."""
 
     subject = models.CharField(max_length=100)
     sequence = models.PositiveIntegerField(default=0)
@@ -49,7 +49,10 @@ class AuditHead(MerchantRow):
 
 
 class AuditSeal(MerchantRow):
-    """The ends of the chains that grew since the last seal, chained to that seal."""
+    """The ends of the chains that grew since the last seal, hashed together with that seal.
+
+    An auditor who keeps one seal can tell whether any event before it was rewritten.
+    """
 
     number = models.PositiveIntegerField()
     at = models.DateTimeField()

@@ -12,12 +12,12 @@ from core.models.merchant import Merchant, MerchantRow
 
 
 def cipher() -> MultiFernet:
-    """The first key encrypts and any key decrypts, so keys can be rotated."""
+    """Return the cipher for secrets. The first key encrypts and any decrypts, for rotation."""
     return MultiFernet([Fernet(key) for key in settings.ENCRYPTION_KEYS])
 
 
 class Connection(MerchantRow):
-    """An outside system that a merchant has connected, with its settings encrypted."""
+    """An outside system that a merchant has connected, with the encrypted settings to call it."""
 
     MANUAL = "manual"
     """The name and kind of the built-in connection, for rails where a person sends the money."""
@@ -52,7 +52,7 @@ class Connection(MerchantRow):
 
     @classmethod
     def active(cls, merchant: Merchant | int) -> models.QuerySet[Self]:
-        """Return those that are not disconnected."""
+        """Return the merchant's connections that are not disconnected."""
         return cls.all_merchants.filter(merchant=merchant).exclude(pause_code=cls.DISCONNECTED)
 
     @property
@@ -65,7 +65,7 @@ class Connection(MerchantRow):
 
     @property
     def is_readable(self) -> bool:
-        """Whether a gateway can be asked about its payments."""
+        """Say whether a gateway can be asked about its payments."""
         return not (self.is_manual or self.disconnected)
 
     def encrypt(self, values: Mapping[str, Any]) -> None:

@@ -15,7 +15,7 @@ class Role(models.TextChoices):
 
 
 class Merchant(models.Model):
-    """A tenant. People's roles are django-guardian permissions on this row."""
+    """A tenant, which owns all other business rows. Roles are django-guardian permissions on it."""
 
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=100, blank=True)  # as its customers know it

@@ -9,7 +9,7 @@ from core.models.merchant import MerchantRow
 
 
 class User(AbstractBaseUser, PermissionsMixin):
-    """A login. It is one `Actor` at each merchant where it works."""
+    """A person's login, kept apart from merchants: it is one `Actor` at each where it works."""
 
     email = models.EmailField(unique=True)  # lower case
     is_active = models.BooleanField(default=True)
@@ -21,7 +21,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
 
 class Actor(MerchantRow):
-    """Whoever asks, decides or changes something, so that lower layers can name them."""
+    """A person, client or the system at one merchant, so that any row can say who acted."""
 
     class Kind(models.TextChoices):
         PERSON = "person"

@@ -1,1 +1,1 @@
-"""The one reader of users' files: text, then tables by header name, then numbers and times."""
+"""Read users' files as text, tables, numbers and times, and write the tables that we export."""

@@ -1,4 +1,4 @@
-"""What a cell of an export can hold, and keeping people's text harmless in it."""
+"""Define what a cell of an export can hold, and mask card numbers in people's text."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,12 +32,12 @@ class Sheet:
 
 
 def without_cards(text: str) -> str:
-    """For free text, into which someone may have pasted a card's number. Not for ids."""
+    """Mask the card numbers that someone may have pasted into free text. It is not for ids."""
     return _CARD.sub(_mask, text)
 
 
 def _mask(found: re.Match[str]) -> str:
-    """An expiry date or a code may follow the number, so it can end with any group."""
+    """Mask the digits if any run of groups from the start is a card number: a date may follow."""
     starts = accumulate(re.findall("[0-9]+", found[0]))
     card = any(len(start) >= 13 and _passes_luhn([*map(int, start)]) for start in starts)
     return "[card number]" if card else found[0]

@@ -1,4 +1,4 @@
-"""Opening a file of rows, whatever it is called: text, gzipped text or an XLSX workbook."""
+"""Open a file of rows by its contents: text, gzipped text or an XLSX workbook."""
 
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -14,7 +14,7 @@ _ZIP = b"PK\x03\x04"
 def open_file(
     path: Path, *, expected: Collection[str], encoding: str = DEFAULT_ENCODING
 ) -> AbstractContextManager[Iterator[str]]:
-    """Its lines. In a workbook, the `expected` column names choose the sheet."""
+    """Open a file's lines. In a workbook, the `expected` column names choose the sheet."""
     if path.is_file():  # a pipe can be read only once, and is no workbook
         with path.open("rb") as file:
             if file.read(len(_ZIP)) == _ZIP:

@@ -1,4 +1,4 @@
-"""How one file writes its numbers and dates. Where that is open, a value is refused."""
+"""Read numbers and dates as one file writes them, and refuse a value that has two readings."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -22,7 +22,7 @@ _TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True)
 _TRUTHS |= dict.fromkeys(("false", "no", "n", "0"), False)
 
 
-class _Habit:
+class _Convention:
     """One choice that a file makes: stated by an option, or shown by values that allow no other."""
 
     def __init__(self, option: str, choices: Collection[str], stated: str | None) -> None:
@@ -32,7 +32,7 @@ class _Habit:
         self.relied_on = False
 
     def observe(self, readings: Mapping[str, object], text: str, row: int) -> bool:
-        """Returns whether the value ruled a choice out."""
+        """Narrow the choices by one value, and say whether it ruled any out."""
         if not readings or "" in readings or self.possible <= readings.keys():
             return False
         self.possible &= readings.keys()
@@ -58,16 +58,18 @@ class _Habit:
 
 
 class Notation:
-    """A reader that can pass over its file twice should `observe` every value first: one
-    25/12/2026 then settles 01/02/2026, and one 2.55 settles 1,250, unless another contradicts it.
+    """Reads one file's numbers and times under the decimal mark and date order that it uses.
+
+    A reader that can pass over its file twice should `observe` every value first: one 25/12/2026
+    then settles 01/02/2026, and one 2.55 settles 1,250, unless another contradicts it.
     """
 
     def __init__(
         self, zone: tzinfo, *, date_order: str | None = None, decimal_mark: str | None = None
     ) -> None:
         self.zone, self.decimal_mark = zone, decimal_mark
-        self._order = _Habit("--date-order", ORDERS, date_order)
-        self._mark = _Habit("--decimal-mark", MARKS, decimal_mark)
+        self._order = _Convention("--date-order", ORDERS, date_order)
+        self._mark = _Convention("--decimal-mark", MARKS, decimal_mark)
         # A large file repeats a few thousand prices and quantities.
         self.minor = lru_cache(_REMEMBERED)(self._minor)
         self.whole_number = lru_cache(_REMEMBERED)(self._whole_number)
@@ -88,11 +90,11 @@ class Notation:
                 self._order.observe(read_time(text, self.zone), text, row)
 
     def conclusions(self) -> list[str]:
-        """What was taken from the file itself, to tell the user."""
+        """Tell the user which options were inferred from the file itself."""
         return [
-            f"Read as with {habit.option} {min(habit.possible)}, because of {habit.shown_by}."
-            for habit in (self._order, self._mark)
-            if habit.relied_on
+            f"Read as with {each.option} {min(each.possible)}, because of {each.shown_by}."
+            for each in (self._order, self._mark)
+            if each.relied_on
         ]
 
     def number(self, text: str, *, currency: str | None = None) -> Decimal:
@@ -111,7 +113,7 @@ class Notation:
         return int(number)
 
     def _minor(self, text: str, currency: str) -> int:
-        """An amount, with its sign. Nothing is rounded."""
+        """Read a signed amount in minor units. Nothing is rounded."""
         number = self.number(text, currency=currency)
         try:
             minor = parse_amount(f"{number.copy_abs():f}", currency)
@@ -121,7 +123,7 @@ class Notation:
         return -minor if number < 0 else minor
 
     def time(self, text: str, zone: tzinfo | None = None) -> datetime:
-        """In UTC."""
+        """Read a date or a time, and return it in UTC."""
         if readings := read_time(text, zone or self.zone):
             return self._order.choose(readings, text)
         message = f"{quoted(text)} is not a date. Write it like 2026-11-02 or 2026-11-02 15:04."

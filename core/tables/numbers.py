@@ -1,4 +1,4 @@
-"""The values that a written number could have, under each decimal mark."""
+"""Read the values that a written number could have, under each decimal mark."""
 
 import re
 from collections.abc import Mapping

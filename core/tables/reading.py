@@ -1,4 +1,4 @@
-"""Tables as people save them, read by header name, one row at a time."""
+"""Read tables as people save them, by header name, one row at a time."""
 
 import csv
 import difflib
@@ -28,12 +28,12 @@ class Row(NamedTuple):
 
 
 def plain(name: str) -> str:
-    """What is left of a name when case, spacing and punctuation make no difference."""
+    """Reduce a name to what is left when case, spacing and punctuation make no difference."""
     return re.sub(r"[\W_]+", "", composed(name)).casefold() or name.strip()
 
 
 class Table:
-    """The header is the early row that holds the most of the `expected` names.
+    """Reads the rows under the header: the early row that holds most of the `expected` names.
 
     With no names expected, it is the first of the early rows with the most cells filled.
     """
@@ -49,6 +49,7 @@ class Table:
         self.names = [name.strip() for name in header.cells]
         self.above = header.above
         self._plain = [plain(name) for name in self.names]
+        self._named = max(index for index, name in enumerate(self.names) if name) + 1
         self._header = header
         self._lines = chain(head[header.lines :], lines)
 
@@ -56,7 +57,7 @@ class Table:
         return plain(name) in self._plain
 
     def spelling(self, name: str) -> str:
-        """A column's name as this file writes it."""
+        """Return a column's name as this file writes it."""
         return self.names[self._index(name)]
 
     def others(self, used: Iterable[str]) -> list[str]:
@@ -64,29 +65,28 @@ class Table:
         return [name for name in self.names if name and plain(name) not in taken]
 
     def rows(self, columns: Mapping[str, str]) -> Iterator[Row]:
-        """Cells come under the keys of `columns`, whose values are header names."""
+        """Yield rows with their cells under the keys of `columns`, which maps them to headers."""
         return self._rows([(key, self._index(name)) for key, name in columns.items()])
 
     def lists(self) -> Iterator[tuple[int, list[str]]]:
-        """Row numbers and untrimmed cells, to be picked by `place`: the quick way through a file.
+        """Yield row numbers and untrimmed cells, for `place` to index. It is faster than `rows`.
 
         A row with more cells than the header is refused.
         """
-        width, first = len(self.names), self.names[0]
-        named = max(index for index, name in enumerate(self.names) if name) + 1
+        width, named, first = len(self.names), self._named, self.names[0]
         for number, cells in _records(self._lines, self._header):
             start = cells[0].strip() if cells else ""
             if (not start or first in start) and self._is_filler(cells):
                 continue
             if len(cells) != named or named != width:
                 if "".join(cells[named:]).strip():
-                    raise Invalid(f"Row {number}: {self._too_wide(named)}")
+                    raise Invalid(f"Row {number}: {self._too_wide()}")
                 cells += [""] * (width - len(cells))
             cells.append("")
             yield number, cells
 
     def place(self, name: str | None) -> int:
-        """Where a column lies in `lists`. None has a place too, whose cell is always empty."""
+        """Return a column's index in `lists`. None has one too, whose cell is always empty."""
         return len(self.names) if name is None else self._index(name)
 
     def _is_filler(self, cells: list[str]) -> bool:
@@ -95,9 +95,9 @@ class Table:
             return True
         return self.names[0] in cells[0] and [*map(plain, cells)] == self._plain
 
-    def _too_wide(self, named: int) -> str:
+    def _too_wide(self) -> str:
         return (
-            f"This row has more cells than the header's {named}."
+            f"This row has more cells than the header's {self._named}."
             f" Put quotes around any cell that holds {self._header.delimiter!r}."
         )
 
@@ -116,8 +116,7 @@ class Table:
         raise Invalid(f"{where} has no column {quoted(name)}.{hint}", code="missing_column")
 
     def _rows(self, places: list[tuple[str, int]]) -> Iterator[Row]:
-        width = len(self.names)
-        named = max(index for index, name in enumerate(self.names) if name) + 1
+        width, named = len(self.names), self._named
         for number, cells in _records(self._lines, self._header):
             if self._is_filler(cells):
                 continue
@@ -126,7 +125,7 @@ class Table:
             found = {key: text for key, index in places if (text := cells[index].strip())}
             if len(cells) > named and "".join(cells[named:]).strip():
                 shifted = {key: cells[i and i - width].strip() for key, i in places}
-                yield Row(number, found, self._too_wide(named), shifted)
+                yield Row(number, found, self._too_wide(), shifted)
             else:
                 yield Row(number, found)
 

@@ -1,4 +1,4 @@
-"""A file's lines, streamed, whether or not it is gzipped."""
+"""Stream a file's lines, whether or not it is gzipped."""
 
 import codecs
 import gzip
@@ -22,7 +22,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 @contextmanager
 def open_lines(path: Path, *, encoding: str = DEFAULT_ENCODING) -> Iterator[Iterator[str]]:
-    """Lines keep their endings. Whatever stops the reading is an `Invalid` that says where."""
+    """Open a file's lines, with their endings. Any fault is an `Invalid` that says where."""
     with path.open("rb") as file:
         start = file.peek(4)
         if start.startswith(_WORKBOOKS):
@@ -44,7 +44,7 @@ def open_lines(path: Path, *, encoding: str = DEFAULT_ENCODING) -> Iterator[Iter
 
 
 class _Counted:
-    """A pipe cannot tell how much of it has been read."""
+    """Counts the bytes that are read, since a pipe cannot tell its position."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.seek, self._file, self.bytes_read = file.seek, file, 0
@@ -111,10 +111,10 @@ def refuse_stray_mark(start: str, number: int) -> None:
 
 
 def quoted(value: str) -> str:
-    """Someone's text as a message shows it."""
+    """Quote and shorten someone's text for a message."""
     return f'"{printable(value[:60])}{"..." if len(value) > 60 else ""}"'
 
 
 def printable(value: str) -> str:
-    """On one line, and with nothing that a terminal would obey."""
+    """Replace line breaks, and whatever else a terminal would obey, with spaces."""
     return "".join(character if character.isprintable() else " " for character in value)

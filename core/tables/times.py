@@ -1,4 +1,4 @@
-"""The moments that a written date could be, under each order of day, month and year."""
+"""Read the moments that a written date could be, under each order of day, month and year."""
 
 import re
 from collections.abc import Mapping
@@ -24,9 +24,10 @@ _HOURS = {
 
 @lru_cache(maxsize=8192)
 def read_time(text: str, zone: tzinfo) -> Mapping[str, datetime]:
-    """By date order; a spelling that needs none has the one key "". Nothing missing is filled in.
+    """Return the text's readings by date order, or under "" if it needs no order.
 
-    A time without an offset is in `zone`, and a bare date is its midnight.
+    A time without an offset is in `zone`, and a bare date is its midnight. No missing part of a
+    date is filled in.
     """
     moments = {}
     for order, spelling in _spellings(" ".join(text.split())).items() if len(text) < 80 else ():
@@ -36,7 +37,7 @@ def read_time(text: str, zone: tzinfo) -> Mapping[str, datetime]:
 
 
 def _spellings(text: str) -> dict[str, str]:
-    """The text once for each date that it could name, in forms that leave dateutil no choice."""
+    """Rewrite the text once for each date that it could name, leaving dateutil no choice."""
     if _ISO.fullmatch(text) or re.fullmatch(r"(19|20)\d{6}(T\d{4,6}Z?)?", text):
         return {"": text}
     if re.fullmatch(r"1\d{9}", text):  # seconds since 1970

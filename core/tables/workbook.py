@@ -116,7 +116,7 @@ def _text(cell: Any) -> str:
 
 
 def _number(value: float, *, percent: bool) -> str:
-    """The digits that a spreadsheet shows, without the noise of binary fractions beyond them."""
+    """Format the digits that a spreadsheet shows, without the noise of binary fractions."""
     number = Decimal(f"{value:.{_KEPT_DIGITS}g}")
     if not number.is_finite() or abs(number.adjusted()) >= _KEPT_DIGITS:
         return f"{number:E}"  # as the spreadsheet says that it has lost digits

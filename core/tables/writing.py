@@ -1,4 +1,4 @@
-"""Writing a table as CSV, XLSX or JSON, a piece at a time. The same rows give the same bytes."""
+"""Write a table as CSV, XLSX or JSON, a piece at a time. The same rows give the same bytes."""
 
 import csv
 import io
@@ -36,7 +36,7 @@ def write_csv(sheet: Sheet) -> Iterator[bytes]:
 
 
 def _json_row(columns: Sequence[str], row: Sequence[Cell]) -> str:
-    """An amount is a decimal string, as everywhere in the API, and an integer beside it."""
+    """Write a row as an object. An amount is a decimal string, with its minor units beside it."""
     record: dict[str, Any] = {}
     for name, value in zip(columns, row, strict=True):
         if isinstance(value, Amount):
@@ -47,7 +47,7 @@ def _json_row(columns: Sequence[str], row: Sequence[Cell]) -> str:
 
 
 def write_json(sheet: Sheet) -> Iterator[bytes]:
-    """One array, with an object on each line."""
+    """Write one array, with an object on each line."""
     rows, before = iter(sheet.rows), "\n"
     yield b"["
     while batch := list(islice(rows, _ROWS_AT_ONCE)):

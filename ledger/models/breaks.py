@@ -6,7 +6,10 @@ from ledger.models.reports import SettlementRow
 
 
 class Break(MerchantRow):
-    """A refund or chargeback on which books and reports disagree, in a way time will not mend."""
+    """A refund or chargeback on which books and reports disagree, in a way time will not mend.
+
+    It gives the difference an owner and a deadline, and records how it was resolved.
+    """
 
     class Kind(models.TextChoices):
         MISSING_FROM_REPORT = "missing_from_report", "Missing from the report"

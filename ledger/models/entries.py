@@ -32,7 +32,10 @@ class Account(models.TextChoices):
 
 
 class Entry(MerchantRow):
-    """A balanced set of postings. It is inserted after them, which lets a trigger check the sum."""
+    """One event in the journal, such as a refund or a settlement, booked once and never changed.
+
+    Its postings balance. It is inserted after them, which lets a trigger check the sum.
+    """
 
     class Kind(models.TextChoices):
         REFUND = "refund", "Refund"
@@ -104,7 +107,7 @@ class Entry(MerchantRow):
 
 
 class Posting(MerchantRow):
-    """A debit (positive) or credit (negative) to one account."""
+    """One debit (positive) or credit (negative) of an entry. An account's balance is their sum."""
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="postings")
     account = models.CharField(max_length=32, choices=Account)

@@ -7,7 +7,7 @@ from ledger.models.entries import Account
 
 
 class AccountCode(MerchantRow):
-    """What the merchant's own books call one of our accounts."""
+    """The merchant's own code for one of our accounts, so that exports fit their books."""
 
     account = models.CharField(max_length=32, choices=Account)
     qualifier = models.CharField(max_length=130, blank=True)  # a tax rate, or a connection's name
@@ -20,7 +20,7 @@ class AccountCode(MerchantRow):
 
 
 class Period(MerchantRow):
-    """A locked month, with all that its export depends on. An open month has no row."""
+    """A locked month, frozen so that its export never changes. An open month has no row."""
 
     month = models.DateField()  # its first day
     timezone = models.CharField(max_length=64)
@@ -57,7 +57,7 @@ class Period(MerchantRow):
 
     @property
     def digest(self) -> str:
-        """Of what was frozen. The audit trail keeps it, so that a later change shows."""
+        """Hash what was frozen. The audit trail keeps the hash, so that a later change shows."""
         ends = [int(self.starts_at.timestamp()), int(self.ends_at.timestamp())]
         mode = [self.mode] if self.mode else []
         return digest([self.timezone, *ends, self.codes, self.entries, *mode])

@@ -6,7 +6,7 @@ from core.money import Money
 
 
 class Report(MerchantRow):
-    """A file that was imported, or a span that was pulled from the gateway's API."""
+    """One imported file or pulled span, kept to know which days are covered and to withdraw it."""
 
     connection = models.ForeignKey(Connection, models.PROTECT, related_name="+")
     pulled = models.BooleanField(default=False)
@@ -40,10 +40,11 @@ class Report(MerchantRow):
 
 
 class SettlementRow(MerchantRow):
-    """One movement of a gateway's balance. Amounts are negative when money leaves the merchant.
+    """One movement of a gateway's balance as a report shows it, to match with the journal.
 
-    One statement inserts a report's rows, taking their three keys from the report itself. They
-    have no foreign key constraints, which PostgreSQL would check one row at a time.
+    Amounts are negative when money leaves the merchant. One statement inserts a report's rows,
+    taking their three keys from the report, so they have no foreign key constraints: PostgreSQL
+    would check those one row at a time.
     """
 
     class Kind(models.TextChoices):
@@ -132,7 +133,7 @@ class SettlementRow(MerchantRow):
 
 
 class ColumnMapping(MerchantRow):
-    """How to read a layout that we do not know by its headers."""
+    """A saved way to read a report whose layout we do not know by its headers."""
 
     connection = models.ForeignKey(Connection, models.PROTECT, related_name="+", db_index=False)
     name = models.SlugField(db_index=False)
@@ -143,7 +144,7 @@ class ColumnMapping(MerchantRow):
 
 
 class Upload(MerchantRow):
-    """A large file that waits for a worker, and then what became of it."""
+    """A report too large to import within a request. It waits for a worker, then has a result."""
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("up"))
     connection = models.ForeignKey(Connection, models.PROTECT, related_name="+")
@@ -157,7 +158,7 @@ class Upload(MerchantRow):
 
 
 class UploadPart(MerchantRow):
-    """In the database, so that any machine's worker can read it; deleted once one has."""
+    """A piece of an upload's bytes, stored until a worker on any machine has read it."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
     data = models.BinaryField()

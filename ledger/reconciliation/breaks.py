@@ -1,4 +1,4 @@
-"""Opening and closing breaks. The caller holds the connection's lock."""
+"""Open and close breaks. The caller holds the connection's lock."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ def update(
     chargebacks: bool,
     owner_role: str,
 ) -> tuple[list[Break], int]:
-    """Make the breaks say what was found. Returns those opened, and how many were closed."""
+    """Bring the breaks into line with the findings. Returns those opened, and how many closed."""
     references = [finding.reference for finding in findings]
     history = Break.all_merchants.filter(
         connection=connection, reference__in=references, chargeback=chargebacks
@@ -69,7 +69,7 @@ def update(
 
 
 def _still_says(last: Break, finding: Finding, *, written_off: bool) -> bool:
-    """A person's decision stands for as long as the difference that they saw."""
+    """Say whether the last break covers the finding. A decision lasts while its gaps do."""
     if not finding.broken or last.gaps != finding.gaps:
         return False
     if last.resolved_at is None:
@@ -95,6 +95,7 @@ def _write_offs(
 
 
 def close(uow: UnitOfWork, found: Break, resolution: Resolution, note: str = "") -> None:
+    """Resolve a break by a person's decision, and post its gaps if it is written off."""
     found.resolved_at, found.resolved_by = uow.now, uow.actor
     found.resolution, found.note = resolution, note
     found.save(update_fields=["resolved_at", "resolved_by", "resolution", "note"])

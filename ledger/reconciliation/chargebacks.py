@@ -1,4 +1,4 @@
-"""Matching chargebacks and their reversals. They are few, so each match reads them all."""
+"""Match chargebacks and their reversals. They are few, so each match reads them all."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -118,19 +118,19 @@ def compare(chargeback: Chargeback, is_certain: Callable[[datetime], bool]) -> D
     if not issued:
         if not (paid or returned):
             return None
-        detail = f"The report has {_told(paid, returned)}, and our books have no such chargeback."
+        detail = f"The report has {_phrase(paid, returned)}, and our books have no such chargeback."
         return Difference(Kind.UNKNOWN_TO_US, detail, *[*paid, *returned][0])
-    both = f"Our books have {_told(issued, failed)}; the report has {_told(paid, returned)}."
+    both = f"Our books have {_phrase(issued, failed)}; the report has {_phrase(paid, returned)}."
     if len({amount.currency for amount, _ in (*issued, *paid, *returned)}) > 1:
         return Difference(Kind.CURRENCY_MISMATCH, both, *issued[0])
-    strange_out, strange_back = _beyond(paid, issued), _beyond(returned, failed)
-    if not chargeback.gaps and (chargeback.booked_minor or not strange_out):
+    extra_out, extra_back = _unmatched(paid, issued), _unmatched(returned, failed)
+    if not chargeback.gaps and (chargeback.booked_minor or not extra_out):
         return None  # a part that was won back may be booked in other steps than it is reported
-    if any(each.amount == ours.amount for each in strange_out for ours in issued):
-        return Difference(Kind.POSTED_TWICE, both, *strange_out[-1])
-    if strange_out or (strange_back and failed):
+    if any(each.amount == ours.amount for each in extra_out for ours in issued):
+        return Difference(Kind.POSTED_TWICE, both, *extra_out[-1])
+    if extra_out or (extra_back and failed):
         return Difference(Kind.AMOUNT_MISMATCH, both, *issued[0])
-    if strange_back:
+    if extra_back:
         detail = f"The report gives {listed(returned)} back, but we know of no reversal."
         return Difference(Kind.REVERSED_AT_GATEWAY, detail, *returned[0])
     return _unreported(chargeback, is_certain, both)
@@ -142,8 +142,8 @@ def _unreported(
     """Only some gateways take the money on a chargeback's first day, and report it then."""
     seen = chargeback.seen
     prompt = bool(seen and seen.withdrawn_at_once and not seen.via)
-    out = _beyond(chargeback.issued, chargeback.paid)
-    back = _beyond(chargeback.failed, chargeback.returned)
+    out = _unmatched(chargeback.issued, chargeback.paid)
+    back = _unmatched(chargeback.failed, chargeback.returned)
     due = [*(out if prompt else ()), *(back if prompt or chargeback.paid else ())]
     if missing := [each for each in due if is_certain(each.at)]:
         amount, at = missing[0]
@@ -152,7 +152,7 @@ def _unreported(
     return Difference(TIMING, "No report has all of it yet.", amount, at, matched=True)
 
 
-def _beyond(movements: Sequence[Movement], others: Sequence[Movement]) -> list[Movement]:
+def _unmatched(movements: Sequence[Movement], others: Sequence[Movement]) -> list[Movement]:
     """Return the movements that are left once each of the others has cancelled one as large."""
     spare, left = Counter(each.amount for each in others), []
     for each in movements:
@@ -162,7 +162,7 @@ def _beyond(movements: Sequence[Movement], others: Sequence[Movement]) -> list[M
     return left
 
 
-def _told(out: Sequence[Movement], back: Sequence[Movement]) -> str:
+def _phrase(out: Sequence[Movement], back: Sequence[Movement]) -> str:
     parts = [f"a chargeback of {listed(out)}"] if out else []
     parts += [f"a reversal of {listed(back)}"] if back else []
     return ", and ".join(parts) or "nothing for its days"

@@ -1,4 +1,4 @@
-"""One refund in our books against the same refund in the reports. No database."""
+"""Compare one refund in our books with the same refund in the reports, with no database."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -48,7 +48,7 @@ class Sides:
 
     @property
     def gaps(self) -> dict[str, int]:
-        """By currency, what the unsettled account holds for this refund."""
+        """Return what the unsettled account holds for this refund, by currency."""
         held: Counter[str] = Counter()
         for sign, side in (
             (1, self.issued),
@@ -71,7 +71,7 @@ class Difference:
 
 
 def compare(sides: Sides, is_certain: Callable[[datetime], bool]) -> Difference | None:
-    """`is_certain` says whether the reports must show what happened at that moment."""
+    """Say how the two sides differ. `is_certain` says whether reports must show that moment."""
     issued, failed, rows = sides.issued, sides.failed, [*sides.paid, *sides.returned]
     if not issued and rows and (seen := sides.seen):
         issued = [Movement(seen.amount, rows[0].at)]

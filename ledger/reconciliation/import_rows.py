@@ -1,4 +1,4 @@
-"""From the staging table into the books. The caller holds the connection's lock."""
+"""Move a report's rows from staging into the books. The caller holds the connection's lock."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -31,12 +31,12 @@ def absorb(uow: UnitOfWork, report: Report, staged: Staged, *, repeat: bool, as_
     since = (staged.first_at or uow.now) - DRIFT
     try:
         with transaction.atomic():
-            return _absorb(uow, report, since, repeat=repeat, as_paid=as_paid)
+            return _import_since(uow, report, since, repeat=repeat, as_paid=as_paid)
     except IntegrityError:  # we hold a row under a far earlier date, as when day and month swap
-        return _absorb(uow, report, None, repeat=repeat, as_paid=as_paid)
+        return _import_since(uow, report, None, repeat=repeat, as_paid=as_paid)
 
 
-def _absorb(
+def _import_since(
     uow: UnitOfWork, report: Report, since: datetime | None, *, repeat: bool, as_paid: bool
 ) -> int:
     reports = Report.all_merchants.filter(connection=report.connection, withdrawn_at=None)
@@ -75,7 +75,7 @@ def note_unmatched(references: Sequence[str]) -> None:
 
 
 def count_matched(staged: Staged) -> int:
-    """The report's refund rows, less those whose refund was noted as unmatched."""
+    """Count the report's refund rows, less those whose refund was noted as unmatched."""
     sql.analyse("unmatched")
     (unmatched,) = sql.one("""
         SELECT COUNT(*) FROM staged WHERE kind = 'refund'
@@ -84,7 +84,7 @@ def count_matched(staged: Staged) -> int:
 
 
 def _assume_conversions(report: Report) -> None:
-    """A file with settled amounts alone cannot confirm what a foreign refund was for: we do."""
+    """Take foreign refunds' amounts from our books, for a file with only settled amounts."""
     sql.run(
         """
         UPDATE staged AS s SET currency = e.currency,
@@ -115,7 +115,7 @@ def _find_known(report: Report, since: datetime | None) -> int:
 
 
 def _recognise_without_ids(report: Report) -> int:
-    """Where either has no id, a row is one that we hold for that refund, amount and these days."""
+    """Pair staged rows with held ones by refund, amount and days, where either has no id."""
     if not (report.first_at and report.last_at):
         return 0
     merchant = report.merchant
@@ -143,7 +143,7 @@ def _recognise_without_ids(report: Report) -> int:
 
 
 def _restate(uow: UnitOfWork, report: Report, *, as_paid: bool) -> None:
-    """A later report's word on a row replaces the earlier one, unless it only says less."""
+    """Withdraw the held rows that this report states otherwise, unless it only says less."""
     restated = sql.run(
         """
         UPDATE ledger_settlementrow SET withdrawn_at = %(now)s WHERE id IN (
@@ -174,7 +174,7 @@ def _restate(uow: UnitOfWork, report: Report, *, as_paid: bool) -> None:
 
 
 def _share_references(uow: UnitOfWork) -> None:
-    """Whichever of the two names the row's refund tells the other."""
+    """Copy a refund's id between a staged row and its held one, where only one of them has it."""
     sql.run(
         """
         UPDATE ledger_settlementrow AS r SET reference = s.reference, paired_at = %(now)s

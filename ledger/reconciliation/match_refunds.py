@@ -1,4 +1,4 @@
-"""Finding where books and reports differ. Nothing is stored for a refund on which they agree."""
+"""Find where books and reports differ. Nothing is stored for a refund on which they agree."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -63,7 +63,7 @@ class Finding:
 def findings(
     connection: Connection, mirror: Mirror, *, touched: datetime | None = None
 ) -> Iterator[list[Finding]]:
-    """On every refund that may differ, and every one that did.
+    """Examine every refund that may differ, and every one that did, in batches.
 
     Whatever is new lies in an open period, so only those are searched, and from `touched` on.
     """
@@ -88,7 +88,7 @@ def searched_since(connection: Connection, touched: datetime | None) -> datetime
 
 
 def timing_differences(connection: Connection, mirror: Mirror) -> Iterator[Finding]:
-    """Newest first, those of locked periods included."""
+    """Yield the differences that time will mend, newest first, in locked periods too."""
     coverage = Coverage.of(connection)
     statement = f"""
         SELECT reference FROM ({_UNEVEN.format(due="TRUE")}) uneven
@@ -104,6 +104,7 @@ def timing_differences(connection: Connection, mirror: Mirror) -> Iterator[Findi
 def examine(
     connection: Connection, references: Sequence[str], coverage: Coverage, mirror: Mirror
 ) -> list[Finding]:
+    """Compare the books with the reports for each of these refunds."""
     rows = SettlementRow.standing(connection).filter(kind__in=SettlementRow.REFUNDS)
     unnamed = {row.identity: row for row in rows.filter(identity__in=references, reference="")}
     offered = suggestions.candidates(connection, list(unnamed.values()))
@@ -160,7 +161,7 @@ def unnamed_finding(row: SettlementRow, *, offered: bool) -> Finding:
 
 
 def _excuse_suggested(connection: Connection, found: list[Finding]) -> list[Finding]:
-    """A refund is not missing while a row that could be it waits for a person."""
+    """Count a missing refund as timing while a row that could be it waits for a person."""
     missing = {
         finding.reference: finding.broken
         for finding in found

@@ -1,4 +1,4 @@
-"""What settlement puts in the journal: one entry per report, day and currency.
+"""Book settlements in the journal, as one entry for each report, day and currency.
 
 Every refund that a report shows is settled, matched or not, because the money did move. So the
 unsettled account always holds exactly the timing differences and the breaks.
@@ -35,6 +35,7 @@ class _Day:
 def book(
     uow: UnitOfWork, report: Report, rows: QuerySet[SettlementRow], *, undo: bool = False
 ) -> None:
+    """Post the rows' sums by day and currency, or with `undo` their opposites."""
     connection, sign = report.connection, -1 if undo else 1
     groups = (
         rows.filter(kind__in=SettlementRow.BOOKED)
@@ -86,11 +87,10 @@ def _debits(
         return
     disputed = kind in SettlementRow.DISPUTES
     owed = Account.DISPUTES_UNSETTLED if disputed else journal.unsettled_account(connection)
+    yield currency, owed, -amount_minor
     if currency == settled_currency:
-        yield currency, owed, -amount_minor
         yield currency, Account.EXCHANGE_DIFFERENCES, amount_minor - settled_minor
         return
-    yield currency, owed, -amount_minor
     yield currency, Account.CONVERSIONS, amount_minor
     yield settled_currency, Account.CONVERSIONS, -settled_minor - (exchange_minor or 0)
     yield settled_currency, Account.EXCHANGE_DIFFERENCES, exchange_minor or 0

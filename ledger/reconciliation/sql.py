@@ -1,4 +1,4 @@
-"""Set-based statements that read the same on PostgreSQL and SQLite."""
+"""Run set-based statements in the same way on PostgreSQL and SQLite."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -16,7 +16,7 @@ def on_postgresql() -> bool:
 
 
 def run(statement: str, **values: object) -> int:
-    """Returns how many rows it changed."""
+    """Run a statement, and return how many rows it changed."""
     with database.cursor() as cursor:
         cursor.execute(statement, _adapted(values) or None)
         return int(cursor.rowcount)
@@ -29,7 +29,7 @@ def one(statement: str, **values: object) -> tuple[Any, ...]:
 
 
 def batches(statement: str, **values: object) -> Iterator[list[Any]]:
-    """The first column of a result that may be too large to hold."""
+    """Yield, in batches, the first column of a result that may be too large to hold."""
     with database.chunked_cursor() as cursor:
         cursor.execute(statement, _adapted(values))
         while rows := cursor.fetchmany(BATCH):
@@ -37,7 +37,7 @@ def batches(statement: str, **values: object) -> Iterator[list[Any]]:
 
 
 def not_in(table: str, outer: str) -> str:
-    """No row of `table` has `outer`'s identity, in the form that each database does in one pass."""
+    """Write the condition that no row of `table` has `outer`'s identity, to run in one pass."""
     if on_postgresql():
         return f"NOT EXISTS (SELECT 1 FROM {table} WHERE identity = {outer}.identity)"  # noqa: S608
     return f"{outer}.identity NOT IN (SELECT identity FROM {table})"  # noqa: S608
@@ -50,7 +50,7 @@ def analyse(table: str) -> None:
 
 
 def make_room() -> None:
-    """Until the transaction ends: memory to hash a large report, and no time spent compiling."""
+    """Give this transaction the memory to hash a large report, and turn JIT compiling off."""
     if on_postgresql():
         run("SELECT set_config('work_mem', '64MB', TRUE), set_config('jit', 'off', TRUE)")
 

@@ -1,4 +1,4 @@
-"""A report's rows in a temporary table, so that a fault in its last line imports nothing."""
+"""Stage a report's rows in a temporary table, so that a fault in its last line imports nothing."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -47,7 +47,7 @@ class Staged:
 
 @contextmanager
 def staged(rows: Iterable[Row]) -> Iterator[Staged]:
-    """Takes no lock, however long the rows take to read."""
+    """Fill the staging table for the block. It takes no lock, however slowly the rows come."""
     for table, columns in _TABLES.items():
         sql.run(f"CREATE TEMPORARY TABLE {table} ({columns})")
     try:
@@ -57,11 +57,11 @@ def staged(rows: Iterable[Row]) -> Iterator[Staged]:
                 _copy(identified)
                 sql.make_room()
                 sql.analyse("staged (kind, identity, reference)")
-                _tell_twins_apart()
+                _separate_repeats()
         else:
             _insert(identified)
             sql.run("CREATE INDEX staged_by_identity ON staged (identity)")  # it has no hash join
-            _tell_twins_apart()
+            _separate_repeats()
         yield _summary()
     finally:
         for table in _TABLES:
@@ -69,7 +69,7 @@ def staged(rows: Iterable[Row]) -> Iterator[Staged]:
 
 
 def _with_digest(row: Row) -> Row:
-    """To the minute, since a spreadsheet that saves the file again drops the seconds."""
+    """Give a row a digest for its id, timed to the minute since spreadsheets drop the seconds."""
     kind, _, reference, payment, at, minor, currency, *_ = row
     facts = f"{kind}\n{reference}\n{payment}\n{at.timestamp() // 60}\n{minor}\n{currency}"
     return (kind, f"~{hashlib.sha256(facts.encode()).hexdigest()[:24]}", *row[2:])
@@ -91,9 +91,9 @@ def _insert(rows: Iterable[Row]) -> None:
             cursor.executemany(statement, batch)
 
 
-def _tell_twins_apart() -> None:
-    """A line that is repeated with its id counts once. Any other twins are separate rows."""
-    twins = "SELECT identity FROM staged GROUP BY identity HAVING COUNT(*) > 1"
+def _separate_repeats() -> None:
+    """Drop each line that is repeated with its id, and number other rows that share an identity."""
+    repeated = "SELECT identity FROM staged GROUP BY identity HAVING COUNT(*) > 1"
     # Numbers are told apart three times as fast as text. Two that collide only cost the search.
     key = "hashtextextended(identity, 0)" if sql.on_postgresql() else "identity"
     if not sql.one(f"SELECT COUNT(*) - COUNT(DISTINCT {key}) FROM staged")[0]:  # noqa: S608
@@ -105,7 +105,7 @@ def _tell_twins_apart() -> None:
                 SELECT {place} AS place, ROW_NUMBER() OVER (
                     PARTITION BY identity, kind, reference, amount_minor, currency ORDER BY number
                 ) AS nth
-                FROM staged WHERE identity IN ({twins}) AND SUBSTR(identity, 1, 1) <> '~'
+                FROM staged WHERE identity IN ({repeated}) AND SUBSTR(identity, 1, 1) <> '~'
             ) t WHERE nth > 1
         )""")  # noqa: S608
     sql.run(f"""
@@ -113,7 +113,7 @@ def _tell_twins_apart() -> None:
             SELECT {place} AS place, ROW_NUMBER() OVER (
                 PARTITION BY identity ORDER BY occurred_at, kind, reference, amount_minor, number
             ) AS nth
-            FROM staged WHERE identity IN ({twins})
+            FROM staged WHERE identity IN ({repeated})
         ) t WHERE staged.{place} = t.place AND t.nth > 1""")  # noqa: S608
 
 

@@ -1,4 +1,4 @@
-"""Which refund or chargeback of ours a row without an id could be. Only a person confirms one."""
+"""Suggest which refund or chargeback a row without an id could be. Only a person confirms one."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from ledger.models import Entry, SettlementRow
 from ledger.reconciliation.compare import Mirror
 
 NEAR = timedelta(days=5)
-MOST = 5
+MAX_SUGGESTIONS = 5
 
 Kind = SettlementRow.Kind
 _COUNTERPARTS = {
@@ -24,7 +24,7 @@ _COUNTERPARTS = {
 
 
 def candidates(connection: Connection, rows: Sequence[SettlementRow]) -> dict[int, list[Entry]]:
-    """By row: entries for that amount, within days of it, that no row has claimed."""
+    """Return, by row, the entries for its amount, within days of it, that no row has claimed."""
     found: dict[int, list[Entry]] = {}
     for kind, entry_kinds in _COUNTERPARTS.items():
         if not (these := [row for row in rows if row.kind == kind]):
@@ -53,7 +53,7 @@ def candidates(connection: Connection, rows: Sequence[SettlementRow]) -> dict[in
 def suggestions(
     connection: Connection, rows: Sequence[SettlementRow], mirror: Mirror
 ) -> dict[int, list[Entry]]:
-    """The likeliest first: on the payment that the row names, then the nearest in time."""
+    """Rank each row's candidates: those on the payment that it names, then the nearest in time."""
     found = candidates(connection, rows)
     seen = mirror([entry.gateway_reference for entries in found.values() for entry in entries])
 
@@ -62,6 +62,6 @@ def suggestions(
         return not known or known.payment != row.payment, abs(entry.occurred_at - row.occurred_at)
 
     return {
-        row.pk: sorted(found[row.pk], key=lambda entry: unlikeliness(row, entry))[:MOST]
+        row.pk: sorted(found[row.pk], key=lambda entry: unlikeliness(row, entry))[:MAX_SUGGESTIONS]
         for row in rows
     }

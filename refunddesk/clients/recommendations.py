@@ -37,9 +37,8 @@ def _is_routine(draft: Draft, bounds: Bounds) -> bool:
     policy, facts, plan = versions.rules_of(draft.policy), draft.facts, draft.plan
     if not (policy and facts and plan and all(c.passed or c.name in aside for c in draft.checks)):
         return False
-    plain = quorum.Standing(exception=False, risk=False)
     conditions = (rule.when for rule in policy.approval.rules if rule.when != When())
-    return not any(quorum.matches(when, facts, plan, plain) for when in conditions)
+    return not any(quorum.matches(w, facts, plan, exception=False, risk=False) for w in conditions)
 
 
 def _would_fit(file: CaseFile, bounds: Bounds) -> bool:
