@@ -1,4 +1,4 @@
-"""Drive the Shopify connector against its stand-in, and check both against Shopify's schema.
+"""Drive the Shopify connector against its simulator, and check both against Shopify's schema.
 
 Usage: python -m benchmarks.check_shopify SCHEMA
 
@@ -148,7 +148,7 @@ def _from_reply(source: Json, info: Any, **arguments: object) -> object:
 
 
 def _type_of(value: Json, info: Any, abstract: object) -> str:
-    """The type in its id; or, without one, that of the fragment which selects from it."""
+    """Name the type in the value's id or, without one, that of the fragment which selects it."""
     if "id" in value:
         return str(value["id"].split("/")[3])
     selections: Any = info.field_nodes[0].selection_set
@@ -156,7 +156,7 @@ def _type_of(value: Json, info: Any, abstract: object) -> str:
     return str(fragment.type_condition.name.value)
 
 
-def judge(schema: GraphQLSchema, request: Json, reply: Json) -> Iterator[str]:
+def reply_problems(schema: GraphQLSchema, request: Json, reply: Json) -> Iterator[str]:
     """Run the document over the reply. Whatever is missing, extra or mistyped then shows."""
     result = graphql.execute_sync(
         schema,
@@ -172,7 +172,7 @@ def judge(schema: GraphQLSchema, request: Json, reply: Json) -> Iterator[str]:
 
 
 def points(node: Any) -> int:
-    """By Shopify's published rule: an object costs 1, and a connection 2 and its size in nodes."""
+    """Cost a query by Shopify's rule: an object is 1, and a connection 2 and its size in nodes."""
     if node.selection_set is None or (
         isinstance(node, FieldNode) and node.name.value == "pageInfo"
     ):
@@ -217,7 +217,7 @@ def main() -> None:
         rule = graphql.NoDeprecatedCustomRule
         deprecated |= {e.message for e in graphql.validate(schema, document, [rule])}
         for request, reply in (pair for pair in pairs if pair[0]["query"] == text):
-            found += judge(schema, request, reply)
+            found += reply_problems(schema, request, reply)
             checked[name] += 1
         found += [] if checked[name] else ["It was never sent."]
         found += [f"It costs {costs[name]} points."] if costs[name] > MAX_POINTS else []

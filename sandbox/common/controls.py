@@ -18,7 +18,7 @@ _READ_ONLY: set[object] = set()
 
 
 class Csv(str):
-    """A control's result that is served as a file, not as JSON."""
+    """Marks a control's result to be served as a file, not as JSON."""
 
 
 def read_only(control: F) -> F:

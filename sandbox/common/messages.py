@@ -21,7 +21,7 @@ class Part:
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """An HTTP request. Its methods raise `ValueError` for what they cannot read."""
+    """Holds an HTTP request. Its methods raise `ValueError` for what they cannot read."""
 
     method: str
     path: str

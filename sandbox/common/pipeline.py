@@ -34,7 +34,7 @@ class Identified(Protocol):
 
 @dataclass(kw_only=True)
 class Call:
-    """A routed request, with the work that answers it."""
+    """Describes a routed request, and carries the work that answers it."""
 
     name: str
     run: Callable[["Call"], Reply]  # under the lock; it raises `Refusal` before changing anything
@@ -56,7 +56,7 @@ class Call:
 
 @dataclass
 class KeyUse:
-    """The request that first used an idempotency key."""
+    """Remembers the request that first used an idempotency key, and its reply."""
 
     request: object
     expires: int

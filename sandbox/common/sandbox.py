@@ -1,6 +1,7 @@
 """The base of every simulator, with the controls for faults, time and webhooks."""
 
 import inspect
+import json
 import secrets
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -70,8 +71,8 @@ class Sandbox(Pipeline):
         """Return what `refunddesk connect` needs to reach this simulator."""
 
     def _sign(self, event: Event) -> SignedEvent:
-        """Write an event's body and signature, unlocked. Needed only where there are events."""
-        raise NotImplementedError
+        """Write an event as a webhook, outside the lock. By default it carries no signature."""
+        return event.signed(json.dumps(event.body).encode(), {})
 
     def _payment_id(self, reference: str) -> str:
         """Resolve a control's `payment`, under the lock, or raise `SandboxError`."""

@@ -64,7 +64,7 @@ class Customer(Record):
 
 @dataclass(kw_only=True, slots=True)
 class Adjustment(Record):
-    """A change to a customer's invoice balance. A credit is negative."""
+    """Records a change to a customer's invoice balance. A credit is negative."""
 
     kind = "customer_balance_transaction"
     customer: str
@@ -90,7 +90,7 @@ class Adjustment(Record):
 
 @dataclass(kw_only=True, slots=True)
 class Sale(Record):
-    """What an intent hands on to its charge."""
+    """Holds what an intent hands on to its charge."""
 
     amount: int
     currency: str
@@ -300,7 +300,7 @@ class Dispute(Record):
 
     @property
     def is_chargeback(self) -> bool:
-        """Whether the bank holds the money, which bars refunds."""
+        """Say whether the bank holds the money, which bars refunds."""
         if self.status == "prevented":
             return self.repaid
         return not self.status.startswith("warning_") and self.status != "won"

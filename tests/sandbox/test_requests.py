@@ -116,3 +116,12 @@ def test_a_stopped_sandbox_keeps_its_state_and_its_port(account, sdk):
         sdk.balance.retrieve()
     account.start()
     assert sdk.charges.retrieve(payment.id).amount == 500
+
+
+def test_a_client_that_waits_for_leave_to_send_its_body_gets_it(account):
+    head = b"POST /sandbox/payments HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n"
+    with socket.create_connection((account.host, account.port), timeout=30) as connection:
+        connection.sendall(head)
+        assert connection.recv(1024) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        connection.sendall(b"{}")
+        assert connection.recv(1024).startswith(b"HTTP/1.1 200 OK")
