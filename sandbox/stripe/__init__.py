@@ -3,5 +3,6 @@
 from sandbox.common.errors import SandboxError
 from sandbox.stripe.billing import NewLine
 from sandbox.stripe.controls import StripeSandbox
+from sandbox.stripe.server import API_KEY
 
-__all__ = ["NewLine", "SandboxError", "StripeSandbox"]
+__all__ = ["API_KEY", "NewLine", "SandboxError", "StripeSandbox"]
