@@ -119,7 +119,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "refunddesk.web.api.admission.log_calls",
+    "refunddesk.web.calls.admission.log_calls",
     "refunddesk.web.common.unavailable.RetryLater",
     "refunddesk.web.common.uploads.BodyLimit",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -223,7 +223,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["refunddesk.web.api.bodies.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "refunddesk.web.api.errors.handle",
+    "EXCEPTION_HANDLER": "refunddesk.web.calls.errors.handle",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {

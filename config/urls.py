@@ -1,19 +1,20 @@
+"""The root URLs: each folder of `refunddesk.web` lists its own."""
+
 from django.urls import include, path
 
-from refunddesk.web import health, webhooks
+from refunddesk.web import health, metrics, webhooks
+from refunddesk.web.portal import status
 
 urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
-    path("api/", include("refunddesk.web.api.urls")),
+    path("metrics", metrics.metrics),
     path("hooks/<slug:merchant>/<slug:connection>/", webhooks.receive),
+    path("status/<slug:token>/", status.status_page, name="status_page"),
+    path("api/", include("refunddesk.web.api.urls")),
+    path("", include("refunddesk.web.agents.urls")),
     path("", include("refunddesk.web.desk.urls")),
     path("", include("refunddesk.web.accounts.urls")),
-    path("", include("refunddesk.web.settings.urls")),
-    path("", include("refunddesk.web.settings.clients.urls")),
-    path("", include("refunddesk.web.settings.notifications.urls")),
-    path("", include("refunddesk.web.finance.urls")),
-    path("", include("refunddesk.web.finance.dashboard.urls")),
-    path("", include("refunddesk.web.finance.exports.urls")),
-    path("", include("refunddesk.web.agents.urls")),
+    path("settings/", include("refunddesk.web.settings.urls")),
+    path("finance/", include("refunddesk.web.finance.urls")),
 ]

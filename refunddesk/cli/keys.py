@@ -9,7 +9,7 @@ from core.models import Merchant, SecretKeyFingerprint
 from core.unit_of_work import begin
 from refunddesk.operations import secrets
 
-_REMEDY = (
+_ADVICE = (
     "Restore it from a backup, or point REFUNDDESK_HOME at the right home."
     " To go on without it, run: refunddesk accept_keys"
 )
@@ -29,7 +29,7 @@ def require_present(*, used: bool = True) -> None:
         if not used:
             raise Invalid("The database has only just come up. Run this again.")
         names = " and ".join(map(str, missing))
-        raise WrongKeys(f"The database is in use, and a key is missing: {names}. {_REMEDY}")
+        raise WrongKeys(f"The database is in use, and a key is missing: {names}. {_ADVICE}")
 
 
 def require_same() -> None:
@@ -38,7 +38,7 @@ def require_same() -> None:
     if stored is None and not secrets.unreadable():
         SecretKeyFingerprint.objects.create(digest=_fingerprint())
     if stored and stored.digest != _fingerprint():
-        raise WrongKeys(f"The database was set up with another secret key than this one. {_REMEDY}")
+        raise WrongKeys(f"The database was set up with another secret key than this one. {_ADVICE}")
 
 
 def accept() -> list[str]:

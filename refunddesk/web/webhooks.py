@@ -11,7 +11,7 @@ from connectors.kinds import CONNECTORS
 from core.errors import Problem
 from core.models import Connection
 from core.prepared import prepared
-from refunddesk.web.api.errors import as_json
+from refunddesk.web.calls.errors import as_json
 from refunddesk.worker import inbound_webhooks
 
 

@@ -86,7 +86,7 @@ def test_two_reviewers_a_double_click_a_stale_tab_and_a_late_click(committing_sh
 
     # The second click of a slow double click lands on the next case's button.
     approve_button(one).dblclick()
-    expect(one.locator("#aftermath")).to_contain_text("This is the next case.")
+    expect(one.locator("#last-action")).to_contain_text("This is the next case.")
     one.wait_for_load_state()
     approve_button(one).dispatch_event("click", {"detail": 2})
     assert not ReviewLock.all_merchants.filter(case=shared["id"]).exists()

@@ -8,7 +8,7 @@ import pytest
 from refunddesk.callbacks import endpoints
 from refunddesk.clients import grants
 from refunddesk.clients.models import Call, Verification
-from refunddesk.web.api import callers
+from refunddesk.web.calls import callers
 from tests.receiver import Receiver
 from tests.shop import Caller, body, charge_of, check
 from workflows.models import CustomerToken

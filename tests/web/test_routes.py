@@ -34,7 +34,7 @@ from refunddesk.finance.import_reports import Reading
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.staff import cover
-from refunddesk.web.desk.follow_ups.actions import REMEDIES
+from refunddesk.web.desk.follow_ups.actions import FOLLOW_UP_ACTIONS
 from refunddesk.web.desk.review.actions import ACTIONS
 from refunds.models import Dispute, GatewayRefund
 from tests.books import as_csv, row
@@ -85,7 +85,7 @@ def test_the_table_lists_every_route_and_action():
     paths = {path.partition("?")[0].format_map(defaultdict(lambda: 1)) for _, _, path in TABLE}
     matches = [resolve(path) for path in paths]
     assert {match.route for match in matches} == set(routes(get_resolver().url_patterns))
-    assert {match.kwargs.get("action") for match in matches} >= {*ACTIONS, *REMEDIES}
+    assert {match.kwargs.get("action") for match in matches} >= {*ACTIONS, *FOLLOW_UP_ACTIONS}
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from refunddesk.admin.backtest import backtest
 from refunddesk.clients import maintenance, pilot_report
 from refunddesk.clients.models import Call
 from refunddesk.verification import verify
-from refunddesk.web.api import admission
+from refunddesk.web.calls import admission
 from tests.factories import LineFactory
 from tests.shop import POLICY, Caller, body, check
 from tests.web.agents.reviewing import ask_customer

@@ -6,8 +6,8 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from refunddesk.presentation import case_schemas
-from refunddesk.web.api import purchases as rest
-from refunddesk.web.api.errors import Error
+from refunddesk.web.calls import purchases as rest
+from refunddesk.web.calls.errors import Error
 from refunds.models import CaseState, RequestDetails, Verdict
 
 MAX_LINES = 25

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST
 from rest_framework.exceptions import Throttled
 
 from core.errors import Forbidden
-from refunddesk.web.api.admission import admit, note
 from refunddesk.web.api.bodies import BoundedJSONParser
-from refunddesk.web.api.callers import Caller
-from refunddesk.web.api.errors import describe
+from refunddesk.web.calls.admission import admit, note
+from refunddesk.web.calls.callers import Caller
+from refunddesk.web.calls.errors import describe
 
 PARSE_ERROR, SERVER_ERROR = -32700, -32000
 

@@ -13,8 +13,8 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Message
 
 from refunddesk.web.agents import actions, answers, schemas, tools
-from refunddesk.web.api.admission import note
-from refunddesk.web.api.callers import Caller
+from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.callers import Caller
 
 VERSION = version("refunddesk")
 INSTRUCTIONS = (

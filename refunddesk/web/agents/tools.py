@@ -13,11 +13,11 @@ from core.documents import Document, Email, Name, Title, Word
 from core.errors import Invalid
 from refunddesk.clients.one_time_codes import CodeDocument, VerificationDocument
 from refunddesk.web.agents import actions, answers
-from refunddesk.web.api import operations
-from refunddesk.web.api.admission import note
-from refunddesk.web.api.callers import Caller
-from refunddesk.web.api.errors import Error, describe
-from refunddesk.web.api.purchases import PurchaseQuery
+from refunddesk.web.calls import operations
+from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.callers import Caller
+from refunddesk.web.calls.errors import Error, describe
+from refunddesk.web.calls.purchases import PurchaseQuery
 from workflows.intake.request_document import RequestDocument
 
 logger = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from django.utils.module_loading import import_string
 
 from refunddesk.web.agents.a2a import card, methods
 from refunddesk.web.agents.auth import Protocol, endpoint
-from refunddesk.web.api.callers import Caller
+from refunddesk.web.calls.callers import Caller
 
 
 def _mcp(request: HttpRequest, caller: Caller, body: Any) -> HttpResponse:

@@ -16,8 +16,8 @@ from core.errors import Forbidden
 from core.models import Actor, Role
 from core.roles import require_role
 from refunddesk.finance.permissions import KEEPERS
-from refunddesk.web.api.admission import admit
-from refunddesk.web.api.callers import Caller
+from refunddesk.web.calls.admission import admit
+from refunddesk.web.calls.callers import Caller
 from refunddesk.web.common.membership import current_person, person_at
 from refunds.models import Case
 

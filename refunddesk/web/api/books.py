@@ -20,9 +20,8 @@ from ledger.chart import Chart
 from refunddesk.finance import month_close, schemas
 from refunddesk.web.api.access import actor_of, reader
 from refunddesk.web.api.bodies import answer, body_of
-from refunddesk.web.api.modes import ModeChoice, ModeQuery
-from refunddesk.web.api.paging import Page, PageQuery, cut, position
-from refunddesk.web.api.schema import route
+from refunddesk.web.api.schema import ModeChoice, ModeQuery, route
+from refunddesk.web.calls.paging import Page, PageQuery, cut, position
 
 
 class JournalLine(BaseModel):

@@ -18,8 +18,8 @@ from refunddesk.finance import differences, resolve_breaks
 from refunddesk.finance.permissions import require_keeper
 from refunddesk.web.api.access import actor_of, reader
 from refunddesk.web.api.bodies import answer, body_of
-from refunddesk.web.api.paging import Page, PageQuery, cut, page_of, position
 from refunddesk.web.api.schema import route
+from refunddesk.web.calls.paging import Page, PageQuery, cut, page_of, position
 
 
 class Break(BaseModel):

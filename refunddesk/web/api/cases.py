@@ -13,13 +13,13 @@ from core.documents import Name
 from core.errors import Forbidden
 from core.snapshots import snapshot
 from refunddesk.presentation import case_schemas
-from refunddesk.web.api import operations
 from refunddesk.web.api.access import caller_at_case, caller_of
-from refunddesk.web.api.admission import note
 from refunddesk.web.api.bodies import answer, body_of
-from refunddesk.web.api.operations import KEY_HEADER, MAX_KEY_LENGTH
-from refunddesk.web.api.paging import Page, PageQuery, page_of
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
+from refunddesk.web.calls import operations
+from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.operations import KEY_HEADER, MAX_KEY_LENGTH
+from refunddesk.web.calls.paging import Page, PageQuery, page_of
 from refunds.models import CaseState, Leg, Verdict
 from refunds.queries import orders_matching, payments_named
 from workflows.intake.request_document import RequestDocument

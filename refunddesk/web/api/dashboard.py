@@ -10,8 +10,7 @@ from rest_framework.views import APIView
 from refunddesk.reporting import activity_report, dashboard
 from refunddesk.web.api.access import actor_of
 from refunddesk.web.api.bodies import answer
-from refunddesk.web.api.modes import ModeQuery
-from refunddesk.web.api.schema import route
+from refunddesk.web.api.schema import ModeQuery, route
 
 Day = Annotated[str, Field(max_length=10, json_schema_extra={"format": "date"})]
 

@@ -27,9 +27,8 @@ from refunddesk.compliance.exports import KINDS, export
 from refunddesk.compliance.personal_data import export_customer
 from refunddesk.web.api.access import actor_of
 from refunddesk.web.api.bodies import answer, body_of
-from refunddesk.web.api.errors import Error
-from refunddesk.web.api.modes import MODE_HELP, ModeQuery
-from refunddesk.web.api.schema import route
+from refunddesk.web.api.schema import MODE_HELP, ModeQuery, route
+from refunddesk.web.calls.errors import Error
 from refunddesk.web.common.downloads import send
 
 Day = Annotated[date, Field(strict=False)]

@@ -11,8 +11,8 @@ from rest_framework.views import APIView
 
 from core.documents import Name, Word
 from refunddesk.web.api.access import caller_of
-from refunddesk.web.api.paging import Page, PageQuery, page_of
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
+from refunddesk.web.calls.paging import Page, PageQuery, page_of
 from workflows import models
 from workflows.follow_ups import still_open
 

@@ -12,9 +12,9 @@ from refunddesk.notifications import models
 from refunddesk.notifications.queue_email import MessageDocument, request_message
 from refunddesk.web.api.access import caller_at_case
 from refunddesk.web.api.bodies import answer
-from refunddesk.web.api.operations import find_case
-from refunddesk.web.api.paging import Page
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
+from refunddesk.web.calls.operations import find_case
+from refunddesk.web.calls.paging import Page
 from refunds.models import CaseState
 
 

@@ -1,20 +1,26 @@
 """Posting orders, and finding them and payments that have no order."""
 
+from django.shortcuts import get_object_or_404
+from pydantic import BaseModel
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from approvals.models import Permit
+from approvals.models import Client, Permit
 from core.models import Role
-from refunddesk.web.api import operations
-from refunddesk.web.api.access import actor_of, caller_of, require_permit
+from refunddesk.returns.receipts import ReturnDocument, record_return
+from refunddesk.web.api.access import actor_of, caller_at_case, caller_of, require_permit
 from refunddesk.web.api.bodies import answer, body_of
-from refunddesk.web.api.callers import Caller
-from refunddesk.web.api.purchases import Purchase, PurchasePage, PurchaseQuery, with_payments
+from refunddesk.web.api.cases import idempotency_key, key_header
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
-from refunds.models import Order
+from refunddesk.web.calls import operations
+from refunddesk.web.calls.callers import Caller
+from refunddesk.web.calls.operations import KEY_HEADER
+from refunddesk.web.calls.purchases import Purchase, PurchasePage, PurchaseQuery, with_payments
+from refunds.models import Case, Order
 from workflows.intake.order_document import OrderDocument
 from workflows.intake.orders import save_order
+from workflows.submit.fulfilments import FulfilmentDocument, record_fulfilment, require_fulfiller
 
 
 class Orders(APIView):
@@ -38,3 +44,61 @@ class Orders(APIView):
         row = with_payments(Order.all_merchants.filter(pk=order.pk)).get()
         saved = Purchase.of(row, Caller(actor).permits)
         return answer(saved, 201 if new else 200)
+
+
+class Receipt(BaseModel):
+    """`cases` are those that the goods count for. With none, they count for a later request."""
+
+    order: str
+    status: str
+    cases: list[str]
+
+
+class Returns(APIView):
+    @route(
+        "record_return",
+        body=ReturnDocument,
+        headers=[key_header(required=False)],
+        responses={201: Receipt, 200: Receipt},
+    )
+    def post(self, request: Request) -> Response:
+        """Needs `returns:write`. A repeat records nothing, and answers 200."""
+        actor = actor_of(request)
+        require_permit(actor, Permit.RETURNS_WRITE, or_roles=(Role.SUPPORT, Role.REVIEWER))
+        document = ReturnDocument.read(body_of(request))
+        key = idempotency_key(request) if KEY_HEADER in request.headers else None
+        recorded = record_return(document, key=key, by=actor)
+        receipt = Receipt(order=document.order, status=document.status, cases=recorded.cases)
+        return answer(receipt, 201 if recorded.new else 200)
+
+
+class Fulfilment(BaseModel):
+    """`state` is the case's, and `amount` includes any bonus."""
+
+    case: str
+    state: str
+    status: str
+    amount: str
+    currency: str
+
+
+class Fulfilments(APIView):
+    @route(
+        "record_fulfilment", body=FulfilmentDocument, responses={201: Fulfilment, 200: Fulfilment}
+    )
+    def post(self, request: Request, id: str) -> Response:
+        """Say that the shop granted a case's store credit, or could not. Needs `orders:write`."""
+        by_key = isinstance(request.auth, Client)
+        actor = actor_of(request) if by_key else caller_at_case(request, id).actor
+        require_fulfiller(actor)  # before a 404 says whether the case exists
+        case = get_object_or_404(Case.of(actor.merchant), pk=id)
+        document = FulfilmentDocument.read(body_of(request))
+        done = record_fulfilment(case, document, by=actor)
+        shown = Fulfilment(
+            case=case.pk,
+            state=done.case.state,
+            status=document.status,
+            amount=done.amount.amount,
+            currency=done.amount.currency,
+        )
+        return answer(shown, 201 if done.new else 200)

@@ -13,8 +13,8 @@ from core.documents import Name
 from core.money import format_amount
 from core.snapshots import snapshot
 from refunddesk.web.api.access import caller_of
-from refunddesk.web.api.paging import Page, PageQuery, page_of
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
+from refunddesk.web.calls.paging import Page, PageQuery, page_of
 from refunds import models
 from refunds.queries import going_by
 from workflows.confirm.payment_reads import look_up

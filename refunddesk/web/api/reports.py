@@ -24,9 +24,9 @@ from refunddesk.finance.import_reports import Reading, withdraw_report
 from refunddesk.finance.permissions import connection_named, require_importer, require_keeper
 from refunddesk.web.api.access import actor_of, reader
 from refunddesk.web.api.bodies import UnreadParser, answer, body_of
-from refunddesk.web.api.errors import Error
-from refunddesk.web.api.paging import Page, PageQuery, page_of
 from refunddesk.web.api.schema import route
+from refunddesk.web.calls.errors import Error
+from refunddesk.web.calls.paging import Page, PageQuery, page_of
 from refunds.queries import paying_connections
 
 
@@ -74,7 +74,7 @@ class ReportUpload(BaseModel):
         )
 
 
-class Sending(Reading):
+class ImportQuery(Reading):
     connection: Word
     name: Name = "Sent by API"
 
@@ -97,12 +97,12 @@ class Reports(APIView):
     @extend_schema(request={"application/octet-stream": OpenApiTypes.BINARY})
     @route(
         "import_report",
-        query=Sending,
+        query=ImportQuery,
         responses={201: SettlementReport, 200: SettlementReport, 202: ReportUpload},
     )
     def post(self, request: Request) -> Response:
         """The body is the file. Needs `books:write`. 200 for a repeat; 202 if it is large."""
-        actor, said = _importer(request), Sending.read(request.query_params.dict())
+        actor, said = _importer(request), ImportQuery.read(request.query_params.dict())
         connection = connection_named(actor.merchant, said.connection)
         if request.stream is None or request.content_type.startswith("multipart/"):
             raise Invalid("Send the file itself as the body.")

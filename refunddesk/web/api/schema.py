@@ -1,13 +1,15 @@
 """Describing routes for OpenAPI from the same models that check and shape their data."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from refunddesk.web.api.admission import TOKEN_HEADER
-from refunddesk.web.api.errors import Error
+from core.documents import Document
+from core.modes import Mode
+from refunddesk.web.calls.admission import TOKEN_HEADER
+from refunddesk.web.calls.errors import Error
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -17,6 +19,12 @@ CUSTOMER_TOKEN = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="Confines the call to one customer, and makes them the claimant.",
 )
+MODE_HELP = "Live money, test money or both. By default both while every gateway is a test."
+ModeChoice = Annotated[Mode | None, Field(strict=False, description=MODE_HELP)]
+
+
+class ModeQuery(Document):
+    mode: ModeChoice = None
 
 
 def route(

@@ -5,10 +5,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from refunddesk.clients import one_time_codes
-from refunddesk.web.api import operations
 from refunddesk.web.api.access import actor_of, caller_of
 from refunddesk.web.api.bodies import answer, body_of
 from refunddesk.web.api.schema import route
+from refunddesk.web.calls import operations
 from workflows.intake import customer_tokens
 
 

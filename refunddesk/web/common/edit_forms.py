@@ -27,7 +27,7 @@ class EditForm(forms.Form):
     """Refuse once if the stored values have changed, and show them merged with what was typed.
 
     Give it the stored values as `initial` even when it is bound. `watched` names other facts on
-    which the person decides, by label. `desk/parts/form_errors.html` renders the hidden field.
+    which the person decides, by label. `common/form_errors.html` renders the hidden field.
     """
 
     def __init__(self, *args: Any, watched: Mapping[str, str] | None = None, **kwargs: Any) -> None:

@@ -10,8 +10,11 @@ from django.http import HttpRequest, QueryDict
 
 from core.errors import Conflict, Invalid, Unavailable
 from core.money import Money, parse_amount
+from policies.document import Policy
+from refunddesk.web.common import words
 
 MAX_NOTE = 2000
+_REASONS_WITHOUT_POLICY = ("changed_mind", "defective", "never_received", "goodwill")
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -28,7 +31,7 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
 
 
 @contextmanager
-def refusal_on(form: forms.Form) -> Iterator[None]:
+def refusal_in_form(form: forms.Form) -> Iterator[None]:
     """What a workflow turns down is shown in the form, which keeps what was typed."""
     try:
         yield
@@ -91,3 +94,10 @@ class AmountsField(forms.CharField):
             except Invalid as error:
                 raise forms.ValidationError(f"{text[:40]}: {error.message}") from None
         return amounts
+
+
+def reason_field(policy: Policy | None) -> forms.ChoiceField:
+    reasons = dict.fromkeys([*(policy.reasons if policy else _REASONS_WITHOUT_POLICY), "other"])
+    return forms.ChoiceField(
+        choices=[("", "Choose a reason"), *((code, words.label(code)) for code in reasons)]
+    )

@@ -125,7 +125,7 @@ def show(
         return render(request, template, {**context, "frame": frame}, status=status)
 
 
-def lacking(person: Actor, *roles: str) -> str:
+def missing_role(person: Actor, *roles: str) -> str:
     """Why they are shown no button, or ""."""
     if roles_of(person).isdisjoint(roles):
         return f"This needs the role {' or '.join(dict.fromkeys(roles))}."
@@ -133,7 +133,7 @@ def lacking(person: Actor, *roles: str) -> str:
 
 
 @contextmanager
-def reporting(request: HttpRequest) -> Iterator[None]:
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     """What a workflow turns down becomes a message on the next page."""
     try:
         yield

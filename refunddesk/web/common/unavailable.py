@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from core.errors import Problem, Unavailable
-from refunddesk.web.api.errors import Error
+from refunddesk.web.calls.errors import Error
 
 logger = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from refunddesk.finance.uploads import MAX_MEGABYTES
-from refunddesk.web.api.admission import presented_key
+from refunddesk.web.calls.admission import presented_key
 
 V = TypeVar("V", bound=Callable[..., Any])
 

@@ -103,7 +103,7 @@ def customer_of(holder: Order | Payment | None) -> str:
     return (holder and (holder.email or holder.customer)) or "Unknown customer"
 
 
-def is_staff_errand(case: Case) -> bool:
+def is_staff_request_without_claimant(case: Case) -> bool:
     """A person here asked for it in nobody's name, so there is no claimant to doubt."""
     checks = case.assessment.checks if case.assessment else []
     unclaimed = any(check.detail == NO_CLAIMANT for check in checks)
@@ -115,7 +115,7 @@ def causes(case: Case) -> list[str]:
     checks = case.assessment.checks if case.assessment else []
     refusals = [check for check in checks if check.effect == "refuse"]
     holds = [check for check in checks if not check.passed and check.detail != NOT_CHECKED]
-    if is_staff_errand(case):
+    if is_staff_request_without_claimant(case):
         holds = [check for check in holds if check.name != "identity"]
     first = "client_authority" if case.requester.kind == Actor.Kind.PERSON else ""
     waits = case.state == CaseState.WAITING  # else what must be decided matters more
@@ -124,7 +124,7 @@ def causes(case: Case) -> list[str]:
     return list(dict.fromkeys(said))
 
 
-def working(proposal: Proposal | None) -> list[tuple[str, Money]]:
+def breakdown(proposal: Proposal | None) -> list[tuple[str, Money]]:
     if proposal is None:
         return []
     return [(step.label, Money(step.amount_minor, proposal.currency)) for step in proposal.steps]
@@ -161,12 +161,12 @@ def destination(leg: Leg, *, alone: bool) -> str:
     return where if alone else f"{noun} of {leg.amount} {where}"
 
 
-def errand_state(errand: IntegrationTask) -> Badge:
-    match errand.status:
+def task_state(task: IntegrationTask) -> Badge:
+    match task.status:
         case IntegrationTask.Status.DONE:
             return Badge("Done", "good")
         case IntegrationTask.Status.SKIPPED:
             return Badge("Not needed", "plain")
         case IntegrationTask.Status.OWNED:
             return Badge("Needs a person", "bad")
-    return Badge("Retrying", "warn") if errand.failures else Badge("Under way", "busy")
+    return Badge("Retrying", "warn") if task.failures else Badge("Under way", "busy")

@@ -17,8 +17,8 @@ from core.roles import require_role
 from refunddesk.staff import cover as arranging
 from refunddesk.staff.reminders import choose_mail
 from refunddesk.web.common.edit_forms import EditForm
-from refunddesk.web.common.forms import day_field, posted, refusal_on
-from refunddesk.web.common.pages import find, page, person_of, reporting, show
+from refunddesk.web.common.forms import day_field, posted, refusal_in_form
+from refunddesk.web.common.pages import find, page, person_of, refusal_as_message, show
 
 
 class CoverForm(forms.Form):
@@ -54,7 +54,7 @@ def cover(request: HttpRequest) -> HttpResponse:
         require_role(person, *DECIDERS)
     form = CoverForm(posted(request), person, staff)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             arranging.arrange(**form.answers(), by=person)
             messages.success(request, "The cover is arranged.")
             return _back(person)
@@ -80,7 +80,7 @@ def end(request: HttpRequest, id: int) -> HttpResponse:
 @page("POST")
 def set_mail(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
-    with reporting(request):
+    with refusal_as_message(request):
         form = _mail_form(request.POST, person)
         if form.is_stale:
             raise Conflict("You changed this in another window, so it is left as it is.")

@@ -23,16 +23,16 @@ from refunddesk.web.common.pages import (
     BOOK_READERS,
     TREASURERS,
     find,
-    lacking,
+    missing_role,
     page,
     person_of,
-    reporting,
+    refusal_as_message,
     show,
 )
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.common.rows import Deadline
 from refunddesk.web.desk.parts import balances
-from refunddesk.web.desk.parts.timeline import Moment
+from refunddesk.web.desk.parts.timeline import TimelineEntry
 from refunds.models import Dispute
 from workflows.connections import Disconnected, gateway_of
 from workflows.follow_ups import still_open
@@ -78,7 +78,7 @@ def disputes(request: HttpRequest) -> HttpResponse:
     context = {
         "page": Slice(rows.order_by("-pk"), request.GET.get("page", "")),
         "form": form,
-        "lacking": lacking(person, Role.ADMIN),
+        "missing_role": missing_role(person, Role.ADMIN),
     }
     return show(request, person, "desk/disputes.html", context, status=400 if form.errors else 200)
 
@@ -91,11 +91,11 @@ def dispute(request: HttpRequest, id: int) -> HttpResponse:
     if request.method == "POST":
         require_role(person, *TREASURERS)
         if form.is_valid():
-            with reporting(request):
+            with refusal_as_message(request):
                 _act(request, dispute, person, form.cleaned_data["statement"])
                 return redirect("dispute", dispute.pk)
     payment = dispute.payment
-    scope = balances.read_scope(None, payment.pk)
+    refund_context = balances.read_context(None, payment.pk)
     context = {
         "dispute": dispute,
         "defence": defence,
@@ -109,11 +109,11 @@ def dispute(request: HttpRequest, id: int) -> HttpResponse:
         "due": dispute.due_at and Deadline(dispute.due_at),
         "by_api": terms_of(payment) is not None,
         "gateway_url": _gateway_url(dispute),
-        "payments": balances.sums_of(scope),
-        "cases": balances.cases_in(scope),
+        "payments": balances.sums_of(refund_context),
+        "cases": balances.cases_in(refund_context),
         "life": _life(dispute),
         "form": form,
-        "lacking": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *TREASURERS),
     }
     return show(request, person, "desk/dispute.html", context, status=400 if form.is_bound else 200)
 
@@ -140,12 +140,12 @@ def _gateway_url(dispute: Dispute) -> str:
         return ""
 
 
-def _life(dispute: Dispute) -> list[Moment]:
+def _life(dispute: Dispute) -> list[TimelineEntry]:
     events = AuditEvent.of(dispute.merchant).filter(
         subject=dispute.payment.audit_subject, kind__in=_EVENTS, data__reference=dispute.reference
     )
     return [
-        Moment(e.at, e.actor.name if e.actor else "", _EVENTS[e.kind].format_map(e.data))
+        TimelineEntry(e.at, e.actor.name if e.actor else "", _EVENTS[e.kind].format_map(e.data))
         for e in events.select_related("actor").order_by("sequence")
     ]
 

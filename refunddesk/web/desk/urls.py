@@ -8,7 +8,7 @@ from refunddesk.web.desk.parts import lapses
 from refunddesk.web.desk.purchases import views as purchase_views
 from refunddesk.web.desk.queue import search
 from refunddesk.web.desk.queue import views as queue_views
-from refunddesk.web.desk.review import attachments, integration_tasks, presence
+from refunddesk.web.desk.review import attachments, notifications, presence
 from refunddesk.web.desk.review import views as review_views
 
 urlpatterns = [
@@ -27,7 +27,8 @@ urlpatterns = [
     path("refunds/<slug:id>/notes/", attachments.add_note, name="notes"),
     path("refunds/<slug:id>/evidence/", attachments.add_evidence, name="add_evidence"),
     path("refunds/<slug:id>/<slug:action>/", review_views.act, name="case_action"),
-    path("errands/<slug:id>/retry/", integration_tasks.retry, name="retry_errand"),
+    path("refunds/<slug:id>/messages/send/", notifications.tell_customer, name="tell_customer"),
+    path("errands/<slug:id>/retry/", notifications.retry_task, name="retry_task"),
     path("evidence/<int:id>/", attachments.evidence, name="evidence"),
     path("orders/<int:id>/", purchase_views.order, name="order"),
     path("payments/<int:id>/", purchase_views.payment, name="payment"),

@@ -18,8 +18,8 @@ from ledger.reconciliation import chargebacks
 from refunddesk.finance import differences, resolve_breaks
 from refunddesk.finance.permissions import require_keeper
 from refunddesk.web.common import words
-from refunddesk.web.common.forms import cleaned, note_field, posted, refusal_on
-from refunddesk.web.common.pages import TREASURERS, lacking, page, reporting, show
+from refunddesk.web.common.forms import cleaned, note_field, posted, refusal_in_form
+from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
 from refunddesk.web.common.paging import PAGE_SIZE, Slice
 from refunddesk.web.common.rows import Deadline
 from refunddesk.web.finance.access import find_for_reader, reader
@@ -65,7 +65,7 @@ def breaks(request: HttpRequest) -> HttpResponse:
         "tabs": [(slug, title, counts.get(slug)) for slug, title in TABS.items()],
         "connections": names,
         "connection": name,
-        "lacking": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *TREASURERS),
         **lister(request, person, name),
     }
     return show(request, person, "finance/breaks.html", context)
@@ -116,7 +116,7 @@ def confirm_ticked(request: HttpRequest) -> HttpResponse:
     ticks = (tick.partition(":") for tick in request.POST.getlist("match")[:PAGE_SIZE])
     chosen = {int(pk): ref for pk, _, ref in ticks if pk.isdecimal() and len(pk) < 18}
     on = Break.of(person.merchant).filter(pk__in=chosen).values_list("pk", "connection")
-    with reporting(request):
+    with refusal_as_message(request):
         if not on:
             raise Invalid("Tick the matches that are right.")
         for connection in Connection.of(person.merchant).filter(pk__in={c for _, c in on}):
@@ -139,7 +139,7 @@ def one_break(request: HttpRequest, id: int) -> HttpResponse:
     found, person = find_for_reader(request, Break, id)
     form = ResolveForm(posted(request))
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             note, write_off = form.cleaned_data["note"], "write_off" in request.POST
             resolve_breaks.resolve_break(found, note=note, write_off=write_off, by=person)
             messages.success(request, "Written off." if write_off else "Accepted.")
@@ -159,7 +159,7 @@ def one_break(request: HttpRequest, id: int) -> HttpResponse:
         "owners": Actor.of(person.merchant).filter(user__in=keepers).order_by("name"),
         "form": form,
         "match_form": MatchForm(),
-        "lacking": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *TREASURERS),
     }
     return show(request, person, "finance/break.html", context, status=400 if form.errors else 200)
 
@@ -170,7 +170,7 @@ def assign(request: HttpRequest, id: int) -> HttpResponse:
     people = Actor.of(person.merchant).filter(kind=Actor.Kind.PERSON)
     form = forms.Form(request.POST)
     form.fields["owner"] = forms.ModelChoiceField(people, required=False, label="Owner")
-    with reporting(request):
+    with refusal_as_message(request):
         resolve_breaks.assign_break(found, cleaned(form)["owner"], by=person)
         messages.success(request, f"It is now with {found.owner_name}.")
     return redirect("break", found.pk)
@@ -179,7 +179,7 @@ def assign(request: HttpRequest, id: int) -> HttpResponse:
 @page("POST")
 def confirm(request: HttpRequest, id: int) -> HttpResponse:
     found, person = find_for_reader(request, Break, id)
-    with reporting(request):
+    with refusal_as_message(request):
         reference = cleaned(MatchForm(request.POST))["reference"]
         resolve_breaks.confirm_matches(found.connection, {found.pk: reference}, by=person)
         messages.success(request, f"Matched to {reference}.")

@@ -15,8 +15,8 @@ from ledger.models import Account, Entry
 from refunddesk.finance.month_close import MAX_CODE, mode_in, set_codes
 from refunddesk.finance.permissions import require_keeper
 from refunddesk.web.common.edit_forms import EditForm
-from refunddesk.web.common.forms import refusal_on
-from refunddesk.web.common.pages import TREASURERS, lacking, page, show
+from refunddesk.web.common.forms import refusal_in_form
+from refunddesk.web.common.pages import TREASURERS, missing_role, page, show
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.finance.access import reader
 from refunddesk.web.finance.modes import asked_mode, mode_context
@@ -92,18 +92,18 @@ def _narrower(merchant: Merchant) -> list[Key]:
 @page("GET", "POST")
 def accounts(request: HttpRequest) -> HttpResponse:
     person, posted = reader(request), request.method == "POST"
-    why_not = lacking(person, *TREASURERS)
+    why_not = missing_role(person, *TREASURERS)
     if posted:
         require_keeper(person)
     form = CodesForm(
         request.POST if posted else None, merchant=person.merchant, disabled=bool(why_not)
     )
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             set_codes(form.codes(), by=person)
             messages.success(request, "Saved. Locked months keep the codes that they had.")
             return redirect("account_codes")
-    context = {"form": form, "lacking": why_not}
+    context = {"form": form, "missing_role": why_not}
     return show(
         request, person, "finance/accounts.html", context, status=400 if form.errors else 200
     )

@@ -14,8 +14,8 @@ from core.models import Actor, Connection
 from refunddesk.finance import mappings
 from refunddesk.finance.permissions import require_keeper
 from refunddesk.web.common.edit_forms import SHOWN, EditForm
-from refunddesk.web.common.forms import posted, refusal_on
-from refunddesk.web.common.pages import TREASURERS, lacking, page, show
+from refunddesk.web.common.forms import posted, refusal_in_form
+from refunddesk.web.common.pages import TREASURERS, missing_role, page, show
 from refunddesk.web.finance.access import find_for_reader
 from refunddesk.web.finance.reports import ImportForm
 
@@ -103,7 +103,7 @@ def mapping(request: HttpRequest, id: int, name: str = "") -> HttpResponse:
         "columns": form.part("columns"),
         "kinds": form.part("kinds"),
         "others": [form[field] for field in _OTHERS],
-        "lacking": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *TREASURERS),
     }
     return show(
         request, person, "finance/mapping.html", context, status=400 if form.errors else 200
@@ -112,7 +112,7 @@ def mapping(request: HttpRequest, id: int, name: str = "") -> HttpResponse:
 
 def _save(form: MappingForm, connection: Connection, *, taken: set[str], by: Actor) -> bool:
     name = form.cleaned_data["name"]
-    with refusal_on(form):
+    with refusal_in_form(form):
         if name in taken:
             raise Invalid("Another mapping has this name.", field="name")
         mappings.save_mapping(connection, name, form.mapping(), by=by)

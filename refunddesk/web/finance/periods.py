@@ -14,7 +14,7 @@ from ledger.queries import Total
 from ledger.roll_forward import RollForward
 from refunddesk.finance.month_close import closing_of, lock_month
 from refunddesk.finance.permissions import require_keeper
-from refunddesk.web.common.pages import TREASURERS, lacking, page, reporting, show
+from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
 from refunddesk.web.finance.access import reader
 from refunddesk.web.finance.modes import asked_mode, mode_context
 
@@ -35,7 +35,7 @@ def month(request: HttpRequest, month: str) -> HttpResponse:
         raise Http404 from None
     if request.method == "POST":
         require_keeper(person)
-        with reporting(request):
+        with refusal_as_message(request):
             if request.POST.get("sure") != person.merchant.slug:
                 raise Conflict("Nothing was locked. Tick the box to confirm it.")
             lock_month(first_day, by=person)
@@ -57,7 +57,7 @@ def month(request: HttpRequest, month: str) -> HttpResponse:
         "refunds": [_figures(line) for line in closing.refunds],
         "disputes": [_figures(line) for line in closing.disputes],
         "books": _books(closing.totals),
-        "lacking": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *TREASURERS),
     }
     return show(request, person, "finance/period.html", context)
 

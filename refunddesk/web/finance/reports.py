@@ -17,7 +17,7 @@ from ledger.models import Break, ColumnMapping, Report, SettlementRow, Upload
 from refunddesk.finance import pull_reports, uploads
 from refunddesk.finance.import_reports import Reading, withdraw_report
 from refunddesk.finance.permissions import connection_named, require_keeper
-from refunddesk.web.common.pages import TREASURERS, lacking, page, reporting, show
+from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.common.uploads import takes_megabytes
 from refunddesk.web.finance.access import find_for_reader, reader
@@ -106,7 +106,7 @@ def reconciliation(request: HttpRequest) -> HttpResponse:
     reports = Report.of(person.merchant).select_related("connection").order_by("-pk")
     context = {
         "form": form,
-        "lacking": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *TREASURERS),
         "standings": [_standing(connection) for connection in connections],
         "uploads": [(upload, in_page_words(upload.error)) for upload in sent],
         "importing": any(upload.finished_at is None for upload in sent),
@@ -145,7 +145,7 @@ def _standing(connection: Connection) -> dict[str, object]:
 @page("POST")
 def pull(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = find_for_reader(request, Connection, id)
-    with reporting(request):
+    with refusal_as_message(request):
         pull_reports.ask_for_pull(connection, by=person)
         messages.success(request, f"Pulling from {connection.name}. Its report will appear below.")
     return redirect("reconciliation")
@@ -162,7 +162,7 @@ def report(request: HttpRequest, id: int) -> HttpResponse:
     )
     context = {
         "report": found,
-        "lacking": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *TREASURERS),
         "breaks": Break.open_on(found.connection).count(),
         "kinds": [
             (
@@ -180,7 +180,7 @@ def report(request: HttpRequest, id: int) -> HttpResponse:
 def withdraw(request: HttpRequest, id: int) -> HttpResponse:
     found, person = find_for_reader(request, Report, id)
     require_keeper(person)
-    with reporting(request):
+    with refusal_as_message(request):
         if not request.POST.get("sure"):
             raise Invalid("Nothing was withdrawn. Tick the box to confirm it.")
         rows = withdraw_report(found, by=person)

@@ -43,4 +43,6 @@ def _excuse(request: HttpRequest, name: str, code: int) -> HttpResponse:
 def _page(context: dict[str, object], code: int) -> HttpResponse:
     """Rendered without the request, so that it touches no session and sets no cookie."""
     headers = {"X-Robots-Tag": "noindex, nofollow", "Referrer-Policy": "no-referrer"}
-    return HttpResponse(render_to_string("status.html", context), status=code, headers=headers)
+    return HttpResponse(
+        render_to_string("portal/status.html", context), status=code, headers=headers
+    )

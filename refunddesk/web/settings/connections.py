@@ -19,9 +19,9 @@ from refunddesk.admin import disconnect as admin_disconnect
 from refunddesk.admin.checklist import checklist
 from refunddesk.connection_setup.connect import connect
 from refunddesk.web.common.edit_forms import EditForm
-from refunddesk.web.common.forms import posted, refusal_on
-from refunddesk.web.common.pages import page, reporting
-from refunddesk.web.common.settings_access import record, settings_page, visitor
+from refunddesk.web.common.forms import posted, refusal_in_form
+from refunddesk.web.common.pages import page, refusal_as_message
+from refunddesk.web.settings.access import record, settings_page, visitor
 
 MAX_SETTING = 4000
 MAX_LONG_SETTING = 50_000
@@ -98,7 +98,7 @@ def add(request: HttpRequest, kind: str) -> HttpResponse:
         help_text="What orders and the webhook address call it. It cannot change later.",
     )
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             name = form.cleaned_data["name"]
             made = connect(kind, form.typed(), name=name, by=person, replace=False)
             mode = "live" if made.live else "test"
@@ -116,7 +116,7 @@ def change(request: HttpRequest, id: int) -> HttpResponse:
     shown = {setting.name: value for setting, value in standing.shown}
     form = ChangeSettingsForm(posted(request), connection.kind, shown=shown)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             connection_setup.change(connection, form.typed(), forget=form.forgotten(), by=person)
             messages.success(request, f"The key works, and {connection.name} is saved.")
             connection.refresh_from_db()
@@ -128,7 +128,7 @@ def change(request: HttpRequest, id: int) -> HttpResponse:
 @page("POST")
 def test(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
-    with reporting(request):
+    with refusal_as_message(request):
         connection_setup.try_key(connection, by=person)
         messages.success(request, f"The key of {connection.name} works.")
         _warn(request, connection)
@@ -138,7 +138,7 @@ def test(request: HttpRequest, id: int) -> HttpResponse:
 @page("POST")
 def register_webhook(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
-    with reporting(request):
+    with refusal_as_message(request):
         address = connection_setup.register_webhook(connection, by=person)
         messages.success(request, f"{connection.name} now sends its webhooks to {address}")
     return redirect("connections")
@@ -156,7 +156,7 @@ def disconnect(request: HttpRequest, id: int) -> HttpResponse:
     left_open = admin_disconnect.left_open(connection)
     seen = digest([left_open, connection.rotated_at.isoformat()])
     if request.POST.get("seen") == seen:
-        with reporting(request):
+        with refusal_as_message(request):
             admin_disconnect.disconnect(connection, by=person)
             messages.success(request, f"{connection.name} is disconnected. Its records stay.")
         return redirect(back)

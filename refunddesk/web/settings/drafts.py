@@ -21,9 +21,9 @@ from policies.wording import counted
 from refunddesk.admin import policy_drafts
 from refunddesk.admin.backtest_jobs import report_of
 from refunddesk.admin.models import PolicyDraft
-from refunddesk.web.common.forms import cleaned, refusal_on
-from refunddesk.web.common.pages import page, reporting
-from refunddesk.web.common.settings_access import record, settings_page, visitor
+from refunddesk.web.common.forms import cleaned, refusal_in_form
+from refunddesk.web.common.pages import page, refusal_as_message
+from refunddesk.web.settings.access import record, settings_page, visitor
 from refunddesk.web.settings.policy import diff
 
 CHANGES_SHOWN = 20
@@ -60,7 +60,7 @@ class PublishForm(forms.Form):
 @page("POST")
 def start(request: HttpRequest) -> HttpResponse:
     person, starter = visitor(request), request.POST.get("starter", "")
-    with reporting(request):
+    with refusal_as_message(request):
         if starter in STARTERS:
             source = STARTERS[starter].read_text(encoding="utf-8")
         elif starter == "first":
@@ -74,7 +74,7 @@ def start(request: HttpRequest) -> HttpResponse:
 @page("POST")
 def revise(request: HttpRequest, id: int) -> HttpResponse:
     version, person = record(request, PolicyVersion, id)
-    with reporting(request):
+    with refusal_as_message(request):
         return redirect("draft", policy_drafts.start(version.source, by=person).pk)
     return redirect("policy")
 
@@ -96,7 +96,7 @@ def _save(request: HttpRequest, id: str) -> HttpResponse:
     """If the draft is gone or has moved on, what was typed becomes a draft of its own."""
     person, form = visitor(request), EditorForm(request.POST)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             try:
                 draft = policy_drafts.save(id, **form.cleaned_data, by=person)
             except Conflict as clash:
@@ -205,7 +205,7 @@ def backtest(request: HttpRequest, id: str) -> HttpResponse:
     """A GET is the part of the preview that htmx polls."""
     draft, person = record(request, PolicyDraft, id)
     if request.method == "POST":
-        with reporting(request):
+        with refusal_as_message(request):
             policy_drafts.start_backtest(draft, by=person)
         return redirect("draft_preview", id)
     stale = request.GET.get("digest") != draft.digest
@@ -216,7 +216,7 @@ def backtest(request: HttpRequest, id: str) -> HttpResponse:
 @page("POST")
 def publish(request: HttpRequest, id: str) -> HttpResponse:
     _, person = record(request, PolicyDraft, id)
-    with reporting(request):
+    with refusal_as_message(request):
         version = policy_drafts.publish(id, **cleaned(PublishForm(request.POST)), by=person)
         messages.success(request, f"Published {version.name}, version {version.version}.")
         return redirect("policy_version", version.pk)

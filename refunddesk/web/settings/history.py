@@ -12,7 +12,7 @@ from core.models import Actor, AuditEvent, Merchant
 from refunddesk.admin.history import TOPICS, changes
 from refunddesk.admin.models import Invitation
 from refunddesk.web.common.pages import page
-from refunddesk.web.common.settings_access import settings_page, visitor
+from refunddesk.web.settings.access import settings_page, visitor
 
 PAGE_SIZE = 50
 

@@ -24,9 +24,9 @@ from refunddesk.admin.merchant_settings import (
 from refunddesk.admin.merchants import zones
 from refunddesk.mail import smtp
 from refunddesk.web.common.edit_forms import EditForm
-from refunddesk.web.common.forms import posted, refusal_on
-from refunddesk.web.common.pages import page, reporting
-from refunddesk.web.common.settings_access import settings_page, visitor
+from refunddesk.web.common.forms import posted, refusal_in_form
+from refunddesk.web.common.pages import page, refusal_as_message
+from refunddesk.web.settings.access import settings_page, visitor
 from refunds.models import Payment
 
 PAYMENTS_OFFERED = 5
@@ -69,7 +69,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     merchant = person.merchant
     form = MerchantForm(posted(request), merchant)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             change_settings(**form.cleaned_data, by=person)
             messages.success(request, "The settings are saved.")
             return redirect("settings")
@@ -116,7 +116,7 @@ def halt(request: HttpRequest) -> HttpResponse:
 @page("POST")
 def resume(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
-    with reporting(request):
+    with refusal_as_message(request):
         if person.merchant.halted_at and _stop_switch(request.POST, person.merchant).is_stale:
             raise Conflict("Sending was halted again while your page was open, and stays halted.")
         switch_sending(on=True, by=person)
@@ -127,7 +127,7 @@ def resume(request: HttpRequest) -> HttpResponse:
 @page("POST")
 def test_mail(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
-    with reporting(request):
+    with refusal_as_message(request):
         mail.send_test(by=person)
         messages.success(request, f"The mail server took a message for {person.name}.")
     return redirect("settings")

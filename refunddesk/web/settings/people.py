@@ -12,9 +12,9 @@ from refunddesk.admin import invitations
 from refunddesk.admin.models import Invitation
 from refunddesk.admin.people import change_authority, members, remove
 from refunddesk.web.common.edit_forms import EditForm
-from refunddesk.web.common.forms import AmountsField, posted, refusal_on
-from refunddesk.web.common.pages import page, reporting
-from refunddesk.web.common.settings_access import record, settings_page, visitor
+from refunddesk.web.common.forms import AmountsField, posted, refusal_in_form
+from refunddesk.web.common.pages import page, refusal_as_message
+from refunddesk.web.settings.access import record, settings_page, visitor
 
 ROLES = {
     Role.SUPPORT: "looks customers up and requests refunds",
@@ -46,7 +46,7 @@ def people(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
     form = InvitationForm(posted(request), initial={"roles": [Role.REVIEWER]})
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             sent = invitations.invite(**form.cleaned_data, by=person)
             return settings_page(request, person, "people/invited", {"sent": sent})
     context = {
@@ -66,7 +66,7 @@ def member(request: HttpRequest, id: int) -> HttpResponse:
         raise Http404
     form = AuthorityForm(posted(request), initial={"roles": found.roles, "limits": found.limits})
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             change_authority(subject, **form.cleaned_data, by=person)
             messages.success(request, f"The roles and limits of {subject.name} are saved.")
             return _onwards(person)
@@ -77,7 +77,7 @@ def member(request: HttpRequest, id: int) -> HttpResponse:
 @page("POST")
 def remove_member(request: HttpRequest, id: int) -> HttpResponse:
     subject, person = record(request, Actor, id)
-    with reporting(request):
+    with refusal_as_message(request):
         remove(subject, by=person)
         messages.success(request, f"{subject.name} is removed.")
     return _onwards(person)
@@ -91,7 +91,7 @@ def _onwards(person: Actor) -> HttpResponse:
 @page("POST")
 def send_again(request: HttpRequest, id: str) -> HttpResponse:
     invitation, person = record(request, Invitation, id)
-    with reporting(request):
+    with refusal_as_message(request):
         sent = invitations.send_again(invitation, by=person)
         return settings_page(request, person, "people/invited", {"sent": sent})
     return redirect("people")
@@ -100,7 +100,7 @@ def send_again(request: HttpRequest, id: str) -> HttpResponse:
 @page("POST")
 def revoke(request: HttpRequest, id: str) -> HttpResponse:
     invitation, person = record(request, Invitation, id)
-    with reporting(request):
+    with refusal_as_message(request):
         invitations.revoke(invitation, by=person)
         messages.success(request, f"The invitation of {invitation.email} is revoked.")
     return redirect("people")

@@ -14,8 +14,8 @@ from policies.describing import STARTERS, describe_policy
 from policies.models import PolicyVersion
 from policies.reading import read_policy
 from refunddesk.admin import policy_drafts
-from refunddesk.web.common.pages import page, reporting
-from refunddesk.web.common.settings_access import record, settings_page, visitor
+from refunddesk.web.common.pages import page, refusal_as_message
+from refunddesk.web.settings.access import record, settings_page, visitor
 
 CONTEXT_LINES = 3
 
@@ -41,7 +41,7 @@ def diff(old: str, new: str) -> Iterator[DiffLine]:
             yield from (DiffLine(kind, n + 1, after[n]) for n in range(new_from, new_to))
 
 
-def with_standing(
+def with_status(
     versions: Sequence[PolicyVersion], today: date
 ) -> Iterator[tuple[PolicyVersion, str, str]]:
     """Each with a badge's tone and words. `versions` run by date, the latest first."""
@@ -68,7 +68,7 @@ def policies(request: HttpRequest) -> HttpResponse:
     ordered = list(versions.order_by("-effective_from", "-pk"))
     written = policy_drafts.unpublished(merchant).select_related("saved_by").defer("backtest")
     context = {
-        "versions": list(with_standing(ordered, merchant.day_of(timezone.now()))),
+        "versions": list(with_status(ordered, merchant.day_of(timezone.now()))),
         "drafts": [(draft, _name_in(draft.source)) for draft in written.order_by("-saved_at")],
         "starters": [
             (name, name.replace("_", " ").replace("eu ", "EU "), _summary(name))
@@ -106,7 +106,7 @@ def version(request: HttpRequest, id: int) -> HttpResponse:
 @page("POST")
 def publish_first(request: HttpRequest) -> HttpResponse:
     person, alone = visitor(request), request.POST.get("self_approval") == "true"
-    with reporting(request):
+    with refusal_as_message(request):
         made = policy_drafts.publish_first(self_approval=alone, by=person)
         messages.success(request, f"Published {made.name}, version {made.version}.")
     return redirect("settings")

@@ -8,9 +8,9 @@ from django.shortcuts import redirect
 from core.models import Connection
 from refunddesk.admin.rails import set_rail
 from refunddesk.web.common.edit_forms import EditForm
-from refunddesk.web.common.forms import note_field, posted, refusal_on
+from refunddesk.web.common.forms import note_field, posted, refusal_in_form
 from refunddesk.web.common.pages import page
-from refunddesk.web.common.settings_access import settings_page, visitor
+from refunddesk.web.settings.access import settings_page, visitor
 from workflows.payouts.rails import MAX_DAYS, Rail
 
 
@@ -32,7 +32,7 @@ def rails(request: HttpRequest) -> HttpResponse:
     watched = {} if name in known else {"Rails": ", ".join(known)}  # adding one twice replaces it
     form = RailForm(posted(request), initial=initial, watched=watched)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             set_rail(form.cleaned_data.pop("name"), form.cleaned_data, by=person)
             messages.success(request, "The rail is saved.")
             return redirect("rails")

@@ -7,15 +7,15 @@ from django.shortcuts import redirect
 from core.errors import Conflict, Invalid
 from core.models import Actor
 from refunddesk.restores import suspensions
-from refunddesk.web.common.pages import page, reporting
-from refunddesk.web.common.settings_access import settings_page, visitor
+from refunddesk.web.common.pages import page, refusal_as_message
+from refunddesk.web.settings.access import settings_page, visitor
 
 
 @page("GET", "POST")
 def restore(request: HttpRequest) -> HttpResponse:
     person = visitor(request)
     if request.method == "POST":
-        with reporting(request):
+        with refusal_as_message(request):
             _decide(request, person)
         return redirect("restore")
     context = {"suspended": suspensions.suspended(person.merchant), "seen": _seen(person)}

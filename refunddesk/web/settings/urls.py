@@ -1,17 +1,21 @@
-from django.urls import include, path
+from django.urls import path
 
 from refunddesk.web.settings import (
+    callbacks,
     connections,
     drafts,
     history,
+    messages,
     overview,
     people,
     policy,
     rails,
     restore,
 )
+from refunddesk.web.settings.clients import reports as client_reports
+from refunddesk.web.settings.clients import views as clients
 
-_settings = [
+urlpatterns = [
     path("", overview.overview, name="settings"),
     path("halt/", overview.halt, name="halt"),
     path("resume/", overview.resume, name="resume"),
@@ -40,7 +44,22 @@ _settings = [
     path("policy/drafts/<slug:id>/backtest/", drafts.backtest, name="draft_backtest"),
     path("policy/drafts/<slug:id>/publish/", drafts.publish, name="publish_draft"),
     path("policy/drafts/<slug:id>/discard/", drafts.discard, name="discard_draft"),
+    path("clients/", clients.clients, name="clients"),
+    path("clients/new/", clients.add, name="add_client"),
+    path("clients/<int:id>/", clients.client, name="client"),
+    path("clients/<int:id>/edit/", clients.change, name="edit_client"),
+    path("clients/<int:id>/certify/", clients.certify, name="certify_client"),
+    path("clients/<int:id>/revoke/", clients.revoke, name="revoke_client"),
+    path("clients/<int:id>/keys/", clients.rotate, name="rotate_key"),
+    path("clients/keys/<int:id>/end/", clients.end_key, name="end_key"),
+    path("pilot/", client_reports.pilot, name="pilot"),
+    path("access/", client_reports.access, name="access_review"),
+    path("callbacks/", callbacks.overview, name="callbacks"),
+    path("callbacks/prefixes/<int:id>/", callbacks.prefix, name="callback_prefix"),
+    path("callbacks/deliveries/<slug:id>/", callbacks.delivery, name="delivery"),
+    path("callbacks/<slug:id>/", callbacks.endpoint, name="endpoint"),
+    path("callbacks/<slug:id>/<slug:action>/", callbacks.act, name="endpoint_action"),
+    path("messages/", messages.overview, name="message_templates"),
+    path("messages/<slug:code>/<slug:state>/", messages.edit, name="message_template"),
     path("history/", history.history, name="settings_history"),
 ]
-
-urlpatterns = [path("settings/", include(_settings))]

@@ -37,7 +37,7 @@ function moveInList(key) {
 // The next case has its button where the last one's was, so a double click could land on it.
 function guardAgainstSecondClicks() {
   const SETTLE_MS = 700;
-  const button = one("#aftermath") && one("#decide button");
+  const button = one("#last-action") && one("#decide button");
   if (!button) return;
   button.setAttribute("aria-disabled", "true");
   setTimeout(() => button.removeAttribute("aria-disabled"), SETTLE_MS);

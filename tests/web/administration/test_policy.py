@@ -13,7 +13,7 @@ from policies.reading import read_policy
 from refunddesk.admin.backtest import backtest
 from refunddesk.admin.backtest_jobs import report_of
 from refunddesk.admin.models import PolicyDraft
-from refunddesk.web.settings.policy import with_standing
+from refunddesk.web.settings.policy import with_status
 from tests.shop import POLICY
 
 WITH_FEE = POLICY.replace("{window_days: 30}", "{window_days: 30, restocking_fee: 10%}")
@@ -154,5 +154,5 @@ def test_which_versions_are_in_force():
         SimpleNamespace(effective_from=date(year, 1, 1), account_type=kind, contract="")
         for year, kind in newest_first
     ]
-    said = [text for _, _, text in with_standing(versions, date(2026, 1, 1))]
+    said = [text for _, _, text in with_status(versions, date(2026, 1, 1))]
     assert said == ["Not yet", "In force", "Replaced", "In force", "For older purchases"]

@@ -13,7 +13,7 @@ from refunddesk.clients.models import Call
 from refunddesk.web.agents import schemas
 from refunddesk.web.agents.actions import CATALOGUE
 from refunddesk.web.agents.tools import TOOLS
-from refunddesk.web.api import operations
+from refunddesk.web.calls import operations
 from refunds.models import Case
 from tests.shop import body
 from tests.web.agents.reviewing import ask_customer

@@ -35,7 +35,7 @@ def test_the_screen_shows_all_that_the_decision_rests_on(shop, reviewer):
     for words in (
         "Requested 2 \N{MULTIPLICATION SIGN} Mug",
         "Why it is held The customer's bank has opened an inquiry",
-        "The working 2 x Mug 100.00 USD",
+        "The breakdown 2 x Mug 100.00 USD",
         "standard, version 1 Ask within 30 days",
         "Captured 500.00 USD Refunded -57.00 USD Remains 443.00 USD",
         "Bypassed approval",

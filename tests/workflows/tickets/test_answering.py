@@ -8,7 +8,7 @@ from django.utils import timezone
 from refunddesk.clients.grants import revoke
 from refunddesk.disputes.evidence import Evidence
 from refunddesk.notifications import queue_email
-from refunddesk.web.desk.parts.balances import read_scope
+from refunddesk.web.desk.parts.balances import read_context
 from refunds.models import Dispute
 from sandbox.easypost import EasyPostSandbox
 from tests.help_desk import CUSTOMER
@@ -196,7 +196,7 @@ def test_a_dispute_s_evidence_has_our_replies_and_no_notes(shop, desk, order):
     shop.deliver()
     shop.work()
     dispute = Dispute.of(shop.merchant).get()
-    evidence = Evidence(dispute, dispute.payment, read_scope(None, dispute.payment_id))
+    evidence = Evidence(dispute, dispute.payment, read_context(None, dispute.payment_id))
     text = str(evidence.sections(""))
     assert (PAID in text, "held for review" in text) == (True, False)
 

@@ -13,12 +13,12 @@ from core.errors import Invalid
 from core.snapshots import snapshot
 from refunddesk.presentation import case_schemas
 from refunddesk.web.agents import answers, tools
-from refunddesk.web.agents.a2a import wire
+from refunddesk.web.agents.a2a import protocol
 from refunddesk.web.agents.a2a.card import PROTOCOL_VERSION, SKILLS
-from refunddesk.web.agents.a2a.wire import Fault, Json, RpcError
-from refunddesk.web.api import operations
-from refunddesk.web.api.admission import note
-from refunddesk.web.api.callers import Caller
+from refunddesk.web.agents.a2a.protocol import Fault, Json, RpcError
+from refunddesk.web.calls import operations
+from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.callers import Caller
 from refunds.models import Case, CaseState, Note
 
 MAX_LISTED = 1000
@@ -42,7 +42,7 @@ def answer(request: HttpRequest, caller: Caller, body: Any) -> JsonResponse:
 
 def _dispatch(request: HttpRequest, caller: Caller, body: Any) -> Json:
     try:
-        call = wire.Call.read(body)
+        call = protocol.Call.read(body)
     except Invalid as error:
         raise RpcError(Fault.INVALID_REQUEST, str(error)) from None
     version = request.headers.get("A2A-Version") or PROTOCOL_VERSION
@@ -74,7 +74,7 @@ def _unsupported(method: str) -> RpcError:
 
 def _send(request: HttpRequest, caller: Caller, params: Json) -> Json:
     """Until a request is complete there is no case, so a message asks for what is missing."""
-    sending = wire.Sending.read(params)
+    sending = protocol.Sending.read(params)
     message = sending.message
     if sending.configuration.task_push_notification_config:
         raise _unsupported("PushNotification")
@@ -91,14 +91,14 @@ def _send(request: HttpRequest, caller: Caller, params: Json) -> Json:
         result.next_step += " Send the whole data part again."
     tools.log(request, result)
     if not isinstance(result, answers.Refund):
-        return {"message": wire.message_of(result, context=message.context_id)}
+        return {"message": protocol.message_of(result, context=message.context_id)}
     opened = Case.of(caller.actor.merchant).filter(pk=result.id)
     if not sending.configuration.return_immediately:
         _wait_while(opened.filter(state__in=(CaseState.APPROVED, CaseState.SUBMITTED)))
     return {"task": _task(request, caller, result.id)}
 
 
-def _asked(message: wire.Message) -> tuple[str, Json]:
+def _asked(message: protocol.Message) -> tuple[str, Json]:
     data = [part.data for part in message.parts if part.data is not None]
     if len(data) != 1:
         example = SKILLS["request_refund"]
@@ -114,7 +114,7 @@ def _asked(message: wire.Message) -> tuple[str, Json]:
         if texts and isinstance(summary, str):
             arguments["agent_summary"] = "\n".join([summary, *texts]).strip()
         if message.context_id and isinstance(metadata, dict):
-            arguments["metadata"] = metadata | {wire.CONTEXT: message.context_id}
+            arguments["metadata"] = metadata | {protocol.CONTEXT: message.context_id}
     return skill, arguments
 
 
@@ -130,7 +130,7 @@ def _wait_while(sending: QuerySet[Case]) -> None:
         _WAITING_ROOM.release()
 
 
-def _reply(request: HttpRequest, caller: Caller, id: str, message: wire.Message) -> Json:
+def _reply(request: HttpRequest, caller: Caller, id: str, message: protocol.Message) -> Json:
     """A task takes only the answer to a reviewer's question. Sending it again does nothing."""
     case = operations.find_case(caller, id)
     text = "\n".join(part.text for part in message.parts if part.text).strip()
@@ -152,29 +152,31 @@ def _task(request: HttpRequest, caller: Caller, id: str) -> Json:
     with snapshot():
         case = case_schemas.Case.loaded(Case.of(caller.actor.merchant)).get(pk=id)
         note(request, code=case.code, case=case.pk)
-        return wire.task_of(case, caller)
+        return protocol.task_of(case, caller)
 
 
 def _get(request: HttpRequest, caller: Caller, params: Json) -> Json:
-    return _task(request, caller, operations.find_case(caller, wire.Naming.read(params).id).pk)
+    return _task(request, caller, operations.find_case(caller, protocol.Naming.read(params).id).pk)
 
 
 def _cancel(request: HttpRequest, caller: Caller, params: Json) -> Json:
-    case = operations.withdraw_refund(caller, wire.Naming.read(params).id)
+    case = operations.withdraw_refund(caller, protocol.Naming.read(params).id)
     return _task(request, caller, case.id)
 
 
 def _list(request: HttpRequest, caller: Caller, params: Json) -> Json:
     """Among the newest cases only, since neither the order nor the filters have an index."""
-    asked = wire.Listing.read(params)
+    asked = protocol.Listing.read(params)
     newest = list(caller.cases().order_by("-pk").values_list("pk", flat=True)[:MAX_LISTED])
     cases = Case.of(caller.actor.merchant).filter(pk__in=newest).order_by("-changed_at", "-pk")
     if asked.context_id:
-        kept = json.dumps({wire.CONTEXT: asked.context_id})[1:-1]
+        kept = json.dumps({protocol.CONTEXT: asked.context_id})[1:-1]
         cases = cases.filter(Q(pk=asked.context_id) | Q(statement__metadata__contains=kept))
     if asked.status != "TASK_STATE_UNSPECIFIED":
         rows = cases.values_list("pk", "state", "waiting_for")
-        cases = cases.filter(pk__in=[pk for pk, *at in rows if wire.state_of(*at) == asked.status])
+        cases = cases.filter(
+            pk__in=[pk for pk, *at in rows if protocol.state_of(*at) == asked.status]
+        )
     if asked.status_timestamp_after:
         cases = cases.filter(changed_at__gte=asked.status_timestamp_after)
     start = int(asked.page_token or 0)
@@ -182,7 +184,7 @@ def _list(request: HttpRequest, caller: Caller, params: Json) -> Json:
     with snapshot():
         total = cases.count()
         tasks = [
-            wire.task_of(case, caller, artifacts=asked.include_artifacts)
+            protocol.task_of(case, caller, artifacts=asked.include_artifacts)
             for case in case_schemas.Case.loaded(cases)[start:end]
         ]
     return {

@@ -11,10 +11,10 @@ from core.models import Actor
 from core.money import Money, totals
 from refunddesk.bulk import bulk_approval
 from refunddesk.web.common import words
-from refunddesk.web.common.pages import page, person_of, reporting, show
+from refunddesk.web.common.pages import page, person_of, refusal_as_message, show
 from refunddesk.web.common.rows import CaseRow
 from refunddesk.web.desk.parts import balances
-from refunddesk.web.desk.parts.approval_status import ballot_for
+from refunddesk.web.desk.parts.approval_status import approval_status_for
 from refunds.models import Case
 from workflows.review.decisions import version_conflict
 
@@ -34,7 +34,7 @@ class Pick:
 def preview(request: HttpRequest) -> HttpResponse:
     """It changes nothing."""
     person = person_of(request)
-    with reporting(request):
+    with refusal_as_message(request):
         digests = _digests(request)
         cases = bulk_approval.chosen(digests, by=person)
         picks = [Pick(CaseRow(case), _why_not(case, digests[case.pk], person)) for case in cases]
@@ -45,7 +45,7 @@ def preview(request: HttpRequest) -> HttpResponse:
 @page("POST")
 def approve(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
-    with reporting(request):
+    with refusal_as_message(request):
         results = bulk_approval.approve_all(_digests(request), by=person)
         return _show(request, person, [Pick(CaseRow(c), why) for c, why in results], done=True)
     return redirect(f"/?at={person.merchant.slug}")
@@ -63,7 +63,9 @@ def _why_not(case: Case, digest: str, person: Actor) -> str:
         bulk_approval.require_clean(case, by=person)
     except Problem as problem:
         return problem.message
-    return ballot_for(person, case, balances.read_scope(case.order, case.payment_id)).why_not
+    return approval_status_for(
+        person, case, balances.read_context(case.order, case.payment_id)
+    ).why_not
 
 
 def _amounts(picks: Iterable[Pick]) -> list[Money]:
@@ -80,4 +82,4 @@ def _show(request: HttpRequest, person: Actor, picks: list[Pick], *, done: bool)
         "totals": _amounts(kept),
         "done": done,
     }
-    return show(request, person, "desk/bulk.html", context)
+    return show(request, person, "desk/bulk/approval.html", context)

@@ -14,10 +14,17 @@ from policies.models import PolicyVersion
 from refunddesk.bulk import batches
 from refunddesk.bulk.models import Batch
 from refunddesk.bulk.request_files import MAX_ROWS
-from refunddesk.web.common.pages import find, lacking, page, person_of, reporting, show
+from refunddesk.web.common.forms import reason_field
+from refunddesk.web.common.pages import (
+    find,
+    missing_role,
+    page,
+    person_of,
+    refusal_as_message,
+    show,
+)
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.common.uploads import on_disk
-from refunddesk.web.desk.parts.request_form import reason_field
 
 MAX_LISTED = 20
 
@@ -46,11 +53,13 @@ def upload(request: HttpRequest) -> HttpResponse:
     earlier = Batch.of(person.merchant).select_related("made_by").order_by("-pk")[:MAX_LISTED]
     context = {
         "form": form,
-        "lacking": lacking(person, *STAFF),
+        "missing_role": missing_role(person, *STAFF),
         "batches": earlier,
         "most_rows": f"{MAX_ROWS:,}",
     }
-    return show(request, person, "desk/batches.html", context, status=400 if form.errors else 200)
+    return show(
+        request, person, "desk/bulk/batches.html", context, status=400 if form.errors else 200
+    )
 
 
 def _dry_run(form: UploadForm, person: Actor) -> Batch:
@@ -65,7 +74,7 @@ def _dry_run(form: UploadForm, person: Actor) -> Batch:
 def batch(request: HttpRequest, id: str) -> HttpResponse:
     batch, person = find(request, Batch, id)
     if request.method == "POST":
-        with reporting(request):
+        with refusal_as_message(request):
             batches.confirm(batch, by=person)
         return redirect("batch", batch.pk)
     good = batch.rows.filter(fault="", amount_minor__isnull=False)
@@ -88,6 +97,6 @@ def batch(request: HttpRequest, id: str) -> HttpResponse:
         ),
         "totals": [Money(minor, currency) for currency, minor in sums],
         "page": Slice(rows, request.GET.get("page", "")),
-        "lacking": lacking(person, *STAFF),
+        "missing_role": missing_role(person, *STAFF),
     }
-    return show(request, person, "desk/batch.html", context)
+    return show(request, person, "desk/bulk/batch.html", context)

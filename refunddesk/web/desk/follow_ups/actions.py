@@ -124,7 +124,7 @@ def _test_again(follow_up: FollowUp, person: Actor, data: dict[str, Any]) -> Non
         raise Unavailable(f"The test failed, so the connection stays paused. {error}") from None
 
 
-REMEDIES = {
+FOLLOW_UP_ACTIONS = {
     "check": FollowUpAction(
         kinds={Kind.UNKNOWN_OUTCOME, Kind.PENDING_TOO_LONG, Kind.ACTION_REQUIRED},
         button="Check again",

@@ -10,8 +10,15 @@ from django.shortcuts import get_object_or_404, redirect
 from approvals.staff import DECIDERS
 from core.models import Actor
 from refunddesk.web.common import words
-from refunddesk.web.common.forms import cleaned, posted, refusal_on
-from refunddesk.web.common.pages import TREASURERS, find, lacking, page, reporting, show
+from refunddesk.web.common.forms import cleaned, posted, refusal_in_form
+from refunddesk.web.common.pages import (
+    TREASURERS,
+    find,
+    missing_role,
+    page,
+    refusal_as_message,
+    show,
+)
 from refunddesk.web.desk.parts import balances
 from refunddesk.web.desk.parts.lines_form import LinesForm
 from refunds.context import RefundContext
@@ -20,9 +27,9 @@ from workflows.review.outside_refunds import cases_it_could_be, explain_refund, 
 
 
 class ExplanationForm(LinesForm):
-    def __init__(self, data: QueryDict | None, *, scope: RefundContext) -> None:
+    def __init__(self, data: QueryDict | None, *, refund_context: RefundContext) -> None:
         super().__init__(data)
-        self.offer_lines(scope)
+        self.offer_lines(refund_context)
         ways = ["concession", "duplicate", *(["items"] if self.lines else [])]
         self.fields["what"] = forms.ChoiceField(
             choices=[(way, way) for way in ways],
@@ -46,8 +53,8 @@ class Unexplained:
     cases: list[Case]
 
     @classmethod
-    def all_in(cls, scope: RefundContext) -> list["Unexplained"]:
-        return [cls(r, cases_it_could_be(r)) for r in scope.refunds if r.unexplained]
+    def all_in(cls, refund_context: RefundContext) -> list["Unexplained"]:
+        return [cls(r, cases_it_could_be(r)) for r in refund_context.refunds if r.unexplained]
 
 
 @page("GET", "POST")
@@ -65,10 +72,10 @@ def explain_dispute(request: HttpRequest, id: int) -> HttpResponse:
 
 def _explain(request: HttpRequest, refund: GatewayRefund | Dispute, person: Actor) -> HttpResponse:
     payment = refund.payment
-    scope = balances.read_scope(payment.order, payment.pk)
-    form = ExplanationForm(posted(request), scope=scope)
+    refund_context = balances.read_context(payment.order, payment.pk)
+    form = ExplanationForm(posted(request), refund_context=refund_context)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             explain_refund(
                 refund,
                 lines=form.chosen_lines(),
@@ -84,22 +91,22 @@ def _explain(request: HttpRequest, refund: GatewayRefund | Dispute, person: Acto
         "refund": refund,
         "dispute": refund if isinstance(refund, Dispute) else None,
         "customer": words.customer_of(payment.order or payment),
-        "payments": balances.sums_of(scope),
+        "payments": balances.sums_of(refund_context),
         "cases": cases_it_could_be(refund)
         if isinstance(refund, GatewayRefund) and refund.unexplained
         else [],
         "form": form,
-        "lacking": lacking(person, *DECIDERS),
-        "cannot_link": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *DECIDERS),
+        "cannot_link": missing_role(person, *TREASURERS),
     }
     status = 400 if form.errors else 200
-    return show(request, person, "desk/outside_refund.html", context, status=status)
+    return show(request, person, "desk/follow_ups/outside_refund.html", context, status=status)
 
 
 @page("POST")
 def link(request: HttpRequest, id: int) -> HttpResponse:
     refund, person = find(request, GatewayRefund, id)
-    with reporting(request):
+    with refusal_as_message(request):
         case = get_object_or_404(
             Case.of(person.merchant), pk=cleaned(LinkForm(request.POST))["case"]
         )

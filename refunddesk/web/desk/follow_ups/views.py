@@ -16,9 +16,16 @@ from core.models import Actor
 from core.snapshots import snapshot
 from refunddesk.tickets.manual_entry import ticket_of
 from refunddesk.web.common.forms import cleaned
-from refunddesk.web.common.pages import TREASURERS, find, lacking, page, reporting, show
+from refunddesk.web.common.pages import (
+    TREASURERS,
+    find,
+    missing_role,
+    page,
+    refusal_as_message,
+    show,
+)
 from refunddesk.web.common.rows import CaseRow, FollowUpRow
-from refunddesk.web.desk.follow_ups.actions import REMEDIES, FollowUpAction, PayoutForm
+from refunddesk.web.desk.follow_ups.actions import FOLLOW_UP_ACTIONS, FollowUpAction, PayoutForm
 from refunddesk.web.desk.follow_ups.outside_refunds import Unexplained
 from refunddesk.web.desk.parts import balances
 from refunddesk.web.desk.parts.tickets import Thread, orders_of_sender
@@ -40,8 +47,8 @@ _RECORDED = ("confirm-payout", "correct-payout")
 
 @dataclass(frozen=True)
 class Offer:
-    action: str
-    remedy: FollowUpAction
+    slug: str
+    action: FollowUpAction
     form: forms.Form
     why_not: str
     leg: Leg | None = None
@@ -57,25 +64,27 @@ def follow_up(request: HttpRequest, id: str) -> HttpResponse:
             "row": FollowUpRow(follow_up),
             "offers": [] if follow_up.resolved_at else list(_offers(follow_up, person)),
             "may_take": follow_up.owner_id != person.pk
-            and not (follow_up.resolved_at or lacking(person, follow_up.owner_role, *TREASURERS)),
-            "cannot_link": lacking(person, *TREASURERS),
+            and not (
+                follow_up.resolved_at or missing_role(person, follow_up.owner_role, *TREASURERS)
+            ),
+            "cannot_link": missing_role(person, *TREASURERS),
             **_evidence(follow_up),
         }
-        return show(request, person, "desk/follow_up.html", context)
+        return show(request, person, "desk/follow_ups/follow_up.html", context)
 
 
 @page("POST")
 def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
     follow_up, person = find(request, FollowUp, id)
-    remedy = REMEDIES.get(action)
-    if remedy is None or follow_up.kind not in remedy.kinds:
+    chosen = FOLLOW_UP_ACTIONS.get(action)
+    if chosen is None or follow_up.kind not in chosen.kinds:
         raise Http404
-    with reporting(request):
+    with refusal_as_message(request):
         if follow_up.resolved_at:
             raise Conflict("This follow-up is already closed.")
-        made = remedy.run(follow_up, person, cleaned(remedy.form(request.POST)))
-        messages.success(request, remedy.done)
-        if remedy.then_review:
+        made = chosen.run(follow_up, person, cleaned(chosen.form(request.POST)))
+        messages.success(request, chosen.done)
+        if chosen.then_review:
             return redirect("case", made.pk if isinstance(made, Case) else follow_up.case_id)
     return redirect("follow_up", follow_up.pk)
 
@@ -83,7 +92,7 @@ def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
 @page("POST")
 def take(request: HttpRequest, id: str) -> HttpResponse:
     follow_up, person = find(request, FollowUp, id)
-    with reporting(request):
+    with refusal_as_message(request):
         follow_ups.take(follow_up, by=person)
         messages.success(request, "This follow-up is yours.")
     return redirect("follow_up", follow_up.pk)
@@ -106,27 +115,27 @@ def _offers(follow_up: FollowUp, person: Actor) -> Iterator[Offer]:
                 yield from _payout_offers(leg, person, "reinstate-payout")
     credits = [leg for leg in legs if leg.credit_by_hand and leg.state == LegState.SUBMITTED]
     shown = {"amount": total(credits).amount} if credits else {}
-    for action, remedy in REMEDIES.items():
-        if follow_up.kind in remedy.kinds and remedy.form is not PayoutForm:
-            owners = [follow_up.owner_role] if remedy.owner_too else []
+    for slug, action in FOLLOW_UP_ACTIONS.items():
+        if follow_up.kind in action.kinds and action.form is not PayoutForm:
+            owners = [follow_up.owner_role] if action.owner_too else []
             yield Offer(
+                slug,
                 action,
-                remedy,
-                remedy.form(auto_id=f"{action}-%s", initial=shown),
-                why_not=lacking(person, *owners, *remedy.roles),
-                not_before=_wait_for_gateway(legs) if action == "not-sent" else None,
+                action.form(auto_id=f"{slug}-%s", initial=shown),
+                why_not=missing_role(person, *owners, *action.roles),
+                not_before=_wait_for_gateway(legs) if slug == "not-sent" else None,
             )
 
 
-def _payout_offers(leg: Leg, person: Actor, *actions: str) -> Iterator[Offer]:
-    for action in actions:
-        remedy = REMEDIES[action]
-        why_not = lacking(person, *remedy.roles)
-        if action == "confirm-payout":
+def _payout_offers(leg: Leg, person: Actor, *slugs: str) -> Iterator[Offer]:
+    for slug in slugs:
+        action = FOLLOW_UP_ACTIONS[slug]
+        why_not = missing_role(person, *action.roles)
+        if slug == "confirm-payout":
             why_not = why_not or why_not_confirm(leg, person)
         initial = {"leg": leg.pk, "seen": leg.gateway_reference}
-        form = remedy.form(auto_id=f"{action}-{leg.pk}-%s", initial=initial)
-        yield Offer(action, remedy, form, why_not, leg)
+        form = action.form(auto_id=f"{slug}-{leg.pk}-%s", initial=initial)
+        yield Offer(slug, action, form, why_not, leg)
 
 
 def _wait_for_gateway(legs: list[Leg]) -> datetime | None:
@@ -140,16 +149,18 @@ def _wait_for_gateway(legs: list[Leg]) -> datetime | None:
 def _evidence(follow_up: FollowUp) -> dict[str, object]:
     case, payment = follow_up.case, follow_up.payment
     if case:
-        scope = balances.read_scope(case.order, case.payment_id)
+        refund_context = balances.read_context(case.order, case.payment_id)
         by_hand = follow_up.kind == Kind.MANUAL_PAYOUT
-        return _case_evidence(case, scope) | {"rails": _rails(case, scope) if by_hand else {}}
+        return _case_evidence(case, refund_context) | {
+            "rails": _rails(case, refund_context) if by_hand else {}
+        }
     if payment:
-        scope = balances.read_scope(None, payment.pk)
+        refund_context = balances.read_context(None, payment.pk)
         outside = follow_up.kind in (Kind.OUTSIDE_REFUND, Kind.STRAY_REFUND)
         return {
-            "payments": balances.sums_of(scope),
-            "cases": balances.cases_in(scope),
-            "unexplained": Unexplained.all_in(scope) if outside else [],
+            "payments": balances.sums_of(refund_context),
+            "cases": balances.cases_in(refund_context),
+            "unexplained": Unexplained.all_in(refund_context) if outside else [],
         }
     if ticket := ticket_of(follow_up):
         return {"thread": Thread(ticket), "orders": orders_of_sender(ticket)}
@@ -159,18 +170,20 @@ def _evidence(follow_up: FollowUp) -> dict[str, object]:
     return {}
 
 
-def _rails(case: Case, scope: RefundContext) -> dict[str, str]:
+def _rails(case: Case, refund_context: RefundContext) -> dict[str, str]:
     """The instructions of each rail that it is paid on."""
-    legs = (leg for leg in scope.legs if leg.case_id == case.pk and leg.kind == LegKind.MANUAL)
-    rails = {rail_for(scope.payments[leg.payment_id]) for leg in legs}
+    legs = (
+        leg for leg in refund_context.legs if leg.case_id == case.pk and leg.kind == LegKind.MANUAL
+    )
+    rails = {rail_for(refund_context.payments[leg.payment_id]) for leg in legs}
     return {rail.name: text for rail in rails if (text := Rail.of(rail).instructions)}
 
 
-def _case_evidence(case: Case, scope: RefundContext) -> dict[str, object]:
+def _case_evidence(case: Case, refund_context: RefundContext) -> dict[str, object]:
     sent = Submission.of(case.merchant).filter(leg__case=case).exclude(attempts=None)
     return {
         "cases": [CaseRow(case)],
-        "payments": balances.sums_of(scope),
+        "payments": balances.sums_of(refund_context),
         "submissions": sent.select_related("leg").prefetch_related("attempts").order_by("pk"),
-        "lookalikes": [u.refund for u in Unexplained.all_in(scope) if case in u.cases],
+        "lookalikes": [u.refund for u in Unexplained.all_in(refund_context) if case in u.cases],
     }

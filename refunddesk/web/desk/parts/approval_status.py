@@ -32,42 +32,45 @@ class ApprovalStatus:
     covering: Actor | None = None  # whose authority an approval would use
 
 
-def ballot_for(person: Actor, case: Case, context: RefundContext) -> ApprovalStatus:
+def approval_status_for(person: Actor, case: Case, context: RefundContext) -> ApprovalStatus:
     now, proposal = timezone.now(), case.proposal
     staff = Staff(person.merchant, now=now)
     expired = case.expires_at is not None and case.expires_at <= now
     recallable = case.state in Case.OPEN and not context.under_way(case) and not expired
     is_staff = not staff.roles(person.pk).isdisjoint(STAFF)
-    ballot = ApprovalStatus(
+    approval = ApprovalStatus(
         is_staff=is_staff, decides=staff.decides(person.pk), may_withdraw=recallable and is_staff
     )
     if proposal is None:
-        return ballot
-    ballot.decisions = list(proposal.decisions.select_related("person", "covering", "note"))
-    ballot.may_undo = recallable and any(d.person_id == person.pk for d in ballot.decisions)
+        return approval
+    approval.decisions = list(proposal.decisions.select_related("person", "covering", "note"))
+    approval.may_undo = recallable and any(d.person_id == person.pk for d in approval.decisions)
     if case.state in Case.UNDECIDED:
         quorum = Quorum(proposal, staff, exposure_minor=exposure_minor(context, case, proposal))
-        ballot.needed = quorum.needed
-        ballot.own_request = quorum.is_own_request(person.pk, case.requester_ids)
-        ballot.why_not = "This proposal has expired." if expired else ""
+        approval.needed = quorum.needed
+        approval.own_request = quorum.is_own_request(person.pk, case.requester_ids)
+        approval.why_not = "This proposal has expired." if expired else ""
         if not expired:
-            _offer_votes(ballot, quorum, person, case, context)
-        if case.awaits_goods and not ballot.needed:
-            ballot.why_not = "It is approved, and is paid if the goods come as described."
-    return ballot
+            _offer_votes(approval, quorum, person, case, context)
+        if case.awaits_goods and not approval.needed:
+            approval.why_not = "It is approved, and is paid if the goods come as described."
+    return approval
 
 
 def _offer_votes(
-    ballot: ApprovalStatus, quorum: Quorum, person: Actor, case: Case, context: RefundContext
+    approval: ApprovalStatus, quorum: Quorum, person: Actor, case: Case, context: RefundContext
 ) -> None:
     try:
-        ballot.may_reject = bool(quorum.seated(person.pk))
+        approval.may_reject = bool(quorum.seated(person.pk))
         holder = quorum.authority_to_approve(person.pk, requesters=case.requester_ids).holder
     except Problem as refusal:
-        ballot.why_not = refusal.message
+        approval.why_not = refusal.message
         return
     if case.state == CaseState.WAITING:
-        ballot.why_not = "It can be approved once the wait is over."
+        approval.why_not = "It can be approved once the wait is over."
     elif context.strays:
-        ballot.why_not = f"First say what the refund {context.strays[0].reference} was for."
-    ballot.may_approve, ballot.covering = not ballot.why_not, holder if holder != person else None
+        approval.why_not = f"First say what the refund {context.strays[0].reference} was for."
+    approval.may_approve, approval.covering = (
+        not approval.why_not,
+        holder if holder != person else None,
+    )

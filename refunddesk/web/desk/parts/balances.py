@@ -56,7 +56,7 @@ class PaymentSums:
         return words.customer_of(self.payment)
 
 
-def read_scope(order: Order | None, payment_id: int | None) -> RefundContext:
+def read_context(order: Order | None, payment_id: int | None) -> RefundContext:
     """As `locks.lock_scope` gives it, for showing only."""
     links = list(order.links.values_list("payment", "current")) if order else []
     ids = {pk for pk, _ in links} | ({payment_id} if payment_id else set())

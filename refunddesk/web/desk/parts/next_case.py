@@ -12,7 +12,7 @@ from refunddesk.staff import review_locks
 from refunds.models import Case, CaseState
 
 
-def theirs(person: Actor, roles: frozenset[str], *, now: datetime) -> Q:
+def waiting_for(person: Actor, roles: frozenset[str], *, now: datetime) -> Q:
     """Assigned to them, or to nobody but one of their roles; and not set aside."""
     due = Q(state=CaseState.PROPOSED) | Q(state=CaseState.WAITING, wake_at__lte=now)
     return due & (Q(owner=person) | Q(owner=None, owner_role__in=roles))

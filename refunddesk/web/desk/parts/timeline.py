@@ -122,17 +122,17 @@ _DONE_BY_HAND = {
 
 
 @dataclass(frozen=True)
-class Moment:
+class TimelineEntry:
     at: datetime
     who: str  # only when it was their own act, and not merely its consequence
     text: str
 
 
-def timeline_of(case: Case) -> list[Moment]:
+def timeline_of(case: Case) -> list[TimelineEntry]:
     events = AuditEvent.of(case.merchant).filter(subject=case.pk).select_related("actor")
     saved = {*case.messages.filter(status=Message.Status.SAVED).values_list("pk", flat=True)}
     return [
-        Moment(
+        TimelineEntry(
             event.at, event.actor.name if event.actor and event.kind in _DONE_BY_HAND else "", text
         )
         for event in events.order_by("sequence")

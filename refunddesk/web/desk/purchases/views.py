@@ -13,9 +13,9 @@ from policies.document import Policy
 from policies.facts import Sale
 from refunddesk.web.common import words
 from refunddesk.web.common.forms import posted
-from refunddesk.web.common.pages import find, lacking, page, show
+from refunddesk.web.common.pages import find, missing_role, page, show
 from refunddesk.web.desk.parts import balances
-from refunddesk.web.desk.parts.request_form import RequestForm
+from refunddesk.web.desk.purchases.request_form import RequestForm
 from refunds.context import RefundContext
 from refunds.models import Case, Order, Payment
 from workflows.intake.refund_requests import quote, request_refund
@@ -25,7 +25,7 @@ from workflows.intake.request_document import RequestDocument
 @page("GET", "POST")
 def order(request: HttpRequest, id: int) -> HttpResponse:
     order, person = find(request, Order, id)
-    context = balances.read_scope(order, None)
+    context = balances.read_context(order, None)
     policy = _policy(person, context.sale, order.placed_at)
     return _purchase(request, person, order, context, policy, {"order": order.reference})
 
@@ -40,7 +40,7 @@ def payment(request: HttpRequest, id: int) -> HttpResponse:
     sale = payment.order.sale if payment.order else None
     policy = _policy(person, sale, sale.placed_at if sale else payment.paid_at)
     target = {"payment": payment.reference, "connection": payment.connection.name}
-    return _purchase(request, person, payment, balances.read_scope(None, id), policy, target)
+    return _purchase(request, person, payment, balances.read_context(None, id), policy, target)
 
 
 def _policy(person: Actor, sale: Sale | None, purchased_at: datetime) -> Policy | None:
@@ -67,10 +67,12 @@ def _purchase(
         "payments": balances.sums_of(purchase_context),
         "cases": balances.cases_in(purchase_context),
         "form": form,
-        "lacking": lacking(person, *STAFF),
+        "missing_role": missing_role(person, *STAFF),
         "self_approval": bool(policy and policy.approval.self_approval),
     }
-    return show(request, person, "desk/purchase.html", context, status=400 if form.errors else 200)
+    return show(
+        request, person, "desk/purchases/purchase.html", context, status=400 if form.errors else 200
+    )
 
 
 def _quote(
@@ -84,12 +86,12 @@ def _quote(
             answer = quote(RequestDocument.read(target | form.asked()), by=person)
             context |= {
                 "proposal": answer.proposal,
-                "working": words.working(answer.proposal),
+                "breakdown": words.breakdown(answer.proposal),
                 "remarks": answer.draft.remarks,
             }
     except (Invalid, Unavailable) as problem:
         context["remarks"] = [problem.message]
-    return render(request, "desk/parts/quote.html", context)
+    return render(request, "desk/purchases/quote.html", context)
 
 
 def _request(form: RequestForm, target: dict[str, str], person: Actor) -> Case | None:

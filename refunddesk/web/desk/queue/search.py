@@ -22,7 +22,7 @@ from refunds.models import Case, Dispute, GatewayRefund, Leg, Order, OrderPaymen
 from refunds.queries import known_payments, orders_matching, payments_named
 from workflows.confirm.payment_reads import look_up
 
-MOST = 50
+MAX_RESULTS = 50
 _GATEWAY_ID = re.compile(r"(?!rf_)[A-Za-z]{2,8}_[A-Za-z0-9_-]{1,190}")
 
 
@@ -64,9 +64,11 @@ def search(request: HttpRequest) -> HttpResponse:
         **found,
         "query": text,
         "errors": form.errors.get("q"),
-        "most": MOST if any(len(rows) == MOST for rows in found.values()) else None,
+        "most": MAX_RESULTS if any(len(rows) == MAX_RESULTS for rows in found.values()) else None,
     }
-    return show(request, person, "desk/search.html", context, status=400 if form.errors else 200)
+    return show(
+        request, person, "desk/queue/search.html", context, status=400 if form.errors else 200
+    )
 
 
 def _find(merchant: Merchant, text: str) -> dict[str, list[object]]:
@@ -92,12 +94,18 @@ def _find(merchant: Merchant, text: str) -> dict[str, list[object]]:
         sold = Order.of(merchant).filter(pk__in=orders).defer("contents").order_by("-placed_at")
         bare = known_payments(merchant).filter(pk__in=payments, order=None).exclude(currency="")
         return {
-            "cases": [CaseRow(case) for case in CaseRow.loaded(cases).order_by("-pk")[:MOST]],
-            "orders": [OrderRow(order) for order in sold.prefetch_related("payments")[:MOST]],
-            "payments": [PaymentSums(payment) for payment in bare.order_by("-paid_at")[:MOST]],
+            "cases": [
+                CaseRow(case) for case in CaseRow.loaded(cases).order_by("-pk")[:MAX_RESULTS]
+            ],
+            "orders": [
+                OrderRow(order) for order in sold.prefetch_related("payments")[:MAX_RESULTS]
+            ],
+            "payments": [
+                PaymentSums(payment) for payment in bare.order_by("-paid_at")[:MAX_RESULTS]
+            ],
         }
 
 
 def _ids(*queries: QuerySet[Any, tuple[Any]]) -> set[int]:
     """Each is asked by itself, so that each can use its own index."""
-    return {pk for query in queries for (pk,) in query[: 10 * MOST] if pk}
+    return {pk for query in queries for (pk,) in query[: 10 * MAX_RESULTS] if pk}

@@ -69,7 +69,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
     roles = roles_of(person)
     mine, decides = (
-        next_case.theirs(person, roles, now=timezone.now()),
+        next_case.waiting_for(person, roles, now=timezone.now()),
         not roles.isdisjoint(DECIDERS),
     )
     tabs = TABS if decides else TABS[1:]
@@ -80,14 +80,14 @@ def queue(request: HttpRequest) -> HttpResponse:
         context = {
             "tab": tab,
             "tabs": [(each, counts.get(each.slug)) for each in tabs],
-            "picking": decides and tab in (MINE, HELD),
+            "can_select": decides and tab in (MINE, HELD),
             "lapses": lapses.shown_to(person),
             "is_staff": not roles.isdisjoint(STAFF),
             **_listed(request, person, roles, tab, mine if tab is MINE else Q()),
         }
         if not context["rows"]:
             context["checklist"] = checklist(person.merchant)
-        return show(request, person, "desk/queue.html", context)
+        return show(request, person, "desk/queue/queue.html", context)
 
 
 def _counts(person: Actor, mine: Q) -> dict[str, int]:
@@ -106,11 +106,9 @@ def _listed(
 ) -> dict[str, object]:
     merchant, number = person.merchant, request.GET.get("page", "")
     if not tab.states:
-        narrowing = FollowUpFilters(request.GET)
-        due = Slice(
-            narrowing.apply(FollowUpRow.loaded(still_open(merchant)), person, roles), number
-        )
-        return {"filters": narrowing, "page": due, "rows": [*map(FollowUpRow, due.rows)]}
+        by_kind = FollowUpFilters(request.GET)
+        due = Slice(by_kind.apply(FollowUpRow.loaded(still_open(merchant)), person, roles), number)
+        return {"filters": by_kind, "page": due, "rows": [*map(FollowUpRow, due.rows)]}
     filters = CaseFilters(request.GET, merchant, states=[*tab.states], order=tab.order)
     cases = CaseRow.loaded(Case.of(merchant).filter(only, state__in=tab.states))
     found = Slice(filters.apply(cases), number)

@@ -46,9 +46,9 @@ def _reject(form: forms.RejectForm, case: Case, by: Actor) -> None:
     decide(case, DecisionDocument.read({"decision": "reject", **form.answers()}), by=by)
 
 
-def _changeable(file: CaseDetail) -> bool:
-    proposal = file.case.proposal
-    return bool(file.ballot.may_reject and proposal and not proposal.remainder)
+def _changeable(detail: CaseDetail) -> bool:
+    proposal = detail.case.proposal
+    return bool(detail.approval.may_reject and proposal and not proposal.remainder)
 
 
 _ALL = (
@@ -59,7 +59,7 @@ _ALL = (
         advice="Nothing is paid, and the same request is refused if it comes again.",
         button="Reject the request",
         form=forms.RejectForm,
-        offered=lambda file: file.ballot.may_reject,
+        offered=lambda detail: detail.approval.may_reject,
         run=_reject,
         roles=DECIDERS,
     ),
@@ -71,7 +71,9 @@ _ALL = (
         button="Make the new version",
         done="This is the new version. Nothing is paid until it is approved.",
         form=forms.ReviseForm,
-        offered=lambda file: _changeable(file) and not any(r.leg.duplicate for r in file.legs),
+        offered=lambda detail: (
+            _changeable(detail) and not any(r.leg.duplicate for r in detail.legs)
+        ),
         run=lambda form, case, by: revise(case, **form.answers(), by=by),
         roles=DECIDERS,
     ),
@@ -93,7 +95,7 @@ _ALL = (
         button="End the wait",
         done="The case can be decided again.",
         form=forms.AnswerForm,
-        offered=lambda file: file.ballot.is_staff and file.case.waiting_for == "answer",
+        offered=lambda detail: detail.approval.is_staff and detail.case.waiting_for == "answer",
         run=lambda form, case, by: questions.answer(case, form.cleaned_data["text"], by=by),
     ),
     Action(
@@ -104,11 +106,11 @@ _ALL = (
         button="Confirm the claimant",
         done="The claimant is confirmed.",
         form=forms.IdentityForm,
-        offered=lambda file: (
-            file.ballot.is_staff
-            and file.undecided
-            and file.claimant_in_doubt
-            and file.identity != WRONG_CLAIMANT
+        offered=lambda detail: (
+            detail.approval.is_staff
+            and detail.undecided
+            and detail.claimant_in_doubt
+            and detail.identity != WRONG_CLAIMANT
         ),
         run=lambda form, case, by: confirm_identity(case, **form.answers(), by=by),
     ),
@@ -120,7 +122,9 @@ _ALL = (
         button="Record the return",
         done="The return is recorded.",
         form=forms.ReturnForm,
-        offered=lambda file: file.ballot.is_staff and file.undecided and file.case.needs_goods,
+        offered=lambda detail: (
+            detail.approval.is_staff and detail.undecided and detail.case.needs_goods
+        ),
         run=lambda form, case, by: record_return(form.document(), key=form.repeat_key(), by=by),
     ),
     Action(
@@ -130,7 +134,7 @@ _ALL = (
         button="Reopen the case",
         done="The case is open again.",
         form=forms.ReopenForm,
-        offered=lambda file: file.ballot.decides and file.case.state in Case.REOPENABLE,
+        offered=lambda detail: detail.approval.decides and detail.case.state in Case.REOPENABLE,
         run=lambda form, case, by: reopen(case, note=form.cleaned_data["note"], by=by),
         roles=DECIDERS,
     ),
@@ -141,7 +145,7 @@ _ALL = (
         button="Withdraw the request",
         done="The request is withdrawn. Nothing was paid.",
         form=forms.CaseForm,
-        offered=lambda file: file.ballot.may_withdraw,
+        offered=lambda detail: detail.approval.may_withdraw,
         run=lambda form, case, by: withdraw(case, by=by),
     ),
 )

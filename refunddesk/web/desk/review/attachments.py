@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from core.roles import STAFF, require_role
 from refunddesk.web.common.forms import cleaned, note_field
-from refunddesk.web.common.pages import find, page, reporting
+from refunddesk.web.common.pages import find, page, refusal_as_message
 from refunddesk.web.common.words import PICTURES
 from refunddesk.web.desk.review.views import screen
 from refunds.models import Attachment, Case
@@ -43,7 +43,7 @@ def add_note(request: HttpRequest, id: str) -> HttpResponse:
 def add_evidence(request: HttpRequest, id: str) -> HttpResponse:
     case, person = find(request, Case, id)
     require_role(person, *STAFF)
-    with reporting(request):
+    with refusal_as_message(request):
         upload = cleaned(EvidenceForm(request.POST, request.FILES))["file"]
         notes.add_evidence(case, name=upload.name, content=upload.read(), by=person)
         return redirect(f"{reverse('case', args=[case.pk])}#evidence")

@@ -1,12 +1,14 @@
 """Everything that the review screen shows of a case, in a fixed number of queries."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import PurePath
 
 from core.models import Actor
-from core.money import Money
+from core.money import Money, totals
+from policies.facts import History
 from policies.models import PolicyVersion
 from policies.results import Check
 from refunddesk.integration_tasks.models import IntegrationTask
@@ -20,21 +22,42 @@ from refunddesk.tickets.channel import told_by_ticket
 from refunddesk.web.common import words
 from refunddesk.web.common.rows import CaseRow
 from refunddesk.web.desk.parts import balances
-from refunddesk.web.desk.parts.approval_status import ApprovalStatus, ballot_for
-from refunddesk.web.desk.parts.timeline import Moment, timeline_of
-from refunddesk.web.desk.review.customer_history import CustomerHistory
+from refunddesk.web.desk.parts.approval_status import ApprovalStatus, approval_status_for
+from refunddesk.web.desk.parts.timeline import TimelineEntry, timeline_of
 from refunddesk.web.desk.review.open_questions import open_questions
 from refunds.context import RefundContext
 from refunds.goods import on_its_way, share_out
+from refunds.history import history_of
 from refunds.models import Attachment, Case, GatewayRefund, Leg, LegState, Note, Proposal, Receipt
 from workflows.models import FollowUp
 from workflows.submit import retry_now
 
+MAX_REASONS = 3
 _EFFECTS = {
     "pass": words.Badge("Passed", "good"),
     "hold": words.Badge("Held", "warn"),
     "refuse": words.Badge("Refused", "bad"),
 }
+
+
+@dataclass(frozen=True)
+class CustomerHistory:
+    history: History
+
+    @classmethod
+    def of(cls, context: RefundContext, case: Case) -> "CustomerHistory | None":
+        holder = case.order or case.payment
+        known = holder and (holder.email or holder.customer)
+        return cls(history_of(context, case)) if known else None
+
+    @property
+    def totals(self) -> list[Money]:
+        return totals(Money(past.amount_minor, past.currency) for past in self.history.cases)
+
+    @property
+    def reasons(self) -> list[tuple[str, int]]:
+        counts = Counter(words.label(past.reason) for past in self.history.cases)
+        return counts.most_common(MAX_REASONS)
 
 
 @dataclass(frozen=True)
@@ -54,25 +77,25 @@ class CaseDetail:
         cases = Case.of(person.merchant).select_related(*related, "assessment__policy")
         self.case = cases.defer("assessment__facts").get(pk=case_id)
         self.row = CaseRow(self.case)
-        self.context: RefundContext = balances.read_scope(self.case.order, self.case.payment_id)
-        self.ballot: ApprovalStatus = ballot_for(person, self.case, self.context)
+        self.context: RefundContext = balances.read_context(self.case.order, self.case.payment_id)
+        self.approval: ApprovalStatus = approval_status_for(person, self.case, self.context)
         self._legs = list(self.case.legs.select_related("payment"))
-        self.rival = review_locks.rival(self.case, person) if self.undecided else None
+        self.lock_holder = review_locks.rival(self.case, person) if self.undecided else None
 
     @property
     def undecided(self) -> bool:
         return self.case.state in Case.UNDECIDED
 
     @property
-    def moving(self) -> bool:
+    def in_flight(self) -> bool:
         """Whether it is about to change with nobody's help."""
         in_flight = any(leg.state in Leg.IN_FLIGHT for leg in self._legs)
         return in_flight or self.case.waiting_for == "gateway"
 
     @property
-    def following_through(self) -> bool:
+    def has_updates_pending(self) -> bool:
         """Whether another system or the customer has yet to be told, or the ticket to be read."""
-        if any(errand.ended_at is None for errand, _ in self.errands):
+        if any(task.ended_at is None for task, _ in self.tasks):
             return True
         queued = self.case.messages.filter(status=Message.Status.QUEUED)
         return queued.exists() or task_triggers.is_being_read(self.case)
@@ -103,7 +126,11 @@ class CaseDetail:
     @property
     def claimant_in_doubt(self) -> bool:
         unverified = self.identity is not None and not self.identity.passed
-        return unverified and bool(self.case.proposal) and not words.is_staff_errand(self.case)
+        return (
+            unverified
+            and bool(self.case.proposal)
+            and not words.is_staff_request_without_claimant(self.case)
+        )
 
     @property
     def missing_units(self) -> dict[str, int]:
@@ -178,8 +205,8 @@ class CaseDetail:
         return self.case.assessment.policy if self.case.assessment else None
 
     @property
-    def working(self) -> list[tuple[str, Money]]:
-        return words.working(self.case.proposal)
+    def breakdown(self) -> list[tuple[str, Money]]:
+        return words.breakdown(self.case.proposal)
 
     @cached_property
     def earlier(self) -> Proposal | None:
@@ -200,22 +227,22 @@ class CaseDetail:
         return list(self.case.follow_ups.filter(resolved_at=None).order_by("pk"))
 
     @cached_property
-    def errands(self) -> list[tuple[IntegrationTask, words.Badge]]:
+    def tasks(self) -> list[tuple[IntegrationTask, words.Badge]]:
         rows = self.case.errands.select_related("connection")
-        return [(errand, words.errand_state(errand)) for errand in rows]
+        return [(task, words.task_state(task)) for task in rows]
 
     @property
     def warnings(self) -> list[str]:
         """What another system said of the newest version."""
-        current = (e for e, _ in self.errands if e.key == self.case.proposal_id)
-        return [errand.memo["warning"] for errand in current if "warning" in errand.memo]
+        current = (e for e, _ in self.tasks if e.key == self.case.proposal_id)
+        return [task.memo["warning"] for task in current if "warning" in task.memo]
 
     @cached_property
     def notes(self) -> list[Note]:
         return list(self.case.notes.select_related("author").order_by("pk"))
 
     @cached_property
-    def timeline(self) -> list[Moment]:
+    def timeline(self) -> list[TimelineEntry]:
         return timeline_of(self.case)
 
     @property

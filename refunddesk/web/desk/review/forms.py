@@ -29,12 +29,12 @@ class SeenForm(forms.Form):
 class CaseForm(SeenForm):
     template = "desk/review/forms/plain.html"
 
-    def __init__(self, data: QueryDict | None, file: CaseDetail) -> None:
+    def __init__(self, data: QueryDict | None, detail: CaseDetail) -> None:
         super().__init__(data, auto_id="action-%s")
-        self.file = file
-        self.fit(file)
+        self.detail = detail
+        self.fit(detail)
 
-    def fit(self, file: CaseDetail) -> None:
+    def fit(self, detail: CaseDetail) -> None:
         """Add or preset the fields that depend on the case."""
 
     def answers(self) -> dict[str, Any]:
@@ -58,8 +58,8 @@ class AskForm(CaseForm):
     question = line_field("What you are waiting for", help_text="The requester can read this.")
     until = day_field("Bring it back on")
 
-    def fit(self, file: CaseDetail) -> None:
-        self.initial["until"] = file.case.merchant.day_of(timezone.now()) + USUAL_WAIT
+    def fit(self, detail: CaseDetail) -> None:
+        self.initial["until"] = detail.case.merchant.day_of(timezone.now()) + USUAL_WAIT
 
 
 class AnswerForm(CaseForm):
@@ -78,13 +78,13 @@ class ReopenForm(CaseForm):
 class ReviseForm(CaseForm, LinesForm):
     template = "desk/review/forms/revise.html"
 
-    def fit(self, file: CaseDetail) -> None:
-        proposal, ask = file.case.proposal, file.case.ask
+    def fit(self, detail: CaseDetail) -> None:
+        proposal, ask = detail.case.proposal, detail.case.ask
         self.units = dict(units_by_line(ask.lines)) or (proposal.lines if proposal else {})
-        self.offer_lines(file.context, first=self.units)
+        self.offer_lines(detail.context, first=self.units)
         self.initial.update({f"units:{line}": units for line, units in self.units.items()})
         self.initial["shipping"] = ask.shipping
-        currency = proposal.currency if proposal else file.case.merchant.currency
+        currency = proposal.currency if proposal else detail.case.merchant.currency
         advice = "Leave it empty for the policy's price of the items." if self.lines else ""
         self.fields["amount"] = AmountField(f"Amount in {currency}", currency, help_text=advice)
         self.fields["amount"].widget.attrs["autofocus"] = True
@@ -116,11 +116,11 @@ class ReturnForm(CaseForm, LinesForm):
         widget=forms.Select({"autofocus": True}),
     )
 
-    def fit(self, file: CaseDetail) -> None:
-        missing = file.missing_units
-        self.offer_lines(file.context, first=missing, most=MAX_LINES // 2)
+    def fit(self, detail: CaseDetail) -> None:
+        missing = detail.missing_units
+        self.offer_lines(detail.context, first=missing, most=MAX_LINES // 2)
         self.fields.pop("shipping", None)
-        self.currency = (file.case.order or file.case.merchant).currency
+        self.currency = (detail.case.order or detail.case.merchant).currency
         for line in self.lines:
             self.initial[f"units:{line.id}"] = missing.get(line.id)
             self.fields[f"condition:{line.id}"] = forms.CharField(
@@ -140,7 +140,7 @@ class ReturnForm(CaseForm, LinesForm):
         return str(self.cleaned_data["key"])
 
     def document(self) -> ReturnDocument:
-        data, order, lines = self.cleaned_data, self.file.case.order, []
+        data, order, lines = self.cleaned_data, self.detail.case.order, []
         for goods in self.chosen_lines():
             deduction_minor = data[f"deduction:{goods.line}"]
             line = {

@@ -48,6 +48,6 @@ def open_questions(case: Case) -> list[str]:
         return []
     undecided = holds.undecided_exceptions(case, case.assessment.checks)
     failed = [check.name for check in undecided if check.detail != NOT_CHECKED]
-    if words.is_staff_errand(case):
+    if words.is_staff_request_without_claimant(case):
         failed = [name for name in failed if name != "identity"]
     return list(dict.fromkeys(_QUESTIONS[name] for name in failed if name in _QUESTIONS))

@@ -13,8 +13,8 @@ from core.models import Actor
 from core.roles import require_role
 from core.snapshots import snapshot
 from refunddesk.staff import review_locks
-from refunddesk.web.common.forms import cleaned, refusal_on
-from refunddesk.web.common.pages import find, page, person_of, reporting, show
+from refunddesk.web.common.forms import cleaned, refusal_in_form
+from refunddesk.web.common.pages import find, page, person_of, refusal_as_message, show
 from refunddesk.web.desk.parts import lapses
 from refunddesk.web.desk.parts.next_case import next_for
 from refunddesk.web.desk.parts.tickets import Thread
@@ -45,23 +45,23 @@ def screen(
 ) -> HttpResponse:
     """With an action, its form takes the place of the decision."""
     with snapshot():
-        dossier = CaseDetail(case.pk, person)
+        detail = CaseDetail(case.pk, person)
         context = {
-            "file": dossier,
-            "case": dossier.case,
-            "proposal": dossier.case.proposal,
-            "ballot": dossier.ballot,
-            "offered": [each for each in ACTIONS.values() if each.offered(dossier)],
+            "detail": detail,
+            "case": detail.case,
+            "proposal": detail.case.proposal,
+            "approval": detail.approval,
+            "offered": [each for each in ACTIONS.values() if each.offered(detail)],
             "action": action,
-            "form": action and action.form(None, dossier),
-            "aftermath": LastAction.of(request.GET.get("after", ""), person),
+            "form": action and action.form(None, detail),
+            "last_action": LastAction.of(request.GET.get("after", ""), person),
             "lapses": lapses.shown_to(person),
-            "thread": Thread.of(dossier.case),
-            "progress": progress_of(dossier.case),
+            "thread": Thread.of(detail.case),
+            "progress": progress_of(detail.case),
             "stay": "stay" in request.GET,
             **forms_sent,
         }
-        return show(request, person, "desk/review.html", context, status=status)
+        return show(request, person, "desk/review/review.html", context, status=status)
 
 
 @page("GET")
@@ -78,7 +78,7 @@ def next_case(request: HttpRequest) -> HttpResponse:
 def approve(request: HttpRequest, id: str) -> HttpResponse:
     case, person = find(request, Case, id)
     require_role(person, *DECIDERS)
-    with reporting(request):
+    with refusal_as_message(request):
         seen = cleaned(SeenForm(request.POST))
         try:
             review_locks.require_unclaimed(case, but_by=seen["rival"], by=person)
@@ -96,7 +96,7 @@ def approve(request: HttpRequest, id: str) -> HttpResponse:
 @page("POST")
 def undo(request: HttpRequest, id: str) -> HttpResponse:
     case, person = find(request, Case, id)
-    with reporting(request):
+    with refusal_as_message(request):
         undo_approval(case, digest=cleaned(SeenForm(request.POST))["digest"], by=person)
         messages.success(request, "Your approval is undone. Nothing was sent.")
     return redirect("case", case.pk)
@@ -105,7 +105,7 @@ def undo(request: HttpRequest, id: str) -> HttpResponse:
 @page("POST")
 def try_now(request: HttpRequest, id: str) -> HttpResponse:
     case, person = find(request, Case, id)
-    with reporting(request):
+    with refusal_as_message(request):
         retry_now.try_now(case, by=person)
         messages.success(request, "It is being tried again.")
     return redirect("case", case.pk)
@@ -130,7 +130,7 @@ def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
 
 def _run(action: Action, form: CaseForm, case: Case, person: Actor) -> bool:
     data = dict(form.cleaned_data)  # an error takes its field out
-    with refusal_on(form):
+    with refusal_in_form(form):
         if action.decides:
             review_locks.require_unclaimed(case, but_by=data["rival"], by=person)
         action.run(form, case, person)

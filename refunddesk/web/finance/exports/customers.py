@@ -12,8 +12,8 @@ from refunddesk.compliance.customers import Who
 from refunddesk.compliance.erase import erase_customer, erasures
 from refunddesk.compliance.personal_data import export_customer, look_up
 from refunddesk.web.common.downloads import send
-from refunddesk.web.common.forms import posted, refusal_on
-from refunddesk.web.common.pages import TREASURERS, lacking, page, person_of, show
+from refunddesk.web.common.forms import posted, refusal_in_form
+from refunddesk.web.common.pages import TREASURERS, missing_role, page, person_of, show
 
 MAX_ERASURES_SHOWN = 50
 
@@ -30,10 +30,10 @@ def customer_data(request: HttpRequest) -> HttpResponseBase:
     context = {
         "form": form,
         "erasures": erasures(by=person)[:MAX_ERASURES_SHOWN],
-        "lacking": lacking(person, *TREASURERS),
+        "missing_role": missing_role(person, *TREASURERS),
     }
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             who = Who.read({name: text or None for name, text in form.cleaned_data.items()})
             held = look_up(who, by=person)
             context |= {"held": held, "obstacles": held.obstacles(), "aside": held.left_aside()}

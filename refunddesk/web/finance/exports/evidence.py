@@ -12,8 +12,8 @@ from refunddesk.compliance import samples, seals
 from refunddesk.compliance.evidence_packs import build_pack
 from refunddesk.compliance.permissions import require_reader
 from refunddesk.web.common.downloads import send
-from refunddesk.web.common.forms import refusal_on
-from refunddesk.web.common.pages import page, person_of, reporting, show
+from refunddesk.web.common.forms import refusal_in_form
+from refunddesk.web.common.pages import page, person_of, refusal_as_message, show
 from refunddesk.web.common.uploads import on_disk
 
 MAX_FINDINGS_SHOWN = 20
@@ -45,7 +45,7 @@ def evidence(request: HttpRequest) -> HttpResponseBase:
         return _page(request, person, sample=SampleForm(initial={"ids": request.GET.get("ids")}))
     form = SampleForm(request.POST, request.FILES)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_in_form(form):
             ids = samples.split_ids(form.cleaned_data["ids"]) + _ids_in(form.cleaned_data["file"])
             return send(build_pack(ids, by=person)[0])
     return _page(request, person, sample=form, status=400)
@@ -53,7 +53,7 @@ def evidence(request: HttpRequest) -> HttpResponseBase:
 
 @page("POST")
 def take_seal(request: HttpRequest) -> HttpResponseBase:
-    with reporting(request):
+    with refusal_as_message(request):
         return send(seals.as_download(seals.take_seal(by=person_of(request))))
     return redirect("/finance/evidence/")
 

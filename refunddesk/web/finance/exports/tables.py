@@ -13,7 +13,7 @@ from refunddesk.compliance.exports import KINDS, export
 from refunddesk.compliance.permissions import require_reader
 from refunddesk.reporting.tallies import has_test_money
 from refunddesk.web.common.downloads import send
-from refunddesk.web.common.forms import day_field, refusal_on
+from refunddesk.web.common.forms import day_field, refusal_in_form
 from refunddesk.web.common.pages import page, person_of, show
 from refunds.modes import default_mode
 
@@ -52,7 +52,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
     form = ExportForm({"format": "csv"} | request.GET.dict())
     if form.is_valid():
         chosen = form.cleaned_data
-        with refusal_on(form):
+        with refusal_in_form(form):
             return send(
                 export(
                     chosen["kind"],

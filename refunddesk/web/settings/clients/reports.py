@@ -7,7 +7,7 @@ from django.utils import timezone
 from approvals.models import Client
 from refunddesk.clients import access_review, pilot_report
 from refunddesk.web.common.pages import page
-from refunddesk.web.common.settings_access import settings_page, visitor
+from refunddesk.web.settings.access import settings_page, visitor
 
 
 class PilotForm(forms.Form):

@@ -1,0 +1,202 @@
+"""Orders, and payments that have no order, with the fields that a caller may see."""
+
+from collections.abc import Container
+from datetime import datetime
+from functools import partial
+from typing import Literal, Self, TypeVar
+
+from django.db.models import Prefetch, Q, QuerySet
+from pydantic import BaseModel, Field
+
+from approvals.models import Permit
+from core.documents import Email, Name
+from core.money import format_amount
+from policies.facts import Sale
+from refunddesk.web.calls import paging
+from refunds.models import Order, OrderPayment, Payment
+
+PATH = "/api/v1/orders/"
+
+Row = TypeVar("Row", Order, Payment)
+
+
+class PurchaseLine(BaseModel):
+    id: str
+    sku: str
+    title: str
+    quantity: int
+    unit_price: str
+    status: str = Field(description="The order's, unless it was shipped in parts.")
+
+
+class Customer(BaseModel):
+    id: str | None
+    email: str | None
+    locale: str | None
+    account_type: str | None
+
+    @classmethod
+    def of(cls, row: Order | Payment) -> Self:
+        order = row if isinstance(row, Order) else None
+        return cls(
+            id=row.customer or None,
+            email=row.email or None,
+            locale=(order.locale or None) if order else None,
+            account_type=order.sale.account_type if order else None,
+        )
+
+
+class LineDetails(BaseModel):
+    id: str
+    discount: str
+    tax: str
+    tags: list[str]
+    delivered_at: datetime | None
+
+
+class Details(BaseModel):
+    delivered_at: datetime | None
+    tax_included: bool
+    discount: str
+    shipping: str
+    flags: list[str]
+    lines: list[LineDetails]
+
+    @classmethod
+    def of(cls, sale: Sale) -> Self:
+        amount = partial(format_amount, currency=sale.currency)
+        return cls(
+            delivered_at=sale.delivered_at,
+            tax_included=sale.tax_included,
+            discount=amount(sale.discount_minor),
+            shipping=amount(sale.shipping.amount_minor),
+            flags=list(sale.flags),
+            lines=[
+                LineDetails(
+                    id=line.id,
+                    discount=amount(line.discount_minor),
+                    tax=amount(sum(tax.amount_minor for tax in line.taxes)),
+                    tags=list(line.tags),
+                    delivered_at=line.delivered_at,
+                )
+                for line in sale.lines
+            ],
+        )
+
+
+class Summary(BaseModel):
+    """What every protocol tells of a purchase."""
+
+    kind: Literal["order", "payment"]
+    reference: str
+    date: datetime
+    description: str
+    status: str
+    currency: str
+    refundable: str
+    lines: list[PurchaseLine]
+    payments: list[str]
+    customer: Customer | None = Field(default=None, description="Only with `customers:read`.")
+
+
+class Purchase(Summary):
+    """An order, or a payment that has none. Name its `reference` as the `kind` in a request."""
+
+    details: Details | None = Field(
+        default=None, description="Of an order. Only with `orders:read`."
+    )
+
+    @classmethod
+    def of(cls, row: Order | Payment, permits: Container[str]) -> Self:
+        customer = Customer.of(row) if Permit.CUSTOMERS_READ in permits else None
+        if isinstance(row, Payment):
+            return cls(
+                kind="payment",
+                reference=row.reference,
+                date=row.paid_at,
+                description=row.description,
+                status=row.status,
+                currency=row.currency,
+                refundable=format_amount(row.refundable_minor, row.currency),
+                lines=[],
+                payments=[row.reference],
+                customer=customer,
+            )
+        sale = row.sale
+        payments = [link.payment.same_as or link.payment for link in row.links.all()]
+        left_minor = sum(p.refundable_minor for p in payments if p.currency == row.currency)
+        return cls(
+            kind="order",
+            reference=row.reference,
+            date=row.placed_at,
+            description=row.description,
+            status=sale.status,
+            currency=row.currency,
+            refundable=format_amount(left_minor, row.currency),
+            lines=[
+                PurchaseLine(
+                    id=line.id,
+                    sku=line.sku,
+                    title=line.title,
+                    quantity=line.quantity,
+                    unit_price=format_amount(line.unit_price_minor, row.currency),
+                    status=sale.status_of(line),
+                )
+                for line in sale.lines
+            ],
+            payments=[payment.reference for payment in payments],
+            customer=customer,
+            details=Details.of(sale) if Permit.ORDERS_READ in permits else None,
+        )
+
+
+class PurchasePage(paging.Page[Purchase]):
+    pass
+
+
+class PurchaseQuery(paging.PageQuery):
+    email: Email | None = None
+    reference: Name | None = None
+
+
+def with_payments(orders: QuerySet[Order]) -> QuerySet[Order]:
+    links = OrderPayment.all_merchants.filter(current=True).select_related("payment__same_as")
+    return orders.prefetch_related(Prefetch("links", links.order_by("payment")))
+
+
+def _rank(row: Order | Payment) -> tuple[datetime, bool, int]:
+    return (row.placed_at, True, row.pk) if isinstance(row, Order) else (row.paid_at, False, row.pk)
+
+
+def _after(rows: QuerySet[Row], last: tuple[str, bool, int] | None, *, limit: int) -> list[Row]:
+    """The next rows of one table, in the order that `_rank` gives both."""
+    is_order = rows.model is Order
+    date = "placed_at" if is_order else "paid_at"
+    if last:
+        moment, was_order, pk = last
+        later = Q(**{f"{date}__lt": moment})
+        if is_order == was_order:
+            later |= Q(**{date: moment}, pk__lt=pk)
+        elif was_order:
+            later |= Q(**{date: moment})
+        rows = rows.filter(later)
+    return list(rows.order_by(f"-{date}", "-pk")[:limit])
+
+
+def page_of(
+    orders: QuerySet[Order],
+    payments: QuerySet[Payment],
+    query: PurchaseQuery,
+    permits: Container[str],
+) -> PurchasePage:
+    """Both tables as one list, newest first."""
+    last, limit = paging.position(PATH, query), query.limit + 1
+    rows: list[Order | Payment] = [
+        *_after(with_payments(orders), last, limit=limit),
+        *_after(payments, last, limit=limit),
+    ]
+    rows.sort(key=_rank, reverse=True)
+    page, next_url = paging.cut(
+        PATH, query, rows, key=lambda row: [_rank(row)[0].isoformat(), *_rank(row)[1:]]
+    )
+    return PurchasePage(results=[Purchase.of(row, permits) for row in page], next=next_url)

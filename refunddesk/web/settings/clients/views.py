@@ -1,0 +1,184 @@
+"""One client's page: its authority, certificates, keys and calls, and changing them."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+
+from approvals.ceilings import ceilings_of, ceilings_of_client
+from approvals.clients import Grant, add_client
+from approvals.limits import caps_of
+from approvals.models import ApiKey, Client, Permit
+from core.models import Actor
+from refunddesk.clients import grants
+from refunddesk.clients.access_review import with_last_use
+from refunddesk.clients.maintenance import CALL_MEMORY
+from refunddesk.clients.models import Call
+from refunddesk.exams.models import Exam
+from refunddesk.web.common.forms import cleaned, posted, refusal_in_form
+from refunddesk.web.common.pages import page, refusal_as_message
+from refunddesk.web.settings.access import record, settings_page, visitor
+from refunddesk.web.settings.clients.forms import (
+    DEPTHS,
+    SCOPES,
+    CapsForm,
+    CertifyForm,
+    ChangeForm,
+    NewClientForm,
+    RevokeForm,
+    RotateForm,
+)
+
+MAX_LISTED = 5
+CALLS_A_PAGE = 25
+
+
+class CallsForm(forms.Form):
+    before = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+
+
+@page("GET", "POST")
+def clients(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    form = CapsForm(posted(request), initial={"caps": caps_of(person.merchant)})
+    if form.is_valid():
+        with refusal_in_form(form):
+            grants.set_caps(form.cleaned_data["caps"], by=person)
+            messages.success(request, "The daily cap is saved.")
+            return redirect(reverse("clients", query={"at": person.merchant.slug}))
+    context = {"form": form, "found": ceilings_of(person.merchant, now=timezone.now())}
+    return settings_page(request, person, "clients/list", context, refused=bool(form.errors))
+
+
+@page("GET", "POST")
+def add(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    form = NewClientForm(posted(request), initial={"depth": Client.REQUESTS})
+    if form.is_valid():
+        with refusal_in_form(form):
+            client, key = add_client(**form.cleaned_data, by=person)
+            return settings_page(request, person, "clients/key", {"client": client, "key": key})
+    return settings_page(request, person, "clients/form", {"form": form}, refused=bool(form.errors))
+
+
+def _revocations(client: Client) -> dict[str, str]:
+    """A new key or certificate undoes a revocation, so whoever grants one must have seen it."""
+    newest = client.certificates.order_by("pk").last()
+    levels = {
+        "credential": client.credential_revoked_at,
+        "capability": client.capability_revoked_at,
+        "certificate": newest and newest.revoked_at,
+    }
+    return {"Revoked": ", ".join(level for level, at in levels.items() if at)}
+
+
+def _certify_form(data: QueryDict | None, client: Client) -> CertifyForm:
+    grant = Grant.of(client)
+    trusted_with = {
+        "Limit per refund": ", ".join(map(str, grant.per_refund)),
+        "Daily limit": ", ".join(map(str, grant.per_day)),
+        "Scopes": ", ".join(grant.scopes),
+    }
+    watched = _revocations(client) | trusted_with
+    return CertifyForm(data, initial={"depth": client.depth}, watched=watched)
+
+
+def _show(
+    request: HttpRequest, client: Client, person: Actor, **refused: forms.Form
+) -> HttpResponse:
+    now, position = timezone.now(), CallsForm(request.GET)
+    calls = Call.all_merchants.filter(client=client).select_related("key").order_by("-pk")
+    if position.is_valid():
+        calls = calls.filter(pk__lt=position.cleaned_data["before"])
+    found = list(calls[: CALLS_A_PAGE + 1])
+    keys = client.keys.order_by("-pk")
+    ended = keys.filter(ends_at__lte=now)[:MAX_LISTED]
+    context = {
+        "client": client,
+        "now": now,
+        "standing": ceilings_of_client(client, now=now),
+        "depth": DEPTHS[client.depth],
+        "scopes": [(scope, SCOPES[scope]) for scope in SCOPES if scope in client.scopes],
+        "writes_own_facts": client.depth == Client.ISSUES
+        and not {Permit.ORDERS_WRITE, Permit.RETURNS_WRITE}.isdisjoint(client.scopes),
+        "certificates": client.certificates.select_related("granted_by").order_by("-pk")[
+            :MAX_LISTED
+        ],
+        "exams": Exam.of(person.merchant).filter(client=client).order_by("-pk")[:MAX_LISTED],
+        "keys": [*with_last_use(keys.filter(ends_at__gt=now)), *with_last_use(ended)],
+        "calls": found[:CALLS_A_PAGE],
+        "older": found[CALLS_A_PAGE - 1].pk if found[CALLS_A_PAGE:] else None,
+        "paged": position.is_valid(),
+        "call_days": CALL_MEMORY.days,
+        "certify": _certify_form(None, client),
+        "rotate": RotateForm(watched=_revocations(client)),
+        "revoke": RevokeForm(),
+        **refused,
+    }
+    return settings_page(request, person, "clients/client", context, refused=bool(refused))
+
+
+@page("GET")
+def client(request: HttpRequest, id: int) -> HttpResponse:
+    return _show(request, *record(request, Client, id))
+
+
+@page("GET", "POST")
+def change(request: HttpRequest, id: int) -> HttpResponse:
+    client, person = record(request, Client, id)
+    before = Grant.of(client)
+    form = ChangeForm(posted(request), initial=ChangeForm.values_of(before))
+    if form.is_valid():
+        with refusal_in_form(form):
+            grants.change(client, Grant(**form.cleaned_data), seen=before.digest(), by=person)
+            messages.success(request, "Its authority is saved.")
+            return redirect("client", client.pk)
+    context = {"form": form, "client": client}
+    return settings_page(request, person, "clients/form", context, refused=bool(form.errors))
+
+
+@page("POST")
+def certify(request: HttpRequest, id: int) -> HttpResponse:
+    client, person = record(request, Client, id)
+    form = _certify_form(request.POST, client)
+    if form.is_valid():
+        with refusal_in_form(form):
+            depth, attestation = form.cleaned_data["depth"], form.cleaned_data["attest"]
+            grants.certify(client, depth=depth, attestation=attestation, by=person)
+            messages.success(request, f"It is certified to depth {depth}.")
+            return redirect("client", client.pk)
+    return _show(request, client, person, certify=form)
+
+
+@page("POST")
+def revoke(request: HttpRequest, id: int) -> HttpResponse:
+    client, person = record(request, Client, id)
+    with refusal_as_message(request):
+        level = cleaned(RevokeForm(request.POST))["level"]
+        grants.revoke(client, level, by=person)
+        messages.success(
+            request, f"Its {level} is revoked. What was not yet sent goes to a person."
+        )
+    return redirect("client", client.pk)
+
+
+@page("POST")
+def rotate(request: HttpRequest, id: int) -> HttpResponse:
+    client, person = record(request, Client, id)
+    form = RotateForm(request.POST, watched=_revocations(client))
+    if form.is_valid():
+        with refusal_in_form(form):
+            key = grants.rotate_key(client, **form.cleaned_data, by=person)
+            context = {"client": client, "key": key, "rotated": form.cleaned_data}
+            return settings_page(request, person, "clients/key", context)
+    return _show(request, client, person, rotate=form)
+
+
+@page("POST")
+def end_key(request: HttpRequest, id: int) -> HttpResponse:
+    key, person = record(request, ApiKey, id)
+    grants.end_key(key, by=person)
+    messages.success(request, f"The key ending {key.hint} no longer works.")
+    return redirect("client", key.client_id)

@@ -1,0 +1,109 @@
+"""Reading, previewing and approving message templates, and sending one from a case."""
+
+from dataclasses import asdict
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from core.models import Role
+from refunddesk.mail import smtp
+from refunddesk.notifications import compose, email_triggers, templates
+from refunddesk.notifications.models import MessageTemplate
+from refunddesk.presentation import languages
+from refunddesk.presentation.languages import Language
+from refunddesk.web.common.edit_forms import EditForm
+from refunddesk.web.common.forms import cleaned, posted, refusal_in_form
+from refunddesk.web.common.pages import missing_role, page, refusal_as_message, show
+from refunddesk.web.settings.access import visitor
+
+
+class AutomaticMailForm(EditForm):
+    events = forms.MultipleChoiceField(
+        label="Email the customer when",
+        choices=email_triggers.Event.choices,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    sources = forms.MultipleChoiceField(
+        label="Also for",
+        choices=email_triggers.Source.choices,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+
+class TemplateForm(EditForm):
+    subject = forms.CharField(label="Subject", widget=forms.TextInput({"dir": "auto"}))
+    body = forms.CharField(label="Body", widget=forms.Textarea({"rows": 13, "dir": "auto"}))
+
+
+def _language(code: str) -> Language:
+    if code not in languages.CODES:
+        raise Http404
+    return languages.named(code)
+
+
+@page("GET", "POST")
+def overview(request: HttpRequest) -> HttpResponse:
+    person = visitor(request)
+    merchant, language = person.merchant, _language(request.GET.get("language", languages.ENGLISH))
+    chosen = list(email_triggers.chosen(merchant))
+    form = AutomaticMailForm(posted(request), initial={"events": chosen, "sources": chosen})
+    if form.is_bound and not form.is_stale:
+        with refusal_as_message(request):
+            ticked = cleaned(form)
+            email_triggers.choose([*ticked["events"], *ticked["sources"]], by=person)
+            messages.success(request, "Saved. It applies to what happens from now on.")
+        return redirect("message_templates")
+    edited = MessageTemplate.of(merchant).filter(language=language.code)
+    own = {row.state: row for row in edited.select_related("approved_by")}
+    context = {
+        "language": language,
+        "form": form,
+        "no_mail": "" if smtp.is_set_up() else smtp.NOT_SET_UP,
+        "read_only": missing_role(person, Role.ADMIN),
+        "languages": sorted(map(languages.named, languages.CODES), key=lambda each: each.name),
+        "rows": [
+            (state, compose.sample_status(merchant, state, language), own.get(state))
+            for state in templates.STATES
+        ],
+    }
+    status = 400 if form.errors else 200
+    return show(request, person, "settings/messages/overview.html", context, status=status)
+
+
+@page("GET", "POST")
+def edit(request: HttpRequest, code: str, state: str) -> HttpResponse:
+    person = visitor(request)
+    merchant, language = person.merchant, _language(code)
+    if state not in templates.STATES:
+        raise Http404
+    text, action = templates.in_force(merchant, state, language), request.POST.get("action")
+    form = TemplateForm(posted(request), initial=asdict(text))
+    own = templates.own(merchant, state, language)
+    if action == "reset" and not (own and form.is_stale):
+        templates.reset(state, language, by=person)
+        messages.success(request, "The shipped template is in use again.")
+        return redirect(request.path)
+    if form.is_valid():
+        with refusal_in_form(form):
+            text = templates.checked(templates.Text(**form.cleaned_data), state, language)
+            if action == "approve":
+                templates.approve(state, language, text, by=person)
+                messages.success(request, "Approved. It is used from now on.")
+                return redirect(request.path)
+    context = {
+        "state": state,
+        "language": language,
+        "form": form,
+        "text": text,
+        "draft": form.is_bound and not form.errors,
+        "own": own,
+        "preview": compose.preview(merchant, state, language, text),
+        "placeholders": {f"{{{k}}}": v for k, v in templates.placeholders(state).items()},
+        "read_only": missing_role(person, Role.ADMIN),
+    }
+    status = 400 if form.errors else 200
+    return show(request, person, "settings/messages/edit.html", context, status=status)
