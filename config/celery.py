@@ -3,10 +3,12 @@
 import os
 from datetime import datetime, timedelta
 
+import kombu
 from celery import Celery
 from celery.schedules import schedule
 from django.conf import settings
-from kombu import Queue
+
+from workflows.job_kinds import Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -27,10 +29,8 @@ app.conf.update(
     broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0},
     imports=["refunddesk.worker.celery_tasks"],
     task_ignore_result=True,
-    task_queues=[
-        Queue(name) for name in ("sending", "following", "mail", "callbacks", "errands", "chores")
-    ],
-    task_default_queue="sending",
+    task_queues=[kombu.Queue(queue.value) for queue in Queue],
+    task_default_queue=Queue.SENDING.value,
     worker_cancel_long_running_tasks_on_connection_loss=True,  # none is acknowledged late
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,

@@ -27,6 +27,7 @@ from sandbox.stripe import API_KEY, StripeSandbox
 from tests.database import Snapshot
 from tests.factories import OrderFactory, RequestFactory
 from workflows import outbox
+from workflows.job_kinds import Queue
 from workflows.models import Job
 
 PASSWORD = "correct horse battery"
@@ -255,7 +256,7 @@ class Shop:
 
     # Letting time pass
 
-    def work(self, *, sync=False, lanes=tuple(outbox.Lane)):
+    def work(self, *, sync=False, queues=tuple(Queue)):
         """Run the jobs that are due. The sync runs only if asked, and the daily pull never.
 
         A sweep comes first if the clock has moved on far enough for one. A test marked `sweeps`
@@ -263,7 +264,7 @@ class Shop:
         """
         if self.always_sweeps or abs(timezone.now() - self._swept_at) >= settings.SWEEP:
             self.sweep()
-        self._run_jobs(sync, lanes)
+        self._run_jobs(sync, queues)
         if self.always_sweeps:
             self.sweep()
 
@@ -271,13 +272,13 @@ class Shop:
         self._swept_at = timezone.now()
         sweep.sweep()
 
-    def _run_jobs(self, sync, lanes):
+    def _run_jobs(self, sync, queues):
         due_at = timezone.now() + timedelta(days=0 if sync else 9999)
-        Job.all_merchants.filter(kind=Job.Kind.SYNC).update(due_at=due_at)
-        pulls = Job.all_merchants.filter(kind=Job.Kind.SETTLE, subject__startswith="pull:")
+        Job.all_merchants.filter(kind="sync").update(due_at=due_at)
+        pulls = Job.all_merchants.filter(kind="settle", subject__startswith="pull:")
         pulls.update(due_at=timezone.now() + timedelta(days=9999))
         for _ in range(1000):
-            job = next(filter(None, map(outbox.claim, lanes)), None)
+            job = next(filter(None, map(outbox.lease, queues)), None)
             if job is None:
                 return
             runner.run(job)

@@ -20,8 +20,8 @@ from refunddesk.callbacks import enqueue
 from refunds import balance, locks, modes
 from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Leg, LegState, Note, Payment, Proposal
-from workflows import follow_ups, outbox
-from workflows.models import FollowUp, Job
+from workflows import follow_ups, job_kinds, outbox
+from workflows.models import FollowUp
 
 logger = logging.getLogger(__name__)
 
@@ -141,7 +141,7 @@ class CaseFile:
             self.case.owner, self.case.owner_role, self.case.waiting_for = None, "", ""
             self.case.wake_at = None
         else:
-            outbox.enqueue(self.uow.merchant, Job.Kind.REMIND, self.case.pk)
+            outbox.enqueue(self.uow.merchant, job_kinds.REMIND, self.case.pk)
         self.case.live = modes.repays_live_money(self.context, self.case)
         self.case.save()
         balance.rebalance(self.context)

@@ -26,8 +26,8 @@ from core.models import Connection, Merchant
 from core.transactions import require_no_transaction
 from core.unit_of_work import begin
 from refunds.models import Leg
-from workflows import addresses, follow_ups, outbox
-from workflows.models import FollowUp, Job
+from workflows import addresses, follow_ups, job_kinds, outbox
+from workflows.models import FollowUp
 
 LONGEST_WAIT_SECONDS = 5
 BAD_KEY, NOT_PERMITTED = "bad_key", "not_permitted"
@@ -147,4 +147,4 @@ def revisit_unsent(connection: Connection) -> None:
     merchant = connection.merchant
     unsent = Leg.of(merchant).filter(payment__connection=connection, state__in=Leg.TO_SEND)
     ids = unsent.values_list("pk", flat=True)
-    outbox.enqueue(merchant, Job.Kind.SEND, *ids, through=connection.pk)
+    outbox.enqueue(merchant, job_kinds.SEND, *ids, through=connection.pk)

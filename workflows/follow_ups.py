@@ -12,8 +12,8 @@ from core.roles import require_role, staffed
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.chat import follow_up_posts
 from refunds.models import Case, Payment
-from workflows import outbox
-from workflows.models import FollowUp, Job
+from workflows import job_kinds, outbox
+from workflows.models import FollowUp
 
 Kind = FollowUp.Kind
 
@@ -89,7 +89,7 @@ def raise_for(
     )
     _record(uow, follow_up, "follow_up_opened")
     if kind != Kind.OUTSIDE_REFUND:  # a shop that still refunds by hand has hundreds a day
-        outbox.enqueue(uow.merchant, Job.Kind.NOTIFY, follow_up.pk)
+        outbox.enqueue(uow.merchant, job_kinds.NOTIFY, follow_up.pk)
         follow_up_posts.opened(follow_up)
     return follow_up
 

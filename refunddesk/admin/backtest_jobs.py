@@ -9,9 +9,11 @@ from policies.reading import read_policy
 from refunddesk.admin.backtest import Backtest, replay_more
 from refunddesk.admin.models import PolicyDraft
 from refunds.models import Case
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 
 TURN_SECONDS = 2.0
+BACKTEST_JOB = JobKind("backtest", Queue.MAINTENANCE)  # a draft policy
 
 
 def report_of(draft: PolicyDraft) -> Backtest | None:

@@ -14,7 +14,7 @@ from refunddesk.connection_setup import resume
 from refunddesk.connection_setup.connect import connect
 from refunddesk.gateway_sync import sync
 from refunddesk.worker import inbound_webhooks
-from workflows import connections
+from workflows import connections, job_kinds
 from workflows.models import Job
 
 
@@ -50,7 +50,7 @@ def connection_named(merchant: Merchant, name: str) -> Connection:
 
 
 def standings(merchant: Merchant) -> list[Standing]:
-    errors = dict(Job.of(merchant).filter(kind=Job.Kind.SYNC).values_list("subject", "error"))
+    errors = dict(Job.of(merchant).filter(kind=job_kinds.SYNC.name).values_list("subject", "error"))
     found = []
     for connection in connections.connections_of(merchant, Connector):
         kind, values = CONNECTORS[connection.kind], connections.readable_settings(connection)

@@ -8,19 +8,21 @@ from core.errors import Conflict, Invalid
 from core.models import Actor, Connection
 from core.unit_of_work import UnitOfWork
 from refunddesk.admin.permissions import administering
+from refunddesk.billing.invoices import INVOICE_JOB
 from refunddesk.connection_setup import gateway_accounts
 from refunddesk.connection_setup.resume import unpause
 from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.shops.order_sync import COPY_ORDER_JOB
 from refunddesk.tickets.models import Ticket
 from refunds.models import Case, Dispute, Leg, LegKind, LegState, Payment
-from workflows import connections, follow_ups, outbox
+from workflows import connections, follow_ups, job_kinds, outbox
 from workflows.models import FollowUp, GatewayBalance, Job
 
 Kind = FollowUp.Kind
 
-_PROMPTED = (Job.Kind.READ, Job.Kind.INVOICE, Job.Kind.COPY_ORDER)
+_PROMPTED = (job_kinds.READ.name, INVOICE_JOB.name, COPY_ORDER_JOB.name)
 """Jobs whose subjects begin with their connection's id."""
 
 
@@ -94,11 +96,11 @@ def _pass_to_twin(uow: UnitOfWork, connection: Connection) -> None:
 def _stop_reading(uow: UnitOfWork, connection: Connection) -> None:
     pk, funds = connection.pk, GatewayBalance.of(uow.merchant).filter(connection=connection)
     Job.of(uow.merchant).filter(
-        Q(kind__in=[Job.Kind.SYNC, Job.Kind.TICKETS], subject=str(pk))
+        Q(kind__in=[job_kinds.SYNC.name, job_kinds.TICKETS.name], subject=str(pk))
         | Q(kind__in=_PROMPTED, subject__startswith=f"{pk}:")
-        | Q(kind=Job.Kind.SETTLE, subject__in=[f"pull:{pk}", f"pull_now:{pk}"])
-        | Q(kind=Job.Kind.RESTORE, subject=f"silence:{pk}")
-        | Q(kind=Job.Kind.FUNDS, subject__in=[str(each.pk) for each in funds])
+        | Q(kind=job_kinds.SETTLE.name, subject__in=[f"pull:{pk}", f"pull_now:{pk}"])
+        | Q(kind=job_kinds.RESTORE.name, subject=f"silence:{pk}")
+        | Q(kind=job_kinds.FUNDS.name, subject__in=[str(each.pk) for each in funds])
     ).delete()
     if connection.kind in GATEWAYS:  # so that it is read whole, if it is ever connected again
         SyncCursor.of(uow.merchant).filter(connection=connection).delete()
@@ -112,7 +114,7 @@ def _hand_over(uow: UnitOfWork, connection: Connection) -> list[str]:
     """Have each refund and step get an owner of its own, and tell the admins of the whole."""
     legs = Leg.of(uow.merchant).filter(payment__connection=connection)
     cases = legs.filter(state__in=[*Leg.IN_FLIGHT, LegState.WAITING]).values_list("case", flat=True)
-    outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *cases)
+    outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *cases)
     connections.revisit_unsent(connection)
     tasks.hurry(connection)
     if left := left_open(connection):

@@ -11,10 +11,10 @@ from policies.document import Policy
 from policies.models import PolicyVersion
 from policies.reading import MAX_CHARACTERS, read_policy
 from policies.versions import add_version
+from refunddesk.admin.backtest_jobs import BACKTEST_JOB
 from refunddesk.admin.models import PolicyDraft
 from refunddesk.admin.permissions import administering
 from workflows import outbox
-from workflows.models import Job
 
 MAX_DRAFTS = 100
 
@@ -97,7 +97,7 @@ def start_backtest(draft: PolicyDraft, *, by: Actor) -> None:
     with administering(by) as uow:
         same = unpublished(uow.merchant).filter(pk=draft.pk, source=draft.source)
         if same.update(backtest=None, backtest_began_at=uow.now, backtest_ended_at=None):
-            outbox.enqueue(uow.merchant, Job.Kind.BACKTEST, draft.pk)
+            outbox.enqueue(uow.merchant, BACKTEST_JOB, draft.pk)
 
 
 def newest_version_id(merchant: Merchant) -> int:

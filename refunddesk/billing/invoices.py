@@ -20,14 +20,17 @@ from core.unit_of_work import begin
 from refunddesk.billing.models import InvoicePayment
 from refunds.models import Order, Payment
 from refunds.queries import payments_named
-from workflows import outbox
+from workflows import backoff, outbox
 from workflows.connections import connector_of, using
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 
 SPAN = timedelta(days=400)
 """How far back the sync reads: far enough for a yearly plan."""
+
+INVOICE_JOB = JobKind("invoice", Queue.FOLLOWING, backoff.after_failed_read)
 
 
 def absorb(connection: Connection, page: Page[InvoiceFacts], began: Read) -> None:
@@ -37,7 +40,7 @@ def absorb(connection: Connection, page: Page[InvoiceFacts], began: Read) -> Non
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
     if invoice := connector_of(connection, Billing).read_webhook(body, headers).invoice:
         subject = f"{connection.pk}:{invoice}"
-        outbox.enqueue(connection.merchant, Job.Kind.INVOICE, subject, through=connection.pk)
+        outbox.enqueue(connection.merchant, INVOICE_JOB, subject, through=connection.pk)
 
 
 def read_prompted(job: Job) -> None:

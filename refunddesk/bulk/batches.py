@@ -16,10 +16,12 @@ from refunds.models import Case, Verdict
 from workflows import outbox
 from workflows.intake.refund_requests import quote_unless_repeat, request_refund
 from workflows.intake.request_document import RequestDocument
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 from workflows.review.bulk_rules import why_not_in_bulk
 
 TURN_SECONDS = 5
+BATCH_JOB = JobKind("batch", Queue.MAINTENANCE)
 
 
 def start_dry_run(path: Path, *, name: str, reason: str, by: Actor) -> Batch:
@@ -35,7 +37,7 @@ def start_dry_run(path: Path, *, name: str, reason: str, by: Actor) -> Batch:
             )
             for a in asked
         )
-        outbox.enqueue(by.merchant, Job.Kind.BATCH, batch.pk)
+        outbox.enqueue(by.merchant, BATCH_JOB, batch.pk)
     return batch
 
 
@@ -48,7 +50,7 @@ def confirm(batch: Batch, *, by: Actor) -> None:
         quoted = Batch.all_merchants.filter(pk=batch.pk, stage=Batch.Stage.QUOTED)
         if quoted.update(stage=Batch.Stage.REQUESTING, made_by=by):
             uow.record("operations", "batch_confirmed", batch=batch.pk)
-            outbox.enqueue(by.merchant, Job.Kind.BATCH, batch.pk)
+            outbox.enqueue(by.merchant, BATCH_JOB, batch.pk)
 
 
 def rows_left(batch: Batch) -> QuerySet[BatchRow]:

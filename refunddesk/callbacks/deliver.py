@@ -19,7 +19,7 @@ from refunddesk.callbacks.models import Delivery, Endpoint
 from refunddesk.callbacks.send import Outcome
 from refunddesk.presentation import case_schemas, disclosure
 from refunds.models import Case
-from workflows import follow_ups, outbox
+from workflows import backoff, follow_ups, outbox
 from workflows.models import FollowUp, Job
 
 Status = Delivery.Status
@@ -38,7 +38,7 @@ PRUNED_AT_ONCE = 5000
 def retry_delay(tries: int) -> timedelta:
     if tries <= 1:
         return min(FIRST_RETRY, settings.SWEEP)
-    return outbox.doubling(tries - 1, most=120)
+    return backoff.poll_delay(tries - 1)
 
 
 def deliver(job: Job) -> timedelta | None:
@@ -184,7 +184,7 @@ def sweep(now: datetime) -> None:
         Q(rest_until=None) | Q(rest_until__lte=now), Exists(due), paused_at=None
     )
     for endpoint in ready.select_related("merchant"):
-        outbox.enqueue(endpoint.merchant, Job.Kind.CALLBACK, endpoint.pk)
+        outbox.enqueue(endpoint.merchant, enqueue.CALLBACK_JOB, endpoint.pk)
     old = Delivery.all_merchants.filter(queued_at__lt=now - KEPT_FOR).order_by("queued_at")
     if ids := list(old.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
         old.filter(pk__in=ids).delete()

@@ -14,12 +14,14 @@ from refunddesk.callbacks import signatures
 from refunddesk.callbacks.models import Delivery, Endpoint
 from refunds.models import Case
 from workflows import outbox
-from workflows.models import Job
+from workflows.job_kinds import JobKind, Queue
 
 Status = Delivery.Status
 
 MAX_URLS = 20
 """On one case. Each repeat of its request may name another."""
+
+CALLBACK_JOB = JobKind("callback", Queue.CALLBACKS)  # an endpoint
 
 
 def under_prefix(client: Client, url: str) -> bool:
@@ -132,7 +134,7 @@ def prompt(uow: UnitOfWork, endpoint: Endpoint) -> None:
     """After the commit, since every case shares this job's row. The sweep covers a crash."""
 
     def enqueue() -> None:
-        outbox.enqueue(uow.merchant, Job.Kind.CALLBACK, endpoint.pk)
+        outbox.enqueue(uow.merchant, CALLBACK_JOB, endpoint.pk)
 
     transaction.on_commit(enqueue, robust=True)
 

@@ -6,7 +6,10 @@ from core.models import Connection
 from refunddesk.chat.models import ChatPost
 from refunddesk.integration_tasks.models import IntegrationTask
 from workflows import outbox
-from workflows.models import FollowUp, Job
+from workflows.job_kinds import JobKind, Queue
+from workflows.models import FollowUp
+
+CHAT_POST_JOB = JobKind("tell_team", Queue.INTEGRATION_TASKS)  # a follow-up's post
 
 
 def opened(follow_up: FollowUp) -> None:
@@ -16,13 +19,13 @@ def opened(follow_up: FollowUp) -> None:
         return
     posts = [ChatPost(merchant=merchant, connection=chat, subject=follow_up.pk) for chat in chats]
     ChatPost.all_merchants.bulk_create(posts)
-    outbox.enqueue(merchant, Job.Kind.TELL_TEAM, *(post.pk for post in posts))
+    outbox.enqueue(merchant, CHAT_POST_JOB, *(post.pk for post in posts))
 
 
 def changed(follow_up: FollowUp) -> None:
     posts = ChatPost.all_merchants.filter(subject=follow_up.pk)
     if ids := list(posts.values_list("pk", flat=True)):
-        outbox.enqueue(follow_up.merchant, Job.Kind.TELL_TEAM, *ids)
+        outbox.enqueue(follow_up.merchant, CHAT_POST_JOB, *ids)
 
 
 def _is_about_chat(follow_up: FollowUp, chats: list[Connection]) -> bool:
@@ -31,5 +34,5 @@ def _is_about_chat(follow_up: FollowUp, chats: list[Connection]) -> bool:
         errands = IntegrationTask.of(follow_up.merchant).filter(kind=IntegrationTask.Kind.TELL_TEAM)
         return errands.filter(pk=follow_up.subject).exists()
     if follow_up.kind == FollowUp.Kind.STALLED:
-        return follow_up.subject == Job.Kind.TELL_TEAM
+        return follow_up.subject == CHAT_POST_JOB.name
     return any(chat.pk == follow_up.connection_id for chat in chats)

@@ -17,7 +17,7 @@ from refunddesk.chat.models import ChatPost
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later, Result, Skipped
 from refunds.models import Case, CaseState
-from workflows import outbox
+from workflows import backoff
 from workflows.connections import using
 from workflows.models import FollowUp, Job
 
@@ -43,7 +43,7 @@ def tell_of_case(task: IntegrationTask) -> Result:
         for post_id in posts.order_by("pk").values_list("pk", flat=True):
             _show(post_id, news, follow_up=False)
     except Throttled as error:
-        return Later(str(error), outbox.backoff(task.attempts))
+        return Later(str(error), backoff.after_failure(task.attempts))
     if not task.key.startswith(ASKING):
         shown = posts.exclude(reference="").exists()
         return Done("Brought the message up to date.") if shown else Skipped("Nothing was posted.")
@@ -60,7 +60,7 @@ def tell_of_follow_up(job: Job) -> timedelta | None:
     try:
         _show(job.subject, news, follow_up=True)
     except Throttled:
-        return outbox.backoff(job.runs)
+        return backoff.after_failure(job.runs)
     return None
 
 

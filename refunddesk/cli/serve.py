@@ -80,12 +80,12 @@ def _background(parts: Collection[str]) -> list[_Child]:
             _Child(
                 [
                     *worker,
-                    f"--queues={','.join(pool.lanes)}",
+                    f"--queues={','.join(pool.queues)}",
                     f"--concurrency={pool.size}",
-                    f"--hostname={pool.lanes[0]}@%h",
+                    f"--hostname={pool.queues[0]}@%h",
                 ]
             )
-            for pool in (POOLS if "worker" in parts else ())
+            for pool in (POOLS.values() if "worker" in parts else ())
         ),
     ]
 

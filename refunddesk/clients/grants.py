@@ -12,8 +12,8 @@ from core.unit_of_work import UnitOfWork
 from refunddesk.admin.permissions import administering
 from refunddesk.clients import expiry_warnings
 from refunds.models import Leg
-from workflows import outbox
-from workflows.models import CustomerToken, Job
+from workflows import job_kinds, outbox
+from workflows.models import CustomerToken
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def follow_change(uow: UnitOfWork, client: Client) -> None:
 
 def _look_again(uow: UnitOfWork, **whose: int) -> None:
     unsent = Leg.of(uow.merchant).filter(state__in=Leg.TO_SEND, automatic=True, **whose)
-    outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *unsent.values_list("case", flat=True))
+    outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *unsent.values_list("case", flat=True))
 
 
 def change(client: Client, grant: clients.Grant, *, seen: str, by: Actor) -> None:

@@ -27,6 +27,7 @@ from refunds.queries import going_by, known_payments, orders_matching
 from workflows import outbox
 from workflows.confirm import payment_reads
 from workflows.intake import customer_tokens
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 
 LIFE = timedelta(minutes=10)
@@ -48,6 +49,7 @@ _WITHOUT_MAIL = (
     "We cannot email you a code at the moment.",
 )
 _IN_A_TRIAL = "The code for a test purchase is not emailed: it is in the server's mail folder."
+CODE_JOB = JobKind("code", Queue.MAIL)  # a verification
 
 
 class TooOften(Problem):
@@ -105,7 +107,7 @@ def start(document: VerificationDocument, *, by: Actor) -> Started:
             created_at=uow.now,
             expires_at=uow.now + LIFE,
         )
-        outbox.enqueue(by.merchant, Job.Kind.CODE, verification.pk)
+        outbox.enqueue(by.merchant, CODE_JOB, verification.pk)
     by_email = by.merchant.practice or smtp.is_set_up()
     next_step, customer_message = _BY_EMAIL if by_email else _WITHOUT_MAIL
     if by_email and not by.merchant.practice and default_mode(by.merchant) != Mode.LIVE:

@@ -13,12 +13,12 @@ from refunddesk.connection_setup import gateway_accounts
 from refunddesk.integration_tasks import tasks
 from refunddesk.tickets.requester import client_of
 from refunds.models import Leg, LegState
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
 from workflows.connections import (
     connector_of,
     revisit_unsent,
 )
-from workflows.models import FollowUp, Job
+from workflows.models import FollowUp
 
 
 def test_again(connection: Connection, *, by: Actor | None) -> None:
@@ -43,15 +43,15 @@ def unpause(uow: UnitOfWork, connection: Connection) -> None:
         follow_ups.close(uow, connection.name, over)
         legs = Leg.all_merchants.filter(payment__connection=connection)
         pending = legs.filter(state=LegState.SUBMITTED).values_list("case", flat=True)
-        outbox.enqueue(uow.merchant, Job.Kind.FOLLOW, *pending, through=connection.pk)
+        outbox.enqueue(uow.merchant, job_kinds.FOLLOW, *pending, through=connection.pk)
         held = legs.filter(state=LegState.WAITING).values_list("case", flat=True)
-        outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *held)  # each may say it is disconnected
+        outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *held)  # each may say it is disconnected
     connection.paused_at, connection.pause_code = None, ""
     tasks.hurry(connection)
     if connection.kind in kinds_of(HelpDesk):
         client_of(uow, connection)
-        outbox.enqueue(uow.merchant, Job.Kind.TICKETS, str(connection.pk))
+        outbox.enqueue(uow.merchant, job_kinds.TICKETS, str(connection.pk))
     if connection.kind not in GATEWAYS:
         return
-    outbox.enqueue(uow.merchant, Job.Kind.SYNC, str(connection.pk))
+    outbox.enqueue(uow.merchant, job_kinds.SYNC, str(connection.pk))
     revisit_unsent(connection)

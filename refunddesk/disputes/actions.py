@@ -7,12 +7,12 @@ from core.errors import Conflict
 from core.models import Actor, Merchant, Role
 from core.roles import require_role
 from core.unit_of_work import begin
+from refunddesk.disputes.dispute_follow_ups import DISPUTE_JOB
 from refunddesk.disputes.models import Defence
 from refunddesk.disputes.respond import DisputeFile, compile_evidence, open_dispute
 from refunddesk.disputes.status import terms_of
 from refunds.models import Dispute
 from workflows import outbox
-from workflows.models import Job
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def _unanswered(dispute: Dispute, by: Actor) -> Iterator[DisputeFile]:
         if not file.dispute.unsettled or defence.stage not in Defence.OPEN or defence.in_review:
             raise Conflict("This dispute is already answered, or over.", code="closed")
         yield file
-        outbox.enqueue(by.merchant, Job.Kind.DEFEND, str(dispute.pk))
+        outbox.enqueue(by.merchant, DISPUTE_JOB, str(dispute.pk))
 
 
 def set_statement(dispute: Dispute, text: str, *, by: Actor) -> None:
@@ -60,7 +60,7 @@ def take_up_again(dispute: Dispute, *, by: Actor) -> None:
             raise Conflict("This dispute was not set aside, or is over.", code="closed")
         file.defence.stage = Defence.Stage.COMPILED
         file.record("defence_resumed")
-        outbox.enqueue(by.merchant, Job.Kind.DEFEND, str(dispute.pk))
+        outbox.enqueue(by.merchant, DISPUTE_JOB, str(dispute.pk))
 
 
 def choose_automatic_rebuttals(*, on: bool, by: Actor) -> None:
@@ -71,5 +71,5 @@ def choose_automatic_rebuttals(*, on: bool, by: Actor) -> None:
             uow.record("operations", "settings_changed", renamed=False, submits_rebuttals=on)
             waiting = Defence.of(by.merchant).filter(stage__in=Defence.OPEN)
             outbox.enqueue(
-                by.merchant, Job.Kind.DEFEND, *map(str, waiting.values_list("pk", flat=True))
+                by.merchant, DISPUTE_JOB, *map(str, waiting.values_list("pk", flat=True))
             )

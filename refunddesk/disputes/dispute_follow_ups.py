@@ -9,8 +9,9 @@ from refunddesk.disputes.models import Defence
 from refunddesk.disputes.status import repaid_otherwise, terms_of
 from refunds.context import RefundContext
 from refunds.models import Dispute, LegState, Payment
-from workflows import follow_ups, outbox
-from workflows.models import FollowUp, Job
+from workflows import follow_ups, job_kinds, outbox
+from workflows.job_kinds import JobKind, Queue
+from workflows.models import FollowUp
 
 Kind, Stage = FollowUp.Kind, Defence.Stage
 
@@ -27,6 +28,7 @@ STAGES: dict[str, str] = {
     Stage.IN_REVIEW: "It is under review, and the gateway asks for nothing now.",
     Stage.CONCEDED: "It is not being contested.",
 }
+DISPUTE_JOB = JobKind("defend", Queue.MAINTENANCE)
 
 
 def flag_dispute(
@@ -35,7 +37,7 @@ def flag_dispute(
     """After the gateway has shown it, or a change in it."""
     if dispute.unsettled:
         describe(uow, context, payment, dispute)
-        outbox.enqueue(uow.merchant, Job.Kind.DEFEND, str(dispute.pk))
+        outbox.enqueue(uow.merchant, DISPUTE_JOB, str(dispute.pk))
     else:
         follow_ups.close(uow, dispute.reference, [Kind.DISPUTE])
     if dispute.status != DisputeStatus.LOST:
@@ -68,13 +70,13 @@ def _is_new_loss(payment: Payment, dispute: Dispute) -> bool:
 def prompt_defences(uow: UnitOfWork, context: RefundContext, payment: Payment) -> None:
     """A repayment that is confirmed, or fails, changes what can truthfully be told to the bank."""
     unsettled = (str(each.pk) for each in context.disputes_on(payment) if each.unsettled)
-    outbox.enqueue(uow.merchant, Job.Kind.DEFEND, *unsettled)
+    outbox.enqueue(uow.merchant, DISPUTE_JOB, *unsettled)
 
 
 def tell_owner(uow: UnitOfWork, dispute: Dispute) -> None:
     """The mail says what the follow-up says by then."""
     ours = follow_ups.still_open(uow.merchant).filter(subject=dispute.reference, kind=Kind.DISPUTE)
-    outbox.enqueue(uow.merchant, Job.Kind.NOTIFY, *ours.values_list("pk", flat=True))
+    outbox.enqueue(uow.merchant, job_kinds.NOTIFY, *ours.values_list("pk", flat=True))
 
 
 def describe(uow: UnitOfWork, context: RefundContext, payment: Payment, dispute: Dispute) -> None:

@@ -19,12 +19,15 @@ from refunddesk.clients import grants
 from refunddesk.exams import grading
 from refunddesk.exams.models import Exam, ExamTask
 from workflows import outbox
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 
 PER_REFUND = Money(100_00, grading.CURRENCY)
 PER_DAY = Money(5000_00, grading.CURRENCY)
 GRACE = timedelta(minutes=5)
 """After closing time, for whoever set the exam to end it themselves."""
+
+EXAM_JOB = JobKind("exam", Queue.MAINTENANCE, set_time=True)
 
 
 def open_practice(client: Client, *, by: Actor) -> tuple[Client, str]:
@@ -81,7 +84,7 @@ def begin_exam(
             task.merchant, task.exam = by.merchant, exam
         ExamTask.all_merchants.bulk_create(tasks)
         uow.record(f"actor:{client.pk}", "exam_set", exam=exam.pk, depth=depth)
-        outbox.enqueue(by.merchant, Job.Kind.EXAM, exam.pk, at=exam.closes_at + GRACE)
+        outbox.enqueue(by.merchant, EXAM_JOB, exam.pk, at=exam.closes_at + GRACE)
     return exam
 
 

@@ -17,8 +17,8 @@ from refunddesk.finance.mirrors import mirror_of
 from refunddesk.finance.permissions import AUDIT_SUBJECT
 from refunddesk.gateway_sync.webhooks import prompt_reads
 from refunds.models import Dispute
-from workflows import follow_ups, outbox
-from workflows.models import FollowUp, Job
+from workflows import follow_ups, job_kinds, outbox
+from workflows.models import FollowUp
 
 NAMED = 3
 MAX_READS = 500
@@ -62,7 +62,7 @@ def match(
     if opened:
         # A refund booked while this step ran could not see its break, so look once more.
         later = uow.now + 2 * settings.SWEEP
-        outbox.enqueue(uow.merchant, Job.Kind.SETTLE, f"match:{connection.pk}", at=later)
+        outbox.enqueue(uow.merchant, job_kinds.SETTLE, f"match:{connection.pk}", at=later)
 
 
 def _ask_gateway(connection: Connection, opened: Sequence[Break], *, most: int) -> int:

@@ -20,7 +20,7 @@ from ledger.models import Entry, Report
 from ledger.periods import midnight
 from refunddesk.finance.import_reports import Outcome, take_in
 from refunddesk.finance.permissions import require_importer
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.connections import calling
 from workflows.models import Job
 
@@ -58,13 +58,13 @@ def pull_again_when_over(report: Report) -> None:
     """Have a span that a fast clock pulled too soon read again, once it has really ended."""
     if report.last_at:
         at = report.last_at + OVERLAP
-        outbox.enqueue(report.merchant, Job.Kind.SETTLE, f"pull_again:{report.pk}", at=at)
+        outbox.enqueue(report.merchant, job_kinds.SETTLE, f"pull_again:{report.pk}", at=at)
 
 
 def sweep(now: datetime) -> None:
     """Start each gateway's daily pull once it is a day old, and so has been synced."""
     subject = Concat(Value("pull:"), Cast(OuterRef("pk"), CharField()))
-    started = Job.all_merchants.filter(kind=Job.Kind.SETTLE, subject=subject)
+    started = Job.all_merchants.filter(kind=job_kinds.SETTLE.name, subject=subject)
     for connection in (
         Connection.all_merchants.filter(
             ~Exists(started),
@@ -75,7 +75,7 @@ def sweep(now: datetime) -> None:
         .exclude(pause_code=Connection.DISCONNECTED)
         .select_related("merchant")
     ):
-        outbox.enqueue(connection.merchant, Job.Kind.SETTLE, f"pull:{connection.pk}")
+        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"pull:{connection.pk}")
 
 
 def can_pull(connection: Connection) -> bool:
@@ -85,7 +85,7 @@ def can_pull(connection: Connection) -> bool:
 def ask_for_pull(connection: Connection, *, by: Actor) -> None:
     """Have a worker pull up to this moment, without waiting for the day to end."""
     _require_pull(connection, by)
-    outbox.enqueue(connection.merchant, Job.Kind.SETTLE, f"pull_now:{connection.pk}")
+    outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"pull_now:{connection.pk}")
 
 
 def pull_now(connection: Connection, *, by: Actor) -> Iterator[Outcome]:

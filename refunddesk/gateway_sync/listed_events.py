@@ -5,11 +5,11 @@ from core.models import Connection
 from core.prepared import insert
 from core.read_order import Read
 from core.unit_of_work import begin
+from refunddesk.billing.invoices import INVOICE_JOB
 from refunddesk.gateway_sync.models import SyncCursor, Webhook
 from refunddesk.gateway_sync.webhooks import prompt_reads
 from refunds.queries import payments_named
 from workflows import outbox
-from workflows.models import Job
 
 NAME = "events"
 """Of their `Listing`."""
@@ -40,7 +40,7 @@ def absorb(connection: Connection, page: Page[ListedEvent], began: Read) -> None
         insert(rows, on_conflict="ON CONFLICT DO NOTHING")
         prompt_reads(connection, *_payments_to_read(connection, news))
         invoices = (f"{connection.pk}:{event.invoice}" for event in news if event.invoice)
-        outbox.enqueue(merchant, Job.Kind.INVOICE, *invoices, through=connection.pk)
+        outbox.enqueue(merchant, INVOICE_JOB, *invoices, through=connection.pk)
         lists = SyncCursor.all_merchants.filter(connection=connection, began_at=None)
         lists.exclude(name=NAME).update(began_at=began.at)
 

@@ -14,7 +14,7 @@ from core.unit_of_work import begin
 from refunddesk.gateway_sync import unreadable
 from refunddesk.gateway_sync.models import Webhook
 from refunds.queries import find_payment
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.confirm import missing_payments, payment_reads
 from workflows.connections import gateway_of
 from workflows.models import Job
@@ -43,7 +43,7 @@ def prompt_reads(connection: Connection, *references: str, at: datetime | None =
         return
     outbox.enqueue(
         connection.merchant,
-        Job.Kind.READ,
+        job_kinds.READ,
         *(f"{connection.pk}:{reference}" for reference in references),
         at=at,
         through=connection.pk,

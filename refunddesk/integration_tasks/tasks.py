@@ -11,9 +11,11 @@ from core.unit_of_work import UnitOfWork, begin
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunds.models import Case
 from workflows import follow_ups, outbox
-from workflows.models import FollowUp, Job
+from workflows.job_kinds import JobKind, Queue
+from workflows.models import FollowUp
 
 Status = IntegrationTask.Status
+TASK_JOB = JobKind("errand", Queue.INTEGRATION_TASKS)
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def add(
         defaults={"merchant": uow.merchant, "created_at": uow.now},
     )
     if new:
-        outbox.enqueue(uow.merchant, Job.Kind.ERRAND, task.pk)
+        outbox.enqueue(uow.merchant, TASK_JOB, task.pk)
 
 
 def revive(uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind) -> None:
@@ -68,7 +70,7 @@ def revive(uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind) -> None:
     of_kind = case.errands.filter(kind=kind)
     of_kind.filter(status=Status.SKIPPED).update(status=Status.PENDING, ended_at=None, detail="")
     waiting = of_kind.filter(ended_at=None).values_list("pk", flat=True)
-    outbox.enqueue(uow.merchant, Job.Kind.ERRAND, *waiting)
+    outbox.enqueue(uow.merchant, TASK_JOB, *waiting)
 
 
 def remember(task: IntegrationTask, **memo: object) -> None:
@@ -79,7 +81,7 @@ def remember(task: IntegrationTask, **memo: object) -> None:
 
 def hurry(connection: Connection) -> None:
     waiting = IntegrationTask.of(connection.merchant).filter(connection=connection, ended_at=None)
-    outbox.enqueue(connection.merchant, Job.Kind.ERRAND, *waiting.values_list("pk", flat=True))
+    outbox.enqueue(connection.merchant, TASK_JOB, *waiting.values_list("pk", flat=True))
 
 
 def locked(errand_id: str) -> IntegrationTask:
@@ -110,7 +112,7 @@ def retry(errand_id: str, *, by: Actor) -> None:
     with begin(by.merchant, by) as uow:
         task = _still_open(errand_id)
         uow.record(task.case_id, "errand_retried", what=task.get_kind_display())
-        outbox.enqueue(by.merchant, Job.Kind.ERRAND, task.pk)
+        outbox.enqueue(by.merchant, TASK_JOB, task.pk)
 
 
 def mark_done(errand_id: str, *, note: str, by: Actor) -> None:

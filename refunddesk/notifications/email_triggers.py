@@ -18,13 +18,14 @@ from refunddesk.tickets.channel import told_by_ticket
 from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Leg
 from workflows import outbox
-from workflows.models import Job
+from workflows.job_kinds import JobKind, Queue
 
 Status = Message.Status
 
 MAX_MESSAGES = 20
 """On one case."""
 SLOW_AFTER = timedelta(minutes=10)
+MESSAGE_JOB = JobKind("message", Queue.MAIL)
 
 
 class Event(models.TextChoices):
@@ -168,5 +169,5 @@ def offer(uow: UnitOfWork, case: Case, legs: Sequence[Leg], event: str) -> bool:
     else:
         return False
     later = uow.now + SLOW_AFTER if event == Event.SLOW and message.automatic else None
-    outbox.enqueue(case.merchant, Job.Kind.MESSAGE, message.pk, at=later)
+    outbox.enqueue(case.merchant, MESSAGE_JOB, message.pk, at=later)
     return True

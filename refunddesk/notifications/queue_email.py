@@ -13,7 +13,6 @@ from refunddesk.tickets.channel import told_by_ticket
 from refunds.models import Case, CaseState, LegState
 from workflows import outbox
 from workflows.case_file import CaseFile, open_case
-from workflows.models import Job
 
 Status = Message.Status
 
@@ -84,7 +83,7 @@ def queue_message(file: CaseFile) -> tuple[Message, bool]:
         created_at=file.uow.now,
     )
     file.record("message_requested", message=new.pk, state=case.state)
-    outbox.enqueue(case.merchant, Job.Kind.MESSAGE, new.pk)
+    outbox.enqueue(case.merchant, email_triggers.MESSAGE_JOB, new.pk)
     return new, True
 
 
@@ -117,4 +116,4 @@ def _adopt(file: CaseFile, message: Message) -> None:
     message.automatic, message.requester = False, file.uow.actor
     message.save()
     file.record("message_requested", message=message.pk, state=file.case.state)
-    outbox.enqueue(file.case.merchant, Job.Kind.MESSAGE, message.pk)
+    outbox.enqueue(file.case.merchant, email_triggers.MESSAGE_JOB, message.pk)

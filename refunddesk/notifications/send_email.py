@@ -18,7 +18,7 @@ from refunddesk.notifications.models import Message
 from refunddesk.notifications.queue_email import refusal_of
 from refunddesk.returns.labels import label_pending
 from refunds.models import Case, LegState
-from workflows import follow_ups, outbox
+from workflows import backoff, follow_ups
 from workflows.advance.case import advance
 from workflows.case_file import CaseFile, open_case
 from workflows.models import FollowUp, Job
@@ -57,7 +57,11 @@ def send_message(job: Job) -> timedelta | None:
         else:
             _record(file.uow, file.case, message, failure)
         message.save()
-    return outbox.doubling(message.failures, most=4) if message.status == Status.QUEUED else None
+    return (
+        backoff.doubling(message.failures, max_sweeps=4)
+        if message.status == Status.QUEUED
+        else None
+    )
 
 
 def _wait(file: CaseFile, message: Message, event: str) -> timedelta | None:

@@ -223,9 +223,9 @@ def check_worker() -> Iterator[Finding]:
         yield Finding("error", f"The sweep last ran at {last:%Y-%m-%d %H:%M} UTC.", start)
         return
     yield _ok(f"The sweep ran {max((now - last).total_seconds(), 0):.0f} seconds ago.")
-    for lane in sorted({lane for _, lane in heartbeat.waiting_since(now)}):
-        fix = f"Start a worker for the queue {lane}, or one more."
-        yield Finding("error", f"Jobs of the queue {lane} have waited too long.", fix)
+    for queue in sorted({queue for _, queue in heartbeat.waiting_since(now)}):
+        fix = f"Start a worker for the queue {queue}, or one more."
+        yield Finding("error", f"Jobs of the queue {queue} have waited too long.", fix)
     failing = Job.all_merchants.filter(failures__gte=sweep.STALLED_AFTER)
     for kind, error in dict(failing.values_list("kind", "error")[:1000]).items():
         yield Finding("error", f"{kind} jobs keep failing: {error}", "See their follow-up.")

@@ -33,8 +33,7 @@ def silent_since(now: datetime) -> datetime | None:
     return last if last and abs(now - last) > patience() else None
 
 
-def waiting_since(now: datetime) -> dict[tuple[int, outbox.Lane], datetime]:
-    """For each merchant and lane, its oldest job that has waited too long for a worker."""
-    late = outbox.due(now - patience()).values_list("merchant", "kind").annotate(Min("due_at"))
-    newest_first = sorted(late, key=lambda row: row[2], reverse=True)
-    return {(merchant, outbox.LANE_OF[kind]): at for merchant, kind, at in newest_first}
+def waiting_since(now: datetime) -> dict[tuple[int, str], datetime]:
+    """Return when the oldest job came due, for each merchant and queue that has waited too long."""
+    late = outbox.due(now - patience()).values_list("merchant", "queue").annotate(Min("due_at"))
+    return {(merchant, queue): at for merchant, queue, at in late}

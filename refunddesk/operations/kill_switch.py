@@ -14,9 +14,8 @@ from refunddesk.gateway_sync.sync import synced_since
 from refunddesk.restores import suspensions
 from refunds.models import Leg, LegKind, LegState, Payment
 from refunds.queries import paying_connections
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.connections import gateway_connections, revisit_unsent
-from workflows.models import Job
 
 
 def halt(*, by: Actor) -> None:
@@ -68,12 +67,14 @@ def record_restore(
         suspensions.suspend(uow, changed)
         uow.record("operations", "restored", **({"cause": cause} if cause else {}))
         suspensions.ask_admins(uow, cause)
-        outbox.enqueue(merchant, Job.Kind.SYNC, *(str(c.pk) for c in gateway_connections(merchant)))
+        outbox.enqueue(
+            merchant, job_kinds.SYNC, *(str(c.pk) for c in gateway_connections(merchant))
+        )
         _revisit_unsent(merchant)
         by_hand = Leg.of(merchant).filter(
             Q(kind=LegKind.MANUAL) | Q(credit_by_hand=True), state=LegState.SUBMITTED
         )
-        outbox.enqueue(merchant, Job.Kind.ADVANCE, *by_hand.values_list("case", flat=True))
+        outbox.enqueue(merchant, job_kinds.ADVANCE, *by_hand.values_list("case", flat=True))
 
 
 def _revisit_unsent(merchant: Merchant) -> None:

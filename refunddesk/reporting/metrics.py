@@ -31,6 +31,7 @@ from refunddesk.reporting.trails import STAGES
 from refunds.models import Case
 from refunds.modes import default_mode
 from workflows import follow_ups, outbox
+from workflows.job_kinds import Queue
 
 _COUNTERS: dict[Figure, tuple[str, str, str, str]] = {
     # The name, the meaning, and what the tally's label and part are called.
@@ -154,11 +155,12 @@ def _counted(rows: QuerySet[Any], field: str) -> dict[str, int]:
 def _background(now: datetime) -> list[Metric]:
     jobs = _gauge("jobs_due", "Jobs that wait for a worker.", "lane")
     delay = _gauge("job_delay_seconds", "How long the oldest of them has waited.", "lane")
-    due = list(outbox.due(now).values_list("kind").annotate(Count("pk"), Min("due_at")))
-    for lane, kinds in outbox.KINDS.items():
-        own = [(count, at) for kind, count, at in due if kind in kinds]
-        jobs.add_metric([lane], sum(count for count, _ in own))
-        delay.add_metric([lane], (now - min((at for _, at in own), default=now)).total_seconds())
+    due = outbox.due(now).values_list("queue").annotate(Count("pk"), Min("due_at"))
+    waiting = {queue: (count, since) for queue, count, since in due}
+    for queue in Queue:
+        count, since = waiting.get(queue, (0, now))
+        jobs.add_metric([queue], count)
+        delay.add_metric([queue], (now - since).total_seconds())
     behind = _gauge("tally_delay_seconds", "The age of the oldest event not yet counted.")
     behind.add_metric([], max((now - tallies.counted_until(now)).total_seconds(), 0))
     swept = _gauge("sweep_age_seconds", "How long ago the sweep ran; absent if it never has.")

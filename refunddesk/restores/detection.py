@@ -22,7 +22,7 @@ from refunddesk.operations import heartbeat
 from refunddesk.operations.kill_switch import record_restore
 from refunddesk.restores.models import Origin
 from refunds.models import Case, Leg
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.connections import calling
 from workflows.models import Job
 
@@ -63,7 +63,7 @@ def _note_silence() -> None:
     gateways.filter(unwatched_since=None).update(unwatched_since=since)
     for connection in gateways.select_related("merchant"):
         subject = f"silence:{connection.pk}"
-        outbox.enqueue(connection.merchant, Job.Kind.RESTORE, subject, through=connection.pk)
+        outbox.enqueue(connection.merchant, job_kinds.RESTORE, subject, through=connection.pk)
 
 
 def sweep() -> None:
@@ -118,7 +118,7 @@ def _look_again_later(connection: Connection) -> None:
     """Ask once more when its list can be trusted, which for PayPal takes hours."""
     subject = f"late:{connection.pk}:{connection.unwatched_since}"
     at = timezone.now() + GATEWAYS[connection.kind].listing_lag
-    outbox.enqueue(connection.merchant, Job.Kind.RESTORE, subject, at=at, through=connection.pk)
+    outbox.enqueue(connection.merchant, job_kinds.RESTORE, subject, at=at, through=connection.pk)
 
 
 def weigh_evidence(job: Job) -> None:

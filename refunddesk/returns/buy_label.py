@@ -17,7 +17,6 @@ from refunds.models import Case, LegState
 from workflows import outbox
 from workflows.case_file import CaseFile, open_case
 from workflows.connections import using
-from workflows.models import Job
 
 
 def buy_label(task: IntegrationTask) -> Result:
@@ -46,7 +45,7 @@ def buy_label(task: IntegrationTask) -> Result:
         subscribers.case_moved(
             file.uow, file.context, file.case
         )  # the label is news for the customer
-        outbox.enqueue(case.merchant, Job.Kind.TRACK, case.pk)
+        outbox.enqueue(case.merchant, tracking.TRACK_JOB, case.pk)
     return Done(f"{outcome.carrier}, {outcome.cost}.")
 
 

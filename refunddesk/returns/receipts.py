@@ -21,12 +21,12 @@ from refunds import locks
 from refunds.context import RefundContext
 from refunds.goods import share_out
 from refunds.models import Case, CaseState, Receipt
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
 from workflows.advance.case import advance
 from workflows.case_file import open_case
 from workflows.intake.order_document import MAX_LINES, MAX_QUANTITY
 from workflows.intake.targets import find_order
-from workflows.models import FollowUp, Job
+from workflows.models import FollowUp
 
 REPEAT_WINDOW = timedelta(hours=24)
 """Without a key, the same body within this time is taken for a retry, not a second parcel."""
@@ -67,7 +67,7 @@ def record_return(document: ReturnDocument, *, key: str | None, by: Actor) -> Re
             return Recorded(ids, new=False)
         for subject in (order.audit_subject, *ids):
             uow.record(subject, f"goods_{receipt.status}", receipt=receipt.pk)
-        outbox.enqueue(by.merchant, Job.Kind.ADVANCE, *ids)
+        outbox.enqueue(by.merchant, job_kinds.ADVANCE, *ids)
         _flag_expired(uow, context, receipt)
         if own := [case for case in context.cases if case.order_id == order.pk]:
             meant = next((case for case in own if case.pk in ids), own[-1])

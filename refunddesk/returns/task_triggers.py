@@ -11,7 +11,6 @@ from refunds.context import RefundContext
 from refunds.goods import on_its_way
 from refunds.models import Case
 from workflows import outbox
-from workflows.models import Job
 
 _CARRIERS = kinds_of(Carrier)
 
@@ -28,7 +27,7 @@ def plan_label(
         return
     earlier = list(case.errands.filter(kind=IntegrationTask.Kind.BUY_LABEL))
     if not wants_label(context, case):  # so that one which waits for a person ends by itself
-        outbox.enqueue(uow.merchant, Job.Kind.ERRAND, *(e.pk for e in earlier if not e.ended_at))
+        outbox.enqueue(uow.merchant, tasks.TASK_JOB, *(e.pk for e in earlier if not e.ended_at))
     elif all(task.status == IntegrationTask.Status.SKIPPED for task in earlier):
         carrier = earlier[0].connection if earlier else carriers[0]
         tasks.add(uow, case, IntegrationTask.Kind.BUY_LABEL, carrier, key=str(len(earlier)))

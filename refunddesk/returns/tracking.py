@@ -9,25 +9,28 @@ from core.models import Connection
 from refunddesk.returns.models import ReturnLabel
 from refunds.goods import share_out
 from refunds.models import Case, Receipt
-from workflows import follow_ups, outbox
+from workflows import backoff, follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile, open_case
 from workflows.connections import connector_of, using
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp, Job
 
 POLLED_FOR = timedelta(days=60)
 """After its case was decided. A webhook is heeded for ever."""
+
+TRACK_JOB = JobKind("track", Queue.INTEGRATION_TASKS)  # a case's return label
 
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
     """It only prompts a read, so repeats and disorder do no harm."""
     if shipment := connector_of(connection, Carrier).shipment_in_webhook(body, headers):
         ours = ReturnLabel.of(connection.merchant).filter(connection=connection, shipment=shipment)
-        outbox.enqueue(connection.merchant, Job.Kind.TRACK, *ours.values_list("pk", flat=True))
+        outbox.enqueue(connection.merchant, TRACK_JOB, *ours.values_list("pk", flat=True))
 
 
 def track(job: Job) -> timedelta | None:
     case = Case.all_merchants.select_related("merchant").get(pk=job.subject)
-    return outbox.poll_delay(job.runs) if read(case) else None
+    return backoff.poll_delay(job.runs) if read(case) else None
 
 
 def read(case: Case) -> bool:
@@ -81,7 +84,7 @@ def _moved(file: CaseFile, progress: Progress) -> None:
     elif progress == Progress.DELIVERED and case.accepted_holds and case.waiting_for == "received":
         detail = "The parcel was delivered. Record what was in it: the refund waits only for that."
         follow_ups.raise_for(file.uow, case, FollowUp.Kind.RETURN_LATE, detail)
-    outbox.enqueue(case.merchant, Job.Kind.ADVANCE, case.pk)
+    outbox.enqueue(case.merchant, job_kinds.ADVANCE, case.pk)
 
 
 def _received(file: CaseFile) -> bool:

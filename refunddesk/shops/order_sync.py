@@ -17,16 +17,18 @@ from refunds.models import Order, Payment
 from workflows import outbox
 from workflows.assess.executor_conflicts import SHOPS
 from workflows.connections import connector_of, using
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 
 logger = logging.getLogger(__name__)
+COPY_ORDER_JOB = JobKind("copy_order", Queue.INTEGRATION_TASKS)  # an order that a webhook named
 
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
     """A repeat costs one more read, so no record of it is kept."""
     if order_id := connector_of(connection, Shop).order_in_webhook(body, headers):
         with begin(connection.merchant):
-            outbox.enqueue(connection.merchant, Job.Kind.COPY_ORDER, f"{connection.pk}:{order_id}")
+            outbox.enqueue(connection.merchant, COPY_ORDER_JOB, f"{connection.pk}:{order_id}")
 
 
 def copy_prompted(job: Job) -> None:

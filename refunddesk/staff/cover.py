@@ -9,11 +9,13 @@ from core.models import Actor, Role
 from core.roles import require_role
 from core.unit_of_work import UnitOfWork, begin
 from workflows import outbox
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 from workflows.propose.assignment import authority_changed
 
 LONGEST = timedelta(days=90)
 FURTHEST_START = timedelta(days=365)
+COVER_JOB = JobKind("cover", Queue.MAINTENANCE)
 
 
 def arrange(away: Actor, stand_in: Actor, *, first_day: date, last_day: date, by: Actor) -> Cover:
@@ -61,7 +63,7 @@ def _record(uow: UnitOfWork, cover: Cover, kind: str) -> None:
         starts_at=cover.starts_at.isoformat(),
         ends_at=cover.ends_at.isoformat(),
     )
-    outbox.enqueue(uow.merchant, Job.Kind.COVER, str(cover.pk))
+    outbox.enqueue(uow.merchant, COVER_JOB, str(cover.pk))
 
 
 def hand_over(job: Job) -> timedelta | None:

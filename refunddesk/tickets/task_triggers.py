@@ -17,22 +17,25 @@ from refunddesk.tickets.models import Ticket, TicketLink
 from refunds.context import RefundContext
 from refunds.models import Case, Leg
 from workflows import follow_ups, outbox
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp, Job
 
 ANSWER = IntegrationTask.Kind.ANSWER_TICKET
 QUESTION = "question"
 """An event of ours alone: a reviewer needs more from the customer."""
 
+TICKET_JOB = JobKind("ticket", Queue.INTEGRATION_TASKS)
+
 
 def prompt_read(connection: Connection, *references: str) -> None:
     subjects = (f"{connection.pk}:{reference}" for reference in references)
-    outbox.enqueue(connection.merchant, Job.Kind.TICKET, *subjects)
+    outbox.enqueue(connection.merchant, TICKET_JOB, *subjects)
 
 
 def is_being_read(case: Case) -> bool:
     if not (case.ticket and (desk := desk_of(case))):
         return False
-    reads = Job.of(case.merchant).filter(kind=Job.Kind.TICKET)
+    reads = Job.of(case.merchant).filter(kind=TICKET_JOB.name)
     return reads.filter(subject=f"{desk.pk}:{case.ticket['id']}").exists()
 
 
@@ -63,7 +66,7 @@ def plan(
         tasks.add(uow, case, ANSWER, desk, key=str(len(earlier) + 1))
     waiting = case.errands.filter(kind=ANSWER, ended_at=None).values_list("pk", flat=True)
     later = uow.now + email_triggers.SLOW_AFTER if event == Event.SLOW else None
-    outbox.enqueue(uow.merchant, Job.Kind.ERRAND, *waiting, at=later)
+    outbox.enqueue(uow.merchant, tasks.TASK_JOB, *waiting, at=later)
 
 
 def _link(uow: UnitOfWork, case: Case, desk: Connection) -> TicketLink:

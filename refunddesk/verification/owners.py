@@ -8,6 +8,7 @@ from connectors.gateway import DisputeStatus, RefundStatus
 from core.models import Merchant
 from refunddesk.verification.scan import BATCH, Finding
 from refunds.models import Case, CaseState, Dispute, GatewayRefund, Leg, LegState
+from workflows import job_kinds
 from workflows.confirm import missing_payments
 from workflows.follow_ups import still_open
 from workflows.models import FollowUp, Job
@@ -62,12 +63,12 @@ def legs_in_flight(merchant: Merchant) -> Iterator[Finding]:
     """Only the send job moves an unsent leg, and only a poll or a person an accepted one."""
     legs, jobs = Leg.of(merchant), Job.all_merchants
     unsent = legs.filter(
-        ~Exists(jobs.filter(kind=Job.Kind.SEND, subject=OuterRef("pk"))),
+        ~Exists(jobs.filter(kind=job_kinds.SEND.name, subject=OuterRef("pk"))),
         _lacks(merchant, "case", Kind.UNKNOWN_OUTCOME),
         state__in=Leg.TO_SEND,
     )
     unfollowed = legs.filter(
-        ~Exists(jobs.filter(kind=Job.Kind.FOLLOW, subject=OuterRef("case"))),
+        ~Exists(jobs.filter(kind=job_kinds.FOLLOW.name, subject=OuterRef("case"))),
         _lacks(merchant, "case", Kind.MANUAL_PAYOUT, Kind.STORE_CREDIT),
         _lacks(merchant, "case", Kind.PENDING_TOO_LONG, Kind.ACTION_REQUIRED),
         state=LegState.SUBMITTED,

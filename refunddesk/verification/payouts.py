@@ -13,6 +13,7 @@ from policies.facts import Ask
 from refunddesk.verification.scan import AFTER_FIRST_RELEASE, BATCH, Finding, money, scan
 from refunds.models import Case, CaseState, GatewayRefund, Leg, LegKind, LegState, Proposal
 from refunds.models.payouts import PayoutReference, payout_key
+from workflows import job_kinds
 from workflows.models import Job
 
 
@@ -69,8 +70,10 @@ def _judge_owed(case: Any) -> Iterator[str]:
 def verified(merchant: Merchant) -> Iterator[Finding]:
     """A leg may lag behind the mirror only while a job is due to bring its case up to date."""
     jobs = Job.all_merchants
-    of_case = jobs.filter(kind__in=[Job.Kind.ADVANCE, Job.Kind.FOLLOW], subject=OuterRef("pk"))
-    of_leg = jobs.filter(kind=Job.Kind.SEND, subject=OuterRef("pk"))
+    of_case = jobs.filter(
+        kind__in=[job_kinds.ADVANCE.name, job_kinds.FOLLOW.name], subject=OuterRef("pk")
+    )
+    of_leg = jobs.filter(kind=job_kinds.SEND.name, subject=OuterRef("pk"))
     legs = Leg.all_merchants.select_related("refund", "payment").annotate(has_job=Exists(of_leg))
     cases = (
         Case.of(merchant)

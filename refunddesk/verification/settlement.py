@@ -14,6 +14,7 @@ from ledger.reconciliation import chargebacks
 from refunddesk.finance.permissions import AUDIT_SUBJECT
 from refunddesk.verification.scan import BATCH, Finding, money
 from refunds.models import Dispute
+from workflows import job_kinds
 from workflows.follow_ups import still_open
 from workflows.models import FollowUp, Job
 
@@ -101,7 +102,9 @@ def breaks(merchant: Merchant) -> Iterator[Finding]:
 
 def _chargebacks_without_break(connection: Connection) -> Iterator[Finding]:
     """Find reported chargebacks that differ from the books, unless a match is still to run."""
-    if Job.all_merchants.filter(kind=Job.Kind.SETTLE, subject=f"match:{connection.pk}").exists():
+    if Job.all_merchants.filter(
+        kind=job_kinds.SETTLE.name, subject=f"match:{connection.pk}"
+    ).exists():
         return
     ever = Break.all_merchants.filter(connection=connection, chargeback=True)
     owned = {*ever.filter(resolution__in=["", *Break.DECIDED]).values_list("reference", flat=True)}

@@ -1,4 +1,4 @@
-"""Celery tasks. They carry no data: the outbox says what is to be done."""
+"""The Celery tasks. A message names a queue at most: the outbox says what is to be done."""
 
 import logging
 from collections.abc import Iterator
@@ -8,8 +8,9 @@ from celery import shared_task
 from django.db import OperationalError, close_old_connections
 
 from refunddesk.worker import runner
-from refunddesk.worker import sweep as worker_sweep
-from workflows.outbox import TASKS, Lane, wake
+from refunddesk.worker.sweep import sweep
+from workflows import outbox
+from workflows.job_kinds import Queue
 
 logger = logging.getLogger(__name__)
 
@@ -23,44 +24,14 @@ def _database() -> Iterator[None]:
         logger.warning("The database did not answer; the next sweep will find the work.")
 
 
-@_database()
-def _take_turn(lane: Lane) -> None:
-    if runner.drain(lane):
-        wake(lane)  # go to the back of the queue, so that the sweep gets its turn
-
-
-@shared_task(name=TASKS[Lane.SENDING])
-def submit() -> None:
-    _take_turn(Lane.SENDING)
-
-
-@shared_task(name=TASKS[Lane.FOLLOWING])
-def follow() -> None:
-    """Process webhooks, poll pending refunds, and expire or redraft cases."""
-    _take_turn(Lane.FOLLOWING)
-
-
-@shared_task(name=TASKS[Lane.MAIL])
-def mail() -> None:
-    _take_turn(Lane.MAIL)
-
-
-@shared_task(name=TASKS[Lane.CALLBACKS])
-def call_back() -> None:
-    _take_turn(Lane.CALLBACKS)
-
-
-@shared_task(name=TASKS[Lane.ERRANDS])
-def run_errands() -> None:
-    _take_turn(Lane.ERRANDS)
-
-
-@shared_task(name=TASKS[Lane.CHORES])
-def do_chores() -> None:
-    _take_turn(Lane.CHORES)
+@shared_task(name=outbox.WAKE_TASK)
+def drain(queue: str) -> None:
+    with _database():
+        if runner.drain(Queue(queue)):
+            outbox.wake(Queue(queue))  # go to the back, so that the sweep gets its turn
 
 
 @shared_task(name="refunddesk.sweep")
-def sweep() -> None:
+def run_sweep() -> None:
     with _database():
-        worker_sweep.sweep()
+        sweep()

@@ -22,15 +22,13 @@ from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.notifications.models import Message
 from refunddesk.tickets.models import Ticket
+from refunddesk.worker.registry import JOBS
 from refunds.models import Case, Leg
-from workflows import outbox
 from workflows.intake import customer_tokens
 from workflows.models import CustomerToken, GatewayBalance, Job
 
 logger = logging.getLogger(__name__)
 
-BY_CALENDAR = (Job.Kind.DEADLINE, Job.Kind.EXAM)
-"""Jobs that are due at a set time, and do not check it again when they run."""
 LOOK_BACK = timedelta(days=7)
 """Before now: where a list is read from again, since its true position is lost."""
 
@@ -44,9 +42,9 @@ def repair(now: datetime, *, last_sweep: datetime | None) -> None:
     _shorten_waits(now, ahead)
     _rewind_positions(now, ahead)
     # A run under way gets one more lease to finish in.
-    lease = now + outbox.JOB_LEASE * settings.GATEWAY_TIMEOUT
+    lease = now + Job.lease_length()
     parked.filter(lease_until__gt=lease).update(lease_until=lease)
-    parked.exclude(kind__in=BY_CALENDAR).update(due_at=now)
+    parked.exclude(kind__in=[kind.name for kind in JOBS if kind.set_time]).update(due_at=now)
     parked.update(clock_at=now)
     early = Report.all_merchants.filter(pulled=True, withdrawn_at=None, last_at__gt=ahead)
     for report in early.select_related("merchant"):

@@ -1,48 +1,42 @@
-"""Sharing a process's threads, so that a party whose calls hang cannot hold them all.
+"""Shares a process's threads, so that a connection or merchant whose calls hang cannot hold all.
 
-A party is a gateway's connection, or else a merchant, and is counted in each lane by itself. It may
-take another thread only while it holds fewer than `GREED` times as many as would be left free. So
-alone it gets three quarters of a pool, several shrink each other's share, and the last thread is
-kept for a party that has none.
+Each job's fairness key is counted in each queue by itself. A key may take another thread only
+while it holds fewer than `GREED` times as many as would be left free. So alone it gets three
+quarters of a pool, several shrink each other's share, and the last thread is kept for a key that
+has none.
 """
 
 import threading
 from collections import Counter
 
 from workflows import outbox
+from workflows.job_kinds import Queue
 from workflows.models import Job
-from workflows.outbox import Lane
 
 GREED = 3
 
 
 class Pool:
-    def __init__(self, *lanes: Lane) -> None:
-        self.lanes = lanes
-        self.size = sum(outbox.WIDTH[lane] for lane in lanes)
+    def __init__(self, name: str) -> None:
+        self.queues = [queue for queue in Queue if queue.pool == name]
+        self.size = sum(queue.threads for queue in self.queues)
         self._held: Counter[tuple[str, int]] = Counter()
         self._lock = threading.Lock()
 
-    def claim(self, lane: Lane) -> Job | None:
-        """The job holds a thread until it is released."""
-        with self._lock:  # or every thread could claim for one party at the same moment
+    def lease(self, queue: Queue) -> Job | None:
+        """Lease the next job that may have a thread. It holds that thread until it is released."""
+        with self._lock:  # or every thread could lease for one key at the same moment
             if (left := self.size - self._held.total() - 1) < 0:
                 return None
             share = GREED * left
-            full = [party for (its, party), n in self._held.items() if its == lane and n >= share]
-            if job := outbox.claim(lane, passing=full):
-                self._held[job.lane, job.party] += 1
+            full = [key for (its, key), n in self._held.items() if its == queue and n >= share]
+            if job := outbox.lease(queue, passing=full):
+                self._held[job.queue, job.fairness_key] += 1
             return job
 
     def release(self, job: Job) -> None:
         with self._lock:
-            self._held -= Counter([(job.lane, job.party)])
+            self._held -= Counter([(job.queue, job.fairness_key)])
 
 
-POOLS = (
-    Pool(Lane.SENDING),
-    Pool(Lane.FOLLOWING),
-    Pool(Lane.MAIL, Lane.CALLBACKS, Lane.ERRANDS, Lane.CHORES),
-)
-"""With Celery each is a worker process, so that slow work never delays sending."""
-POOL_OF = {str(lane): pool for pool in POOLS for lane in pool.lanes}
+POOLS = {queue.pool: Pool(queue.pool) for queue in Queue}

@@ -21,7 +21,8 @@ from refunddesk.reporting import tallies
 from refunddesk.restores import detection, suspensions
 from refunddesk.worker import clock_repair
 from refunds.models import Case
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
+from workflows.job_kinds import Queue
 from workflows.models import FollowUp, Job
 
 BATCH = 5000
@@ -38,9 +39,9 @@ def sweep() -> None:
     detection.sweep()
     clock_repair.repair(now, last_sweep=last)
     _expire(now)
-    for lane, count in due_by_lane().items():
-        for _ in range(min(count, outbox.WIDTH[lane])):
-            outbox.wake(lane)
+    for queue, count in count_due().items():
+        for _ in range(min(count, queue.threads)):
+            outbox.wake(queue)
     unsealed = AuditHead.all_merchants.filter(sealed=False).values("merchant")
     for merchant in Merchant.objects.filter(pk__in=unsealed):
         audit.seal(merchant)
@@ -59,7 +60,7 @@ def _expire(now: datetime) -> None:
     for merchant_id, case_id in expired.values_list("merchant", "pk")[:BATCH]:
         by_merchant.setdefault(merchant_id, []).append(case_id)
     for merchant in Merchant.objects.filter(pk__in=by_merchant):
-        outbox.enqueue(merchant, Job.Kind.ADVANCE, *by_merchant[merchant.pk])
+        outbox.enqueue(merchant, job_kinds.ADVANCE, *by_merchant[merchant.pk])
 
 
 def _report_stalls(now: datetime, *, woke_just_now: bool) -> None:
@@ -74,9 +75,9 @@ def _report_stalls(now: datetime, *, woke_just_now: bool) -> None:
     }
     if not woke_just_now:
         details |= {
-            (merchant_id, f"queue {lane}"): f"Background work ({lane}) has waited for a worker"
+            (merchant_id, f"queue {queue}"): f"Background work ({queue}) has waited for a worker"
             f" since {at:%Y-%m-%d %H:%M} UTC. Whoever runs the servers should start one."
-            for (merchant_id, lane), at in heartbeat.waiting_since(now).items()
+            for (merchant_id, queue), at in heartbeat.waiting_since(now).items()
         }
     reported = FollowUp.all_merchants.filter(kind=FollowUp.Kind.STALLED, resolved_at=None)
     for merchant_id, kind in {*details, *reported.values_list("merchant", "subject")}:
@@ -88,8 +89,6 @@ def _report_stalls(now: datetime, *, woke_just_now: bool) -> None:
                 follow_ups.close(uow, kind, [FollowUp.Kind.STALLED])
 
 
-def due_by_lane() -> Counter[outbox.Lane]:
-    counts: Counter[outbox.Lane] = Counter()
-    for kind, count in outbox.due(timezone.now()).values_list("kind").annotate(Count("pk")):
-        counts[outbox.LANE_OF[kind]] += count
-    return counts
+def count_due() -> Counter[Queue]:
+    counts = outbox.due(timezone.now()).values_list("queue").annotate(Count("pk"))
+    return Counter({Queue(name): count for name, count in counts})

@@ -18,7 +18,7 @@ from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Perform
 from refunddesk.returns import buy_label
 from refunddesk.shops import record_keeping, shop_tasks
 from refunddesk.tickets import replies
-from workflows import follow_ups, outbox
+from workflows import backoff, follow_ups
 from workflows.connections import Disconnected
 from workflows.models import FollowUp, Job
 
@@ -113,7 +113,7 @@ def _record(uow: UnitOfWork, task: IntegrationTask, result: Result | _Failed) ->
             _give_owner(uow, task, "Put that right and try again, or do it by hand.")
         case _Failed():
             task.failures += 1
-            again_in = outbox.doubling(task.failures, most=120)
+            again_in = backoff.poll_delay(task.failures)
             if task.failures >= OWNED_AFTER:
                 _give_owner(uow, task, "We keep trying. If you do it by hand, say so here.")
         case _:

@@ -1,20 +1,17 @@
-"""Background work without Redis: threads that watch the outbox and run the same functions."""
+"""Runs the jobs and the sweep without Redis, in threads that watch the outbox."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 from django.conf import settings
 from django.db import close_old_connections
 
-from refunddesk.worker import runner
-from refunddesk.worker import sweep as worker_sweep
-from refunddesk.worker.fairness import POOL_OF, POOLS
-from workflows import outbox
-from workflows.models import Job
+from refunddesk.worker import runner, sweep
+from refunddesk.worker.fairness import POOLS
+from workflows.job_kinds import Queue
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +22,7 @@ class EmbeddedWorker(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="outbox", daemon=True)
         self._stopping = threading.Event()
-        self._threads = ThreadPoolExecutor(sum(pool.size for pool in POOLS) + 1, "outbox")
+        self._threads = ThreadPoolExecutor(sum(queue.threads for queue in Queue) + 1, "outbox")
 
     def stop(self) -> None:
         """Let the jobs under way finish, and start no more."""
@@ -34,32 +31,24 @@ class EmbeddedWorker(threading.Thread):
         self._threads.shutdown()
 
     def run(self) -> None:
-        sweep, next_sweep = None, 0.0
+        sweeping, next_sweep = None, 0.0
         while not self._stopping.wait(WATCH_SECONDS):
-            if time.monotonic() >= next_sweep and (sweep is None or sweep.done()):
-                sweep = self._threads.submit(self._survive, worker_sweep.sweep)
+            if time.monotonic() >= next_sweep and (sweeping is None or sweeping.done()):
+                sweeping = self._threads.submit(self._survive, sweep.sweep)
                 next_sweep = time.monotonic() + settings.SWEEP.total_seconds()
             self._survive(self._dispatch)
 
     def _dispatch(self) -> None:
-        for lane, count in reversed(worker_sweep.due_by_lane().most_common()):  # short queues first
+        """Start a thread for each due job that its pool has room for, short queues first."""
+        for queue, count in reversed(sweep.count_due().most_common()):
             for _ in range(count):
-                if not (job := self._claim(lane)):
+                if self._stopping.is_set() or not (job := POOLS[queue.pool].lease(queue)):
                     break
-                self._threads.submit(self._survive, partial(self._drain, lane, job))
+                self._threads.submit(self._survive, runner.drain, queue, job, self._stopping)
 
-    def _drain(self, lane: outbox.Lane, job: Job | None) -> None:
-        deadline = time.monotonic() + runner.TURN_SECONDS
-        while job:
-            runner.run_and_release(job)
-            job = self._claim(lane) if time.monotonic() < deadline else None
-
-    def _claim(self, lane: outbox.Lane) -> Job | None:
-        return None if self._stopping.is_set() else POOL_OF[lane].claim(lane)
-
-    def _survive(self, work: Callable[[], None]) -> None:
+    def _survive(self, work: Callable[..., object], *arguments: object) -> None:
         try:
-            work()
+            work(*arguments)
         except Exception:
             logger.exception("Background work failed, and will be tried again.")
             close_old_connections()

@@ -24,7 +24,7 @@ from refunddesk.web import health
 from refunddesk.worker import sweep
 from tests.harness.stack import free_port
 from tests.web.desk.visitor import Visitor
-from workflows import outbox
+from workflows.job_kinds import Queue
 
 pytestmark = pytest.mark.sweeps
 
@@ -123,7 +123,7 @@ def test_a_queue_that_no_worker_takes_gets_an_owner(shop, doctor):
     shop.request(shop.sell())
     for _ in range(6):
         shop.clock.shift(timedelta(minutes=1))
-        shop.work(lanes=[lane for lane in outbox.Lane if lane != outbox.Lane.SENDING])
+        shop.work(queues=[queue for queue in Queue if queue != Queue.SENDING])
     assert [f["subject"] for f in shop.follow_ups(kind="stalled")] == ["queue sending"]
     assert "queue sending" in doctor()["worker", "error"]
     shop.work()

@@ -4,7 +4,7 @@ import json
 
 from sandbox.stripe import StripeSandbox
 from tests.harness import job
-from workflows.outbox import WIDTH, Lane
+from workflows.job_kinds import Queue
 
 
 def ask(agent, gateway, connection):
@@ -24,11 +24,11 @@ def test_refunds_are_verified_at_one_gateway_while_another_hangs(either_stack, s
         stack.run("connect", "stripe", "--name", "other", stdin=json.dumps(healthy.settings))
         stack.start()
         sandbox.add_fault("hang_before", times=None)
-        stuck = [ask(agent, sandbox, "stripe") for _ in range(WIDTH[Lane.SENDING] + 1)]
+        stuck = [ask(agent, sandbox, "stripe") for _ in range(Queue.SENDING.threads + 1)]
         sandbox.wait_for_hang(18, timeout_seconds=90)
         sandbox.add_fault("hang_before", on="read", times=None)
         sandbox.set_webhook_url(f"{stack.url}/hooks/default/stripe/")
-        for _ in range(WIDTH[Lane.FOLLOWING] + 1):
+        for _ in range(Queue.FOLLOWING.threads + 1):
             sandbox.dashboard_refund(job.new_charge(sandbox))
         sandbox.wait_for_hang(18 + 12, timeout_seconds=90)
 

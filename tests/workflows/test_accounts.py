@@ -17,7 +17,7 @@ from refunds.models import Payment
 from sandbox.stripe import StripeSandbox
 from tests.shop import Shop, own_account
 from tests.web.desk.visitor import Visitor
-from workflows import outbox
+from workflows import job_kinds, outbox
 
 every_gateway = pytest.mark.parametrize("kind", ["stripe", "paypal", "square", "shopify"])
 
@@ -136,7 +136,7 @@ def test_the_migration_stores_ids_and_pauses_a_duplicate(shop):
     second.save()
 
     import_module("core.migrations.0002_accounts_and_restores").store_account_ids(apps, None)
-    outbox.enqueue(shop.merchant, "sync", str(second.pk))
+    outbox.enqueue(shop.merchant, job_kinds.SYNC, str(second.pk))
     shop.work(sync=True)
 
     rows = Connection.of(shop.merchant).filter(account_id=second.account).order_by("pk")

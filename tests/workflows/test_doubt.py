@@ -11,7 +11,7 @@ from refunddesk.clients import grants
 from refunddesk.operations import kill_switch
 from refunds.models import GatewayRefund
 from tests.shop import body, charge_of
-from workflows import outbox
+from workflows.job_kinds import Queue
 from workflows.review.outside_refunds import link_refund
 from workflows.submit import unknown_outcome
 
@@ -225,7 +225,7 @@ def test_an_attempt_that_completes_after_it_was_given_up_is_not_paid_again(shop,
         shop.approve(shop.case(case))
     shop.sandbox.settle()
 
-    shop.work(sync=not approved_again, lanes=[outbox.Lane.CHORES, *outbox.Lane])
+    shop.work(sync=not approved_again, queues=[Queue.MAINTENANCE, *Queue])
 
     assert (shop.state(case), shop.paid(order), shop.follow_ups()) == ("verified", [3500], [])
     assert shop.payment(order)["refundable"] == "65.00"

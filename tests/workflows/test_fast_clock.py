@@ -24,6 +24,7 @@ from refunddesk.worker import runner, sweep
 from tests.shop import charge_of
 from tests.workflows.test_read_order import a_day_fast, paid_case
 from workflows import outbox
+from workflows.job_kinds import Queue
 from workflows.models import Job
 
 pytestmark = pytest.mark.sweeps
@@ -36,7 +37,7 @@ class Killed(BaseException):
 def run_what_is_due():
     """Unlike `shop.work`, this leaves every job's time as it was stored."""
     sweep.sweep()
-    while job := next(filter(None, map(outbox.claim, outbox.Lane)), None):
+    while job := next(filter(None, map(outbox.lease, Queue)), None):
         runner.run(job)
 
 

@@ -51,7 +51,7 @@ def test_polling_settles_it_when_no_webhook_comes(shop):
     shop.sandbox.settle()
     shop.wait(seconds=31)
     assert shop.state(case) == "verified"
-    assert not Job.of(shop.merchant).exclude(kind=Job.Kind.SYNC).exists()
+    assert not Job.of(shop.merchant).exclude(kind="sync").exists()
 
 
 def test_a_refund_pending_too_long_gets_an_owner_until_it_settles(shop):
@@ -308,4 +308,4 @@ def test_one_read_serves_a_refund_and_the_webhooks_that_came_before_it(
     shop.wait(seconds=60)
     assert shop.state(case) == "verified"
     assert shop.sandbox.request_counts()["GET /v1/refunds"] - before == reads
-    assert not Job.all_merchants.filter(kind__in=[Job.Kind.READ, Job.Kind.FOLLOW])
+    assert not Job.all_merchants.filter(kind__in=["read", "follow"])

@@ -10,6 +10,7 @@ from refunddesk.worker import runner, sweep
 from refunds.models import Payment
 from sandbox.stripe.records import Charge
 from workflows import outbox
+from workflows.job_kinds import Queue
 from workflows.models import Job
 
 LIMIT = 3000
@@ -21,7 +22,7 @@ def run_for(shop, **duration):
     sweep.sweep()
     while (job := Job.all_merchants.filter(due_at__lte=end).order_by("due_at").first()) is not None:
         shop.clock.shift(max(job.due_at - timezone.now(), timedelta(0)))
-        runner.run(outbox.claim(outbox.Lane(job.lane)))
+        runner.run(outbox.lease(Queue(job.queue)))
     shop.clock.shift(max(end - timezone.now(), timedelta(0)))
 
 

@@ -6,7 +6,7 @@ from refunds.models import Case
 from sandbox.stripe import StripeSandbox
 from tests.factories import LineFactory, days_ago
 from tests.shop import POLICY, Shop, body, charge_of, check
-from workflows.outbox import Lane
+from workflows.job_kinds import Queue
 
 BOUNDS = {
     *("per_refund_limit", "daily_limit", "within_capture"),
@@ -252,7 +252,7 @@ def test_a_duplicate_is_not_sent_once_the_payment_that_stays_was_refunded(shop, 
     shop.sandbox.dashboard_refund(stays)
     if known:
         shop.deliver()
-    shop.work(lanes=[Lane.FOLLOWING if known else Lane.SENDING])
+    shop.work(queues=[Queue.FOLLOWING if known else Queue.SENDING])
     held = shop.case(case)
     assert (case["verdict"], held["state"], shop.paid(twin)) == ("issued", "proposed", [])
     assert not check(held, "duplicate_payment")["passed"]

@@ -4,6 +4,7 @@ from django.core import mail
 
 from refunddesk.worker import runner
 from workflows import outbox
+from workflows.job_kinds import Queue
 
 
 def issue(shop, count, available):
@@ -18,7 +19,7 @@ def reads(shop):
 
 def test_a_shortfall_is_seen_before_the_first_refund_and_ends_when_funds_come(shop):
     cases = issue(shop, 3, available=9000)
-    runner.run(outbox.claim(outbox.Lane.SENDING))
+    runner.run(outbox.lease(Queue.SENDING))
     (low,) = shop.follow_ups()
     assert (low["kind"], low["owner"]) == ("low_balance", "finance")
     assert "90.00 USD available, and refunds in flight need 123.00 USD" in low["detail"]

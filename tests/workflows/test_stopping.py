@@ -14,7 +14,8 @@ from refunddesk.connection_setup import resume
 from refunddesk.operations import kill_switch
 from refunds.models import GatewayRefund
 from tests.shop import body, charge_of
-from workflows import connections, outbox
+from workflows import backoff, connections
+from workflows.job_kinds import Queue
 from workflows.models import Job
 from workflows.review.outside_refunds import explain_refund, link_refund
 
@@ -29,13 +30,13 @@ def test_a_429_is_retried_under_the_same_key_with_growing_jittered_delays(shop):
     case = shop.request(order)
     for most in (30, 60, 120, 240):
         shop.work()
-        delay = Job.of(shop.merchant).get(kind=Job.Kind.SEND).due_at - timezone.now()
+        delay = Job.of(shop.merchant).get(kind="send").due_at - timezone.now()
         assert most / 2 - 5 < delay.total_seconds() <= most
         shop.clock.shift(timedelta(seconds=most))
     shop.work()
     assert (shop.state(case), shop.paid(order)) == ("verified", [10000])
     assert (len(shop.keys_sent()), len(set(shop.keys_sent()))) == (5, 1)
-    assert len({outbox.backoff(3) for _ in range(10)}) > 1
+    assert len({backoff.after_failure(3) for _ in range(10)}) > 1
 
 
 def test_a_refund_that_was_only_turned_away_can_still_be_withdrawn(shop):
@@ -161,7 +162,7 @@ def test_halt_does_not_extend_an_approval(shop):
     case = shop.request(order)
     shop.clock.shift(timedelta(hours=49))
     kill_switch.resume(by=shop.operator)
-    shop.work(lanes=[outbox.Lane.SENDING])  # so it is not the sweep that notices
+    shop.work(queues=[Queue.SENDING])  # so it is not the sweep that notices
     assert (shop.state(case), shop.paid(order), shop.kinds()) == ("expired", [], ["expired"])
     assert shop.payment(order)["refundable"] == "100.00"
 
@@ -194,7 +195,7 @@ def test_a_revocation_acts_at_once_even_on_what_was_issued(shop, level, status):
     revoke(Client.of(shop.merchant).get(pk=agent.actor.pk), level, by=shop.operator)
 
     later = body(agent.post("refunds/", shop.request_body(order, units=1), key="later"), status)
-    shop.work(lanes=[outbox.Lane.SENDING])
+    shop.work(queues=[Queue.SENDING])
 
     assert later.get("verdict") in (None, "held")
     assert (shop.state(case), shop.paid(order)) == ("proposed", [])

@@ -8,7 +8,7 @@ from django.utils import timezone
 from connectors.connector import ConnectorError
 from core.prepared import prepared
 from refunds.models import Case, Leg, LegState
-from workflows import outbox
+from workflows import backoff
 from workflows.advance import credit_reads
 from workflows.advance.case import advance
 from workflows.case_file import open_case
@@ -41,7 +41,7 @@ def follow_case(job: Job) -> timedelta | None:
         advance(file)
     still_pending = any(not leg.by_hand for leg in file.legs(LegState.SUBMITTED))
     waits = still_pending or file.case.waiting_for == "gateway"
-    return outbox.poll_delay(job.runs) if waits else None
+    return backoff.poll_delay(job.runs) if waits else None
 
 
 def _case_of(job: Job) -> Case:

@@ -10,10 +10,10 @@ from approvals.models import Approval
 from core import stored
 from refunds import balance
 from refunds.models import LegState
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
 from workflows.assess.case import Draft
 from workflows.case_file import CaseFile
-from workflows.models import FollowUp, Job
+from workflows.models import FollowUp
 
 
 def issue(file: CaseFile, draft: Draft) -> None:
@@ -61,7 +61,7 @@ def approve_and_reserve(
     file.move(case.approve, digest=proposal.digest, source=source)
     for leg in sorted(legs, key=lambda leg: leg.pk):
         through = file.payment_of(leg).connection_id
-        outbox.enqueue(case.merchant, Job.Kind.SEND, leg.pk, through=through)
+        outbox.enqueue(case.merchant, job_kinds.SEND, leg.pk, through=through)
     if proposal.ending and not proposal.ending["subscription"]:
         at = proposal.ends_at
         when = f"on {at.astimezone(case.merchant.zone):%d %b %Y}" if at else "with this refund"
@@ -91,5 +91,5 @@ def release(file: CaseFile) -> None:
     case.owed_minor = case.usage = case.send_after = None
     if case.needs_goods:  # its goods may now count for another case
         waiting = [other.pk for other in file.context.cases if other.waiting_for and other != case]
-        outbox.enqueue(case.merchant, Job.Kind.ADVANCE, *waiting)
+        outbox.enqueue(case.merchant, job_kinds.ADVANCE, *waiting)
     balance.rebalance(file.context)

@@ -13,8 +13,7 @@ from policies.facts import Ask
 from policies.results import Check, Plan
 from refunds.context import RefundContext
 from refunds.models import Case, Leg, LegKind, LegState, Payment
-from workflows import outbox
-from workflows.models import Job
+from workflows import job_kinds, outbox
 
 REPEAT = "repeat"
 
@@ -115,4 +114,4 @@ def prompt_twins(
     waiting = {leg.case_id for leg in context.legs if leg.state == LegState.WAITING} - {case.pk}
     if waiting and case.state not in Case.UNDECIDED:
         twins = (c.pk for c in context.cases if c.pk in waiting and c.ask.is_bare_amount)
-        outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *twins)
+        outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *twins)

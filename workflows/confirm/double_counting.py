@@ -15,8 +15,7 @@ from core.read_order import next_number
 from core.unit_of_work import UnitOfWork
 from refunds.models import Dispute, GatewayRefund, Payment
 from refunds.queries import payments_named
-from workflows import outbox
-from workflows.models import Job
+from workflows import job_kinds, outbox
 
 EARLIEST, LATEST = timedelta(minutes=10), timedelta(days=3)
 """How long before and after the shop's refund its gateway may date it."""
@@ -63,7 +62,7 @@ def _prompt(uow: UnitOfWork, payments: list[tuple[int, str]]) -> None:
     for connection_id, reference in sorted(payments):
         subject = f"{connection_id}:{reference}"
         outbox.enqueue(
-            uow.merchant, Job.Kind.READ, subject, through=connection_id, read_number=next_number()
+            uow.merchant, job_kinds.READ, subject, through=connection_id, read_number=next_number()
         )
 
 

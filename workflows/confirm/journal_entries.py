@@ -9,8 +9,7 @@ from ledger import journal
 from ledger.models import Account, Break, Entry, SettlementRow
 from policies.results import Part
 from refunds.models import Dispute, GatewayRefund, Leg, LegKind, Payment
-from workflows import outbox
-from workflows.models import Job
+from workflows import job_kinds, outbox
 from workflows.payouts.rails import rail_for
 
 OUTSIDE_KEY = "outside:"
@@ -137,13 +136,13 @@ def _prompt_chargeback_matching(connection: Connection) -> None:
     """Match again if reports have any chargeback, since they may know this one by another id."""
     reported = SettlementRow.standing(connection).filter(kind__in=SettlementRow.DISPUTES)
     if reported.exists() or Break.open_on(connection).filter(chargeback=True).exists():
-        outbox.enqueue(connection.merchant, Job.Kind.SETTLE, f"match:{connection.pk}")
+        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")
 
 
 def prompt_matching(connection: Connection, reference: str) -> None:
     """News of a refund may be what its break was waiting for."""
     if reference and _breaks(connection.pk, reference):
-        outbox.enqueue(connection.merchant, Job.Kind.SETTLE, f"match:{connection.pk}")
+        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")
 
 
 @prepared

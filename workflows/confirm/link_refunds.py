@@ -9,9 +9,9 @@ from core.unit_of_work import UnitOfWork
 from ledger.models import Entry
 from refunds.context import RefundContext
 from refunds.models import Case, GatewayRefund, Leg, LegKind, LegState, Payment
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
 from workflows.confirm import journal_entries
-from workflows.models import FollowUp, Job
+from workflows.models import FollowUp
 
 Kind = FollowUp.Kind
 
@@ -97,7 +97,7 @@ def prompt_cases(uow: UnitOfWork, context: RefundContext, *, but: str | None = N
     """Have every case that these payments can still change brought up to date."""
     with_legs = {leg.case_id for leg in context.legs if leg.state != LegState.VOID}
     cases = with_legs | {*_open_cases([*context.payments])}
-    outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *cases - {but})
+    outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *cases - {but})
 
 
 @prepared

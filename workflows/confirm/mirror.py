@@ -24,9 +24,8 @@ from refunds import balance, locks
 from refunds.context import RefundContext
 from refunds.models import Dispute, GatewayRefund, LegState, Payment
 from refunds.unlisted import holds_on
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.confirm import double_counting, journal_entries, link_refunds, missing_payments
-from workflows.models import Job
 
 _UNEXPLAINED = {"explained_by_id": None, "usage": None, "duplicate": False}
 """What a person said of a lost dispute holds only while it takes that very amount."""
@@ -229,7 +228,7 @@ def _flag_if_never_sent(uow: UnitOfWork, context: RefundContext, refund: Gateway
     """A refund for a leg that we have yet to send shows that the database has gone back."""
     unsent = (LegState.WAITING, LegState.APPROVED)
     if any(leg.pk == refund.marker and leg.state in unsent for leg in context.legs):
-        outbox.enqueue(uow.merchant, Job.Kind.RESTORE, f"leg:{refund.marker}")
+        outbox.enqueue(uow.merchant, job_kinds.RESTORE, f"leg:{refund.marker}")
 
 
 def _merge_disputes(

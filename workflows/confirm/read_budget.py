@@ -13,7 +13,7 @@ from connectors.connector import ConnectorError, Unsupported
 from connectors.kinds import GATEWAYS
 from core.models import Connection
 from refunds.models import Payment
-from workflows import outbox
+from workflows import backoff
 from workflows.connections import gateway_of
 from workflows.models import Job
 
@@ -42,15 +42,17 @@ def sync_delay(connection: Connection, *, reads: int, quiet_for: timedelta) -> t
 def poll_delay(connection: Connection, tries: int) -> timedelta:
     """Return the wait before the next look at something that a person has been told of."""
     if idle_interval(connection) is None:
-        return outbox.poll_delay(tries)
-    return max(outbox.poll_delay(tries), outbox.doubling(tries - EAGER_POLLS, most=DAY_IN_SWEEPS))
+        return backoff.poll_delay(tries)
+    return max(
+        backoff.poll_delay(tries), backoff.doubling(tries - EAGER_POLLS, max_sweeps=DAY_IN_SWEEPS)
+    )
 
 
 def is_poll_due(payment: Payment, job: Job, *, now: datetime) -> bool:
     """Say whether this run of a polling job reads the payment. The gaps go on doubling."""
     if job.runs <= EAGER_POLLS or not payment.read_at or not idle_interval(payment.connection):
         return True
-    polled_for = (job.runs - EAGER_POLLS + 1) * outbox.poll_delay(job.runs)
+    polled_for = (job.runs - EAGER_POLLS + 1) * backoff.poll_delay(job.runs)
     gap = min(polled_for / 2, LONGEST_POLL)
     return not timedelta(0) <= now - payment.read_at < gap
 

@@ -9,10 +9,10 @@ from core.clock import SKEW
 from core.money import Money
 from core.prepared import prepared
 from refunds.models import GatewayRefund, Leg, LegKind, LegState
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile
 from workflows.confirm import journal_entries
-from workflows.models import FollowUp, Job
+from workflows.models import FollowUp
 
 DEBITS_SLOWER = 3
 """The refund of a bank debit is pending for three working days at the least."""
@@ -96,7 +96,7 @@ def _follow_refund(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
             verify_leg(file, leg)
         elif not was_followed:
             through = file.payment_of(leg).connection_id
-            outbox.enqueue(file.case.merchant, Job.Kind.FOLLOW, file.case.pk, through=through)
+            outbox.enqueue(file.case.merchant, job_kinds.FOLLOW, file.case.pk, through=through)
 
 
 def _was_cancelled(file: CaseFile, leg: Leg) -> bool:

@@ -21,10 +21,9 @@ from refunds.models import Case, Order, OrderPayment, Payment
 from refunds.modes import is_test_payment
 from refunds.queries import find_payment, paying_connections
 from refunds.shop_copy import ShopCopy, holds_of
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.intake.order_changes import Snapshot, require_lines_kept, rewritten, sale_before
 from workflows.intake.order_document import OrderDocument
-from workflows.models import Job
 
 
 def choose_connection(known: Sequence[Connection], name: str | None, *, field: str) -> Connection:
@@ -201,7 +200,7 @@ def _revise(uow: UnitOfWork, order: Order, after: Snapshot) -> None:
             replaced.remove("payments")
         order.rewritten = sorted({*order.rewritten, *replaced})
         # Last, since a read of a payment asks for these jobs while it holds the payment's lock.
-        uow.last_writes.append(lambda: outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *unsent))
+        uow.last_writes.append(lambda: outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *unsent))
     uow.record(
         order.audit_subject, "order_changed", revision=order.revision, rewritten=sorted(replaced)
     )

@@ -6,9 +6,9 @@ from datetime import datetime
 from core.money import Money
 from refunds.models import Leg, LegKind, LegState
 from refunds.retractions import retracted_payouts
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile
-from workflows.models import FollowUp, Job
+from workflows.models import FollowUp
 from workflows.payouts import bank_references
 from workflows.payouts.rails import rail_for
 
@@ -44,7 +44,7 @@ def update(file: CaseFile) -> None:
         if outdated := [task for task in words if task.detail != words[task]]:
             describe(file)
             still = (task.pk for task in outdated if words[task])
-            outbox.enqueue(file.uow.merchant, Job.Kind.NOTIFY, *still)
+            outbox.enqueue(file.uow.merchant, job_kinds.NOTIFY, *still)
 
 
 def _tasks(file: CaseFile) -> dict[FollowUp.Kind, str]:

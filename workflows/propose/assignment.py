@@ -8,9 +8,8 @@ from core.models import Actor, Role
 from core.unit_of_work import UnitOfWork
 from refunds.balance import exposure_minor
 from refunds.models import Case, CaseState
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile
-from workflows.models import Job
 from workflows.propose import lapses
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -78,5 +77,5 @@ def authority_changed(uow: UnitOfWork, person: Actor) -> None:
         *cases.filter(decisions__covering=person).values_list("pk", flat=True),
         *cases.filter(owner=None).exclude(owner_role="").values_list("pk", flat=True),
     )
-    outbox.enqueue(uow.merchant, Job.Kind.ADVANCE, *touched)
+    outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *touched)
     follow_ups.still_open(uow.merchant).filter(owner=person).update(owner=None)  # to its role

@@ -14,8 +14,8 @@ from core.unit_of_work import UnitOfWork
 from refunddesk.staff import notices
 from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Leg, LegState
-from workflows import outbox
-from workflows.models import Job, LapsedApproval
+from workflows import job_kinds, outbox
+from workflows.models import LapsedApproval
 
 NOT_SENT = "It was not sent."
 """How the failure begins of a leg that we held back ourselves."""
@@ -101,7 +101,7 @@ def _record(uow: UnitOfWork, vote: Decision, why: str, *, final: bool) -> None:
     if is_news:
         with uow.as_ourselves():
             uow.record(vote.case_id, "approval_lapsed", of=vote.person.name, digest=vote.digest)
-        outbox.enqueue(uow.merchant, Job.Kind.REMIND, vote.case_id)
+        outbox.enqueue(uow.merchant, job_kinds.REMIND, vote.case_id)
 
 
 def send_mail(case: Case) -> None:

@@ -11,10 +11,9 @@ from refunddesk.billing.queries import ending
 from refunds.context import RefundContext
 from refunds.models import Assessment, Case, Leg, LegState, Proposal, Verdict
 from refunds.preconditions import preconditions_of
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.assess.case import Draft, clearing
 from workflows.case_file import CaseFile
-from workflows.models import Job
 
 DEADLINE_WARNING = timedelta(days=2)
 CLEARING_TIME = timedelta(days=21)
@@ -155,7 +154,7 @@ def apply_draft(file: CaseFile, draft: Draft, *, changes: Sequence[str] = ()) ->
         wait = CLEARING_TIME if clearing(file.context.paying) else Approval().expires_after
         offer(file, expires_at=now + wait, waiting_for=draft.waiting_for)
         through = next((payment.connection_id for payment in file.context.paying), None)
-        outbox.enqueue(case.merchant, Job.Kind.FOLLOW, case.pk, through=through)
+        outbox.enqueue(case.merchant, job_kinds.FOLLOW, case.pk, through=through)
         return
     store_proposal(file, proposal, build_legs(file.context, case, draft.plan, now=now))
     if draft.decide_first:
@@ -164,4 +163,6 @@ def apply_draft(file: CaseFile, draft: Draft, *, changes: Sequence[str] = ()) ->
         offer(file, expires_at=proposal.expires_at, waiting_for=draft.waiting_for)
     if draft.result.due_at and case.due_at is None:
         case.due_at = draft.result.due_at
-        outbox.enqueue(case.merchant, Job.Kind.DEADLINE, case.pk, at=case.due_at - DEADLINE_WARNING)
+        outbox.enqueue(
+            case.merchant, job_kinds.DEADLINE, case.pk, at=case.due_at - DEADLINE_WARNING
+        )

@@ -16,7 +16,7 @@ from connectors.gateway import AWAITING_FUNDS, RefundStatus
 from core.money import Money
 from core.unit_of_work import begin
 from refunds.models import GatewayRefund, Leg, LegKind
-from workflows import follow_ups, outbox
+from workflows import backoff, follow_ups, job_kinds, outbox
 from workflows.confirm import read_budget
 from workflows.connections import gateway_of
 from workflows.models import FollowUp, GatewayBalance, Job
@@ -44,7 +44,7 @@ def watch(leg: Leg) -> None:
         with suppress(ConnectorError):
             if _is_short(funds):
                 outbox.enqueue(
-                    funds.merchant, Job.Kind.FUNDS, str(funds.pk), at=now + settings.SYNC
+                    funds.merchant, job_kinds.FUNDS, str(funds.pk), at=now + settings.SYNC
                 )
 
 
@@ -54,7 +54,7 @@ def look_again(job: Job) -> timedelta | None:
         return None
     usual: timedelta = settings.SYNC
     saving = read_budget.idle_interval(funds.connection)
-    return max(usual, outbox.doubling(job.runs, most=LONGEST_SWEEPS)) if saving else usual
+    return max(usual, backoff.doubling(job.runs, max_sweeps=LONGEST_SWEEPS)) if saving else usual
 
 
 def _is_short(funds: GatewayBalance) -> bool:
@@ -84,7 +84,7 @@ def _is_short(funds: GatewayBalance) -> bool:
 
 def _in_flight_minor(funds: GatewayBalance) -> int:
     """What has not left the balance yet: refunds still to send, and those waiting for funds."""
-    sending = Job.all_merchants.filter(kind=Job.Kind.SEND).values("subject")
+    sending = Job.all_merchants.filter(kind=job_kinds.SEND.name).values("subject")
     unsent = Leg.of(funds.merchant).filter(
         pk__in=sending, state__in=Leg.TO_SEND, kind=LegKind.REFUND
     )

@@ -9,11 +9,10 @@ from approvals.models import Attempt
 from connectors.gateway import Accepted, Declined, Deferred, Outcome, Unknown
 from refunds import balance
 from refunds.models import Leg, LegKind
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.case_file import CaseFile
 from workflows.confirm import link_refunds, mirror
 from workflows.confirm.verify import accept_leg, fail_leg, follow_legs
-from workflows.models import Job
 
 
 def record(file: CaseFile, leg: Leg, attempt: Attempt, outcome: Outcome) -> None:
@@ -68,4 +67,6 @@ def _accept(file: CaseFile, leg: Leg, outcome: Accepted) -> None:
     follow_legs(file)
     # Its webhooks are on their way, and a read that begins after them serves for them too.
     at = uow.now + settings.WEBHOOK_WAIT
-    outbox.enqueue(uow.merchant, Job.Kind.FOLLOW, leg.case_id, at=at, through=payment.connection_id)
+    outbox.enqueue(
+        uow.merchant, job_kinds.FOLLOW, leg.case_id, at=at, through=payment.connection_id
+    )

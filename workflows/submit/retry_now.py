@@ -8,15 +8,15 @@ from core.errors import Conflict
 from core.models import Actor
 from core.roles import STAFF, require_role
 from refunds.models import Case, Leg
-from workflows import outbox
+from workflows import job_kinds, outbox
 from workflows.case_file import open_case
 from workflows.models import Job
 
 
 def failing(case: Case, legs: Iterable[Leg]) -> QuerySet[Job]:
     """The jobs that send or follow it, if their last run failed."""
-    sends = Q(kind=Job.Kind.SEND, subject__in=[leg.pk for leg in legs])
-    follows = Q(kind=Job.Kind.FOLLOW, subject=case.pk)
+    sends = Q(kind=job_kinds.SEND.name, subject__in=[leg.pk for leg in legs])
+    follows = Q(kind=job_kinds.FOLLOW.name, subject=case.pk)
     return Job.of(case.merchant).filter(sends | follows, failures__gt=0).order_by("pk")
 
 
@@ -28,4 +28,5 @@ def try_now(case: Case, *, by: Actor) -> None:
             raise Conflict("Nothing is holding this refund up now.")
         file.record("gateway_retried")
         for job in jobs:
-            outbox.enqueue(case.merchant, job.kind, job.subject)
+            kind = job_kinds.SEND if job.kind == job_kinds.SEND.name else job_kinds.FOLLOW
+            outbox.enqueue(case.merchant, kind, job.subject)

@@ -21,7 +21,7 @@ from refunddesk.gateway_sync import account_checks
 from refunddesk.restores import detection
 from refunddesk.shops import goods, order_sync
 from refunds.models import Leg, LegKind, LegState
-from workflows import connections, outbox
+from workflows import backoff, connections
 from workflows.advance import credit_reads
 from workflows.advance.case import advance
 from workflows.advance.revalidate import obstacles
@@ -129,18 +129,18 @@ def _reason_to_wait(
             unknown_outcome.hand_over(
                 file, leg, "The gateway no longer shows the customer's store credit."
             )
-            return outbox.poll_delay(tries)
+            return backoff.poll_delay(tries)
         if (
             wait := unknown_outcome.wait_before_resending(file, leg, gateway, tries=tries)
         ) is not None:
             return wait
     elif obstacles(file, leg):  # `advance` deals with these as soon as it safely can
-        return outbox.poll_delay(tries)
+        return backoff.poll_delay(tries)
     connection = file.payment_of(leg).connection
     # `advance` has failed what needs a disconnected gateway, so people pay what is left.
     by_hand = connection.disconnected and leg.state == LegState.APPROVED and not look.gateway
     if file.case.merchant.halted_at or (connection.paused_at and not by_hand):
-        return outbox.poll_delay(tries)
+        return backoff.poll_delay(tries)
     return None
 
 

@@ -12,7 +12,7 @@ from core.models import Actor, Role
 from core.roles import STAFF, require_role
 from refunds.models import Case, CaseState, Leg, LegState
 from refunds.unlisted import unlisted_minor
-from workflows import follow_ups, outbox
+from workflows import backoff, follow_ups
 from workflows.advance import credit_reads
 from workflows.advance.case import advance
 from workflows.advance.revalidate import obstacles
@@ -56,7 +56,7 @@ def wait_before_resending(
         answers = dict.fromkeys(attempt.detail for attempt in made if attempt.detail)
         hand_over(file, leg, " ".join([*reasons, *answers]))
         return read_budget.poll_delay(file.payment_of(leg).connection, tries)
-    resend_at = (made[-1].ended_at or now) + outbox.poll_delay(len(made))
+    resend_at = (made[-1].ended_at or now) + backoff.poll_delay(len(made))
     return resend_at - now if now < resend_at else None
 
 

@@ -7,12 +7,11 @@ from refunddesk.disputes.dispute_follow_ups import prompt_defences
 from refunds.models import Case, Leg, LegKind, LegState
 from refunds.models.payouts import payout_key
 from refunds.retractions import is_retracted
-from workflows import follow_ups, outbox
+from workflows import follow_ups, job_kinds, outbox
 from workflows.advance.case import advance
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import link_refunds
 from workflows.confirm.verify import accept_leg, fail_leg, verify_leg
-from workflows.models import Job
 from workflows.payouts import bank_references, payout_task
 from workflows.payouts.rails import Rail, rail_for
 
@@ -49,7 +48,7 @@ def record_payout(case: Case, leg_id: str, *, reference: str, was: str = "", by:
         payout_task.describe(file)
         task = follow_ups.still_open(by.merchant).filter(subject=case.pk, kind=payout_task.TASK)
         task.filter(owner=by).update(owner=None)  # it is now a colleague's turn
-        outbox.enqueue(by.merchant, Job.Kind.NOTIFY, *task.values_list("pk", flat=True))
+        outbox.enqueue(by.merchant, job_kinds.NOTIFY, *task.values_list("pk", flat=True))
 
 
 def why_not_confirm(leg: Leg, person: Actor) -> str:

@@ -18,12 +18,12 @@ from refunddesk.connection_setup.connect import connect
 from refunddesk.worker import runner
 from refunds.models import Case
 from sandbox.stripe import StripeSandbox
-from workflows import outbox
 from workflows.confirm import payment_reads
 from workflows.intake.order_document import OrderDocument
 from workflows.intake.orders import save_order
 from workflows.intake.refund_requests import request_refund
 from workflows.intake.request_document import RequestDocument
+from workflows.job_kinds import Queue
 from workflows.review.decisions import DecisionDocument, decide
 
 NAME = "Sample Coffee Shop"
@@ -115,8 +115,8 @@ class DemoShop:
 
     def work(self) -> None:
         """Send and follow whatever is due."""
-        for lane in (outbox.Lane.SENDING, outbox.Lane.FOLLOWING):
-            while runner.drain(lane):
+        for queue in (Queue.SENDING, Queue.FOLLOWING):
+            while runner.drain(queue):
                 pass
 
 

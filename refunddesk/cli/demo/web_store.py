@@ -20,7 +20,7 @@ from sandbox.common.sandbox import Sandbox
 from sandbox.help_desks.zendesk import ZendeskSandbox
 from sandbox.paypal import PayPalSandbox
 from sandbox.shopify import ShopifySandbox, records
-from workflows import outbox
+from workflows.job_kinds import Queue
 
 SETTINGS = {
     "shopify": {"executors": "paypal=paypal"},
@@ -78,7 +78,7 @@ class WebStore:
         self.zendesk.tag(ticket, by=shop.person(Role.SUPPORT).name)
         merchant = shop.agent.merchant
         prompt_read(Connection.of(merchant).get(name=self.zendesk.kind), ticket)  # as its webhook
-        while runner.drain(outbox.Lane.ERRANDS):
+        while runner.drain(Queue.INTEGRATION_TASKS):
             pass
         back = {"line": order["lines"][0], "quantity": 1, "condition": "unopened"}
         receipt = ReturnDocument.read({"order": order["name"], "lines": [back]})

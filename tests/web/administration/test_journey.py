@@ -11,6 +11,7 @@ from tests.journeys.browsing import assert_accessible, chromium
 from tests.shop import PASSWORD
 from tests.web.accounts.provider import Provider, configured
 from workflows import outbox
+from workflows.job_kinds import Queue
 
 pytestmark = pytest.mark.browser
 
@@ -24,7 +25,7 @@ def tab(transactional_db, live_server):
 
 
 def work():
-    while job := next(filter(None, map(outbox.claim, outbox.Lane)), None):
+    while job := next(filter(None, map(outbox.lease, Queue)), None):
         runner.run(job)
 
 

@@ -62,7 +62,7 @@ def test_with_notice_it_runs_for_as_long_as_it_stays_paid(shop, subscribe):
 def test_neither_step_is_repeated_whatever_becomes_of_its_call(shop, subscribe, fault):
     invoice = subscribe()
     cancel(shop, invoice)
-    shop.work(lanes=["sending", "following"])
+    shop.work(queues=["sending", "following"])
     shop.sandbox.add_fault(fault, times=2)
     shop.wait(minutes=2, rounds=3)
     assert (shop.paid(invoice.payment), after(shop, invoice)) == ([9000], ([9000], True, False))

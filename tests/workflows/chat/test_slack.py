@@ -136,7 +136,7 @@ def test_an_outage_gets_owners_without_feeding_on_itself_and_then_catches_up(sho
     raise_follow_up(shop)
     shop.wait(hours=1, rounds=8)
     assert shop.kinds() == ["errand_failed", "overdrawn", "stalled"]
-    assert Job.all_merchants.filter(kind=Job.Kind.TELL_TEAM).count() == 1
+    assert Job.all_merchants.filter(kind="tell_team").count() == 1
     slack.set_outage(False)
     shop.wait(hours=1, rounds=2)
     assert (len(slack.messages()), shop.kinds()) == (2, ["overdrawn"])

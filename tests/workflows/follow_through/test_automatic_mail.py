@@ -14,10 +14,10 @@ from refunddesk.returns.models import ReturnLabel
 from tests.mail_server import MailServer, write_certificate
 from tests.shop import POLICY, body
 from tests.web.desk.visitor import Visitor
-from workflows import outbox
 from workflows.case_file import open_case
 from workflows.intake.refund_requests import request_refund
 from workflows.intake.request_document import RequestDocument
+from workflows.job_kinds import Queue
 from workflows.review.failed_refunds import close_unpaid
 
 pytestmark = pytest.mark.live
@@ -128,7 +128,7 @@ def test_an_admin_chooses_the_events(shop, told):
 def test_the_request_for_a_return_waits_for_its_label_and_is_reminded_once(shop, mailoutbox):
     def work():
         shop.clock.shift(60)
-        shop.work(lanes=[outbox.Lane.MAIL])
+        shop.work(queues=[Queue.MAIL])
         return [mail.body for mail in mailoutbox if mail.to == [CUSTOMER]]
 
     shop.publish(WAITS)

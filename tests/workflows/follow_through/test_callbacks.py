@@ -19,6 +19,7 @@ from refunds.models import Case
 from tests.receiver import Receiver
 from tests.shop import body
 from workflows import outbox
+from workflows.job_kinds import Queue
 from workflows.models import Job
 from workflows.review.reopen import reopen
 
@@ -180,14 +181,14 @@ def test_a_dead_endpoint_takes_one_turn_gets_one_follow_up_and_can_be_replayed(s
         for cents in range(10):
             shop.hold(order, amount=f"1.0{cents}")
         deliver.sweep(timezone.now())
-        assert Job.all_merchants.filter(kind=Job.Kind.CALLBACK).count() == 2
-        while job := outbox.claim(outbox.Lane.CALLBACKS):
+        assert Job.all_merchants.filter(kind="callback").count() == 2
+        while job := outbox.lease(Queue.CALLBACKS):
             runner.run(job)
         assert (len(dead.posts), len(receiver.posts)) == (deliver.AT_ONCE, 10)
 
         def wait(**duration):
             shop.clock.shift(timedelta(**duration))
-            shop.work(lanes=[outbox.Lane.CALLBACKS])
+            shop.work(queues=[Queue.CALLBACKS])
             return shop.follow_ups(kind="callback_failed")
 
         assert [wait(minutes=10) for _ in range(4)] == [[]] * 4

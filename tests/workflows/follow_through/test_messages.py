@@ -16,7 +16,7 @@ from refunddesk.notifications.templates import Text
 from refunddesk.presentation import languages
 from refunds.models import Case, LegKind, Order
 from tests.shop import body
-from workflows import outbox
+from workflows.job_kinds import Queue
 from workflows.review.questions import ask_and_wait
 
 pytestmark = pytest.mark.live
@@ -111,7 +111,7 @@ def test_the_customer_hears_each_event_once_and_only_what_is_true_as_it_is_sent(
     first = tell(shop.agent, case, state="approved")
     assert tell(shop.agent, case, 200) == first
     assert "c17" not in str(first)
-    shop.work(lanes=[outbox.Lane.MAIL])
+    shop.work(queues=[Queue.MAIL])
     (mail,) = to_customer()
     assert "Ihre Erstattung über 50,00 USD ist genehmigt" in case["customer_message"]
     assert case["customer_message"] in mail.body
@@ -131,7 +131,7 @@ def test_the_customer_hears_each_event_once_and_only_what_is_true_as_it_is_sent(
     reference = shop.case(late)["proposal"]["legs"][0]["gateway_reference"]
     shop.sandbox.set_refund_status(reference, "failed")
     shop.deliver()
-    shop.work(lanes=[outbox.Lane.FOLLOWING])
+    shop.work(queues=[Queue.FOLLOWING])
     shop.work()
     assert statuses(shop, late) == [("failed", "sent")]
     assert "Wir konnten 50,00 USD noch nicht auszahlen" in to_customer()[-1].body

@@ -15,9 +15,9 @@ from ledger.coverage import Coverage
 from ledger.models import Report, SettlementRow
 from refunddesk.admin import people
 from refunddesk.finance import differences
+from refunddesk.finance.jobs import settle
 from refunddesk.finance.resolve_breaks import assign_break
 from refunddesk.verification import verify
-from refunddesk.worker import runner
 from tests.books import Books, kinds, row
 from tests.shop import Shop
 from workflows.models import Job
@@ -28,7 +28,7 @@ EVENTS = ("refund", "fails_later", "outside", "lost", "won", "pending", "fails_p
 def run_pull(shop):
     """Returns how long the daily job then rests."""
     jobs = Job.of(shop.merchant).filter(subject=f"pull:{shop.connection.pk}")
-    while (rest := runner.HANDLERS["settle"](jobs.get())) == timedelta(0):
+    while (rest := settle(jobs.get())) == timedelta(0):
         pass
     return rest
 

@@ -22,7 +22,7 @@ def recorded(code=None):
 def test_the_other_gateway_pays_and_shopify_gets_lines_stock_and_a_tag(store, stripe):
     order = store.sell(payments=recorded(stripe.create_payment(8800).id))
     case = store.request(order, units=1, condition="unopened")
-    store.work(lanes=["sending", "following"])
+    store.work(queues=["sending", "following"])
     for fault in ("error_before", "lost_reply"):  # the first strikes the tag
         store.sandbox.add_fault(fault, None if fault == "error_before" else order["payments"][0])
     store.wait(rounds=4, minutes=5)
@@ -56,7 +56,7 @@ def test_a_return_opened_after_approval_stops_the_other_gateway_without_a_webhoo
 def test_units_that_shopify_refunded_meanwhile_get_an_owner(store, stripe):
     order = store.sell(payments=recorded(stripe.create_payment(8800).id))
     case = store.request(order)
-    store.work(lanes=["sending"])
+    store.work(queues=["sending"])
     store.sandbox.refund_in_admin(order["name"], {order["lines"][0]: 1}, amount=4400)
     store.work()
     assert "already refunded 1 of the 2 units" in store.errands(case)["update_shop"][1]

@@ -124,7 +124,7 @@ def test_store_credit_is_given_once_with_its_bonus(store):
     order = store.sell()
     case = store.hold(order, destination="store_credit")
     store.approve(case)
-    store.work(lanes=["errands"])
+    store.work(queues=["errands"])
     store.sandbox.add_fault("lost_reply")
     store.wait(rounds=2, minutes=1)
     store.deliver()

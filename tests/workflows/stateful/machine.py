@@ -22,7 +22,7 @@ from tests.shop import body
 from tests.workflows.stateful.judge import cents, is_live
 from tests.workflows.stateful.mishaps import killed_at_statement
 from tests.workflows.stateful.world import GATEWAY_FINISHES_IN, World, may_be_refused
-from workflows import outbox
+from workflows import backoff
 from workflows.review import failed_refunds, outside_refunds, reopen
 from workflows.review.revise import revise
 from workflows.submit import unknown_outcome
@@ -67,7 +67,7 @@ class Refunds(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.log.clear()
-        self.patch.setattr(outbox, "_jitter", Random(0))
+        self.patch.setattr(backoff, "_jitter", Random(0))
         self.world = World(self.clock, self.kind)
         self.shop, self.sandbox, self.judge = self.world.shop, self.world.sandbox, self.world.judge
         self.finance, self.reviewer = self.shop.finance.actor, self.shop.reviewer.actor

@@ -1,0 +1,58 @@
+"""The queues, and the kinds of job that the path of a refund asks for.
+
+A feature declares its own kinds, and `refunddesk/worker/registry.py` gives each its handler. The
+Celery app reads this module before Django is set up, so it imports no model.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+from typing import Self
+
+from workflows.backoff import after_failed_read, after_failure
+
+
+class Queue(StrEnum):
+    """A line of jobs that never waits behind another's backlog.
+
+    On each machine it brings `threads` to its `pool`. With Celery each pool is a worker process,
+    so that slow work never delays sending.
+    """
+
+    SENDING = "sending", 24, "sending"
+    FOLLOWING = "following", 16, "following"
+    MAIL = "mail", 2, "shared"
+    CALLBACKS = "callbacks", 4, "shared"
+    INTEGRATION_TASKS = "errands", 4, "shared"
+    MAINTENANCE = "chores", 3, "shared"
+
+    threads: int
+    pool: str
+
+    def __new__(cls, value: str, threads: int = 0, pool: str = "") -> Self:
+        queue = str.__new__(cls, value)
+        queue._value_, queue.threads, queue.pool = value, threads, pool
+        return queue
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str  # stored in each row: at most 16 characters, and never changed
+    queue: Queue
+    retry: Callable[[int], timedelta] = after_failure  # the delay, by failures in a row
+    set_time: bool = False  # it is due at a set time, which its handler does not check again
+
+
+SEND = JobKind("send", Queue.SENDING)  # a leg
+RESTORE = JobKind("restore", Queue.SENDING)  # a leg shown as paid, though we never sent it
+ADVANCE = JobKind("advance", Queue.FOLLOWING)  # a case, from the mirror alone
+FOLLOW = JobKind("follow", Queue.FOLLOWING, after_failed_read)  # a case, by polling its payments
+READ = JobKind("read", Queue.FOLLOWING, after_failed_read)  # a payment that may have changed
+NOTIFY = JobKind("notify", Queue.MAIL)  # a follow-up
+REMIND = JobKind("remind", Queue.MAIL)  # a held case
+DEADLINE = JobKind("deadline", Queue.MAINTENANCE, set_time=True)  # a case's legal deadline
+SYNC = JobKind("sync", Queue.MAINTENANCE, after_failed_read)  # a connection
+FUNDS = JobKind("funds", Queue.MAINTENANCE, after_failed_read)  # a balance that was too low
+SETTLE = JobKind("settle", Queue.MAINTENANCE, after_failed_read)
+TICKETS = JobKind("tickets", Queue.INTEGRATION_TASKS)
