@@ -1,7 +1,7 @@
 """A case opened under its locks. Every change of state goes through here, and is recorded."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -15,12 +15,12 @@ from approvals.staff import Staff
 from core.models import Actor
 from core.prepared import prepared
 from core.unit_of_work import UnitOfWork, begin
-from refunddesk import subscribers
-from refunddesk.callbacks import enqueue
 from refunds import balance, locks, modes
 from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Leg, LegState, Note, Payment, Proposal
-from workflows import follow_ups, job_kinds, outbox
+from workflows import events, follow_ups, job_kinds, outbox
+from workflows.events import CaseChanged
+from workflows.features import features
 from workflows.models import FollowUp
 
 logger = logging.getLogger(__name__)
@@ -151,11 +151,14 @@ class CaseFile:
             self._unannounced = []
             facts = {"merchant": self.uow.merchant.slug, "case": self.case.pk, "states": states}
             transaction.on_commit(partial(logger.info, "A case moved.", extra={"facts": facts}))
-            enqueue.case_moved(self.uow, self.case, states)
-            subscribers.case_moved(self.uow, self.context, self.case)
+            self.announce(states)
         elif self._passed_on:
-            subscribers.case_passed_on(self.uow, self.context, self.case)
+            features.chat.case_reassigned(CaseChanged(self.uow, self.context, self.case))
         self._dirty = self._passed_on = False
+
+    def announce(self, states: Sequence[str] = ()) -> None:
+        """Tell the subscribers. `flush` does so for a new state; call this for any other news."""
+        events.announce(CaseChanged(self.uow, self.context, self.case, states))
 
     def _follow_legs(self) -> None:
         case = self.case

@@ -10,9 +10,9 @@ from core.models import Actor, Connection, Merchant, Role
 from core.prepared import prepared
 from core.roles import require_role, staffed
 from core.unit_of_work import UnitOfWork, begin
-from refunddesk.chat import follow_up_posts
 from refunds.models import Case, Payment
 from workflows import job_kinds, outbox
+from workflows.features import features
 from workflows.models import FollowUp
 
 Kind = FollowUp.Kind
@@ -90,7 +90,7 @@ def raise_for(
     _record(uow, follow_up, "follow_up_opened")
     if kind != Kind.OUTSIDE_REFUND:  # a shop that still refunds by hand has hundreds a day
         outbox.enqueue(uow.merchant, job_kinds.NOTIFY, follow_up.pk)
-        follow_up_posts.opened(follow_up)
+        features.chat.follow_up_opened(follow_up)
     return follow_up
 
 
@@ -118,7 +118,7 @@ def take(follow_up: FollowUp, *, by: Actor) -> None:
     with begin(by.merchant, by) as uow:
         if still_open(by.merchant).filter(pk=follow_up.pk).update(owner=by):
             _record(uow, follow_up, "follow_up_taken")
-            follow_up_posts.changed(follow_up)
+            features.chat.follow_up_changed(follow_up)
 
 
 def close_with_note(follow_up: FollowUp, *, note: str, by: Actor) -> None:
@@ -135,7 +135,7 @@ def _resolve(uow: UnitOfWork, follow_up: FollowUp, resolution: str) -> None:
     still = still_open(uow.merchant).filter(pk=follow_up.pk)
     if still.update(resolved_at=uow.now, resolved_by=uow.actor, resolution=resolution):
         _record(uow, follow_up, "follow_up_closed")
-        follow_up_posts.changed(follow_up)
+        features.chat.follow_up_changed(follow_up)
 
 
 def _subject_of(about: Case | Payment | Connection | None) -> str:

@@ -17,7 +17,8 @@ from policies.models import PolicyVersion
 from policies.results import Check
 from refunds.models import Assessment, Case, Verdict
 from workflows.assess import checks
-from workflows.assess.case import ANSWERED, Draft, combine
+from workflows.assess.case import ANSWERED, combine
+from workflows.draft import Draft
 
 MAX_LISTED = 1000
 BATCH = 1000

@@ -5,15 +5,12 @@ from connectors.kinds import kinds_of
 from refunddesk.billing import invoices
 from refunddesk.billing.queries import invoices_of
 from refunds.models import Leg
-from workflows.case_file import CaseFile
 from workflows.confirm import payment_reads
 from workflows.connections import using
-
-Credited = dict[int, list[str]]
-"""By payment id."""
+from workflows.features import InvoiceCredits
 
 
-def look(leg: Leg) -> Credited:
+def look(leg: Leg) -> InvoiceCredits:
     """At all of the case's invoices, so that none of its legs goes before a person has seen it.
 
     Never call it inside a transaction. It raises `ConnectorError` if a gateway cannot be read.
@@ -27,12 +24,3 @@ def look(leg: Leg) -> Credited:
         with using(row.connection, Billing) as billing:
             credited[payment_id] = billing.credited_elsewhere(row.invoice)
     return credited
-
-
-def store(file: CaseFile, credited: Credited) -> None:
-    """Anything new makes unsent proposals stale. Advance the case in the same transaction."""
-    for payment_id, found in credited.items():
-        payment = file.context.payments.get(payment_id)
-        if payment and payment.credited != found:
-            payment.credited = found
-            payment.save(update_fields=["credited"])

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from policies.results import Cancellation
 from refunddesk.billing.models import InvoicePayment
-from refunds.context import RefundContext
 from refunds.models import Payment
 
 
@@ -22,14 +20,5 @@ def invoices_of(payments: Iterable[Payment]) -> dict[int, InvoicePayment]:
     }
 
 
-def ending(
-    context: RefundContext, cancellation: Cancellation | None
-) -> dict[str, str | None] | None:
-    """What a proposal says of it. With no `subscription`, a person has to cancel it."""
-    if cancellation is None:
-        return None
-    billed = {row.subscription for row in invoices_of(context.paying).values()} - {""}
-    return {
-        "subscription": billed.pop() if len(billed) == 1 and cancellation.whole else None,
-        "at": cancellation.at.isoformat() if cancellation.at else None,
-    }
+def subscriptions_paid_by(payments: list[Payment]) -> set[str]:
+    return {row.subscription for row in invoices_of(payments).values()} - {""}

@@ -14,6 +14,7 @@ from refunddesk.callbacks import signatures
 from refunddesk.callbacks.models import Delivery, Endpoint
 from refunds.models import Case
 from workflows import outbox
+from workflows.events import CaseChanged
 from workflows.job_kinds import JobKind, Queue
 
 Status = Delivery.Status
@@ -74,7 +75,7 @@ def call_when_done(uow: UnitOfWork, case: Case, url: str) -> None:
         _release(uow, case, delivery.endpoint)
 
 
-def call_too(case: Case, url: str, *, by: Actor) -> None:
+def call_too(case: Case, url: str, by: Actor) -> None:
     """For a repeated request: a workflow that is run again waits at a new address."""
     with begin(by.merchant, by) as uow:
         case = locked(case.pk)
@@ -92,9 +93,10 @@ def locked(case_id: str) -> Case:
     return Case.all_merchants.select_for_update(no_key=True).get(pk=case_id)
 
 
-def case_moved(uow: UnitOfWork, case: Case, states: list[str]) -> None:
-    """One query while nobody listens."""
-    if uow.merchant.practice:
+def queue_callbacks(change: CaseChanged) -> None:
+    """Queue a callback for each subscribed endpoint. Costs one query if there is none."""
+    uow, case, states = change.uow, change.case, change.states
+    if not states:
         return
     for endpoint in _endpoints(uow.merchant.pk):
         if endpoint.kind == Endpoint.Kind.REQUESTS:

@@ -7,25 +7,23 @@ only brings the case's messages up to date.
 from connectors.kinds import kinds_of
 from connectors.team_chat import TeamChat
 from core.models import Connection
-from core.unit_of_work import UnitOfWork
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
-from refunds.context import RefundContext
 from refunds.models import Case, CaseState
+from workflows.events import CaseChanged
 
 ASKING = "ask "
 """How the key of an errand that posts a new message begins."""
 
 
-def plan(
-    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
-) -> None:
+def queue_chat_post(change: CaseChanged) -> None:
+    case = change.case
     if case.from_batch:
         return  # a file can hold thousands, and whoever sent it is looking at them
     chats = kinds_of(TeamChat)
-    for connection in connections:
+    for connection in change.connections:
         if connection.kind in chats and (key := _key(case, keys_of(case, connection))):
-            tasks.add(uow, case, IntegrationTask.Kind.TELL_TEAM, connection, key)
+            tasks.add(change.uow, case, IntegrationTask.Kind.TELL_TEAM, connection, key)
 
 
 def keys_of(case: Case, connection: Connection) -> list[str]:

@@ -9,14 +9,14 @@ from core.models import Actor
 from policies import quorum, versions
 from policies.document import When
 from refunddesk.clients.models import Recommendation
+from refunds.context import RefundContext
 from refunds.models import Case
-from workflows.assess.case import Draft
-from workflows.case_file import CaseFile
+from workflows.draft import Draft
 
 
-def record(file: CaseFile, draft: Draft) -> None:
+def record(context: RefundContext, case: Case, draft: Draft) -> None:
     """Only if nothing about the case itself calls for a person."""
-    case, bounds = file.case, draft.bounds
+    bounds = draft.bounds
     if case.requester.kind != Actor.Kind.CLIENT or bounds is None or not _is_routine(draft, bounds):
         return
     Recommendation.all_merchants.create(
@@ -27,7 +27,7 @@ def record(file: CaseFile, draft: Draft) -> None:
         reason=case.ask.reason,
         amount_minor=bounds.amount.minor,
         currency=bounds.amount.currency,
-        would_issue=_would_fit(file, bounds),
+        would_issue=_would_fit(context, case, bounds),
     )
 
 
@@ -41,15 +41,13 @@ def _is_routine(draft: Draft, bounds: Bounds) -> bool:
     return not any(quorum.matches(w, facts, plan, exception=False, risk=False) for w in conditions)
 
 
-def _would_fit(file: CaseFile, bounds: Bounds) -> bool:
+def _would_fit(context: RefundContext, case: Case, bounds: Bounds) -> bool:
     """The limits are judged as if every earlier one that would have been issued had been."""
-    room, case = bounds.room, file.case
+    room = bounds.room
     if room.unbounded or (bounds.reasons and case.ask.reason not in bounds.reasons):
         return False
     earlier = Recommendation.of(case.merchant).filter(would_issue=True, currency=room.currency)
-    here = {
-        c.pk for c in file.context.cases if c.state not in Case.ABANDONED
-    } - file.context.rehearsals
+    here = {c.pk for c in context.cases if c.state not in Case.ABANDONED} - context.rehearsals
     on_order = earlier.filter(case__in=here).aggregate(sum=Sum("amount_minor", default=0))
     today = earlier.filter(day=bounds.day, case__live=room.live).aggregate(
         own=Sum("amount_minor", filter=Q(client=case.requester_id), default=0),

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import Count, Min
+from django.db.models import Count, Min, QuerySet
 
 from core.models import Actor, Connection, Role
+from core.prepared import prepared
 from core.roles import staffed
 from core.unit_of_work import UnitOfWork, begin
 from ledger import locks
@@ -97,3 +98,15 @@ def follow_up(uow: UnitOfWork, connection: Connection) -> None:
     follow_ups.raise_for(uow, connection, kind, detail, due_at=due_at)
     raised = follow_ups.still_open(uow.merchant).filter(subject=connection.name, kind=kind)
     raised.update(due_at=due_at)
+
+
+def prompt_matching(connection: Connection, reference: str) -> None:
+    """News of a refund may be what its break was waiting for."""
+    if reference and _open_breaks(connection.pk, reference):
+        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")
+
+
+@prepared
+def _open_breaks(connection: int, reference: str) -> QuerySet[Break, int]:
+    still_open = Break.all_merchants.filter(connection=connection, resolved_at=None)
+    return still_open.filter(reference=reference).values_list("pk", flat=True)

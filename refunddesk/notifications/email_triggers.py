@@ -7,7 +7,7 @@ from django.db import models
 
 from core.digests import digest
 from core.errors import Invalid
-from core.models import Actor, Connection, Merchant
+from core.models import Actor, Merchant
 from core.roles import require_admin
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.notifications import undelivered
@@ -15,9 +15,9 @@ from refunddesk.notifications.models import Message
 from refunddesk.presentation import case_wording
 from refunddesk.returns.labels import label_of
 from refunddesk.tickets.channel import told_by_ticket
-from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Leg
 from workflows import outbox
+from workflows.events import CaseChanged
 from workflows.job_kinds import JobKind, Queue
 
 Status = Message.Status
@@ -118,10 +118,9 @@ def _source(case: Case) -> Source | None:
     return Source.PILOT if in_pilot else None
 
 
-def plan(
-    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
-) -> None:
-    legs = [leg for leg in context.legs if leg.case_id == case.pk]
+def queue_customer_email(change: CaseChanged) -> None:
+    uow, case = change.uow, change.case
+    legs = change.legs
     event = event_of(case, legs)
     offered = offer(uow, case, legs, event)
     if not case.awaits_goods:

@@ -7,7 +7,6 @@ from django.db.models import F
 
 from connectors.carrier import Address, Carrier, Label, NotBought
 from policies.sales import units_left
-from refunddesk import subscribers
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
 from refunddesk.returns import tracking
@@ -42,9 +41,7 @@ def buy_label(task: IntegrationTask) -> Result:
         return outcome
     with open_case(case) as file:
         tracking.record(file, outcome)
-        subscribers.case_moved(
-            file.uow, file.context, file.case
-        )  # the label is news for the customer
+        file.announce()  # the label is news for the customer
         outbox.enqueue(case.merchant, tracking.TRACK_JOB, case.pk)
     return Done(f"{outcome.carrier}, {outcome.cost}.")
 

@@ -16,7 +16,7 @@ from core.errors import Conflict, Invalid
 from core.models import Actor
 from core.unit_of_work import UnitOfWork, begin
 from policies.facts import ReceivedLine, Sale
-from refunddesk import subscribers
+from refunddesk.shops.record_keeping import queue_restocking
 from refunds import locks
 from refunds.context import RefundContext
 from refunds.goods import share_out
@@ -24,6 +24,7 @@ from refunds.models import Case, CaseState, Receipt
 from workflows import follow_ups, job_kinds, outbox
 from workflows.advance.case import advance
 from workflows.case_file import open_case
+from workflows.events import CaseChanged
 from workflows.intake.order_document import MAX_LINES, MAX_QUANTITY
 from workflows.intake.targets import find_order
 from workflows.models import FollowUp
@@ -71,7 +72,7 @@ def record_return(document: ReturnDocument, *, key: str | None, by: Actor) -> Re
         _flag_expired(uow, context, receipt)
         if own := [case for case in context.cases if case.order_id == order.pk]:
             meant = next((case for case in own if case.pk in ids), own[-1])
-            subscribers.goods_recorded(uow, context, meant)
+            queue_restocking(CaseChanged(uow, context, meant))  # no case may have to move
     # At once, so that the caller sees the result; the job covers a crash.
     for case in Case.of(by.merchant).filter(pk__in=ids).select_related("merchant").order_by("pk"):
         with suppress(AllowanceSpent), open_case(case) as file:

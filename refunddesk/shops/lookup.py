@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from core.errors import Invalid
 from core.models import Merchant
 from core.references import spellings
 from refunddesk.shops.fetch_orders import Fetched, fetch_orders
@@ -46,3 +47,16 @@ def look_up_order(
         shown = orders.filter(pk__in=[order.pk for order in fetched.orders])
         matches = orders_matching(orders, typed) or list(shown)
     return OrderLookup(matches, fetched)
+
+
+def require_order(merchant: Merchant, typed: str, among: QuerySet[Order] | None) -> Order:
+    """Return the one order that a reference means, or raise an error that says why not."""
+    lookup = look_up_order(merchant, typed, among=among)
+    if lookup.order and not lookup.in_doubt:
+        return lookup.order
+    lookup.fetched.require_answered()
+    message = f'There is no order "{typed}".'
+    if len(lookup.matches) > 1:
+        message = f'Several orders fit "{typed}". Give the reference exactly as it is written.'
+    faults = lookup.fetched.faults if among is None else []  # they may be another customer's
+    raise Invalid(" ".join([message, *faults]), code="unknown_order", field="order")

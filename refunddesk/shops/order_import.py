@@ -14,14 +14,13 @@ from core.money import Money, format_amount
 from core.unit_of_work import begin
 from policies.balances import returned_elsewhere_minor
 from policies.sales import total_minor
-from refunddesk.compliance import erasure_marks
 from refunds import locks
 from refunds.models import Order, OrderPayment, Payment
 from refunds.queries import paying_connections
 from workflows.confirm.link_refunds import prompt_cases
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument, StatedPayment
-from workflows.intake.orders import CheckedOrder
+from workflows.intake.orders import CheckedOrder, without_erased_customers
 
 # A batch is one transaction, and on SQLite every other writer waits for it.
 BATCH_ORDERS = 250
@@ -102,7 +101,7 @@ def _check(entry: Entry, known: Sequence[Connection]) -> CheckedOrder:
 
 
 def _store(batch: Batch, report: Report, *, by: Actor, dry_run: bool) -> None:
-    kept = erasure_marks.orders_to_keep(by.merchant, [checked.document for _, checked in batch])
+    kept = without_erased_customers(by.merchant, [checked.document for _, checked in batch])
     batch = [(e, replace(c, document=d)) for (e, c), d in zip(batch, kept, strict=True)]
     unchanged, fresh, others = _sort(batch, by.merchant)
     if fresh and not dry_run:

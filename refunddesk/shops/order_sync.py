@@ -53,7 +53,7 @@ def refresh(order: Order) -> Order:
         raise
 
 
-def refresh_if_possible(order: Order, *, since: datetime | None = None) -> Order:
+def refresh_if_possible(order: Order, since: datetime | None = None) -> Order:
     if since and (copy := order.shop_copy) and since <= copy.read_at <= timezone.now():
         return order
     with suppress(ConnectorError, Invalid, Conflict):

@@ -8,47 +8,44 @@ from connectors.kinds import CONNECTORS
 from connectors.record_keeper import RecordKeeper, RefundReport, Report, ReportedLine, Topic
 from core.errors import Problem
 from core.models import Connection
-from core.unit_of_work import UnitOfWork
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
-from refunds.context import RefundContext
-from refunds.models import Case, Leg, LegState, Receipt
+from refunds.models import Leg, LegState, Receipt
 from workflows.connections import connector_of, using
+from workflows.events import CaseChanged
 
 Kind = IntegrationTask.Kind
 
 
-def plan_reports(
-    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
-) -> None:
+def queue_refund_reports(change: CaseChanged) -> None:
     """A leg's reports are numbered, and take turns: paid, failed, paid again."""
-    for connection in _listeners(connections, "report_refund"):
-        made = case.errands.filter(kind=Kind.REPORT_REFUND, connection=connection)
+    for connection in _listeners(change.connections, "report_refund"):
+        made = change.case.errands.filter(kind=Kind.REPORT_REFUND, connection=connection)
         keys = list(made.values_list("key", flat=True))
-        for leg in (leg for leg in context.legs if leg.case_id == case.pk):
+        for leg in change.legs:
             count = sum(key.startswith(f"{leg.pk}-") for key in keys)
             news = (LegState.FAILED, LegState.VOID) if count % 2 else (LegState.VERIFIED,)
             if leg.state in news:
-                tasks.add(uow, case, Kind.REPORT_REFUND, connection, f"{leg.pk}-{count + 1}")
+                tasks.add(
+                    change.uow, change.case, Kind.REPORT_REFUND, connection, f"{leg.pk}-{count + 1}"
+                )
 
 
-def plan_restocking(
-    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
-) -> None:
+def queue_restocking(change: CaseChanged) -> None:
     """Once for each receipt, whichever of the order's cases moves. The money plays no part."""
-    for connection in _listeners(connections, "restock"):
+    for connection in _listeners(change.connections, "restock"):
         received = [
             str(receipt.pk)
-            for receipt in context.receipts
+            for receipt in change.context.receipts
             if receipt.status == Receipt.Status.RECEIVED
             and receipt.recorded_at >= connection.created_at
         ]
-        made = IntegrationTask.of(uow.merchant).filter(
-            case__order=context.order, kind=Kind.RESTOCK, connection=connection
+        made = IntegrationTask.of(change.uow.merchant).filter(
+            case__order=change.context.order, kind=Kind.RESTOCK, connection=connection
         )
         for key in sorted({*received} - {*made.values_list("key", flat=True)}) if received else ():
-            tasks.add(uow, case, Kind.RESTOCK, connection, key)
+            tasks.add(change.uow, change.case, Kind.RESTOCK, connection, key)
 
 
 def _listeners(connections: list[Connection], topic: Topic) -> list[Connection]:

@@ -9,22 +9,22 @@ from django.utils import timezone
 
 from approvals.staff import DECIDERS
 from core.models import Actor, AuditEvent
-from core.roles import require_role
+from core.roles import require_role, roles_of
 from refunddesk.returns import overdue
 from refunddesk.staff import notices
 from refunds.models import Case, CaseState
 from workflows import follow_ups
 from workflows.advance.case import advance
 from workflows.case_file import open_case
-from workflows.models import FollowUp, Job
-from workflows.propose import assignment, lapses
+from workflows.models import FollowUp, Job, LapsedApproval
+from workflows.propose import assignment
 from workflows.review.open_version import bring_up_to_date
 
 
 def remind(job: Job) -> timedelta | None:
     related = ("merchant", "owner", "proposal", "assessment", "requester")
     case, now = Case.all_merchants.select_related(*related).get(pk=job.subject), timezone.now()
-    lapses.send_mail(case)
+    _mail_lapses(case)
     if case.state == CaseState.WAITING:
         waits = (
             _wake(case, case.wake_at, now=now) if case.wake_at else None,
@@ -102,3 +102,12 @@ def _escalate(case: Case) -> bool:
         kind = FollowUp.Kind.UNDECIDED
         follow_ups.raise_for(file.uow, file.case, kind, detail, due_at=file.case.expires_at)
     return True
+
+
+def _mail_lapses(case: Case) -> None:
+    """Email each lapse once, unless its approver has no role here any more."""
+    due = LapsedApproval.of(case.merchant).filter(decision__case=case, mail_due=True)
+    for lapse in due.select_related("decision__person__merchant", "decision__proposal"):
+        if roles_of(lapse.decision.person):
+            notices.tell_approver(case, lapse.decision, why=lapse.why)
+        due.filter(pk=lapse.pk).update(mail_due=False)

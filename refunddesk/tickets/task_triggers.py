@@ -14,9 +14,9 @@ from refunddesk.notifications.email_triggers import Event
 from refunddesk.tickets import copies
 from refunddesk.tickets.channel import desk_of, told_by_ticket
 from refunddesk.tickets.models import Ticket, TicketLink
-from refunds.context import RefundContext
 from refunds.models import Case, Leg
 from workflows import follow_ups, outbox
+from workflows.events import CaseChanged
 from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp, Job
 
@@ -47,15 +47,16 @@ def news_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> tuple
     return event, email_triggers.news_of(case, legs, event)
 
 
-def plan(
-    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
-) -> None:
+def queue_ticket_reply(change: CaseChanged) -> None:
+    uow, case = change.uow, change.case
     name = case.ticket and case.ticket["connection"]
-    desk = next((c for c in connections if c.name == name and c.kind in kinds_of(HelpDesk)), None)
+    desk = next(
+        (c for c in change.connections if c.name == name and c.kind in kinds_of(HelpDesk)), None
+    )
     if desk is None:
         return
     link = TicketLink.all_merchants.filter(case=case).first() or _link(uow, case, desk)
-    event, news = news_of(case, [leg for leg in context.legs if leg.case_id == case.pk])
+    event, news = news_of(case, change.legs)
     if not event or news == link.planned:
         return
     link.planned = news

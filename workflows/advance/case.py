@@ -1,9 +1,9 @@
 """Bringing a case up to date with the mirror and the clock. It is safe to do at any time."""
 
 from workflows.advance.revalidate import revalidate
-from workflows.assess.case import Draft
 from workflows.case_file import CaseFile
 from workflows.confirm.verify import follow_legs
+from workflows.draft import Draft
 from workflows.payouts import payout_task
 
 

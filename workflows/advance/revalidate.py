@@ -12,10 +12,11 @@ from workflows import follow_ups
 from workflows.approve import return_approval
 from workflows.approve.approve import approve_and_reserve, issue, release
 from workflows.assess import holds
-from workflows.assess.case import ANSWERED, Draft, assess_case, clearing, payments_meant
+from workflows.assess.case import ANSWERED, assess_case, clearing, payments_meant
 from workflows.assess.checks import BY_STAFF, GOODS_UNCHECKED
 from workflows.case_file import CaseFile
 from workflows.confirm.verify import fail_leg
+from workflows.draft import Draft
 from workflows.models import FollowUp
 from workflows.propose import assignment, lapses, proposals
 

@@ -11,8 +11,8 @@ from core import stored
 from refunds import balance
 from refunds.models import LegState
 from workflows import follow_ups, job_kinds, outbox
-from workflows.assess.case import Draft
 from workflows.case_file import CaseFile
+from workflows.draft import Draft
 from workflows.models import FollowUp
 
 

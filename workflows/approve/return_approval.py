@@ -6,8 +6,8 @@ The votes name the version's digest like any others. They reserve nothing until 
 from approvals.quorum import Quorum
 from workflows.approve.approve import end_of_undo
 from workflows.assess import holds
-from workflows.assess.case import Draft
 from workflows.case_file import CaseFile
+from workflows.draft import Draft
 from workflows.propose import assignment, proposals
 
 

@@ -1,71 +1,30 @@
 """Running every check on a case, in a fixed order. Nothing here is saved."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
-from approvals.bounds import Bounds, bounds_for
+from approvals.bounds import bounds_for
 from connectors.carrier import Progress
 from connectors.gateway import PaymentStatus
 from core.money import Money
 from policies import versions
 from policies.assessing import assess
-from policies.facts import Facts
 from policies.models import PolicyVersion
-from policies.results import Assessment, Check, Plan
-from refunddesk.returns.label_fee import label_missing
+from policies.results import Assessment, Check
 from refunds.context import RefundContext
 from refunds.facts import gather
-from refunds.models import Case, Payment, RequestDetails, Verdict
+from refunds.models import Case, Payment, RequestDetails
 from workflows.assess import checks, holds, repeats
 from workflows.assess.executor_conflicts import check_executor
+from workflows.draft import NOT_CHECKED, Draft
+from workflows.features import features
 
-NOT_CHECKED = "Not checked."
 ANSWERED = "The gateway has answered."
 """Why a case that had to wait for its gateway is assessed at last."""
 _AWAITED = {
     "received": "The policy pays once the goods are back.",
     "shipped": "The policy pays once the return is on its way.",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class Draft:
-    checks: Sequence[Check]
-    policy: PolicyVersion | None = None
-    facts: Facts | None = None
-    result: Assessment | None = None
-    bounds: Bounds | None = None
-    waiting_for: str = ""
-    decide_first: bool = False  # a person must see it before the goods are asked for
-
-    @property
-    def deciding(self) -> Check | None:
-        """A refusal outranks a hold; among equals, the first decides."""
-        failed = [check for check in self.checks if not check.passed]
-        return next((c for c in failed if c.effect == "refuse"), failed[0] if failed else None)
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.deciding is None:
-            return Verdict.ISSUED
-        return Verdict.REFUSED if self.deciding.effect == "refuse" else Verdict.HELD
-
-    @property
-    def code(self) -> str:
-        return self.deciding.name if self.deciding else "within_bounds"
-
-    @property
-    def remarks(self) -> list[str]:
-        """What staff should know before they ask: all but that a person's request is held."""
-        failed = [check for check in self.checks if not check.passed]
-        refusals = [check.detail for check in failed if check.effect == "refuse"]
-        holds = (c.detail for c in failed if c.name not in ("identity", "client_authority"))
-        return refusals or [detail for detail in holds if detail != NOT_CHECKED]
-
-    @property
-    def plan(self) -> Plan | None:
-        return self.result.plan if self.result and self.verdict != Verdict.REFUSED else None
 
 
 def payments_meant(context: RefundContext, case: Case) -> list[Payment]:
@@ -97,7 +56,7 @@ def assess_case(
     case.needs_goods = bool(context.order and terms and terms.wait_for and returns_units)
     facts = gather(context, case)
     if terms and terms.return_label_fee:
-        facts = replace(facts, label_missing=label_missing(context, case, facts))
+        facts = replace(facts, label_missing=features.return_label_missing(context, case, facts))
     result = assess(policy, facts)
     delivered = result.wait_for == "received" and case.parcel == Progress.DELIVERED
     unchecked = delivered and not case.accepted_holds  # an approved one needs only its receipt

@@ -6,14 +6,13 @@ Items can be returned only once, but nothing about a bare amount says that it wa
 from collections.abc import Iterator
 
 from connectors.gateway import DisputeStatus, RefundStatus
-from core.models import Connection
 from core.money import Money
-from core.unit_of_work import UnitOfWork
 from policies.facts import Ask
 from policies.results import Check, Plan
 from refunds.context import RefundContext
 from refunds.models import Case, Leg, LegKind, LegState, Payment
 from workflows import job_kinds, outbox
+from workflows.events import CaseChanged
 
 REPEAT = "repeat"
 
@@ -107,11 +106,10 @@ def _total(legs: list[Leg]) -> Money:
     return Money(sum(leg.amount_minor for leg in legs), legs[0].currency)
 
 
-def prompt_twins(
-    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
-) -> None:
+def prompt_twins(change: CaseChanged) -> None:
     """Have the purchase's other held cases checked again, once this one is approved or over."""
+    context, case = change.context, change.case
     waiting = {leg.case_id for leg in context.legs if leg.state == LegState.WAITING} - {case.pk}
     if waiting and case.state not in Case.UNDECIDED:
         twins = (c.pk for c in context.cases if c.pk in waiting and c.ask.is_bare_amount)
-        outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *twins)
+        outbox.enqueue(change.uow.merchant, job_kinds.ADVANCE, *twins)

@@ -1,15 +1,13 @@
 """What each kind of payout, and a chargeback, puts in the journal."""
 
-from django.db.models import QuerySet
-
 from core.models import Connection
-from core.prepared import prepared
 from core.unit_of_work import UnitOfWork
 from ledger import journal
 from ledger.models import Account, Break, Entry, SettlementRow
 from policies.results import Part
 from refunds.models import Dispute, GatewayRefund, Leg, LegKind, Payment
 from workflows import job_kinds, outbox
+from workflows.features import features
 from workflows.payouts.rails import rail_for
 
 OUTSIDE_KEY = "outside:"
@@ -39,7 +37,7 @@ def book_leg(
     paid = leg.with_bonus
     parts = [Part(**part) for part in leg.parts]
     connection = rail_for(payment) if leg.kind == LegKind.MANUAL else payment.connection
-    prompt_matching(connection, leg.gateway_reference)
+    features.refund_booked(connection, leg.gateway_reference)
     return journal.post(
         uow,
         key=leg.pk,
@@ -91,7 +89,7 @@ def unbook(uow: UnitOfWork, row: Leg | GatewayRefund, *, kind: str = Entry.Kind.
     """Reverse the row's entry, if it has one. The caller saves the row."""
     if row.entry:
         journal.reverse(uow, row.entry, kind=kind)
-        prompt_matching(row.entry.connection, row.entry.gateway_reference)
+        features.refund_booked(row.entry.connection, row.entry.gateway_reference)
         row.entry = None
 
 
@@ -137,15 +135,3 @@ def _prompt_chargeback_matching(connection: Connection) -> None:
     reported = SettlementRow.standing(connection).filter(kind__in=SettlementRow.DISPUTES)
     if reported.exists() or Break.open_on(connection).filter(chargeback=True).exists():
         outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")
-
-
-def prompt_matching(connection: Connection, reference: str) -> None:
-    """News of a refund may be what its break was waiting for."""
-    if reference and _breaks(connection.pk, reference):
-        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")
-
-
-@prepared
-def _breaks(connection: int, reference: str) -> QuerySet[Break, int]:
-    still_open = Break.all_merchants.filter(connection=connection, resolved_at=None)
-    return still_open.filter(reference=reference).values_list("pk", flat=True)

@@ -11,6 +11,7 @@ from refunds.context import RefundContext
 from refunds.models import Case, GatewayRefund, Leg, LegKind, LegState, Payment
 from workflows import follow_ups, job_kinds, outbox
 from workflows.confirm import journal_entries
+from workflows.features import features
 from workflows.models import FollowUp
 
 Kind = FollowUp.Kind
@@ -50,7 +51,7 @@ def link(uow: UnitOfWork, refund: GatewayRefund, leg: Leg) -> None:
 def book_if_outside(uow: UnitOfWork, refund: GatewayRefund, payment: Payment) -> None:
     if refund.leg_id:
         return
-    journal_entries.prompt_matching(payment.connection, refund.reference)
+    features.refund_booked(payment.connection, refund.reference)
     if refund.same_as_id:
         journal_entries.unbook(uow, refund, kind=Entry.Kind.REBOOKING)
         refund.save(update_fields=["entry"])

@@ -1,7 +1,7 @@
 """Storing what a gateway showed. Reads merge by id, never delete, and never undo a later read."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from django.db import IntegrityError
 from django.db.models import QuerySet
@@ -14,18 +14,17 @@ from connectors.gateway import (
     RefundFacts,
     RefundStatus,
 )
-from core.models import Connection
+from core.models import Connection, Merchant
 from core.prepared import prepared
 from core.read_order import Read
 from core.unit_of_work import UnitOfWork, begin
-from refunddesk.compliance import erasure_marks
-from refunddesk.disputes.dispute_follow_ups import flag_dispute, prompt_defences
 from refunds import balance, locks
 from refunds.context import RefundContext
 from refunds.models import Dispute, GatewayRefund, LegState, Payment
 from refunds.unlisted import holds_on
 from workflows import job_kinds, outbox
 from workflows.confirm import double_counting, journal_entries, link_refunds, missing_payments
+from workflows.features import InvoiceCredits, Purchase, features
 
 _UNEXPLAINED = {"explained_by_id": None, "usage": None, "duplicate": False}
 """What a person said of a lost dispute holds only while it takes that very amount."""
@@ -140,9 +139,7 @@ def _update(uow: UnitOfWork, payment: Payment, facts: PaymentFacts, *, began: Re
         uow.record(payment.audit_subject, "payment_read", **money)
     held = payment.customer, payment.email, payment.description
     if (facts.customer, facts.email.lower(), facts.description) != held:
-        facts = erasure_marks.payment_to_keep(
-            uow.merchant, facts
-        )  # a read must not undo an erasure
+        facts = _unless_erased(uow.merchant, facts)
     payment.customer, payment.email = _text(facts.customer), _text(facts.email.lower(), 254)
     payment.description, payment.bank_debit = _text(facts.description), facts.bank_debit
     payment.test = facts.test
@@ -153,6 +150,15 @@ def _update(uow: UnitOfWork, payment: Payment, facts: PaymentFacts, *, began: Re
     payment.read_at, payment.read_number = began.at, began.number
     changed = [name for name, value in before.items() if vars(payment)[name] != value]
     payment.save(update_fields=["connection", *changed])
+
+
+def _unless_erased(merchant: Merchant, facts: PaymentFacts) -> PaymentFacts:
+    """Drop the customer's details if they were erased, since a read must not undo that."""
+    names = [f"payment:{reference}" for reference in (facts.reference, facts.parent) if reference]
+    purchase = Purchase(names, facts.customer, facts.email.lower(), facts.created_at)
+    if features.erased(merchant, [purchase]):
+        return replace(facts, customer="", email="", description="")
+    return facts
 
 
 def merge_refunds(
@@ -212,7 +218,7 @@ def _store_refund(
         refund.save()
     link_refunds.book_if_outside(uow, refund, payment)
     double_counting.prompt_gateway(uow, payment)
-    prompt_defences(uow, context, payment)
+    features.disputes.repayment_changed(uow, context, payment)
     uow.record(
         payment.audit_subject,
         "refund_seen",
@@ -229,6 +235,15 @@ def _flag_if_never_sent(uow: UnitOfWork, context: RefundContext, refund: Gateway
     unsent = (LegState.WAITING, LegState.APPROVED)
     if any(leg.pk == refund.marker and leg.state in unsent for leg in context.legs):
         outbox.enqueue(uow.merchant, job_kinds.RESTORE, f"leg:{refund.marker}")
+
+
+def store_invoice_credits(context: RefundContext, credited: InvoiceCredits) -> None:
+    """Store the credit seen on invoices. Advance the case next, since news makes it stale."""
+    for payment_id, found in credited.items():
+        payment = context.payments.get(payment_id)
+        if payment and payment.credited != found:
+            payment.credited = found
+            payment.save(update_fields=["credited"])
 
 
 def _merge_disputes(
@@ -269,7 +284,7 @@ def _merge_disputes(
             amount=str(dispute.amount),
             status=dispute.status,
         )
-        flag_dispute(uow, context, payment, dispute)
+        features.disputes.dispute_seen(uow, context, payment, dispute)
 
 
 def _assign(row: object, values: Mapping[str, object]) -> bool:

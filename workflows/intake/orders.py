@@ -15,13 +15,13 @@ from core.models import Actor, Connection, Merchant
 from core.references import reference_key
 from core.unit_of_work import UnitOfWork, begin
 from policies.facts import Sale
-from refunddesk.compliance import erasure_marks
 from refunds import locks
 from refunds.models import Case, Order, OrderPayment, Payment
 from refunds.modes import is_test_payment
 from refunds.queries import find_payment, paying_connections
 from refunds.shop_copy import ShopCopy, holds_of
 from workflows import job_kinds, outbox
+from workflows.features import Purchase, features
 from workflows.intake.order_changes import Snapshot, require_lines_kept, rewritten, sale_before
 from workflows.intake.order_document import OrderDocument
 
@@ -81,10 +81,28 @@ class CheckedOrder:
     copy: ShopCopy | None = None  # if a shop gave it
 
 
+def without_erased_customers(
+    merchant: Merchant, documents: Sequence[OrderDocument]
+) -> list[OrderDocument]:
+    """Drop the details of customers who were erased, since an import must not undo that."""
+    purchases = [
+        Purchase([f"order:{d.reference}"], d.customer.id or "", d.customer.email or "", d.placed_at)
+        for d in documents
+    ]
+    erased = features.erased(merchant, purchases)
+    return [_anonymous(d) if n in erased else d for n, d in enumerate(documents)]
+
+
+def _anonymous(order: OrderDocument) -> OrderDocument:
+    customer = order.customer.model_copy(update=dict.fromkeys(("id", "email", "locale")))
+    shipping = order.shipping and order.shipping.model_copy(update={"address": None})
+    return order.model_copy(update={"customer": customer, "shipping": shipping})
+
+
 def check_order(
     merchant: Merchant, document: OrderDocument, *, copy: ShopCopy | None = None
 ) -> CheckedOrder:
-    (document,) = erasure_marks.orders_to_keep(merchant, [document])
+    (document,) = without_erased_customers(merchant, [document])
     sale = document.sale()
     return CheckedOrder(
         document, sale, stated_payments(document, paying_connections(merchant)), copy

@@ -21,17 +21,17 @@ from core.errors import Conflict, Unavailable
 from core.models import Actor
 from core.prepared import prepared
 from core.unit_of_work import UnitOfWork, begin
-from refunddesk.callbacks import enqueue
-from refunddesk.clients import recommendations
 from refunds import locks
 from refunds.context import RefundContext
 from refunds.models import Assessment, Case, Leg, Proposal, RequestDetails, Verdict
 from workflows import screening
 from workflows.approve.approve import issue
 from workflows.assess import repeats
-from workflows.assess.case import Draft, assess_case, awaiting_gateway, payments_meant
+from workflows.assess.case import assess_case, awaiting_gateway, payments_meant
 from workflows.case_file import CaseFile
 from workflows.confirm import payment_reads
+from workflows.draft import Draft
+from workflows.features import features
 from workflows.intake import customer_tokens
 from workflows.intake.request_document import Claimant, RequestDocument
 from workflows.intake.targets import Target, find_target
@@ -78,7 +78,7 @@ def request_refund(
     With `refuse_repeat`, a repeat under another key raises `Conflict` and makes no case.
     """
     if request.callback_url:
-        enqueue.require_allowed(by, request.callback_url)
+        features.callbacks.require_allowed(by, request.callback_url)
     require_requester(by)
     if within := customer_tokens.confinement(by, within, claimed=request.claimant.token):
         key = _own_key(key, find_target(by.merchant, request, within=within), by=by)
@@ -97,7 +97,7 @@ def request_refund(
 
 def quote(request: RequestDocument, *, by: Actor, within: CustomerToken | None = None) -> Quote:
     if request.callback_url:
-        enqueue.require_allowed(by, request.callback_url)
+        features.callbacks.require_allowed(by, request.callback_url)
     within = customer_tokens.confinement(by, within, claimed=request.claimant.token)
     return _assessed(request, key="", by=by, within=within, then=_quote)
 
@@ -144,7 +144,7 @@ def _repeat(
             field="Idempotency-Key",
         )
     if case and request.callback_url:
-        enqueue.call_too(case, request.callback_url, by=by)
+        features.callbacks.add_to_repeat(case, request.callback_url, by)
     return case
 
 
@@ -266,7 +266,7 @@ def _open(
     case.save()
     statement.save(force_insert=True)
     if callback_url:
-        enqueue.call_when_done(uow, case, callback_url)
+        features.callbacks.add_to_new_case(uow, case, callback_url)
     file = CaseFile(uow, context, case)
     file.record("received", verdict=case.verdict, code=case.code)
     file.move(case.check_identity, result=draft.checks[0].effect)
@@ -277,7 +277,7 @@ def _open(
         issue(file, draft)
     elif draft.verdict == Verdict.HELD:
         assignment.assign(file)
-        recommendations.record(file, draft)
+        features.request_held(context, case, draft)
     file.flush(new=True)
     return case
 

@@ -10,9 +10,6 @@ from connectors.connector import ConnectorError, NotFound, Unsupported
 from core.errors import Invalid
 from core.models import Merchant
 from core.prepared import prepared
-from refunddesk.billing import invoices
-from refunddesk.shops import order_sync
-from refunddesk.shops.lookup import look_up_order
 from refunds.models import Order, OrderPayment, Payment
 from refunds.queries import (
     going_by,
@@ -22,6 +19,7 @@ from refunds.queries import (
     with_connections,
 )
 from workflows.confirm import payment_reads
+from workflows.features import features
 from workflows.intake import customer_tokens
 from workflows.intake.orders import choose_connection
 from workflows.intake.request_document import RequestDocument
@@ -49,7 +47,7 @@ def find_target(
     began = timezone.now()
     order = find_order(merchant, request.order, within=within) if request.order else None
     if order:
-        order = order_sync.refresh_if_possible(order, since=began)
+        order = features.shops.refresh_order(order, began)
 
     def find(reference: str, field: str) -> Payment:
         if within:
@@ -78,21 +76,12 @@ def find_target(
 def find_order(merchant: Merchant, reference: str, *, within: CustomerToken | None = None) -> Order:
     if not within and (found := _orders(merchant.pk, reference)):
         return found[0]
-    lookup = look_up_order(
-        merchant, reference, among=customer_tokens.orders_of(within) if within else None
-    )
-    if lookup.order and not lookup.in_doubt:
-        return lookup.order
-    lookup.fetched.require_answered()
-    message = f'There is no order "{reference}".'
-    if len(lookup.matches) > 1:
-        message = f'Several orders fit "{reference}". Give the reference exactly as it is written.'
-    faults = [] if within else lookup.fetched.faults
-    raise Invalid(" ".join([message, *faults]), code="unknown_order", field="order")
+    among = customer_tokens.orders_of(within) if within else None
+    return features.shops.find_order(merchant, reference, among)
 
 
 def _order_of(payment: Payment) -> Order | None:
-    return order_sync.order_paid_by(payment) or invoices.find_order_of(payment)
+    return features.shops.order_paid_by(payment) or features.billing.order_paid_by(payment)
 
 
 def _paid_with(order: Order) -> set[int]:
@@ -153,13 +142,13 @@ def _find_payment(
         message = f'The payment "{reference}" cannot be used. {error}'
         raise Invalid(message, code="unknown_payment", field=field) from None
     except ConnectorError:
-        stand_in, _ = Payment.all_merchants.get_or_create(
+        unread, _ = Payment.all_merchants.get_or_create(
             merchant=merchant,
             account=connection.account,
             reference=reference,
             defaults={"connection": connection, "paid_at": timezone.now()},
         )
-        return known_payments(merchant).get(pk=stand_in.same_as_id or stand_in.pk)
+        return known_payments(merchant).get(pk=unread.same_as_id or unread.pk)
 
 
 def _require_lines(request: RequestDocument, order: Order | None) -> None:

@@ -8,13 +8,11 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 
 from approvals.models import Decision
-from core.models import Actor, Connection
-from core.roles import roles_of
+from core.models import Actor
 from core.unit_of_work import UnitOfWork
-from refunddesk.staff import notices
-from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Leg, LegState
 from workflows import job_kinds, outbox
+from workflows.events import CaseChanged
 from workflows.models import LapsedApproval
 
 NOT_SENT = "It was not sent."
@@ -25,20 +23,19 @@ _UNPAID = "It could not be paid, and a new attempt needs a new approval."
 _NO_AUTHORITY = "Your role or your limit does not cover it any more, so someone else must approve."
 
 
-def record_lapses(
-    uow: UnitOfWork, context: RefundContext, case: Case, connections: list[Connection]
-) -> None:
+def record_lapses(change: CaseChanged) -> None:
     """Record each approval that this move of the case has ended."""
+    case = change.case
     if case.proposal is None or case.state in _STANDING:
         return
     if case.state in Case.UNDECIDED and case.proposal.version == 1:
         return
     votes = case.decisions.filter(vote=Decision.Vote.APPROVE).exclude(lapses__final=True)
-    legs = [leg for leg in context.legs if leg.case_id == case.pk]
+    legs = change.legs
     for vote in votes.select_related("person", "proposal"):
         newest = vote.proposal_id == case.proposal_id
-        if why := _why_ended(case, legs) if newest else _why_replaced(uow, case, vote):
-            _record(uow, vote, why, final=True)
+        if why := _why_ended(case, legs) if newest else _why_replaced(change.uow, case, vote):
+            _record(change.uow, vote, why, final=True)
 
 
 def record_lost_authority(
@@ -102,15 +99,6 @@ def _record(uow: UnitOfWork, vote: Decision, why: str, *, final: bool) -> None:
         with uow.as_ourselves():
             uow.record(vote.case_id, "approval_lapsed", of=vote.person.name, digest=vote.digest)
         outbox.enqueue(uow.merchant, job_kinds.REMIND, vote.case_id)
-
-
-def send_mail(case: Case) -> None:
-    """Email each lapse once, unless its approver has no role here any more."""
-    due = LapsedApproval.of(case.merchant).filter(decision__case=case, mail_due=True)
-    for lapse in due.select_related("decision__person__merchant", "decision__proposal"):
-        if roles_of(lapse.decision.person):
-            notices.tell_approver(case, lapse.decision, why=lapse.why)
-        due.filter(pk=lapse.pk).update(mail_due=False)
 
 
 def unread_by(person: Actor) -> QuerySet[LapsedApproval]:

@@ -6,14 +6,15 @@ from datetime import datetime, timedelta
 
 from core import stored
 from policies.document import Approval
-from policies.results import Plan
-from refunddesk.billing.queries import ending
+from policies.results import Cancellation, Plan
 from refunds.context import RefundContext
 from refunds.models import Assessment, Case, Leg, LegState, Proposal, Verdict
 from refunds.preconditions import preconditions_of
 from workflows import job_kinds, outbox
-from workflows.assess.case import Draft, clearing
+from workflows.assess.case import clearing
 from workflows.case_file import CaseFile
+from workflows.draft import Draft
+from workflows.features import features
 
 DEADLINE_WARNING = timedelta(days=2)
 CLEARING_TIME = timedelta(days=21)
@@ -73,13 +74,26 @@ def build_proposal(context: RefundContext, draft: Draft, assessment: Assessment)
         lines=units_of(plan),
         working=[asdict(step) for step in plan.working],
         rules=list(result.basis),
-        ending=ending(context, result.cancellation),
+        ending=_ending(context, result.cancellation),
         footing=preconditions_of(context),
         quorum=[asdict(seat) for seat in result.quorum],
         self_approval=result.self_approval,
         expires_at=None if draft.waiting_for else now + result.expires_after,
         created_at=now,
     )
+
+
+def _ending(
+    context: RefundContext, cancellation: Cancellation | None
+) -> dict[str, str | None] | None:
+    """Say which subscription the refund ends, and when. If none is named, a person ends it."""
+    if cancellation is None:
+        return None
+    billed = features.billing.subscriptions_paid_by(context.paying)
+    return {
+        "subscription": billed.pop() if len(billed) == 1 and cancellation.whole else None,
+        "at": cancellation.at.isoformat() if cancellation.at else None,
+    }
 
 
 def store_assessment(file: CaseFile, assessment: Assessment) -> None:

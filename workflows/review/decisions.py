@@ -9,15 +9,14 @@ from core.documents import Document, Name, Prose
 from core.errors import Conflict, Forbidden, Unavailable
 from core.models import Actor
 from core.roles import require_role
-from refunddesk.billing import invoice_credits
-from refunddesk.shops import order_sync
 from refunds.models import Case, CaseState, LegState
 from workflows.advance.case import advance
 from workflows.approve import return_approval
 from workflows.approve.approve import approve_and_reserve, release
-from workflows.assess.case import Draft
 from workflows.case_file import CaseFile, open_case
-from workflows.confirm import payment_reads
+from workflows.confirm import mirror, payment_reads
+from workflows.draft import Draft
+from workflows.features import InvoiceCredits, features
 from workflows.propose import assignment, lapses, proposals
 from workflows.review.bulk_rules import why_not_in_bulk
 
@@ -52,7 +51,7 @@ def decide(case: Case, document: DecisionDocument, *, by: Actor, in_bulk: bool =
     if in_bulk and not answered:
         raise GatewaySilent
     with open_case(case, by=by) as file:
-        invoice_credits.store(file, credited)
+        mirror.store_invoice_credits(file.context, credited)
         draft = advance(file)
         # An expiry or a new version found here is kept, so the conflict is raised after commit.
         conflict = conflict_with(file, document.digest, approving=approving)
@@ -72,15 +71,15 @@ def decide(case: Case, document: DecisionDocument, *, by: Actor, in_bulk: bool =
     return file.case
 
 
-def _read_gateways(case: Case) -> tuple[bool, invoice_credits.Credited]:
+def _read_gateways(case: Case) -> tuple[bool, InvoiceCredits]:
     """Read what is read before sending. Returns whether all answered, and credit on invoices."""
     if case.order:
-        order_sync.refresh_if_possible(case.order)
+        features.shops.refresh_order(case.order, None)
     if not payment_reads.refresh_all(payment_reads.payments_of(case)):
         return False, {}
     leg = case.legs.filter(state=LegState.WAITING).select_related("payment__connection").first()
     try:
-        return True, invoice_credits.look(leg) if leg else {}
+        return True, features.billing.read_credits(leg) if leg else {}
     except ConnectorError:
         return False, {}
 

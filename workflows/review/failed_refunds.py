@@ -12,7 +12,6 @@ from policies.assessing import assess
 from policies.document import Approval
 from policies.facts import Facts
 from policies.results import BreakdownLine, Check, RequiredApprover
-from refunddesk import subscribers
 from refunds.models import Assessment, Case, CaseState, Leg, LegKind, LegState, Proposal
 from refunds.preconditions import changes_since, preconditions_of
 from refunds.retractions import retracted_payouts
@@ -57,7 +56,7 @@ def close_unpaid(case: Case, *, note: str, by: Actor) -> Case:
         file.add_note(note)
         follow_ups.close(file.uow, case.pk, [FollowUp.Kind.REFUND_FAILED], resolution=note)
         file.flush()
-        subscribers.case_moved(file.uow, file.context, file.case)  # the same state, but it is news
+        file.announce()  # the same state, but it is news
     return file.case
 
 

@@ -3,7 +3,6 @@
 from core.errors import Conflict, Invalid
 from core.models import Actor
 from core.roles import STAFF, require_role
-from refunddesk import subscribers
 from refunds.models import Case
 from workflows.advance.revalidate import reassess
 from workflows.approve import return_approval
@@ -35,5 +34,5 @@ def confirm_identity(case: Case, *, digest: str, how: str, by: Actor) -> Case:
         elif case.awaits_goods and draft.result:  # it began to wait with its exception undecided
             proposals.offer(file, expires_at=now + draft.result.expires_after)
         file.touch()
-        subscribers.case_moved(file.uow, file.context, case)  # they may now be told more
+        file.announce()  # they may now be told more
     return case

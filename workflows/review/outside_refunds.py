@@ -12,7 +12,6 @@ from core.roles import require_role
 from core.unit_of_work import begin
 from policies.facts import AskedLine
 from policies.sales import explain
-from refunddesk.disputes.dispute_follow_ups import close_explained_loss
 from refunds import balance, locks
 from refunds.context import RefundContext
 from refunds.facts import tenders_of
@@ -20,9 +19,10 @@ from refunds.models import Case, CaseState, Dispute, GatewayRefund, Leg, LegKind
 from workflows.advance.case import advance
 from workflows.advance.revalidate import reassess
 from workflows.approve.approve import approve_and_reserve
-from workflows.assess.case import Draft
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import link_refunds, payment_reads
+from workflows.draft import Draft
+from workflows.features import features
 from workflows.review.decisions import cast_vote
 
 Outside = TypeVar("Outside", bound=GatewayRefund | Dispute)
@@ -63,7 +63,7 @@ def explain_refund(
             duplicate=duplicate,
         )
         if isinstance(refund, Dispute):
-            close_explained_loss(uow, context, payment, refund)
+            features.disputes.loss_explained(uow, context, payment, refund)
         else:
             link_refunds.flag_refunds(uow, context, payment)
         link_refunds.prompt_cases(uow, context)

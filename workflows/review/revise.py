@@ -13,8 +13,8 @@ from policies.facts import Ask, AskedLine
 from policies.results import Plan
 from refunds.models import Case, LegState
 from workflows.advance.revalidate import plan_changes, reassess, redraft
-from workflows.assess.case import Draft
 from workflows.case_file import CaseFile
+from workflows.draft import Draft
 from workflows.propose import assignment
 from workflows.review.open_version import as_seen
 

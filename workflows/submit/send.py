@@ -16,18 +16,15 @@ from connectors.connector import BadKey, ConnectorError, Unreachable, Unsupporte
 from connectors.gateway import CreditAccount, Deferred, Gateway, Instruction, Outcome
 from core.money import Money
 from core.prepared import prepared
-from refunddesk.billing import invoice_credits
-from refunddesk.gateway_sync import account_checks
-from refunddesk.restores import detection
-from refunddesk.shops import goods, order_sync
 from refunds.models import Leg, LegKind, LegState
 from workflows import backoff, connections
 from workflows.advance import credit_reads
 from workflows.advance.case import advance
 from workflows.advance.revalidate import obstacles
 from workflows.case_file import CaseFile, open_case
-from workflows.confirm import payment_reads
+from workflows.confirm import mirror, payment_reads
 from workflows.confirm.verify import fail_leg, submission_of
+from workflows.features import InvoiceCredits, features
 from workflows.models import Job
 from workflows.submit import gateway_balance, outcomes, unknown_outcome, without_gateway
 
@@ -49,7 +46,7 @@ class FreshRead:
     gateway: Gateway | None = None
     found: bool = True
     account: CreditAccount | None = None  # read only for a case with store credit in it
-    credited: invoice_credits.Credited = field(default_factory=dict)
+    credited: InvoiceCredits = field(default_factory=dict)
 
 
 def send_leg(job: Job) -> timedelta | None:
@@ -60,10 +57,10 @@ def send_leg(job: Job) -> timedelta | None:
     connection, looked_at = leg.payment.connection, timezone.now()
     if undoable := leg.case.time_to_undo(looked_at):
         return undoable
-    detection.check_witness(leg.case.merchant)
+    features.before_sending.check_database(leg.case.merchant)
     look = _look(leg, tries=job.failures + 1) if connection.is_readable else FreshRead()
     with open_case(leg.case) as file:
-        invoice_credits.store(file, look.credited)
+        mirror.store_invoice_credits(file.context, look.credited)
         advance(file)
         leg = file.leg(leg.pk)
         if leg.state not in Leg.TO_SEND:
@@ -91,15 +88,15 @@ def _look(leg: Leg, *, tries: int) -> FreshRead:
     connection = leg.payment.connection
     try:
         if connection.checked_at is None:  # from before accounts were told apart
-            account_checks.check(connection)
-        detection.check_gateway(connection)
+            features.before_sending.check_account(connection)
+        features.before_sending.check_gateway(connection)
         if leg.state == LegState.APPROVED:
-            order_sync.look_before_sending(leg.case.order, connection)
+            features.shops.reread_before_sending(leg.case.order, connection)
         account = credit_reads.look(leg.case).get(leg.payment_id)
         if leg.case.duplicate_of and leg.case.duplicate_of.connection.is_readable:
             payment_reads.refresh(leg.case.duplicate_of, for_case=leg.case_id)
         found = payment_reads.refresh(leg.payment, for_case=leg.case_id)
-        credited = invoice_credits.look(leg) if leg.state == LegState.APPROVED else {}
+        credited = features.billing.read_credits(leg) if leg.state == LegState.APPROVED else {}
         if leg.kind == LegKind.REFUND and leg.state == LegState.APPROVED:
             gateway_balance.watch(leg)
         gateway = connections.gateway_of(connection)
@@ -166,7 +163,7 @@ def _claim(file: CaseFile, leg: Leg, look: FreshRead) -> Lease | None:
         currency=leg.currency,
         cancel=leg.kind == LegKind.CANCELLATION,
         bonus_minor=leg.bonus_minor,
-        goods=goods.sent_with(file.context, file.case, leg, gateway),
+        goods=features.shops.goods_to_send(file.context, file.case, leg, gateway),
     )
     prepare = gateway.prepare_credit if credit else gateway.prepare
     try:

@@ -3,7 +3,6 @@
 from core.errors import Conflict, Forbidden, Invalid
 from core.models import Actor, AuditEvent, Role
 from core.roles import require_role
-from refunddesk.disputes.dispute_follow_ups import prompt_defences
 from refunds.models import Case, Leg, LegKind, LegState
 from refunds.models.payouts import payout_key
 from refunds.retractions import is_retracted
@@ -12,6 +11,7 @@ from workflows.advance.case import advance
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import link_refunds
 from workflows.confirm.verify import accept_leg, fail_leg, verify_leg
+from workflows.features import features
 from workflows.payouts import bank_references, payout_task
 from workflows.payouts.rails import Rail, rail_for
 
@@ -28,7 +28,7 @@ def start(file: CaseFile, leg: Leg) -> None:
 def note_repayment(file: CaseFile, leg: Leg) -> None:
     """Draw the consequences of a verified leg that its payment's gateway knows nothing of."""
     link_refunds.flag_if_overdrawn(file.uow, file.payment_of(leg))
-    prompt_defences(file.uow, file.context, file.payment_of(leg))
+    features.disputes.repayment_changed(file.uow, file.context, file.payment_of(leg))
 
 
 def record_payout(case: Case, leg_id: str, *, reference: str, was: str = "", by: Actor) -> None:

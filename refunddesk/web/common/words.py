@@ -10,9 +10,9 @@ from policies.facts import Ask
 from policies.wording import counted
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment, Proposal
-from workflows.assess.case import NOT_CHECKED
 from workflows.assess.checks import NO_CLAIMANT
 from workflows.assess.holds import AWAITING_GOODS
+from workflows.draft import NOT_CHECKED
 
 MAX_LINES_NAMED = 3
 PICTURES = {

@@ -1,0 +1,79 @@
+"""Connect the features to the path of a refund, which imports none of them."""
+
+from refunddesk.billing import invoice_credits, invoices
+from refunddesk.billing.queries import subscriptions_paid_by
+from refunddesk.billing.task_triggers import queue_billing_tasks
+from refunddesk.callbacks import enqueue
+from refunddesk.chat import case_posts, follow_up_posts
+from refunddesk.clients import recommendations
+from refunddesk.compliance import erasure_marks
+from refunddesk.disputes import dispute_follow_ups
+from refunddesk.finance import match_reports
+from refunddesk.gateway_sync import account_checks
+from refunddesk.notifications.email_triggers import queue_customer_email
+from refunddesk.restores import detection
+from refunddesk.returns import label_fee
+from refunddesk.returns.task_triggers import queue_return_label
+from refunddesk.shops import goods, lookup, order_sync
+from refunddesk.shops.record_keeping import queue_refund_reports, queue_restocking
+from refunddesk.shops.task_triggers import queue_shop_tasks
+from refunddesk.tickets.task_triggers import queue_ticket_reply
+from workflows import events
+from workflows.assess.repeats import prompt_twins
+from workflows.features import BeforeSending, Billing, Callbacks, Chat, Disputes, Shops, features
+from workflows.propose.lapses import record_lapses
+
+CASE_SUBSCRIBERS = [
+    enqueue.queue_callbacks,
+    queue_billing_tasks,
+    queue_customer_email,
+    queue_shop_tasks,
+    queue_return_label,
+    queue_refund_reports,
+    queue_restocking,
+    case_posts.queue_chat_post,
+    queue_ticket_reply,
+    prompt_twins,
+    record_lapses,
+]
+"""Everything that happens because a case changed, in the order in which it runs."""
+
+
+def connect_features() -> None:
+    events.subscribers[:] = CASE_SUBSCRIBERS
+    features.shops = Shops(
+        find_order=lookup.require_order,
+        refresh_order=order_sync.refresh_if_possible,
+        order_paid_by=order_sync.order_paid_by,
+        reread_before_sending=order_sync.look_before_sending,
+        goods_to_send=goods.sent_with,
+    )
+    features.billing = Billing(
+        order_paid_by=invoices.find_order_of,
+        read_credits=invoice_credits.look,
+        subscriptions_paid_by=subscriptions_paid_by,
+    )
+    features.disputes = Disputes(
+        dispute_seen=dispute_follow_ups.flag_dispute,
+        loss_explained=dispute_follow_ups.close_explained_loss,
+        repayment_changed=dispute_follow_ups.prompt_defences,
+    )
+    features.callbacks = Callbacks(
+        require_allowed=enqueue.require_allowed,
+        add_to_new_case=enqueue.call_when_done,
+        add_to_repeat=enqueue.call_too,
+    )
+    features.chat = Chat(
+        case_reassigned=case_posts.queue_chat_post,
+        follow_up_opened=follow_up_posts.opened,
+        follow_up_changed=follow_up_posts.changed,
+    )
+    features.before_sending = BeforeSending(
+        check_database=detection.check_witness,
+        check_account=account_checks.check,
+        check_gateway=detection.check_gateway,
+    )
+    features.return_label_missing = label_fee.label_missing
+    features.erased = erasure_marks.erased
+    features.request_held = recommendations.record
+    features.refund_booked = match_reports.prompt_matching

@@ -1,0 +1,53 @@
+"""The result of assessing a case, before anything is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from approvals.bounds import Bounds
+from policies.facts import Facts
+from policies.models import PolicyVersion
+from policies.results import Assessment, Check, Plan
+from refunds.models import Verdict
+
+NOT_CHECKED = "Not checked."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """Every check's result and the priced plan, from which the verdict follows."""
+
+    checks: Sequence[Check]
+    policy: PolicyVersion | None = None
+    facts: Facts | None = None
+    result: Assessment | None = None
+    bounds: Bounds | None = None
+    waiting_for: str = ""
+    decide_first: bool = False  # a person must see it before the goods are asked for
+
+    @property
+    def deciding(self) -> Check | None:
+        """A refusal outranks a hold; among equals, the first decides."""
+        failed = [check for check in self.checks if not check.passed]
+        return next((c for c in failed if c.effect == "refuse"), failed[0] if failed else None)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.deciding is None:
+            return Verdict.ISSUED
+        return Verdict.REFUSED if self.deciding.effect == "refuse" else Verdict.HELD
+
+    @property
+    def code(self) -> str:
+        return self.deciding.name if self.deciding else "within_bounds"
+
+    @property
+    def remarks(self) -> list[str]:
+        """What staff should know before they ask: all but that a person's request is held."""
+        failed = [check for check in self.checks if not check.passed]
+        refusals = [check.detail for check in failed if check.effect == "refuse"]
+        holds = (c.detail for c in failed if c.name not in ("identity", "client_authority"))
+        return refusals or [detail for detail in holds if detail != NOT_CHECKED]
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.result.plan if self.result and self.verdict != Verdict.REFUSED else None

@@ -1,0 +1,114 @@
+"""All that the path of a refund asks of the features around it, which it never imports.
+
+refunddesk/wiring.py says who answers. A function marked "network" is called outside transactions,
+and any other inside one.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from connectors.connector import Connector
+from connectors.gateway import Goods
+from core.models import Actor, Connection, Merchant
+from core.unit_of_work import UnitOfWork
+from policies.facts import Facts
+from refunds.context import RefundContext
+from refunds.models import Case, Dispute, Leg, Order, Payment
+from workflows.draft import Draft
+from workflows.events import CaseChanged
+from workflows.models import FollowUp
+
+InvoiceCredits = dict[int, list[str]]
+"""The credit that a gateway shows for each payment's invoice, by payment id."""
+
+
+class Purchase(NamedTuple):
+    """An order or a payment, as an erasure would know it."""
+
+    names: list[str]  # of the record itself
+    customer: str
+    email: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Shops:
+    find_order: Callable[[Merchant, str, QuerySet[Order] | None], Order]
+    """Network. Find the order that a typed reference means, among these if any are given."""
+    refresh_order: Callable[[Order, datetime | None], Order]
+    """Network. Read the order again unless it was read since then. An outage is no error."""
+    order_paid_by: Callable[[Payment], Order | None]
+    """Network. Find the order of a payment that was named alone."""
+    reread_before_sending: Callable[[Order | None, Connection], None]
+    """Network. Read the order again, and raise if this connection must not pay without that."""
+    goods_to_send: Callable[[RefundContext, Case, Leg, Connector], Goods]
+    """Return the units that a shop records together with this leg's money."""
+
+
+@dataclass(frozen=True)
+class Billing:
+    order_paid_by: Callable[[Payment], Order | None]
+    """Network. Find the invoice that a payment paid, as an order."""
+    read_credits: Callable[[Leg], InvoiceCredits]
+    """Network. Read the credit that was given elsewhere for the case's invoices."""
+    subscriptions_paid_by: Callable[[list[Payment]], set[str]]
+
+
+@dataclass(frozen=True)
+class Disputes:
+    dispute_seen: Callable[[UnitOfWork, RefundContext, Payment, Dispute], None]
+    loss_explained: Callable[[UnitOfWork, RefundContext, Payment, Dispute], None]
+    repayment_changed: Callable[[UnitOfWork, RefundContext, Payment], None]
+
+
+@dataclass(frozen=True)
+class Callbacks:
+    """The `callback_url` of a request."""
+
+    require_allowed: Callable[[Actor, str], None]
+    add_to_new_case: Callable[[UnitOfWork, Case, str], None]
+    add_to_repeat: Callable[[Case, str, Actor], None]
+    """Begins its own transaction."""
+
+
+@dataclass(frozen=True)
+class Chat:
+    case_reassigned: Callable[[CaseChanged], None]
+    follow_up_opened: Callable[[FollowUp], None]
+    follow_up_changed: Callable[[FollowUp], None]
+
+
+@dataclass(frozen=True)
+class BeforeSending:
+    """Checks that the records can be trusted to send from. All run outside transactions."""
+
+    check_database: Callable[[Merchant], None]
+    """Halt sending if the database turns out to be from a backup."""
+    check_account: Callable[[Connection], None]
+    """Network. Learn which account a connection opens, and raise if another holds that."""
+    check_gateway: Callable[[Connection], None]
+    """Network. After a silence, halt sending if a gateway paid what our records lack."""
+
+
+class Features:
+    shops: Shops
+    billing: Billing
+    disputes: Disputes
+    callbacks: Callbacks
+    chat: Chat
+    before_sending: BeforeSending
+    return_label_missing: Callable[[RefundContext, Case, Facts], bool]
+    """Say whether the customer went without the label that the policy charges for."""
+    erased: Callable[[Merchant, Collection[Purchase]], set[int]]
+    """Return the places in the list of the purchases whose customers were erased."""
+    request_held: Callable[[RefundContext, Case, Draft], None]
+    """Note what a new request would have been issued, for a client's pilot."""
+    refund_booked: Callable[[Connection, str], None]
+    """Match the books again if a break waits for the refund with this gateway reference."""
+
+
+features = Features()
