@@ -1,6 +1,6 @@
 """Publish policy versions, and choose the one that governs a purchase."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from django.db.models import QuerySet
@@ -9,7 +9,7 @@ from core.digests import digest
 from core.models import Actor, Merchant
 from core.prepared import prepared
 from core.unit_of_work import UnitOfWork, begin
-from policies.document import Policy
+from policies.document import Policy, Reason
 from policies.facts import Sale
 from policies.models import PolicyVersion
 from policies.reading import read_policy
@@ -20,6 +20,13 @@ _read = lru_cache(maxsize=256)(read_policy)
 def rules_of(version: PolicyVersion | None) -> Policy | None:
     """Parse a version's text into its `Policy`, from a cache."""
     return _read(version.source) if version else None
+
+
+def return_window(version: PolicyVersion | None, reason: str) -> timedelta:
+    """Return how long a customer who gives this reason has to send the goods back."""
+    policy = rules_of(version)
+    terms = policy.reasons.get(reason) if policy else None
+    return timedelta(days=(terms or Reason()).return_within_days)
 
 
 def publish(source: str, *, by: Actor) -> PolicyVersion:

@@ -12,6 +12,7 @@ import refunddesk.disputes.models
 import refunddesk.exams.models
 import refunddesk.finance.models
 import refunddesk.gateway_sync.models
+import refunddesk.heartbeat
 import refunddesk.integration_tasks.models
 import refunddesk.notifications.models
 import refunddesk.operations.models
@@ -19,4 +20,4 @@ import refunddesk.reporting.models
 import refunddesk.restores.models
 import refunddesk.returns.models
 import refunddesk.staff.models
-import refunddesk.tickets.models
+import refunddesk.ticket_copies.models

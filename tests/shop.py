@@ -18,8 +18,8 @@ from ledger.models import Posting
 from policies.versions import publish
 from refunddesk.admin.merchants import add_merchant, operator
 from refunddesk.connection_setup.connect import connect
-from refunddesk.operations import kill_switch
 from refunddesk.restores import suspensions
+from refunddesk.restores.record import mark_restored
 from refunddesk.verification import verify
 from refunddesk.worker import runner, sweep
 from refunds.models import Case
@@ -154,7 +154,7 @@ class Shop:
 
     def declare_restore(self):
         """Run `restored`, then confirm everyone's access."""
-        kill_switch.mark_restored(by=self.operator)
+        mark_restored(by=self.operator)
         self.confirm_everyone()
 
     def confirm_everyone(self):

@@ -16,9 +16,9 @@ from django.core.management import CommandError, call_command
 
 from core.errors import Invalid
 from policies.reading import read_policy
+from refunddesk import inbound_webhooks
 from refunddesk.gateway_sync.models import Webhook
-from refunddesk.tickets.models import Ticket
-from refunddesk.worker import inbound_webhooks
+from refunddesk.ticket_copies.models import Ticket
 from sandbox.help_desks import HELP_DESKS
 from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.books import as_csv, row

@@ -10,10 +10,10 @@ from connectors.kinds import CONNECTORS, GATEWAYS
 from core.errors import Invalid, Unavailable
 from core.models import Actor, Connection, Merchant
 from core.roles import require_admin
+from refunddesk import inbound_webhooks
 from refunddesk.connection_setup import resume
 from refunddesk.connection_setup.connect import connect
 from refunddesk.gateway_sync import sync
-from refunddesk.worker import inbound_webhooks
 from workflows import connections, job_kinds
 from workflows.models import Job
 

@@ -15,7 +15,7 @@ from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.shops.order_sync import COPY_ORDER_JOB
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from refunds.models import Case, Dispute, Leg, LegKind, LegState, Payment
 from workflows import connections, follow_ups, job_kinds, outbox
 from workflows.models import FollowUp, GatewayBalance, Job

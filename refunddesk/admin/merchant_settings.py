@@ -1,14 +1,12 @@
-"""A merchant's own settings, and its stop switch."""
+"""Change a merchant's own settings."""
 
 from core.documents import about
 from core.errors import Invalid
 from core.models import Actor, Merchant
 from core.money import parse_currency
-from core.roles import require_admin
 from refunddesk.admin.merchants import parse_zone
 from refunddesk.admin.people import has_two_factor
 from refunddesk.admin.permissions import administering
-from refunddesk.operations import kill_switch
 from refunds.models import Case
 
 MAX_UNDO_SECONDS = 300
@@ -53,8 +51,3 @@ def change_settings(
             Merchant.objects.filter(pk=by.merchant_id).update(**changed)
             renamed = changed.pop("name", None) is not None  # free text stays out of the chain
             uow.record("operations", "settings_changed", renamed=renamed, **changed)
-
-
-def switch_sending(*, on: bool, by: Actor) -> None:
-    require_admin(by)
-    (kill_switch.resume if on else kill_switch.halt)(by=by)

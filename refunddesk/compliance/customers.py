@@ -13,7 +13,7 @@ from core.models import Merchant
 from refunddesk.callbacks.models import Delivery
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.notifications.models import Message
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from refunds.models import Case, Dispute, Leg, LegState, Order, Payment, RequestDetails
 from workflows.follow_ups import still_open
 

@@ -21,7 +21,7 @@ from refunddesk.disputes.models import Defence
 from refunddesk.mail import mail_folder
 from refunddesk.notifications.models import Message
 from refunddesk.returns.models import ReturnLabel
-from refunddesk.tickets import personal_data
+from refunddesk.ticket_copies import personal_data
 from refunds import locks
 from refunds.models import Attachment, Case, GatewayRefund, Note, Order, Payment, RequestDetails
 from workflows.models import CustomerToken, FollowUp

@@ -22,7 +22,7 @@ from refunddesk.compliance.permissions import require_customer_reader
 from refunddesk.compliance.sent_data import sent_to_customer
 from refunddesk.disputes.models import Defence
 from refunddesk.returns.models import ReturnLabel
-from refunddesk.tickets import personal_data
+from refunddesk.ticket_copies import personal_data
 from refunds.models import Attachment, Case, Order, Payment, RequestDetails
 
 

@@ -16,7 +16,7 @@ from core.roles import require_admin
 from refunddesk.connection_setup import gateway_accounts
 from refunddesk.connection_setup.resume import unpause
 from refunddesk.gateway_sync.models import SyncCursor
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from refunds.models import Payment
 from workflows.connections import (
     build_connector,

@@ -11,7 +11,7 @@ from policies.wording import describe_reason
 from refunddesk.disputes.links import secrets_of, without_links, without_secrets
 from refunddesk.disputes.status import repaid, repaid_otherwise
 from refunddesk.notifications.models import Message
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from refunds.context import RefundContext
 from refunds.models import Case, Dispute, Leg, LegKind, Note, Order, Payment
 

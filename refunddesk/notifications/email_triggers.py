@@ -14,7 +14,7 @@ from refunddesk.notifications import undelivered
 from refunddesk.notifications.models import Message
 from refunddesk.presentation import case_wording
 from refunddesk.returns.labels import label_of
-from refunddesk.tickets.channel import told_by_ticket
+from refunddesk.ticket_copies.channel import told_by_ticket
 from refunds.models import Case, CaseState, Leg
 from workflows import outbox
 from workflows.events import CaseChanged

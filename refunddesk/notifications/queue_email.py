@@ -6,10 +6,9 @@ from core.errors import Conflict, Forbidden
 from core.models import Actor
 from core.roles import STAFF, require_role
 from refunddesk.notifications import compose, email_triggers, undelivered
-from refunddesk.notifications.email_triggers import MAX_MESSAGES, Event
+from refunddesk.notifications.email_triggers import MAX_MESSAGES
 from refunddesk.notifications.models import Message
-from refunddesk.tickets import task_triggers
-from refunddesk.tickets.channel import told_by_ticket
+from refunddesk.ticket_copies.channel import told_by_ticket
 from refunds.models import Case, CaseState, LegState
 from workflows import outbox
 from workflows.case_file import CaseFile, open_case
@@ -85,19 +84,6 @@ def queue_message(file: CaseFile) -> tuple[Message, bool]:
     file.record("message_requested", message=new.pk, state=case.state)
     outbox.enqueue(case.merchant, email_triggers.MESSAGE_JOB, new.pk)
     return new, True
-
-
-def remind_of_return(file: CaseFile) -> bool:
-    """Tell the customer, once, that their return is overdue. Says whether word is on its way."""
-    legs = file.legs(*LegState.values)
-    if email_triggers.event_of(file.case, legs) != Event.RETURN:
-        return False
-    if task_triggers.remind(file.uow, file.case):
-        return True
-    reminders = file.case.messages.filter(event=Event.REMINDER).exclude(status=Status.SKIPPED)
-    return not reminders.exists() and email_triggers.offer(
-        file.uow, file.case, legs, Event.REMINDER
-    )
 
 
 def retry(case: Case, message_id: str, *, by: Actor) -> None:

@@ -23,9 +23,9 @@ from connectors.kinds import CONNECTORS, GATEWAYS
 from core import guards, witness
 from core.errors import Problem
 from core.models import Actor, Connection, Merchant
+from refunddesk import heartbeat
 from refunddesk.gateway_sync.models import Webhook
-from refunddesk.operations import heartbeat, secrets, storage
-from refunddesk.worker import sweep
+from refunddesk.operations import secrets, storage
 from refunds.models import Leg, LegState
 from workflows import connections
 from workflows.confirm import read_budget
@@ -226,7 +226,7 @@ def check_worker() -> Iterator[Finding]:
     for queue in sorted({queue for _, queue in heartbeat.waiting_since(now)}):
         fix = f"Start a worker for the queue {queue}, or one more."
         yield Finding("error", f"Jobs of the queue {queue} have waited too long.", fix)
-    failing = Job.all_merchants.filter(failures__gte=sweep.STALLED_AFTER)
+    failing = Job.all_merchants.filter(failures__gte=heartbeat.STALLED_AFTER)
     for kind, error in dict(failing.values_list("kind", "error")[:1000]).items():
         yield Finding("error", f"{kind} jobs keep failing: {error}", "See their follow-up.")
 

@@ -1,4 +1,4 @@
-"""The sweep's heartbeat, and the table of the cache."""
+"""The table of Django's database cache."""
 
 from django.db import models
 
@@ -16,12 +16,3 @@ class CacheEntry(models.Model):
 
     class Meta:
         db_table = "workflows_cacheentry"
-
-
-class Heartbeat(models.Model):
-    """One row: when the sweep last ran. A stopped worker cannot report itself; this goes stale."""
-
-    swept_at = models.DateTimeField()
-
-    class Meta:
-        db_table = "workflows_pulse"

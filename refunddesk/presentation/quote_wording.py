@@ -1,8 +1,8 @@
 """What a quote tells the customer and the requester. Only a clean one names an amount."""
 
+from policies.versions import return_window
 from policies.wording import counted
 from refunddesk.presentation import case_wording, languages
-from refunddesk.returns.deadline import time_allowed_under
 from refunds.models import Verdict
 from workflows.intake.refund_requests import Quote
 
@@ -35,7 +35,7 @@ def _outlook(quote: Quote) -> str:
         fees = case_wording.spoken(case_wording.fee_facts(proposal), english)
         return f"As things stand, you would get back {amount}. {fees}".rstrip()
     if proposal and _asks_for_goods(quote):
-        days = time_allowed_under(draft.policy, proposal.case.ask.reason).days
+        days = return_window(draft.policy, proposal.case.ask.reason).days
         facts = [
             case_wording.Fact(draft.waiting_for),
             *case_wording.price_facts(proposal, quote.legs, needs_person=_needs_person(quote)),

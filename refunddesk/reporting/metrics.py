@@ -22,7 +22,7 @@ from core.modes import Mode
 from core.money import DECIMALS
 from core.snapshots import snapshot
 from ledger.models import Break
-from refunddesk.operations import heartbeat
+from refunddesk import heartbeat
 from refunddesk.reporting import findings, tallies
 from refunddesk.reporting.figures import BOUNDS, Figure
 from refunddesk.reporting.models import Tally

@@ -18,9 +18,9 @@ from connectors.kinds import GATEWAYS
 from core import witness
 from core.errors import Unavailable
 from core.models import AuditEvent, Connection, Merchant
-from refunddesk.operations import heartbeat
-from refunddesk.operations.kill_switch import record_restore
+from refunddesk import heartbeat
 from refunddesk.restores.models import Origin
+from refunddesk.restores.record import record_restore
 from refunds.models import Case, Leg
 from workflows import job_kinds, outbox
 from workflows.connections import calling

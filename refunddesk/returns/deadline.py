@@ -3,8 +3,6 @@
 from datetime import datetime, timedelta
 
 from policies import versions
-from policies.document import Reason
-from policies.models import PolicyVersion
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunds.models import Case
 
@@ -12,13 +10,9 @@ LOOK_AGAIN = timedelta(days=1)
 
 
 def time_allowed(case: Case) -> timedelta:
-    return time_allowed_under(case.assessment.policy if case.assessment else None, case.ask.reason)
-
-
-def time_allowed_under(version: PolicyVersion | None, reason: str) -> timedelta:
-    policy = versions.rules_of(version)
-    terms = policy.reasons.get(reason) if policy else None
-    return timedelta(days=(terms or Reason()).return_within_days)
+    return versions.return_window(
+        case.assessment.policy if case.assessment else None, case.ask.reason
+    )
 
 
 def due_at(case: Case) -> datetime | None:

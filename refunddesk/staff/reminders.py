@@ -10,8 +10,7 @@ from django.utils import timezone
 from approvals.staff import DECIDERS
 from core.models import Actor, AuditEvent
 from core.roles import require_role, roles_of
-from refunddesk.returns import overdue
-from refunddesk.staff import notices
+from refunddesk.staff import notices, overdue_returns
 from refunds.models import Case, CaseState
 from workflows import follow_ups
 from workflows.advance.case import advance
@@ -28,7 +27,7 @@ def remind(job: Job) -> timedelta | None:
     if case.state == CaseState.WAITING:
         waits = (
             _wake(case, case.wake_at, now=now) if case.wake_at else None,
-            overdue.watch(case) if case.awaits_goods else None,
+            overdue_returns.watch(case) if case.awaits_goods else None,
         )
         return min((wait for wait in waits if wait is not None), default=None)
     if case.state != CaseState.PROPOSED or case.expires_at is None or case.expires_at <= now:

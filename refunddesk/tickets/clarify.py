@@ -9,8 +9,8 @@ from connectors.help_desk import HelpDesk, Message, Status, Voice
 from connectors.help_desk import Ticket as Seen
 from core.modes import Mode
 from refunddesk.presentation import languages
+from refunddesk.ticket_copies.models import Ticket
 from refunddesk.tickets import phrases
-from refunddesk.tickets.models import Ticket
 from refunddesk.tickets.parser import Said, Understood, reason_in
 from refunddesk.tickets.task_triggers import prompt_read
 from refunds.modes import default_mode

@@ -8,8 +8,9 @@ from core.errors import Conflict, Invalid, Unavailable
 from core.models import Actor
 from core.roles import STAFF, require_role
 from refunddesk.shops.lookup import look_up_order
-from refunddesk.tickets import copies, open_case, phrases
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies.models import Ticket
+from refunddesk.tickets import open_case, phrases
 from refunds.models import Case, Order, Payment
 from refunds.queries import payments_named
 from workflows.connections import using

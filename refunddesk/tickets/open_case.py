@@ -13,8 +13,9 @@ from connectors.help_desk import HelpDesk, Status, Voice
 from connectors.help_desk import Ticket as Seen
 from core.errors import Conflict, Forbidden, Invalid
 from core.unit_of_work import begin
-from refunddesk.tickets import clarify, copies, phrases, requester
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies.models import Ticket
+from refunddesk.tickets import clarify, phrases, requester
 from refunddesk.tickets.parser import Said, Understood, understand
 from refunddesk.tickets.phrases import Items
 from refunds.models import Case

@@ -11,8 +11,8 @@ from policies import versions
 from policies.document import Policy
 from refunddesk.shops.fetch_orders import fetch_orders
 from refunddesk.shops.lookup import look_up_order
+from refunddesk.ticket_copies.copies import MAX_TEXT
 from refunddesk.tickets import phrases
-from refunddesk.tickets.copies import MAX_TEXT
 from refunddesk.tickets.phrases import Items
 from refunds.models import Order
 

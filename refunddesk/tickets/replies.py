@@ -14,10 +14,10 @@ from refunddesk.notifications.email_triggers import Event
 from refunddesk.notifications.models import Message
 from refunddesk.presentation import case_wording, languages
 from refunddesk.returns.labels import label_pending
-from refunddesk.tickets import copies
-from refunddesk.tickets.channel import is_from_customer, is_rehearsal, told_by_ticket
+from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies.channel import is_from_customer, is_rehearsal, told_by_ticket
+from refunddesk.ticket_copies.models import Ticket, TicketLink
 from refunddesk.tickets.clarify import answered_after
-from refunddesk.tickets.models import Ticket, TicketLink
 from refunddesk.tickets.task_triggers import ANSWER, QUESTION, news_of, prompt_read
 from refunds.models import Case, CaseState, Leg, LegState
 from workflows.case_file import CaseFile, open_case

@@ -11,9 +11,9 @@ from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.notifications import email_triggers
 from refunddesk.notifications.email_triggers import Event
-from refunddesk.tickets import copies
-from refunddesk.tickets.channel import desk_of, told_by_ticket
-from refunddesk.tickets.models import Ticket, TicketLink
+from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies.channel import desk_of, told_by_ticket
+from refunddesk.ticket_copies.models import Ticket, TicketLink
 from refunds.models import Case, Leg
 from workflows import follow_ups, outbox
 from workflows.events import CaseChanged

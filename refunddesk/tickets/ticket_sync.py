@@ -9,8 +9,9 @@ from django.utils import timezone
 from connectors.help_desk import HelpDesk
 from core.models import Connection
 from refunddesk.gateway_sync.models import SyncCursor
-from refunddesk.tickets import copies, open_case, ticket_updates
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies.models import Ticket
+from refunddesk.tickets import open_case, ticket_updates
 from refunddesk.tickets.task_triggers import prompt_read
 from workflows.connections import connector_of, using
 from workflows.models import Job

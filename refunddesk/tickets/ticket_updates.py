@@ -9,9 +9,10 @@ from connectors.help_desk import Attachment, HelpDesk, Voice
 from connectors.help_desk import Ticket as Seen
 from core.errors import Conflict, Forbidden, Invalid
 from refunddesk.notifications import email_triggers
-from refunddesk.tickets import copies, requester
-from refunddesk.tickets.channel import is_from_customer
-from refunddesk.tickets.models import Ticket, TicketLink
+from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies.channel import is_from_customer
+from refunddesk.ticket_copies.models import Ticket, TicketLink
+from refunddesk.tickets import requester
 from refunds.models import Case, LegState, Note
 from workflows import follow_ups
 from workflows.case_file import open_case

@@ -11,8 +11,8 @@ from connectors.kinds import CONNECTORS
 from core.errors import Problem
 from core.models import Connection
 from core.prepared import prepared
+from refunddesk import inbound_webhooks
 from refunddesk.web.calls.errors import as_json
-from refunddesk.worker import inbound_webhooks
 
 
 @csrf_exempt

@@ -21,7 +21,7 @@ from refunddesk.finance import pull_reports
 from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.notifications.models import Message
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from refunddesk.worker.registry import JOBS
 from refunds.models import Case, Leg
 from workflows.intake import customer_tokens

@@ -12,11 +12,11 @@ from django.utils import timezone
 from core import audit
 from core.models import AuditHead, Merchant
 from core.unit_of_work import begin
+from refunddesk import heartbeat
 from refunddesk.callbacks import deliver
 from refunddesk.clients import maintenance
 from refunddesk.finance import pull_reports
 from refunddesk.gateway_sync.models import Webhook
-from refunddesk.operations import heartbeat
 from refunddesk.reporting import tallies
 from refunddesk.restores import detection, suspensions
 from refunddesk.worker import clock_repair
@@ -26,8 +26,6 @@ from workflows.job_kinds import Queue
 from workflows.models import FollowUp, Job
 
 BATCH = 5000
-STALLED_AFTER = 5
-"""Failures in a row. The job is still tried again after that, but a person is told."""
 WEBHOOK_MEMORY = timedelta(days=35)
 """Longer than any gateway goes on repeating one."""
 
@@ -68,7 +66,9 @@ def _report_stalls(now: datetime, *, woke_just_now: bool) -> None:
 
     After everything was stopped, waiting jobs say nothing about the workers.
     """
-    stalled = Job.all_merchants.filter(failures__gte=STALLED_AFTER).values_list("merchant", "kind")
+    stalled = Job.all_merchants.filter(failures__gte=heartbeat.STALLED_AFTER).values_list(
+        "merchant", "kind"
+    )
     details = {
         (merchant_id, kind): f"Background work keeps failing ({kind}: {count:,} waiting). {error}"
         for merchant_id, kind, count, error in stalled.annotate(Count("pk"), Max("error"))

@@ -15,10 +15,10 @@ from connectors.stripe import StripeGateway
 from core import rates
 from core.models import Merchant
 from ledger.models import Report
+from refunddesk import heartbeat
 from refunddesk.clients import grants
 from refunddesk.finance import pull_reports
 from refunddesk.gateway_sync.models import SyncCursor
-from refunddesk.operations import heartbeat
 from refunddesk.staff import cover
 from refunddesk.worker import runner, sweep
 from tests.shop import charge_of

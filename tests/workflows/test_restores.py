@@ -19,6 +19,7 @@ from refunddesk.clients import grants
 from refunddesk.operations import doctor, kill_switch
 from refunddesk.restores import detection, suspensions
 from refunddesk.restores.models import Origin
+from refunddesk.restores.record import mark_restored
 from tests.receiver import Receiver
 from tests.shop import PASSWORD, POLICY, Shop, body, charge_of, check
 from tests.web.desk.visitor import Visitor
@@ -104,7 +105,7 @@ def test_a_declared_restore_suspends_everyone_and_ends_what_is_short_lived(shop)
     link = invitations.invite("new@example.com", roles=["admin"], limits=[], by=admin.actor).link
     token = body(shop.agent.post("customer-tokens/", {"email": "c17@example.com"}), 201)["token"]
 
-    kill_switch.mark_restored(by=shop.operator)
+    mark_restored(by=shop.operator)
 
     assert {*suspended(shop).values()} == {"unknown"}
     assert len(suspended(shop)) == 5
@@ -117,7 +118,7 @@ def test_a_declared_restore_suspends_everyone_and_ends_what_is_short_lived(shop)
 def test_the_command_keeps_and_removes(shop, lose, capsys):
     order = shop.sell()
     shop.add_person("admin")
-    kill_switch.mark_restored(by=shop.operator)
+    mark_restored(by=shop.operator)
     Actor.of(shop.merchant).filter(name="helper").update(suspension="changed")
     call_command("confirm_restore")
     assert "agent (client): depth 4; 1,000.00 USD per day" in capsys.readouterr().out
@@ -135,7 +136,7 @@ def test_the_command_keeps_and_removes(shop, lose, capsys):
 
 def test_a_confirmed_admin_decides_on_the_rest(shop):
     person = shop.add_person("admin")
-    kill_switch.mark_restored(by=shop.operator)
+    mark_restored(by=shop.operator)
     person.http.force_login(person.actor.user)
     admin = Visitor(person)
     assert "confirm_restore --keep admin@default.example.com" in admin.open("/").text
@@ -158,7 +159,7 @@ def test_a_vote_from_before_a_restore_does_not_count(shop):
     second, order = shop.add_person("reviewer", name="second"), shop.sell()
     case = shop.hold(order)
     shop.approve(case)
-    kill_switch.mark_restored(by=shop.operator)
+    mark_restored(by=shop.operator)
     shop.confirm_everyone()
     resume(shop)
     second.http.force_login(second.actor.user)
@@ -273,7 +274,7 @@ def test_a_suspended_clients_callbacks_wait(shop):
     with Receiver() as receiver:
         endpoints.add(receiver.url, client=shop.agent.actor.client, by=shop.operator)
         shop.request(shop.sell())
-        kill_switch.mark_restored(by=shop.operator)
+        mark_restored(by=shop.operator)
         shop.work()
         assert receiver.posts == []
         shop.confirm_everyone()

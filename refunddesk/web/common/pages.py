@@ -19,7 +19,7 @@ from django.views.decorators.http import require_http_methods
 from core.errors import Conflict, Forbidden, Invalid, Unavailable
 from core.models import Actor, Connection, Merchant, MerchantRow, Role
 from core.roles import roles_of
-from refunddesk.operations import heartbeat
+from refunddesk import heartbeat
 from refunddesk.web.common.edit_forms import one_save_at_a_time
 from refunddesk.web.common.membership import SESSION_KEY, current_person, memberships, person_at
 

@@ -19,10 +19,10 @@ from refunddesk.admin.merchant_settings import (
     MAX_UNDO_SECONDS,
     change_settings,
     has_cases,
-    switch_sending,
 )
 from refunddesk.admin.merchants import zones
 from refunddesk.mail import smtp
+from refunddesk.operations.kill_switch import switch_sending
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
 from refunddesk.web.common.pages import page, refusal_as_message

@@ -8,9 +8,10 @@ from approvals.models import Client
 from config.mail_url import mail_settings
 from core.models import Merchant
 from refunddesk.integration_tasks.models import IntegrationTask
-from refunddesk.notifications import email_triggers, queue_email
+from refunddesk.notifications import email_triggers
 from refunddesk.notifications.models import Message
 from refunddesk.returns.models import ReturnLabel
+from refunddesk.staff.overdue_returns import remind_of_return
 from tests.mail_server import MailServer, write_certificate
 from tests.shop import POLICY, body
 from tests.web.desk.visitor import Visitor
@@ -146,7 +147,7 @@ def test_the_request_for_a_return_waits_for_its_label_and_is_reminded_once(shop,
 
     for expected in (True, False, False):
         with open_case(case) as file:
-            assert queue_email.remind_of_return(file) is expected
+            assert remind_of_return(file) is expected
         _, reminder = work()
     assert "has not reached us yet" in reminder
     assert url in reminder

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core.models import AuditEvent, AuditHead
-from refunddesk.shops import order_import
+from refunddesk.bulk import order_import
 from refunds.models import Order, OrderPayment, Payment
 from refunds.queries import paying_connections
 from tests.factories import LineFactory, OrderFactory

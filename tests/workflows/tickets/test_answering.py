@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from refunddesk.clients.grants import revoke
 from refunddesk.disputes.evidence import Evidence
-from refunddesk.notifications import queue_email
+from refunddesk.staff.overdue_returns import remind_of_return
 from refunddesk.web.desk.parts.balances import read_context
 from refunds.models import Dispute
 from sandbox.easypost import EasyPostSandbox
@@ -126,7 +126,7 @@ def test_a_confirmed_sender_gets_the_label_and_is_left_pending_the_return(shop, 
 
     for _ in range(2):
         with open_case(shop.row(case)) as file:
-            assert queue_email.remind_of_return(file)
+            assert remind_of_return(file)
         desk.work()
     assert len(desk.replies(ticket)) == 2
 

@@ -14,7 +14,7 @@ from refunddesk.compliance.customers import Who
 from refunddesk.compliance.erase import erase_customer
 from refunddesk.compliance.personal_data import export_customer
 from refunddesk.connection_setup.connect import connect
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from refunddesk.web.desk.parts import next_case
 from sandbox.shopify import ShopifySandbox
 from tests.factories import LineFactory

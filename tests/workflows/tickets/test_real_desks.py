@@ -2,8 +2,8 @@
 
 import pytest
 
+from refunddesk.ticket_copies.models import Ticket
 from refunddesk.tickets import phrases
-from refunddesk.tickets.models import Ticket
 from sandbox.help_desks.intercom import OPERATOR
 from tests.help_desk import CUSTOMER
 from tests.workflows.disputes.disputing import Disputed, text_of

@@ -7,11 +7,11 @@ from connectors.kinds import CONNECTORS, GATEWAYS
 from core.documents import parse_json
 from core.errors import Invalid
 from core.models import Actor, Connection
+from refunddesk import inbound_webhooks
 from refunddesk.admin.connection_setup import register_webhook, warnings_for
 from refunddesk.admin.rails import set_rail
 from refunddesk.cli import base
 from refunddesk.connection_setup.connect import connect
-from refunddesk.worker import inbound_webhooks
 from workflows.connections import connector_of, webhook_address
 
 MAX_SETTINGS_BYTES = 100_000

@@ -15,8 +15,8 @@ from core.tables.files import open_file
 from core.tables.notation import Notation
 from core.tables.text import DEFAULT_ENCODING, printable, quoted
 from policies.wording import counted
+from refunddesk.bulk.order_import import import_orders
 from refunddesk.cli import arguments, base
-from refunddesk.shops.order_import import import_orders
 from refunds.queries import paying_connections
 from workflows.intake.orders import choose_connection
 

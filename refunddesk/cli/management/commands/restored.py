@@ -2,7 +2,7 @@ from typing import Any
 
 from refunddesk.admin.merchants import operator
 from refunddesk.cli import base
-from refunddesk.operations.kill_switch import mark_restored
+from refunddesk.restores.record import mark_restored
 
 
 class Command(base.Command):

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from connectors.help_desk import Voice
 from core.models import Actor
-from refunddesk.tickets.models import Ticket, TicketLink
+from refunddesk.ticket_copies.models import Ticket, TicketLink
 from refunds.models import Case, Order
 
 MAX_ORDERS = 10

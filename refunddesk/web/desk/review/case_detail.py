@@ -17,8 +17,8 @@ from refunddesk.presentation import case_wording
 from refunddesk.returns import deadline, labels
 from refunddesk.returns.models import ReturnLabel
 from refunddesk.staff import review_locks
+from refunddesk.ticket_copies.channel import told_by_ticket
 from refunddesk.tickets import task_triggers
-from refunddesk.tickets.channel import told_by_ticket
 from refunddesk.web.common import words
 from refunddesk.web.common.rows import CaseRow
 from refunddesk.web.desk.parts import balances

@@ -7,7 +7,7 @@ from approvals.staff import DECIDERS
 from core.models import AuditHead
 from core.roles import require_role
 from refunddesk.staff import review_locks
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from refunddesk.web.common.pages import find, page
 from refunds.models import Case
 

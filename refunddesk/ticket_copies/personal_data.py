@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from core.models import Merchant
 from core.tables.cells import without_cards
-from refunddesk.tickets.models import Ticket, TicketLink
+from refunddesk.ticket_copies.models import Ticket, TicketLink
 
 
 def for_export(tickets: QuerySet[Ticket]) -> list[dict[str, object]]:

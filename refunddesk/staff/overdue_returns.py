@@ -7,12 +7,15 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from refunddesk.notifications import queue_email
+from refunddesk.notifications import email_triggers
+from refunddesk.notifications.email_triggers import Event
+from refunddesk.notifications.models import Message
 from refunddesk.presentation.case_wording import may_ask_for_goods
 from refunddesk.returns import tracking
 from refunddesk.returns.deadline import LOOK_AGAIN, due_at, time_allowed
+from refunddesk.tickets import task_triggers
 from refunds.goods import on_its_way
-from refunds.models import Case
+from refunds.models import Case, LegState
 from workflows import follow_ups
 from workflows.advance.case import advance
 from workflows.approve.approve import release
@@ -48,7 +51,7 @@ def _remind(file: CaseFile) -> None:
     file.record("return_overdue")
     if not may_ask_for_goods(file.case):
         _flag(file, "The claimant is unconfirmed, so nobody has been asked to send the goods.")
-    elif not queue_email.remind_of_return(file):
+    elif not remind_of_return(file):
         _flag(file, "The goods have not come, and we sent no reminder. Remind the customer.")
 
 
@@ -68,3 +71,18 @@ def _give_up(file: CaseFile) -> None:
 
 def _flag(file: CaseFile, detail: str) -> None:
     follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.RETURN_LATE, detail)
+
+
+def remind_of_return(file: CaseFile) -> bool:
+    """Tell the customer, once, that their return is overdue. Says whether word is on its way."""
+    legs = file.legs(*LegState.values)
+    if email_triggers.event_of(file.case, legs) != Event.RETURN:
+        return False
+    if task_triggers.remind(file.uow, file.case):
+        return True
+    reminders = file.case.messages.filter(event=Event.REMINDER).exclude(
+        status=Message.Status.SKIPPED
+    )
+    return not reminders.exists() and email_triggers.offer(
+        file.uow, file.case, legs, Event.REMINDER
+    )

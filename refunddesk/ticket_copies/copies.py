@@ -10,7 +10,7 @@ from connectors.help_desk import MARKER, HelpDesk, Message, Status, Voice
 from connectors.help_desk import Ticket as Seen
 from core.models import Connection
 from core.read_order import begin_read
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from workflows import screening
 
 MAX_TEXT = 10_000

@@ -3,10 +3,22 @@
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db import models
 from django.db.models import Min
 
-from refunddesk.operations.models import Heartbeat
 from workflows import outbox
+
+STALLED_AFTER = 5
+"""Failures in a row. The job is still tried again after that, but a person is told."""
+
+
+class Heartbeat(models.Model):
+    """One row: when the sweep last ran. A stopped worker cannot report itself; this goes stale."""
+
+    swept_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "workflows_pulse"
 
 
 def patience() -> timedelta:

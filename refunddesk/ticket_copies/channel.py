@@ -4,7 +4,7 @@ from connectors.help_desk import HelpDesk
 from connectors.kinds import kinds_of
 from core.models import Connection
 from refunddesk.presentation.case_wording import is_the_customer
-from refunddesk.tickets.models import Ticket
+from refunddesk.ticket_copies.models import Ticket
 from refunds.models import Case
 from workflows.connections import readable_settings
 
