@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from sandbox.common.books import Books, Dispute, Payment, Refund
+from sandbox.common.books import Books, Dispute, Payment, Refund, Subject
 from sandbox.common.messages import Json, Request
 from sandbox.square import schemas
 from sandbox.square.schemas import refusal
@@ -12,7 +12,7 @@ from sandbox.square.schemas import refusal
 YEAR = 365 * 24 * 3600
 CURSOR_SECONDS = 300
 
-S = TypeVar("S", Payment, Refund, Dispute)
+S = TypeVar("S", bound=Subject)
 
 
 class Reads:
@@ -79,5 +79,6 @@ class Reads:
             start, made_at, made_for = map(int, cursor.split("-"))
             if made_for != stamp or now - made_at > CURSOR_SECONDS:
                 raise refusal(400, "INVALID_CURSOR")
-        more = f"{start + size}-{now}-{stamp}" if start + size < len(records) else None
-        return schemas.given({name: [*map(show, records[start : start + size])], "cursor": more})
+        end = start + size
+        more = f"{end}-{now}-{stamp}" if end < len(records) else None
+        return schemas.given({name: [*map(show, records[start:end])], "cursor": more})
