@@ -1,4 +1,4 @@
-"""When a file came into being. A copy or a restore changes this; `chown` and `mv` do not."""
+"""Read when a file was created. A copy or a restore changes this; `chown` and `mv` do not."""
 
 import ctypes
 import os

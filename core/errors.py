@@ -1,4 +1,4 @@
-"""Expected failures, each with a stable code and words fit to show. Anything else is a bug."""
+"""Define expected failures, each with a stable code and words fit to show. All else is a bug."""
 
 
 class Problem(Exception):

@@ -1,4 +1,4 @@
-"""Who holds which role at a merchant."""
+"""Read, grant and require people's roles at a merchant."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ _PREFIX = "act_as_"
 
 
 def roles_of(actor: Actor) -> frozenset[str]:
-    """Only what was granted: being a Django superuser gives no say over money."""
+    """Return the roles that were granted. Being a Django superuser gives no say over money."""
     if actor.user is None or not actor.user.is_active:
         return frozenset()
     granted = _permissions(actor.user.pk, str(actor.merchant_id))
@@ -47,13 +47,13 @@ def require_role(actor: Actor, *roles: str) -> None:
 
 
 def require_admin(actor: Actor) -> None:
-    """Whoever runs commands on the server may do all that an admin may."""
+    """Require the admin role, except of whoever runs commands on the server."""
     if actor.kind != Actor.Kind.SYSTEM:
         require_role(actor, Role.ADMIN)
 
 
 def roles_by_user(merchant: Merchant) -> dict[int, frozenset[str]]:
-    """Everyone with a role and a working login, in one query."""
+    """Return the roles of every active user, by user id, in one query."""
     grants = UserObjectPermission.objects.filter(
         object_pk=str(merchant.pk), permission__codename__startswith=_PREFIX, user__is_active=True
     )
@@ -78,5 +78,5 @@ def holders(merchant: Merchant, role: str) -> QuerySet[User]:
 
 
 def staffed(merchant: Merchant, role: str) -> str:
-    """The role itself if anyone holds it, else the admins."""
+    """Return the role if anyone holds it, or else the admin role."""
     return role if holders(merchant, role).exists() else Role.ADMIN.value

@@ -91,7 +91,7 @@ def rows_of(entry: Entry) -> QuerySet[SettlementRow]:
     """Return the rows that the reports show for an entry's refund or dispute."""
     disputed = entry.kind in (Entry.Kind.DISPUTE, Entry.Kind.DISPUTE_REVERSAL)
     return (
-        SettlementRow.standing(entry.connection)
+        SettlementRow.active(entry.connection)
         .filter(reference=entry.gateway_reference)
         .filter(kind__in=SettlementRow.DISPUTES if disputed else SettlementRow.REFUNDS)
         .exclude(reference="")

@@ -1,4 +1,4 @@
-"""A whole policy in plain words, and the starters that come with Refunddesk."""
+"""Summarise a whole policy in plain words, and list the starters that come with Refunddesk."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Put a policy and its rules into plain words."""
+"""Put single rules of a policy into plain words, for checks and summaries."""
 
 from collections.abc import Iterator, Sequence
 

@@ -120,7 +120,8 @@ class SettlementRow(MerchantRow):
         ]
 
     @classmethod
-    def standing(cls, connection: Connection) -> models.QuerySet["SettlementRow"]:
+    def active(cls, connection: Connection) -> models.QuerySet["SettlementRow"]:
+        """Return the connection's rows that have not been withdrawn or restated."""
         return cls.all_merchants.filter(connection=connection, withdrawn_at=None)
 
     @property

@@ -66,7 +66,7 @@ def gather(
 
 def of_connection(connection: Connection) -> dict[str, Chargeback]:
     entries = Entry.of(connection.merchant).filter(connection=connection)
-    return gather(entries, SettlementRow.standing(connection))
+    return gather(entries, SettlementRow.active(connection))
 
 
 def _reported(rows: QuerySet[SettlementRow]) -> list[Any]:
@@ -139,7 +139,7 @@ def compare(chargeback: Chargeback, is_certain: Callable[[datetime], bool]) -> D
 def _unreported(
     chargeback: Chargeback, is_certain: Callable[[datetime], bool], both: str
 ) -> Difference:
-    """Only some gateways take the money on a chargeback's first day, and report it then."""
+    """Say whether unreported money is missing or late. Only some gateways take it at once."""
     seen = chargeback.seen
     prompt = bool(seen and seen.withdrawn_at_once and not seen.via)
     out = _unmatched(chargeback.issued, chargeback.paid)

@@ -21,7 +21,7 @@ DRIFT = timedelta(days=45)
 _EVER = datetime(1900, 1, 1, tzinfo=UTC)
 
 
-def absorb(uow: UnitOfWork, report: Report, staged: Staged, *, repeat: bool, as_paid: bool) -> int:
+def add_new(uow: UnitOfWork, report: Report, staged: Staged, *, repeat: bool, as_paid: bool) -> int:
     """Add and book the rows that are new, and say how many. A `repeat` restates nothing.
 
     Unless its amounts are `as_paid` by the customer, the report gives only what was settled.
@@ -60,7 +60,7 @@ def _import_since(
 
 def withdraw(uow: UnitOfWork, report: Report) -> int:
     """Take a report's rows out of the books again, by reversing entries."""
-    rows = SettlementRow.standing(report.connection).filter(report=report)
+    rows = SettlementRow.active(report.connection).filter(report=report)
     settlement_entries.book(uow, report, rows, undo=True)
     report.withdrawn_at = uow.now
     report.save(update_fields=["withdrawn_at"])

@@ -105,7 +105,7 @@ def examine(
     connection: Connection, references: Sequence[str], coverage: Coverage, mirror: Mirror
 ) -> list[Finding]:
     """Compare the books with the reports for each of these refunds."""
-    rows = SettlementRow.standing(connection).filter(kind__in=SettlementRow.REFUNDS)
+    rows = SettlementRow.active(connection).filter(kind__in=SettlementRow.REFUNDS)
     unnamed = {row.identity: row for row in rows.filter(identity__in=references, reference="")}
     offered = suggestions.candidates(connection, list(unnamed.values()))
     sides = _sides(connection, references, mirror)
@@ -134,7 +134,7 @@ def _sides(connection: Connection, references: Sequence[str], mirror: Mirror) ->
             sides[reference].failed.append(Movement(Money(-minor, currency), at))
         elif kind in Entry.ISSUED and pk not in rebooked:
             sides[reference].issued.append(Movement(Money(minor, currency), at))
-    rows = SettlementRow.standing(connection).filter(reference__in=references)
+    rows = SettlementRow.active(connection).filter(reference__in=references)
     for at, reference, kind, minor, currency in sorted(
         rows.values_list("occurred_at", "reference", "kind", "amount_minor", "currency")
     ):
@@ -172,7 +172,7 @@ def _excuse_suggested(connection: Connection, found: list[Finding]) -> list[Find
     amounts = {sign * each.amount.minor for each in missing.values() for sign in (1, -1)}
     decided = Break.all_merchants.filter(connection=connection, resolution__in=Break.DECIDED)
     rows = (
-        SettlementRow.standing(connection)
+        SettlementRow.active(connection)
         .filter(reference="", kind__in=SettlementRow.REFUNDS, amount_minor__in=amounts)
         .exclude(pk__in=decided.exclude(row=None).values("row"))
     )

@@ -143,7 +143,7 @@ def _valued(
         for row in rows
     }
     sales = defaultdict(list)
-    for sale in SettlementRow.standing(connection).filter(
+    for sale in SettlementRow.active(connection).filter(
         kind=Kind.PAYMENT, reference__in={*payments.values()} - {""}
     ):
         sales[sale.reference, sale.settled_currency].append(sale)

@@ -30,7 +30,7 @@ def candidates(connection: Connection, rows: Sequence[SettlementRow]) -> dict[in
         if not (these := [row for row in rows if row.kind == kind]):
             continue
         start = min(row.occurred_at for row in these) - NEAR
-        claimed = SettlementRow.standing(connection).filter(
+        claimed = SettlementRow.active(connection).filter(
             reference=OuterRef("gateway_reference"), kind=kind
         )
         entries = Entry.of(connection.merchant).filter(

@@ -126,7 +126,7 @@ def take_in(
             created_at=uow.now,
             created_by=by,
         )
-        added = import_rows.absorb(
+        added = import_rows.add_new(
             uow, report, staged, repeat=bool(earlier), as_paid=source.has_customer_amounts
         )
         touched = min(filter(None, [first_at, staged.first_at]), default=None)

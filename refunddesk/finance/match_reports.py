@@ -71,7 +71,7 @@ def _ask_gateway(connection: Connection, opened: Sequence[Break], *, most: int) 
     references = [each.reference for each in opened if each.chargeback or each.kind in _MAY_BE_NEWS]
     if connection.is_manual or not references:
         return 0
-    rows = SettlementRow.standing(connection).filter(reference__in=references).exclude(payment="")
+    rows = SettlementRow.active(connection).filter(reference__in=references).exclude(payment="")
     named = list(rows.values_list("payment", "report__pulled"))
     disputes = Dispute.of(connection.merchant).filter(
         payment__connection=connection, reference__in=references

@@ -76,5 +76,5 @@ def _require_unclaimed(connection: Connection, row: SettlementRow, reference: st
     if not (reference and ours.filter(kind__in=kinds).exists()):
         message = f'Our books have no {what} "{reference[:60]}" on {connection.name}.'
         raise Invalid(message, field="reference")
-    if SettlementRow.standing(connection).filter(reference=reference, kind=row.kind).exists():
+    if SettlementRow.active(connection).filter(reference=reference, kind=row.kind).exists():
         raise Conflict(f"{reference} is already matched to another row.", code="claimed")

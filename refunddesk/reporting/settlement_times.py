@@ -36,7 +36,7 @@ def count_day(merchant: Merchant, day: date) -> Sheet:
     sheet = Sheet(merchant)
     start, end = (periods.midnight(each, merchant.zone) for each in (day, day + _DAY))
     for connection in Connection.of(merchant).exclude(kind=Connection.MANUAL):
-        refunds = SettlementRow.standing(connection).filter(kind=SettlementRow.Kind.REFUND)
+        refunds = SettlementRow.active(connection).filter(kind=SettlementRow.Kind.REFUND)
         twins = refunds.filter(
             Q(occurred_at__lt=OuterRef("occurred_at"))
             | Q(occurred_at=OuterRef("occurred_at"), pk__lt=OuterRef("pk")),

@@ -34,7 +34,7 @@ def disputes(merchant: Merchant) -> Iterator[Finding]:
 
 def rows(merchant: Merchant) -> Iterator[Finding]:
     for connection in Connection.of(merchant):
-        standing = SettlementRow.standing(connection)
+        standing = SettlementRow.active(connection)
         twice = standing.values_list("identity").annotate(n=Count("pk")).filter(n__gt=1)
         for identity, times in twice.iterator(BATCH):
             yield connection.name, f"The row {identity} is counted {times} times."
@@ -47,7 +47,7 @@ def rows(merchant: Merchant) -> Iterator[Finding]:
 
 def _due(connection: Connection) -> Counter[tuple[str, str]]:
     due: Counter[tuple[str, str]] = Counter()
-    booked = SettlementRow.standing(connection).filter(kind__in=SettlementRow.BOOKED)
+    booked = SettlementRow.active(connection).filter(kind__in=SettlementRow.BOOKED)
     groups = booked.values_list("kind", "currency", "settled_currency").annotate(
         total=Sum("amount_minor"),
         total_settled=Sum("settled_minor"),

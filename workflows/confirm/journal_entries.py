@@ -132,6 +132,6 @@ def book_dispute(uow: UnitOfWork, dispute: Dispute, payment: Payment, *, seen_be
 
 def _prompt_chargeback_matching(connection: Connection) -> None:
     """Match again if reports have any chargeback, since they may know this one by another id."""
-    reported = SettlementRow.standing(connection).filter(kind__in=SettlementRow.DISPUTES)
+    reported = SettlementRow.active(connection).filter(kind__in=SettlementRow.DISPUTES)
     if reported.exists() or Break.open_on(connection).filter(chargeback=True).exists():
         outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")

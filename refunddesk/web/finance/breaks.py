@@ -145,10 +145,10 @@ def one_break(request: HttpRequest, id: int) -> HttpResponse:
             messages.success(request, "Written off." if write_off else "Accepted.")
             return redirect("break", found.pk)
     reference = (found.row and found.row.reference) or found.reference
-    rows = SettlementRow.standing(found.connection).filter(reference=reference)
+    rows = SettlementRow.active(found.connection).filter(reference=reference)
     if found.chargeback:  # a report may know it under another id
         known = chargebacks.of_connection(found.connection).get(reference)
-        rows = SettlementRow.standing(found.connection).filter(pk__in=known.rows if known else [])
+        rows = SettlementRow.active(found.connection).filter(pk__in=known.rows if known else [])
     entries = queries.entries(person.merchant, reference=reference)
     keepers = holders(person.merchant, TREASURERS[0]) | holders(person.merchant, TREASURERS[1])
     context = {

@@ -154,7 +154,7 @@ def pull(request: HttpRequest, id: int) -> HttpResponse:
 @page("GET")
 def report(request: HttpRequest, id: int) -> HttpResponse:
     found, person = find_for_reader(request, Report, id)
-    rows = SettlementRow.standing(found.connection).filter(report=found)
+    rows = SettlementRow.active(found.connection).filter(report=found)
     if found.first_at:
         rows = rows.filter(posted_at__gte=found.first_at - timedelta(days=7))
     sums = rows.values_list("settled_currency", "kind").annotate(

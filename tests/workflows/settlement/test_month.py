@@ -119,7 +119,7 @@ def test_a_month_ties_to_the_gateways_balance_and_every_planted_break_is_found(d
     by_file = books.reconcile(sandbox.report())
     assert (by_file["matched"], by_file["breaks"], books.balances()) == (12, [], pulled)
 
-    rows = SettlementRow.standing(shop.connection).exclude(kind__in=SettlementRow.BOOKED)
+    rows = SettlementRow.active(shop.connection).exclude(kind__in=SettlementRow.BOOKED)
     sales_and_payouts = rows.aggregate(net=Sum("settled_minor") - Sum("fee_minor"))["net"]
     ours = int(Decimal(pulled["gateway_balance"]) * 100)
     assert {"usd": sales_and_payouts + ours} == sandbox.balance()
