@@ -30,11 +30,11 @@ def return_window(version: PolicyVersion | None, reason: str) -> timedelta:
 
 
 def publish(source: str, *, by: Actor) -> PolicyVersion:
-    with begin(by.merchant, by) as step:
-        return add_version(step, source, by=by)
+    with begin(by.merchant, by) as uow:
+        return add_version(uow, source, by=by)
 
 
-def add_version(step: UnitOfWork, source: str, *, by: Actor) -> PolicyVersion:
+def add_version(uow: UnitOfWork, source: str, *, by: Actor) -> PolicyVersion:
     """Validate a policy's text, and store it as the next version of its name."""
     policy = read_policy(source)
     Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)
@@ -47,9 +47,9 @@ def add_version(step: UnitOfWork, source: str, *, by: Actor) -> PolicyVersion:
         contract=policy.contract,
         source=source,
         published_by=by,
-        published_at=step.now,
+        published_at=uow.now,
     )
-    step.record(
+    uow.record(
         "policies", "published", name=policy.name, version=version.version, text=digest(source)
     )
     return version
