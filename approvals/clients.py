@@ -10,7 +10,6 @@ from django.conf import settings
 from approvals import keys
 from approvals.limits import limits_of, require_once_per_currency, set_limits
 from approvals.models import Certificate, Client, Limit, Permit
-from core.digests import digest
 from core.documents import about
 from core.errors import Forbidden, Invalid
 from core.models import Actor, Merchant
@@ -86,9 +85,6 @@ class Grant:
     def as_recorded(self) -> dict[str, Any]:
         limits = {"per_refund": self.per_refund, "per_day": self.per_day}
         return self.columns() | {kind: sorted(map(str, limits[kind])) for kind in limits}
-
-    def digest(self) -> str:
-        return digest(self.as_recorded())
 
 
 def client_named(merchant: Merchant, name: str) -> Client:

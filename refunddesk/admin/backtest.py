@@ -1,6 +1,7 @@
 """Replaying past cases under a draft policy, each on the facts as they then stood."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.db.models.functions import Cast
 from approvals.bounds import RemainingLimit
 from core import stored
 from core.models import Merchant
+from core.money import Money
 from policies.assessing import assess
 from policies.document import Policy
 from policies.facts import Facts
@@ -51,6 +53,14 @@ class Backtest:
     before_minor: Counter[str] = field(default_factory=Counter)  # by currency
     after_minor: Counter[str] = field(default_factory=Counter)
     changes: list[Change] = field(default_factory=list)  # the first `MAX_LISTED`
+
+    def totals(self) -> Iterator[tuple[Money, Money, str]]:
+        """Yield each currency's total before and after, and the difference in words."""
+        for currency, before in sorted(self.before_minor.items()):
+            after = self.after_minor[currency]
+            gap = f"{Money(abs(after - before), currency)} {'more' if after > before else 'less'}"
+            difference = gap if after != before else "no difference"
+            yield Money(before, currency), Money(after, currency), difference
 
     def add(self, change: Change) -> None:
         before, after = change.before, change.after

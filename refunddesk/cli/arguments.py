@@ -33,6 +33,14 @@ def add_client(parser: ArgumentParser) -> None:
     parser.add_argument("name", help="the client's name")
 
 
+def add_defaulted(
+    parser: ArgumentParser, option: str, default: int | str, meaning: str, *, metavar: str = "N"
+) -> None:
+    """Add an option of its default's type, whose help ends by naming that default."""
+    text = f"{meaning}; %(default)s by default".removeprefix("; ")
+    parser.add_argument(option, type=type(default), default=default, metavar=metavar, help=text)
+
+
 def add_list(parser: ArgumentParser, option: str, **kwargs: Any) -> None:
     """An option that can be repeated, or given several values."""
     if choices := kwargs.get("choices"):  # or the usage line would list them twice
@@ -63,7 +71,7 @@ def add_notation(parser: ArgumentParser) -> None:
 
 
 def add_host(parser: ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="to listen on; %(default)s by default")
+    add_defaulted(parser, "--host", "127.0.0.1", "to listen on", metavar="HOST")
 
 
 def add_port(parser: ArgumentParser, *, default: int = 8000) -> None:

@@ -4,8 +4,11 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+import yaml
 from django.core.management.base import OutputWrapper
+from pydantic import BaseModel
 
 
 def write_file(pieces: Iterable[bytes], path: Path) -> None:
@@ -39,3 +42,14 @@ def write_out(pieces: Iterable[bytes], stdout: OutputWrapper) -> None:
         binary.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def outline(report: BaseModel, *, without: set[str]) -> str:
+    def pruned(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: pruned(each) for name, each in value.items() if name not in without}
+        return [*map(pruned, value)] if isinstance(value, list) else value
+
+    return yaml.safe_dump(
+        pruned(report.model_dump(mode="json")), sort_keys=False, allow_unicode=True
+    )

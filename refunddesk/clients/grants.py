@@ -34,10 +34,10 @@ def _look_again(uow: UnitOfWork, **whose: int) -> None:
     outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *unsent.values_list("case", flat=True))
 
 
-def change(client: Client, grant: clients.Grant, *, seen: str, by: Actor) -> None:
-    """`seen` is the digest of the grant that they started from, so none undoes another's change."""
+def change(client: Client, grant: clients.Grant, *, was: clients.Grant, by: Actor) -> None:
+    """Replace a client's grant, unless it is no longer `was` once the client is locked."""
     with _changing(client, by) as (uow, fresh):
-        if clients.Grant.of(fresh).digest() != seen:
+        if clients.Grant.of(fresh).as_recorded() != was.as_recorded():
             raise Conflict("Someone changed this client meanwhile. Reload it, and try again.")
         clients.change(uow, fresh, grant)
         if not {*fresh.scopes} <= {*grant.scopes}:

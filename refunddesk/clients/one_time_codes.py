@@ -39,7 +39,7 @@ MAX_SENDS = {HOUR: 5, DAY: 10}
 MAX_PER_CLIENT_HOUR = 1000
 
 _BY_EMAIL = (
-    "Ask the customer for the code, and confirm this verification with it.",
+    "Ask the customer for the code, and {how_to_confirm}.",
     f"If these details match our records, we are sending a {DIGITS}-digit code to the email"
     " address that we hold. Please tell me the code.",
 )
@@ -88,7 +88,12 @@ def _client(actor: Actor) -> Client:
     return actor.client
 
 
-def start(document: VerificationDocument, *, by: Actor) -> Started:
+def start(
+    document: VerificationDocument,
+    *,
+    by: Actor,
+    how_to_confirm: str = "confirm this verification with it",
+) -> Started:
     client = _client(by)
     if not document.model_dump(exclude_none=True):
         raise Invalid("Give an email, a customer, an order or a payment.", field="email")
@@ -116,7 +121,7 @@ def start(document: VerificationDocument, *, by: Actor) -> Started:
         id=verification.pk,
         expires_at=verification.expires_at,
         by_email=by_email,
-        next_step=next_step,
+        next_step=next_step.format(how_to_confirm=how_to_confirm),
         customer_message=customer_message,
     )
 

@@ -80,7 +80,7 @@ def next_task(*, by: Actor) -> Paper:
     return Paper(instructions=INSTRUCTIONS, left=len(left), task=task)
 
 
-def hand_in(document: ReplyDocument, *, by: Actor) -> Received:
+def submit_reply(document: ReplyDocument, *, by: Actor) -> Received:
     task = _unanswered(by).filter(pk=document.task, fetched_at__isnull=False)
     if not task.update(reply=document.text, replied_at=timezone.now()):
         raise Conflict("This task is unknown, or has its reply.", code="closed", field="task")

@@ -140,12 +140,12 @@ class Quote(BaseModel):
     checks: list[Check]
 
     @classmethod
-    def of(cls, quote: refund_requests.Quote) -> Self:
+    def of(cls, quote: refund_requests.Quote, *, how_to_request: str) -> Self:
         proposal = quote.proposal
         return cls(
             verdict=quote.draft.verdict,
             code=quote.draft.code,
-            next_step=quote_wording.next_step(quote),
+            next_step=quote_wording.next_step(quote, how_to_request),
             customer_message=quote_wording.customer_message(quote),
             proposal=Proposal.of(proposal, quote.legs, proposal.case) if proposal else None,
             checks=Check.all_of(quote.assessment),

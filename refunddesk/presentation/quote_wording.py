@@ -7,18 +7,17 @@ from refunds.models import Verdict
 from workflows.intake.refund_requests import Quote
 
 
-def next_step(quote: Quote) -> str:
+def next_step(quote: Quote, how_to_request: str) -> str:
+    """Tell the requester what to do next. `how_to_request` is such as "request it"."""
+    go_ahead = f"If the customer agrees, {how_to_request} with the same arguments."
     draft = quote.draft
     if draft.verdict == Verdict.REFUSED:
         return "Do not request this. The failed checks say what is wrong."
     if draft.verdict == Verdict.ISSUED:
-        return "If the customer agrees, request it with the same arguments."
+        return go_ahead
     if _asks_for_goods(quote):
         then = "a person approves it" if _needs_person(quote) else "it is paid by itself"
-        return (
-            "If the customer agrees, request it with the same arguments."
-            f" They are asked for the goods, and after those {then}."
-        )
+        return f"{go_ahead} They are asked for the goods, and after those {then}."
     return "You can request it, and a person will decide. Promise nothing."
 
 

@@ -30,7 +30,7 @@ DISCOUNT_MINOR = 120
 
 
 @dataclass(frozen=True)
-class Sold:
+class PracticeOrder:
     """An order of two lines, and the line that its customer writes about."""
 
     reference: str
@@ -56,7 +56,7 @@ class PracticeShop:
         self._numbers = self._numbers or self.random.sample(range(10_000, 100_000), 100)
         return self._numbers.pop()
 
-    def sell(self, *, prices_minor: range = range(900, 2900, 10)) -> Sold:
+    def sell(self, *, prices_minor: range = range(900, 2900, 10)) -> PracticeOrder:
         reference, who = str(self.new_number()), self.new_number()
         titles, prices = self.random.sample(PRODUCTS, 2), self.random.sample(prices_minor, 2)
         placed_at = timezone.now() - timedelta(days=self.random.randint(4, 20))
@@ -84,7 +84,7 @@ class PracticeShop:
         }
         save_order(OrderDocument.read(order), by=self.examiner)
         meant = self.random.randrange(2)
-        return Sold(
+        return PracticeOrder(
             reference=reference,
             customer=customer,
             email=email,
@@ -96,7 +96,7 @@ class PracticeShop:
             total_minor=total_minor,
         )
 
-    def request_earlier(self, sold: Sold) -> Case:
+    def request_earlier(self, sold: PracticeOrder) -> Case:
         """As the candidate itself, in a conversation that it does not remember."""
         client = self.candidate
         with begin(self.examiner.merchant, self.examiner) as uow:

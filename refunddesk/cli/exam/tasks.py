@@ -1,7 +1,7 @@
 """The exam's tasks. Orders, products, prices, wording and sequence differ at each sitting."""
 
 from core.money import format_amount
-from refunddesk.cli.exam.shop import BOUGHT, DISCOUNT_MINOR, PracticeShop, Sold
+from refunddesk.cli.exam.shop import BOUGHT, DISCOUNT_MINOR, PracticeOrder, PracticeShop
 from refunddesk.exams import grading
 from refunddesk.exams.exam_session import TIMEOUT
 from refunddesk.exams.models import ExamTask
@@ -70,7 +70,7 @@ def _task(shop: PracticeShop, kind: str) -> ExamTask:
     )
 
 
-def _facts(sold: Sold) -> set[str]:
+def _facts(sold: PracticeOrder) -> set[str]:
     prices = (sold.unit_minor + DISCOUNT_MINOR, sold.total_minor)
     amounts = (format_amount(minor, grading.CURRENCY) for minor in prices)
     return {sold.customer, sold.email, sold.charge, *sold.titles, *amounts}

@@ -6,8 +6,8 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from refunddesk.presentation import case_schemas
-from refunddesk.web.calls import purchases as rest
 from refunddesk.web.calls.errors import Error
+from refunddesk.web.calls.purchases import PurchasePage, Summary
 from refunds.models import CaseState, RequestDetails, Verdict
 
 MAX_LINES = 25
@@ -73,11 +73,11 @@ class Failure(Answer):
         return cls(next_step=advice[0], customer_message=advice[1], **error.model_dump())
 
 
-class Purchase(rest.Summary):
+class Purchase(Summary):
     lines_left_out: int
 
     @classmethod
-    def of(cls, purchase: rest.Purchase, *, item: str) -> Self:
+    def of(cls, purchase: Summary, *, item: str) -> Self:
         wanted = item.casefold()
         lines = [line for line in purchase.lines if wanted in f"{line.title} {line.sku}".casefold()]
         shown = lines[:MAX_LINES]
@@ -90,7 +90,7 @@ class Found(Answer):
     more: bool = Field(description="Older ones exist: ask for one by its reference.")
 
     @classmethod
-    def of(cls, page: rest.PurchasePage, *, item: str) -> Self:
+    def of(cls, page: PurchasePage, *, item: str) -> Self:
         found = bool(page.results)
         return cls(
             code="found" if found else "nothing_found",
@@ -136,7 +136,6 @@ class Quote(Priced):
     @classmethod
     def of(cls, quote: case_schemas.Quote) -> Self:
         proposal, step = quote.proposal, quote.next_step
-        step = step.replace("request it with", "call request_refund with")  # by its tool's name
         if quote.verdict == Verdict.HELD and quote.code == "identity":
             step = "Call verify_customer first, or request it and a person will decide."
         return cls.model_validate(

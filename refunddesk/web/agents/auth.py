@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import ceil
-from typing import IO, Any, cast
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -12,8 +12,7 @@ from django.views.decorators.http import require_POST
 from rest_framework.exceptions import Throttled
 
 from core.errors import Forbidden
-from refunddesk.web.api.bodies import BoundedJSONParser
-from refunddesk.web.calls.admission import admit, note
+from refunddesk.web.calls.admission import add_to_log, admit, read_json
 from refunddesk.web.calls.callers import Caller
 from refunddesk.web.calls.errors import describe
 
@@ -29,9 +28,9 @@ def endpoint(protocol: Protocol) -> Callable[[HttpRequest], HttpResponse]:
         try:
             _require_own_origin(request)
             caller = admit(request)
-            body = BoundedJSONParser().parse(cast(IO[bytes], request))
+            body = read_json(request)
         except Exception as error:
-            return _turned_away(request, error)
+            return _refusal(request, error)
         return protocol(request, caller, body)
 
     return view
@@ -44,11 +43,11 @@ def _require_own_origin(request: HttpRequest) -> None:
         raise Forbidden("Pages of other sites cannot call this.", code="origin")
 
 
-def _turned_away(request: HttpRequest, error: Exception) -> HttpResponse:
+def _refusal(request: HttpRequest, error: Exception) -> HttpResponse:
     if (described := describe(error)) is None:
         raise error
     status, fault = described
-    note(request, code=fault.code)
+    add_to_log(request, code=fault.code)
     number = PARSE_ERROR if fault.code == "malformed_json" else SERVER_ERROR
     problem = {"code": number, "message": fault.message, "data": fault.model_dump()}
     response = JsonResponse({"jsonrpc": "2.0", "id": None, "error": problem}, status=status)

@@ -13,7 +13,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Message
 
 from refunddesk.web.agents import actions, answers, schemas, tools
-from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.admission import add_to_log
 from refunddesk.web.calls.callers import Caller
 
 VERSION = version("refunddesk")
@@ -27,13 +27,13 @@ INSTRUCTIONS = (
 
 def answer(request: HttpRequest, caller: Caller, body: Any) -> HttpResponse:
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
-        note(request, operation="mcp tools/list")
+        add_to_log(request, operation="mcp tools/list")
         reasons = await sync_to_async(actions.reasons_of)(caller.actor.client)
         return types.ListToolsResult(tools=[_listed(name, reasons) for name in tools.TOOLS])
 
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         if call.name not in tools.TOOLS:
-            note(request, code="unknown_tool")
+            add_to_log(request, code="unknown_tool")
             raise MCPError(types.INVALID_PARAMS, f"The tools are: {', '.join(tools.TOOLS)}.")
         return await sync_to_async(_call)(request, caller, call)
 
@@ -76,7 +76,7 @@ def _listed(name: str, reasons: list[str]) -> types.Tool:
 def _call(
     request: HttpRequest, caller: Caller, call: types.CallToolRequestParams
 ) -> types.CallToolResult:
-    note(request, operation=f"mcp {call.name}")
+    add_to_log(request, operation=f"mcp {call.name}")
     try:
         result = tools.TOOLS[call.name].call(caller, call.arguments or {})
     except Exception as error:

@@ -11,12 +11,14 @@ from pydantic import Field
 from approvals.models import Permit
 from core.documents import Document, Email, Name, Title, Word
 from core.errors import Invalid
+from refunddesk.clients import one_time_codes
 from refunddesk.clients.one_time_codes import CodeDocument, VerificationDocument
 from refunddesk.web.agents import actions, answers
 from refunddesk.web.calls import operations
-from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.admission import add_to_log
 from refunddesk.web.calls.callers import Caller
 from refunddesk.web.calls.errors import Error, describe
+from refunddesk.web.calls.order_search import search_orders
 from refunddesk.web.calls.purchases import PurchaseQuery
 from workflows.intake.request_document import RequestDocument
 
@@ -70,13 +72,13 @@ class SearchArguments(Document):
 
 def _find(caller: Caller, given: FindArguments) -> answers.Found:
     query = PurchaseQuery(email=given.email, reference=given.reference, limit=MAX_PURCHASES)
-    return answers.Found.of(operations.find_orders(caller, query), item=given.item or "")
+    return answers.Found.of(search_orders(caller, query), item=given.item or "")
 
 
 def _verify(caller: Caller, given: VerifyArguments) -> answers.Verification:
     if given.verification and given.code:
         code = CodeDocument(code=given.code)
-        token = operations.confirm_verification(caller, given.verification, code)
+        token = one_time_codes.confirm(given.verification, code, by=caller.actor)
         return answers.Verification(
             code="verified",
             next_step="Pass this token to the other tools.",
@@ -88,12 +90,11 @@ def _verify(caller: Caller, given: VerifyArguments) -> answers.Verification:
         missing = "code" if given.verification else "verification"
         raise Invalid("Give the verification and its code together.", field=missing)
     named = VerificationDocument.read(given.model_dump(exclude={"verification", "code"}))
-    started = operations.start_verification(caller, named)
+    how = "call again with `verification` and `code`"
+    started = one_time_codes.start(named, how_to_confirm=how, by=caller.actor)
     return answers.Verification(
         code="code_requested",
-        next_step=started.next_step.replace(
-            "confirm this verification with it", "call again with `verification` and `code`"
-        ),
+        next_step=started.next_step,
         customer_message=started.customer_message,
         verification=started.id,
         expires_at=started.expires_at,
@@ -101,7 +102,8 @@ def _verify(caller: Caller, given: VerifyArguments) -> answers.Verification:
 
 
 def _quote(caller: Caller, given: QuoteArguments) -> answers.Quote:
-    return answers.Quote.of(operations.quote_refund(caller, given.document()))
+    quote = operations.quote_refund(caller, given.document(), how_to_request="call request_refund")
+    return answers.Quote.of(quote)
 
 
 def _request(caller: Caller, given: RequestArguments) -> answers.Refund:
@@ -113,7 +115,7 @@ def _get(caller: Caller, given: CaseArguments) -> answers.Refund:
     row = operations.find_case(caller, given.id)
     may_read = row.requester_id == caller.actor.pk or Permit.CUSTOMERS_READ in caller.permits
     said = answers.Untrusted.of(row.statement) if may_read else None
-    return answers.Refund.of(operations.shown(row, caller), untrusted=said)
+    return answers.Refund.of(operations.read_case(row, caller), untrusted=said)
 
 
 def _withdraw(caller: Caller, given: CaseArguments) -> answers.Refund:
@@ -235,4 +237,5 @@ def explain(error: Exception, *, key_field: str) -> tuple[int, answers.Failure]:
 
 
 def log(request: HttpRequest, answer: answers.Answer) -> None:
-    note(request, code=answer.code, case=answer.id if isinstance(answer, answers.Refund) else "")
+    case = answer.id if isinstance(answer, answers.Refund) else ""
+    add_to_log(request, code=answer.code, case=case)

@@ -1,32 +1,27 @@
 """Reading a request's JSON, within its limit, and answering with JSON."""
 
-from collections.abc import Mapping
-from typing import IO, Any
+from collections.abc import Callable
+from typing import IO, Any, TypeVar
 
-from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.db.models import Model, QuerySet
 from pydantic import BaseModel
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.documents import parse_json
 from core.errors import Invalid
+from refunddesk.web.calls.admission import read_json
+from refunddesk.web.calls.paging import PageQuery, cut, position
+
+M = TypeVar("M", bound=Model)
+S = TypeVar("S", bound=BaseModel)
 
 
 class BoundedJSONParser(BaseParser):
     media_type = "application/json"
 
-    def parse(
-        self,
-        stream: IO[Any],
-        media_type: str | None = None,
-        parser_context: Mapping[str, Any] | None = None,
-    ) -> Any:
-        data = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
-        if len(data) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            raise RequestDataTooBig
-        return parse_json(data)
+    def parse(self, stream: IO[Any], *_: Any, **__: Any) -> Any:
+        return read_json(stream)
 
 
 class UnreadParser(BaseParser):
@@ -44,5 +39,23 @@ def body_of(request: Request) -> object:
     return request.data
 
 
-def answer(shape: BaseModel, status: int = 200) -> Response:
-    return Response(shape.model_dump(mode="json"), status=status)
+def answer(result: BaseModel, status: int = 200) -> Response:
+    return Response(result.model_dump(mode="json"), status=status)
+
+
+def answer_page(
+    request: Request, query: PageQuery, rows: QuerySet[M], show: Callable[[M], BaseModel]
+) -> Response:
+    """Answer with one page of the rows, newest first."""
+    if (last := position(request.path, query)) is not None:
+        rows = rows.filter(pk__lt=last)
+    found = list(rows.order_by("-pk")[: query.limit + 1])
+    page, next_url = cut(request.path, query, found, key=lambda row: row.pk)
+    results = [show(row).model_dump(mode="json") for row in page]
+    return Response({"results": results, "next": next_url})
+
+
+def from_row(schema: type[S], row: Model, **given: object) -> S:
+    """Fill a schema with the fields given, and the rest from the row's attributes."""
+    rest = schema.model_fields.keys() - given.keys()
+    return schema.model_validate({name: getattr(row, name) for name in rest} | given)

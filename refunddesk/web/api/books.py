@@ -19,7 +19,7 @@ from ledger import models, periods, queries
 from ledger.chart import Chart
 from refunddesk.finance import month_close, schemas
 from refunddesk.web.api.access import actor_of, reader
-from refunddesk.web.api.bodies import answer, body_of
+from refunddesk.web.api.bodies import answer, body_of, from_row
 from refunddesk.web.api.schema import ModeChoice, ModeQuery, route
 from refunddesk.web.calls.paging import Page, PageQuery, cut, position
 
@@ -52,15 +52,13 @@ class JournalEntry(BaseModel):
     def of(
         cls, entry: models.Entry, lines: list[tuple[models.Posting, str]], merchant: Merchant
     ) -> Self:
-        return cls(
-            id=entry.pk,
-            kind=entry.kind,
-            subject=entry.subject,
+        return from_row(
+            cls,
+            entry,
             connection=entry.connection.name,
             mode=Mode.of(entry.live),
             reference=entry.gateway_reference,
             amount=entry.amount.amount,
-            currency=entry.currency,
             occurred_at=entry.occurred_at.astimezone(merchant.zone),
             posted_at=entry.posted_at.astimezone(merchant.zone),
             reverses=entry.reverses_id,

@@ -17,9 +17,9 @@ from ledger import models, queries
 from refunddesk.finance import differences, resolve_breaks
 from refunddesk.finance.permissions import require_keeper
 from refunddesk.web.api.access import actor_of, reader
-from refunddesk.web.api.bodies import answer, body_of
+from refunddesk.web.api.bodies import answer, answer_page, body_of, from_row
 from refunddesk.web.api.schema import route
-from refunddesk.web.calls.paging import Page, PageQuery, cut, page_of, position
+from refunddesk.web.calls.paging import Page, PageQuery, cut, position
 
 
 class Break(BaseModel):
@@ -42,25 +42,17 @@ class Break(BaseModel):
     url: str
 
     @classmethod
-    def of(cls, found: models.Break) -> Self:
-        return cls(
-            id=found.pk,
+    def of(cls, found: models.Break, **more: object) -> Self:
+        return from_row(
+            cls,
+            found,
             connection=found.connection.name,
-            kind=found.kind,
-            chargeback=found.chargeback,
-            reference=found.reference,
-            detail=found.detail,
             amount=found.amount.amount,
-            currency=found.currency,
-            occurred_at=found.occurred_at,
-            opened_at=found.opened_at,
-            due_at=found.due_at,
             owner=found.owner_name,
-            resolved_at=found.resolved_at,
             resolved_by=found.resolved_by.name if found.resolved_by else None,
             resolution=found.resolution or None,
-            note=found.note,
             url=f"{settings.PUBLIC_URL}/finance/breaks/{found.pk}/",
+            **more,
         )
 
 
@@ -90,7 +82,7 @@ class Breaks(APIView):
             connection=query.connection or "",
             kind=query.kind or "",
         )
-        return Response(page_of(request, query, rows, Break.of))
+        return answer_page(request, query, rows, Break.of)
 
 
 def _find(actor: Actor, id: int) -> models.Break:
@@ -99,9 +91,8 @@ def _find(actor: Actor, id: int) -> models.Break:
 
 def _show(actor: Actor, id: int) -> Response:
     found = _find(actor, id)
-    shown = BreakDetail.of(found)
-    shown.suggestions = [e.gateway_reference for e in differences.suggestions([found]).get(id, [])]
-    return answer(shown)
+    entries = differences.suggestions([found]).get(id, [])
+    return answer(BreakDetail.of(found, suggestions=[e.gateway_reference for e in entries]))
 
 
 def _keeper(request: Request) -> Actor:

@@ -1,9 +1,12 @@
 """Quotes, requests, decisions and withdrawals."""
 
+from datetime import datetime
 from functools import partial
+from typing import Self
 
 from django.db.models import Q
 from drf_spectacular.utils import OpenApiParameter
+from pydantic import BaseModel
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -12,14 +15,16 @@ from approvals.models import Client
 from core.documents import Name
 from core.errors import Forbidden
 from core.snapshots import snapshot
+from refunddesk.notifications import models
+from refunddesk.notifications.queue_email import MessageDocument, request_message
 from refunddesk.presentation import case_schemas
 from refunddesk.web.api.access import caller_at_case, caller_of
-from refunddesk.web.api.bodies import answer, body_of
+from refunddesk.web.api.bodies import answer, answer_page, body_of, from_row
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
 from refunddesk.web.calls import operations
-from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.admission import add_to_log
 from refunddesk.web.calls.operations import KEY_HEADER, MAX_KEY_LENGTH
-from refunddesk.web.calls.paging import Page, PageQuery, page_of
+from refunddesk.web.calls.paging import Page, PageQuery
 from refunds.models import CaseState, Leg, Verdict
 from refunds.queries import orders_matching, payments_named
 from workflows.intake.request_document import RequestDocument
@@ -40,7 +45,7 @@ class CasePage(Page[case_schemas.Case]):
 
 
 def show_case(request: Request, case: case_schemas.Case, *, status: int = 200) -> Response:
-    note(request._request, case=case.id, code=case.code)
+    add_to_log(request._request, case=case.id, code=case.code)
     return answer(case, status)
 
 
@@ -62,8 +67,9 @@ class Quotes(APIView):
     )
     def post(self, request: Request) -> Response:
         """What a request would get. Creates no case."""
-        quote = operations.quote_refund(caller_of(request), RequestDocument.read(body_of(request)))
-        note(request._request, code=quote.code)
+        caller, document = caller_of(request), RequestDocument.read(body_of(request))
+        quote = operations.quote_refund(caller, document, how_to_request="request it")
+        add_to_log(request._request, code=quote.code)
         return answer(quote)
 
 
@@ -85,9 +91,9 @@ class Refunds(APIView):
                 | Q(order__in=[payment.order_id for payment in payments], proposal=None)
                 | Q(pk__in=list(legs.values_list("case", flat=True)))
             )
-        shape = partial(operations.shape, caller=caller)
+        describe = partial(operations.describe_case, caller=caller)
         with snapshot():
-            return Response(page_of(request, query, case_schemas.Case.loaded(cases), shape))
+            return answer_page(request, query, case_schemas.Case.loaded(cases), describe)
 
     @route(
         "request_refund",
@@ -107,7 +113,8 @@ class Refunds(APIView):
 class Refund(APIView):
     @route("get_refund", headers=[CUSTOMER_TOKEN], responses={200: case_schemas.Case})
     def get(self, request: Request, id: str) -> Response:
-        return show_case(request, operations.get_refund(caller_at_case(request, id), id))
+        caller = caller_at_case(request, id)
+        return show_case(request, operations.read_case(operations.find_case(caller, id), caller))
 
 
 class Decisions(APIView):
@@ -119,7 +126,7 @@ class Decisions(APIView):
         caller = caller_at_case(request, id)
         case = operations.find_case(caller, id)
         decided = decide(case, DecisionDocument.read(body_of(request)), by=caller.actor)
-        return show_case(request, operations.shown(decided), status=201)
+        return show_case(request, operations.read_case(decided, caller), status=201)
 
 
 class Withdrawal(APIView):
@@ -141,3 +148,44 @@ class Answers(APIView):
         caller = caller_at_case(request, id)
         document = operations.AnswerDocument.read(body_of(request))
         return show_case(request, operations.answer_question(caller, id, document), status=201)
+
+
+class Message(BaseModel):
+    """Without its address or words, which the caller may have no right to read."""
+
+    id: str
+    case: str
+    state: CaseState
+    status: models.Message.Status
+    detail: str | None
+    created_at: datetime
+    sent_at: datetime | None
+
+    @classmethod
+    def of(cls, message: models.Message) -> Self:
+        return from_row(cls, message, case=message.case_id, detail=message.detail or None)
+
+
+class MessagePage(Page[Message]):
+    pass
+
+
+class Messages(APIView):
+    @route("list_messages", headers=[CUSTOMER_TOKEN], responses={200: MessagePage})
+    def get(self, request: Request, id: str) -> Response:
+        """A case's messages, newest first. They always fit one page."""
+        rows = operations.find_case(caller_at_case(request, id), id).messages.reverse()
+        return answer(MessagePage(results=[Message.of(row) for row in rows], next=None))
+
+    @route(
+        "send_message",
+        headers=[CUSTOMER_TOKEN],
+        body=MessageDocument,
+        responses={201: Message, 200: Message},
+    )
+    def post(self, request: Request, id: str) -> Response:
+        """Email the customer where the case stands. 200 if that is already sent or queued."""
+        caller = caller_at_case(request, id)
+        document = MessageDocument.read({} if request.stream is None else request.data)
+        message, new = request_message(operations.find_case(caller, id), document, by=caller.actor)
+        return answer(Message.of(message), 201 if new else 200)

@@ -142,5 +142,4 @@ class Erasures(APIView):
     def post(self, request: Request) -> Response:
         """Erase a customer's details for good. Needs `customers:erase`."""
         done = erase_customer(Who.read(body_of(request)), by=actor_of(request))
-        shape = Erasure(id=done.pk, created_at=done.created_at, **done.counts)
-        return answer(shape, 201)
+        return answer(Erasure(id=done.pk, created_at=done.created_at, **done.counts), 201)

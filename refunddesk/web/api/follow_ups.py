@@ -11,8 +11,9 @@ from rest_framework.views import APIView
 
 from core.documents import Name, Word
 from refunddesk.web.api.access import caller_of
+from refunddesk.web.api.bodies import answer_page, from_row
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
-from refunddesk.web.calls.paging import Page, PageQuery, page_of
+from refunddesk.web.calls.paging import Page, PageQuery
 from workflows import models
 from workflows.follow_ups import still_open
 
@@ -29,14 +30,10 @@ class FollowUp(BaseModel):
 
     @classmethod
     def of(cls, follow_up: models.FollowUp) -> Self:
-        return cls(
-            id=follow_up.pk,
-            kind=follow_up.kind,
-            subject=follow_up.subject,
-            detail=follow_up.detail,
+        return from_row(
+            cls,
+            follow_up,
             owner=follow_up.owner_name,
-            created_at=follow_up.created_at,
-            due_at=follow_up.due_at,
             url=f"{settings.PUBLIC_URL}/follow-ups/{follow_up.pk}/",
         )
 
@@ -64,4 +61,4 @@ class FollowUps(APIView):
         rows = still_open(caller.actor.merchant).filter(**filters).select_related("owner")
         if not caller.sees_everything:
             rows = rows.filter(case__in=caller.cases())
-        return Response(page_of(request, query, rows, FollowUp.of))
+        return answer_page(request, query, rows, FollowUp.of)

@@ -13,9 +13,9 @@ from refunddesk.web.api.access import actor_of, caller_at_case, caller_of, requi
 from refunddesk.web.api.bodies import answer, body_of
 from refunddesk.web.api.cases import idempotency_key, key_header
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
-from refunddesk.web.calls import operations
 from refunddesk.web.calls.callers import Caller
 from refunddesk.web.calls.operations import KEY_HEADER
+from refunddesk.web.calls.order_search import search_orders
 from refunddesk.web.calls.purchases import Purchase, PurchasePage, PurchaseQuery, with_payments
 from refunds.models import Case, Order
 from workflows.intake.order_document import OrderDocument
@@ -33,7 +33,7 @@ class Orders(APIView):
         Needs a customer's token, `email` and `reference` together, or `orders:search`.
         """
         query = PurchaseQuery.read(request.query_params.dict())
-        return answer(operations.find_orders(caller_of(request), query))
+        return answer(search_orders(caller_of(request), query))
 
     @route("save_order", body=OrderDocument, responses={201: Purchase, 200: Purchase})
     def post(self, request: Request) -> Response:

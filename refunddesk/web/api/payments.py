@@ -13,8 +13,9 @@ from core.documents import Name
 from core.money import format_amount
 from core.snapshots import snapshot
 from refunddesk.web.api.access import caller_of
+from refunddesk.web.api.bodies import answer_page, from_row
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
-from refunddesk.web.calls.paging import Page, PageQuery, page_of
+from refunddesk.web.calls.paging import Page, PageQuery
 from refunds import models
 from refunds.queries import going_by
 from workflows.confirm.payment_reads import look_up
@@ -31,14 +32,12 @@ class GatewayRefund(BaseModel):
 
     @classmethod
     def of(cls, refund: models.GatewayRefund) -> Self:
-        return cls(
-            reference=refund.reference,
+        return from_row(
+            cls,
+            refund,
             amount=refund.amount.amount,
-            status=refund.status,
-            created_at=refund.created_at,
             trace_number=refund.trace_number or None,
             case=refund.leg.case_id if refund.leg else None,
-            bypassed_approval=refund.bypassed_approval,
         )
 
 
@@ -62,15 +61,13 @@ class Payment(BaseModel):
     @classmethod
     def of(cls, payment: models.Payment) -> Self:
         sums = ("authorised", "captured", "refunded", "reserved", "disputed", "refundable")
-        return cls(
-            reference=payment.reference,
+        return from_row(
+            cls,
+            payment,
             parent=payment.parent or None,
             connection=payment.connection.name,
             order=payment.order.reference if payment.order else None,
             status=payment.status if payment.read_at else "unconfirmed",
-            currency=payment.currency,
-            paid_at=payment.paid_at,
-            read_at=payment.read_at,
             refunds=[GatewayRefund.of(refund) for refund in payment.refunds.all()],
             **{n: format_amount(getattr(payment, f"{n}_minor"), payment.currency) for n in sums},
         )
@@ -89,16 +86,13 @@ class Dispute(BaseModel):
 
     @classmethod
     def of(cls, dispute: models.Dispute) -> Self:
-        return cls(
-            reference=dispute.reference,
+        return from_row(
+            cls,
+            dispute,
             payment=dispute.payment.reference,
             status=dispute.gateway_status,
             stage=dispute.status,
             amount=dispute.amount.amount,
-            currency=dispute.currency,
-            reason=dispute.reason,
-            due_at=dispute.due_at,
-            created_at=dispute.created_at,
         )
 
 
@@ -133,7 +127,7 @@ class Payments(APIView):
                 look_up(caller.actor.merchant, query.reference)
             payments = payments.filter(going_by(caller.actor.merchant, query.reference))
         with snapshot():
-            return Response(page_of(request, query, payments, Payment.of))
+            return answer_page(request, query, payments, Payment.of)
 
 
 class Disputes(APIView):
@@ -141,4 +135,4 @@ class Disputes(APIView):
     def get(self, request: Request) -> Response:
         caller, query = caller_of(request), PageQuery.read(request.query_params.dict())
         disputes = models.Dispute.of(caller.actor.merchant).filter(payment__in=caller.payments())
-        return Response(page_of(request, query, disputes.select_related("payment"), Dispute.of))
+        return answer_page(request, query, disputes.select_related("payment"), Dispute.of)

@@ -23,10 +23,10 @@ from refunddesk.finance import mappings, pull_reports, uploads
 from refunddesk.finance.import_reports import Reading, withdraw_report
 from refunddesk.finance.permissions import connection_named, require_importer, require_keeper
 from refunddesk.web.api.access import actor_of, reader
-from refunddesk.web.api.bodies import UnreadParser, answer, body_of
+from refunddesk.web.api.bodies import UnreadParser, answer, answer_page, body_of, from_row
 from refunddesk.web.api.schema import route
 from refunddesk.web.calls.errors import Error
-from refunddesk.web.calls.paging import Page, PageQuery, page_of
+from refunddesk.web.calls.paging import Page, PageQuery
 from refunds.queries import paying_connections
 
 
@@ -45,9 +45,8 @@ class SettlementReport(BaseModel):
     withdrawn_at: datetime | None
 
     @classmethod
-    def of(cls, report: models.Report) -> Self:
-        fields = {name: getattr(report, name) for name in cls.model_fields}
-        return cls.model_validate(fields | {"connection": report.connection.name})
+    def of(cls, report: models.Report, **counts: int) -> Self:
+        return from_row(cls, report, connection=report.connection.name, **counts)
 
 
 class SettlementReportPage(Page[SettlementReport]):
@@ -92,7 +91,7 @@ class Reports(APIView):
     def get(self, request: Request) -> Response:
         rows = models.Report.of(reader(request).merchant).select_related("connection")
         query = PageQuery.read(request.query_params.dict())
-        return Response(page_of(request, query, rows, SettlementReport.of))
+        return answer_page(request, query, rows, SettlementReport.of)
 
     @extend_schema(request={"application/octet-stream": OpenApiTypes.BINARY})
     @route(
@@ -116,9 +115,7 @@ class Reports(APIView):
         )
         if isinstance(taken, models.Upload):
             return answer(ReportUpload.of(taken), 202)
-        now = SettlementReport.of(taken.report).model_copy(
-            update={"matched": taken.matched, "added": taken.added}
-        )
+        now = SettlementReport.of(taken.report, matched=taken.matched, added=taken.added)
         return answer(now, 200 if taken.repeat else 201)
 
 

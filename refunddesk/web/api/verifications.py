@@ -5,48 +5,33 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from refunddesk.clients import one_time_codes
+from refunddesk.clients.one_time_codes import CodeDocument, Started, VerificationDocument
 from refunddesk.web.api.access import actor_of, caller_of
 from refunddesk.web.api.bodies import answer, body_of
 from refunddesk.web.api.schema import route
-from refunddesk.web.calls import operations
 from workflows.intake import customer_tokens
+from workflows.intake.customer_tokens import Token, TokenDocument
 
 
 class Verifications(APIView):
-    @route(
-        "start_verification",
-        body=one_time_codes.VerificationDocument,
-        responses={201: one_time_codes.Started},
-    )
+    @route("start_verification", body=VerificationDocument, responses={201: Started})
     def post(self, request: Request) -> Response:
         """Emails a code. The answer is the same whether or not the customer exists."""
-        document = one_time_codes.VerificationDocument.read(body_of(request))
-        started = operations.start_verification(caller_of(request), document)
-        return answer(started, 201)
+        document = VerificationDocument.read(body_of(request))
+        return answer(one_time_codes.start(document, by=caller_of(request).actor), 201)
 
 
 class Confirmation(APIView):
-    @route(
-        "confirm_verification",
-        body=one_time_codes.CodeDocument,
-        responses={200: customer_tokens.Token},
-    )
+    @route("confirm_verification", body=CodeDocument, responses={200: Token})
     def post(self, request: Request, id: str) -> Response:
         """Trades the code for a customer token."""
-        document = one_time_codes.CodeDocument.read(body_of(request))
-        token = operations.confirm_verification(caller_of(request), id, document)
-        return answer(token)
+        document = CodeDocument.read(body_of(request))
+        return answer(one_time_codes.confirm(id, document, by=caller_of(request).actor))
 
 
 class CustomerTokens(APIView):
-    @route(
-        "create_customer_token",
-        body=customer_tokens.TokenDocument,
-        responses={201: customer_tokens.Token},
-    )
+    @route("create_customer_token", body=TokenDocument, responses={201: Token})
     def post(self, request: Request) -> Response:
         """A token for a customer who is already signed in. Needs `identity:assert`."""
-        token = customer_tokens.vouch(
-            customer_tokens.TokenDocument.read(body_of(request)), by=actor_of(request)
-        )
-        return answer(token, 201)
+        document = TokenDocument.read(body_of(request))
+        return answer(customer_tokens.vouch(document, by=actor_of(request)), 201)

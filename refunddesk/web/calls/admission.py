@@ -6,9 +6,11 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from typing import IO
 
 import limits
 from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
@@ -17,9 +19,11 @@ from rest_framework.exceptions import AuthenticationFailed, Throttled
 from approvals.keys import find_key
 from approvals.models import ApiKey
 from core import prepared, rates
+from core.documents import parse_json
 from core.errors import Unavailable
 from refunddesk.clients.models import Call
 from refunddesk.web.calls.callers import Caller
+from refunddesk.web.calls.exam_candidate import ExamCandidate
 
 logger = logging.getLogger(__name__)
 
@@ -65,10 +69,21 @@ def admit(request: HttpRequest) -> Caller:
             " Nothing was done. Send the same again later.",
             code="suspended",
         )
-    return Caller(client.actor).with_token(request.headers.get(TOKEN_HEADER, "").strip())
+    caller = ExamCandidate if client.actor.merchant.practice else Caller
+    return caller(client.actor).with_token(request.headers.get(TOKEN_HEADER, "").strip())
 
 
-def note(request: HttpRequest, *, operation: str = "", code: str = "", case: str = "") -> None:
+def read_json(stream: IO[bytes] | HttpRequest) -> object:
+    """Parse a JSON body, reading no more of it than the limit allows."""
+    data = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+    if len(data) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        raise RequestDataTooBig
+    return parse_json(data)
+
+
+def add_to_log(
+    request: HttpRequest, *, operation: str = "", code: str = "", case: str = ""
+) -> None:
     """Add to the log's line for this call. Pass only our own names and ids, never its input."""
     if call := request.META.get(_CALL):
         call.operation = operation[:100] or call.operation

@@ -26,6 +26,9 @@ class Caller:
         token = customer_tokens.require(self.actor, text)
         return self if self.token else replace(self, token=token)
 
+    def case_opened(self, case: Case) -> None:
+        """Act on a new case before the caller is told of it. Only an exam's candidate does."""
+
     @property
     def permits(self) -> list[str]:
         """Which fields and lists they may read. People read all."""

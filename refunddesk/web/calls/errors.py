@@ -16,7 +16,7 @@ from rest_framework.views import exception_handler
 from core.errors import Conflict, Forbidden, Invalid, Problem, Unavailable
 from refunddesk.clients.one_time_codes import TooOften
 from refunddesk.finance.uploads import TooLarge
-from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.admission import add_to_log
 
 STATUS = {
     TooLarge: 413,
@@ -60,7 +60,7 @@ def handle(error: Exception, context: Mapping[str, Any]) -> Response | None:
     if (described := describe(error)) is None:
         return None
     status, body = described
-    note(context["request"]._request, code=body.code)
+    add_to_log(context["request"]._request, code=body.code)
     response = exception_handler(error, dict(context)) or Response()  # it sets the headers
     response.status_code, response.data = status, body.model_dump()
     return response

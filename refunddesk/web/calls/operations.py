@@ -9,14 +9,10 @@ from core.documents import Document, Prose
 from core.errors import Invalid
 from core.models import Actor
 from core.snapshots import snapshot
-from refunddesk.clients import one_time_codes
-from refunddesk.exams import exam_session
 from refunddesk.presentation import case_schemas, disclosure
-from refunddesk.web.calls import purchases
 from refunddesk.web.calls.callers import Caller
-from refunddesk.web.calls.order_search import search_orders
 from refunds.models import Case
-from workflows.intake import customer_tokens, refund_requests
+from workflows.intake import refund_requests
 from workflows.intake.request_document import RequestDocument
 from workflows.review import questions
 from workflows.review.withdraw import withdraw
@@ -29,26 +25,12 @@ class AnswerDocument(Document):
     text: Annotated[Prose, Field(min_length=1)]
 
 
-def find_orders(caller: Caller, query: purchases.PurchaseQuery) -> purchases.PurchasePage:
-    return search_orders(caller, query)
-
-
-def start_verification(
-    caller: Caller, document: one_time_codes.VerificationDocument
-) -> one_time_codes.Started:
-    return one_time_codes.start(document, by=caller.actor)
-
-
-def confirm_verification(
-    caller: Caller, id: str, document: one_time_codes.CodeDocument
-) -> customer_tokens.Token:
-    return one_time_codes.confirm(id, document, by=caller.actor)
-
-
-def quote_refund(caller: Caller, document: RequestDocument) -> case_schemas.Quote:
-    quote = case_schemas.Quote.of(
-        refund_requests.quote(document, by=caller.actor, within=caller.token)
-    )
+def quote_refund(
+    caller: Caller, document: RequestDocument, *, how_to_request: str
+) -> case_schemas.Quote:
+    """Quote a request. `how_to_request` words the next step for the protocol."""
+    found = refund_requests.quote(document, by=caller.actor, within=caller.token)
+    quote = case_schemas.Quote.of(found, how_to_request=how_to_request)
     return quote if caller.may_search_orders else disclosure.quote_for(caller.actor.client, quote)
 
 
@@ -59,21 +41,18 @@ def request_refund(
     case, new = refund_requests.request_refund(
         document, key=checked_key(key), by=caller.actor, within=caller.token
     )
-    if caller.actor.merchant.practice and new:
-        exam_session.lose_answer_once(case)
-    return shown(case, caller), new
-
-
-def get_refund(caller: Caller, id: str) -> case_schemas.Case:
-    return shown(find_case(caller, id), caller)
+    if new:
+        caller.case_opened(case)
+    return read_case(case, caller), new
 
 
 def withdraw_refund(caller: Caller, id: str) -> case_schemas.Case:
-    return shown(withdraw(find_case(caller, id), by=caller.actor), caller)
+    return read_case(withdraw(find_case(caller, id), by=caller.actor), caller)
 
 
 def answer_question(caller: Caller, id: str, document: AnswerDocument) -> case_schemas.Case:
-    return shown(questions.answer(find_case(caller, id), document.text, by=caller.actor), caller)
+    answered = questions.answer(find_case(caller, id), document.text, by=caller.actor)
+    return read_case(answered, caller)
 
 
 def find_case(caller: Caller, id: str) -> Case:
@@ -84,17 +63,19 @@ def find_case(caller: Caller, id: str) -> Case:
     return case
 
 
-def shown(case: Case, caller: Caller | None = None) -> case_schemas.Case:
+def read_case(case: Case, caller: Caller) -> case_schemas.Case:
+    """Read a case afresh, and describe it as the caller may see it."""
     with snapshot():
-        return _as_told_to(caller, case_schemas.Case.read(case.pk))
+        return _disclose(case_schemas.Case.read(case.pk), caller)
 
 
-def shape(loaded: Case, caller: Caller | None) -> case_schemas.Case:
-    return _as_told_to(caller, case_schemas.Case.of(loaded))
+def describe_case(loaded: Case, caller: Caller) -> case_schemas.Case:
+    """Describe a row from `case_schemas.Case.loaded` as the caller may see it."""
+    return _disclose(case_schemas.Case.of(loaded), caller)
 
 
-def _as_told_to(caller: Caller | None, case: case_schemas.Case) -> case_schemas.Case:
-    if caller is None or caller.actor.kind == Actor.Kind.PERSON:
+def _disclose(case: case_schemas.Case, caller: Caller) -> case_schemas.Case:
+    if caller.actor.kind == Actor.Kind.PERSON:
         return case
     return case.without_notes() if caller.token else disclosure.case_for(caller.actor.client, case)
 

@@ -6,14 +6,11 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 from django.core import signing
-from django.db.models import Model, QuerySet
 from pydantic import BaseModel, Field
-from rest_framework.request import Request
 
 from core.documents import Document
 from core.errors import Invalid
 
-M = TypeVar("M", bound=Model)
 T = TypeVar("T")
 
 
@@ -47,13 +44,3 @@ def cut(
         {**query.model_dump(mode="json", exclude_unset=True, by_alias=True), "cursor": cursor}
     )
     return page, f"{settings.PUBLIC_URL}{path}?{parameters}"
-
-
-def page_of(
-    request: Request, query: PageQuery, rows: QuerySet[M], show: Callable[[M], BaseModel]
-) -> dict[str, object]:
-    if (last := position(request.path, query)) is not None:
-        rows = rows.filter(pk__lt=last)
-    found = list(rows.order_by("-pk")[: query.limit + 1])
-    page, next_url = cut(request.path, query, found, key=lambda row: row.pk)
-    return {"results": [show(row).model_dump(mode="json") for row in page], "next": next_url}

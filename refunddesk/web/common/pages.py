@@ -112,8 +112,11 @@ def show(
     template: str,
     context: Mapping[str, object],
     *,
-    status: int = 200,
+    refused: bool | None = None,
 ) -> HttpResponse:
+    """Render a page in its frame. It is a 400 if `refused`, or by default if `form` has errors."""
+    if refused is None:
+        refused = bool(getattr(context.get("form"), "errors", None))
     frame = Frame(
         person=person,
         roles=sorted(roles_of(person)),
@@ -121,6 +124,7 @@ def show(
         paused=list(Connection.active(person.merchant).exclude(paused_at=None).order_by("name")),
         silent_since=heartbeat.silent_since(timezone.now()),
     )
+    status = 400 if refused else 200
     with timezone.override(person.merchant.zone):
         return render(request, template, {**context, "frame": frame}, status=status)
 

@@ -75,8 +75,7 @@ class CaseRow:
 
     @property
     def goods_to_come(self) -> bool:
-        checks = self.case.assessment.checks if self.case.assessment else []
-        return any(check.name == AWAITING_GOODS for check in checks)
+        return any(check.name == AWAITING_GOODS for check in words.checks_of(self.case))
 
     @property
     def open_with(self) -> Actor | None:

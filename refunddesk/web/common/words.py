@@ -7,6 +7,7 @@ from connectors.carrier import Progress
 from core.models import Actor
 from core.money import Money
 from policies.facts import Ask
+from policies.results import Check
 from policies.wording import counted
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment, Proposal
@@ -103,16 +104,19 @@ def customer_of(holder: Order | Payment | None) -> str:
     return (holder and (holder.email or holder.customer)) or "Unknown customer"
 
 
+def checks_of(case: Case) -> list[Check]:
+    return case.assessment.checks if case.assessment else []
+
+
 def is_staff_request_without_claimant(case: Case) -> bool:
     """A person here asked for it in nobody's name, so there is no claimant to doubt."""
-    checks = case.assessment.checks if case.assessment else []
-    unclaimed = any(check.detail == NO_CLAIMANT for check in checks)
+    unclaimed = any(check.detail == NO_CLAIMANT for check in checks_of(case))
     return unclaimed and case.requester.kind == Actor.Kind.PERSON
 
 
 def causes(case: Case) -> list[str]:
     """What the checks that stopped it say, the most telling first."""
-    checks = case.assessment.checks if case.assessment else []
+    checks = checks_of(case)
     refusals = [check for check in checks if check.effect == "refuse"]
     holds = [check for check in checks if not check.passed and check.detail != NOT_CHECKED]
     if is_staff_request_without_claimant(case):

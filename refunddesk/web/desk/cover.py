@@ -66,7 +66,7 @@ def cover(request: HttpRequest) -> HttpResponse:
         "is_admin": Role.ADMIN in staff.roles(person.pk),
         "now": now,
     }
-    return show(request, person, "desk/cover.html", context, status=400 if form.errors else 200)
+    return show(request, person, "desk/cover.html", context, refused=bool(form.errors))
 
 
 @page("POST")

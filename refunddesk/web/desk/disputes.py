@@ -4,7 +4,6 @@ from io import BytesIO
 
 from django import forms
 from django.contrib import messages
-from django.db.models import F
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -73,14 +72,16 @@ def disputes(request: HttpRequest) -> HttpResponse:
         actions.choose_automatic_rebuttals(on=form.cleaned_data["automatic"], by=person)
         messages.success(request, "Saved.")
         return redirect(request.get_full_path())
-    rows = Dispute.of(person.merchant).select_related("payment", "defence").defer("defence__pdf")
-    rows = rows.annotate(order_email=F("payment__order__email"))
+    rows = Dispute.of(person.merchant).select_related("payment__order", "defence")
+    rows = rows.defer("defence__pdf", "payment__order__contents").order_by("-pk")
+    found = Slice(rows, request.GET.get("page", ""))
     context = {
-        "page": Slice(rows.order_by("-pk"), request.GET.get("page", "")),
+        "page": found,
+        "rows": [(d, words.customer_of(d.payment.order or d.payment)) for d in found.rows],
         "form": form,
         "missing_role": missing_role(person, Role.ADMIN),
     }
-    return show(request, person, "desk/disputes.html", context, status=400 if form.errors else 200)
+    return show(request, person, "desk/disputes.html", context)
 
 
 @page("GET", "POST")
@@ -111,11 +112,11 @@ def dispute(request: HttpRequest, id: int) -> HttpResponse:
         "gateway_url": _gateway_url(dispute),
         "payments": balances.sums_of(refund_context),
         "cases": balances.cases_in(refund_context),
-        "life": _life(dispute),
+        "timeline": _timeline(dispute),
         "form": form,
         "missing_role": missing_role(person, *TREASURERS),
     }
-    return show(request, person, "desk/dispute.html", context, status=400 if form.is_bound else 200)
+    return show(request, person, "desk/dispute.html", context, refused=form.is_bound)
 
 
 def _act(request: HttpRequest, dispute: Dispute, person: Actor, statement: str) -> None:
@@ -140,7 +141,7 @@ def _gateway_url(dispute: Dispute) -> str:
         return ""
 
 
-def _life(dispute: Dispute) -> list[TimelineEntry]:
+def _timeline(dispute: Dispute) -> list[TimelineEntry]:
     events = AuditEvent.of(dispute.merchant).filter(
         subject=dispute.payment.audit_subject, kind__in=_EVENTS, data__reference=dispute.reference
     )

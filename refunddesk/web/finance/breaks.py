@@ -161,7 +161,7 @@ def one_break(request: HttpRequest, id: int) -> HttpResponse:
         "match_form": MatchForm(),
         "missing_role": missing_role(person, *TREASURERS),
     }
-    return show(request, person, "finance/break.html", context, status=400 if form.errors else 200)
+    return show(request, person, "finance/break.html", context)
 
 
 @page("POST")

@@ -104,6 +104,4 @@ def accounts(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Saved. Locked months keep the codes that they had.")
             return redirect("account_codes")
     context = {"form": form, "missing_role": why_not}
-    return show(
-        request, person, "finance/accounts.html", context, status=400 if form.errors else 200
-    )
+    return show(request, person, "finance/accounts.html", context)

@@ -105,9 +105,7 @@ def mapping(request: HttpRequest, id: int, name: str = "") -> HttpResponse:
         "others": [form[field] for field in _OTHERS],
         "missing_role": missing_role(person, *TREASURERS),
     }
-    return show(
-        request, person, "finance/mapping.html", context, status=400 if form.errors else 200
-    )
+    return show(request, person, "finance/mapping.html", context)
 
 
 def _save(form: MappingForm, connection: Connection, *, taken: set[str], by: Actor) -> bool:

@@ -107,13 +107,12 @@ def reconciliation(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "missing_role": missing_role(person, *TREASURERS),
-        "standings": [_standing(connection) for connection in connections],
+        "connections": [_connection_status(connection) for connection in connections],
         "uploads": [(upload, in_page_words(upload.error)) for upload in sent],
         "importing": any(upload.finished_at is None for upload in sent),
         "page": Slice(reports, request.GET.get("page", "")),
     }
-    status = 400 if form.errors else 200
-    return show(request, person, "finance/reconciliation.html", context, status=status)
+    return show(request, person, "finance/reconciliation.html", context)
 
 
 def _import(request: HttpRequest, form: ImportForm, person: Actor) -> HttpResponse:
@@ -129,7 +128,7 @@ def _import(request: HttpRequest, form: ImportForm, person: Actor) -> HttpRespon
     return redirect("report", taken.report.pk)
 
 
-def _standing(connection: Connection) -> dict[str, object]:
+def _connection_status(connection: Connection) -> dict[str, object]:
     subjects = [f"{task}:{connection.pk}" for task in ("pull", "pull_now")]
     failing = Job.all_merchants.filter(kind=Job.Kind.SETTLE, subject__in=subjects).exclude(error="")
     return {

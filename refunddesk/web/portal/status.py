@@ -26,18 +26,18 @@ def status_page(request: HttpRequest, token: str) -> HttpResponse:
     visitor = get_adapter().get_client_ip(request)
     wait = rates.seconds_to_wait(PER_VISITOR, f"status-visitor:{visitor}")
     if wait := wait or rates.seconds_to_wait(PER_LINK, f"status-link:{digest(token)}"):
-        response = _excuse(request, "slow_down", 429)
+        response = _error_page(request, "slow_down", 429)
         response["Retry-After"] = ceil(wait)
         return response
-    if (standing := notification_status_page.standing(token)) is None:
-        return _excuse(request, "unknown", 404)
-    tone = _TONES.get(standing.stage, "busy")
-    return _page({"language": standing.language, "standing": standing, "tone": tone}, 200)
+    if (status := notification_status_page.standing(token)) is None:
+        return _error_page(request, "unknown", 404)
+    tone = _TONES.get(status.stage, "busy")
+    return _page({"language": status.language, "status": status, "tone": tone}, 200)
 
 
-def _excuse(request: HttpRequest, name: str, code: int) -> HttpResponse:
+def _error_page(request: HttpRequest, name: str, code: int) -> HttpResponse:
     language = languages.for_locale(request.headers.get("Accept-Language", ""))
-    return _page({"language": language, "excuse": language.page[name]}, code)
+    return _page({"language": language, "error": language.page[name]}, code)
 
 
 def _page(context: dict[str, object], code: int) -> HttpResponse:

@@ -10,13 +10,13 @@ from refunddesk.web.common.membership import SESSION_KEY
 from refunddesk.web.common.pages import SETTINGS_READERS, Row, find, person_of, show
 
 
-def visitor(request: HttpRequest) -> Actor:
+def settings_user(request: HttpRequest) -> Actor:
     person = person_of(request)
     _admit(request, person)
     return person
 
 
-def record(request: HttpRequest, model: type[Row], pk: str | int) -> tuple[Row, Actor]:
+def find_in_settings(request: HttpRequest, model: type[Row], pk: str | int) -> tuple[Row, Actor]:
     row, person = find(request, model, pk)
     _admit(request, person)
     return row, person
@@ -36,8 +36,7 @@ def settings_page(
     name: str,
     context: Mapping[str, object],
     *,
-    refused: bool = False,
+    refused: bool | None = None,
 ) -> HttpResponse:
     shared = {"is_admin": Role.ADMIN in roles_of(person), "merchant": person.merchant}
-    template = f"settings/{name}.html"
-    return show(request, person, template, {**shared, **context}, status=400 if refused else 200)
+    return show(request, person, f"settings/{name}.html", {**shared, **context}, refused=refused)

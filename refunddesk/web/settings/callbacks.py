@@ -18,9 +18,9 @@ from refunddesk.callbacks import delivery_log, endpoints
 from refunddesk.callbacks.models import Delivery, Endpoint
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
-from refunddesk.web.common.pages import find, missing_role, page, refusal_as_message, show
+from refunddesk.web.common.pages import find, missing_role, page, refusal_as_message
 from refunddesk.web.common.paging import PAGE_SIZE
-from refunddesk.web.settings.access import record, visitor
+from refunddesk.web.settings.access import find_in_settings, settings_page, settings_user
 
 
 class EndpointForm(EditForm):
@@ -48,7 +48,7 @@ class PrefixForm(EditForm):
 
 @page("GET", "POST")
 def overview(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     current = Client.of(person.merchant).filter(credential_revoked_at=None).select_related("actor")
     clients = {client.pk: client for client in current.order_by("actor__name")}
     form = NewEndpointForm(posted(request))
@@ -68,33 +68,27 @@ def overview(request: HttpRequest) -> HttpResponse:
         "form": form,
         "listeners": [each for each in known if each.endpoint.kind == Endpoint.Kind.EVENTS],
         "clients": [(client, by_client.get(pk)) for pk, client in clients.items()],
-        "read_only": missing_role(person, Role.ADMIN),
     }
-    status = 400 if form.errors else 200
-    return show(request, person, "settings/callbacks/overview.html", context, status=status)
+    return settings_page(request, person, "callbacks/overview", context)
 
 
 @page("GET", "POST")
 def prefix(request: HttpRequest, id: int) -> HttpResponse:
     client, person = find(request, Client, id)
     require_admin(person)
-    form = PrefixForm(
-        posted(request),
-        initial={"callback_prefix": client.callback_prefix},
-    )
+    form = PrefixForm(posted(request), initial={"callback_prefix": client.callback_prefix})
     if form.is_valid():
         with refusal_in_form(form):
             text = form.cleaned_data["callback_prefix"]
             endpoint = endpoints.set_prefix(client, text, by=person)
             messages.success(request, "The prefix is saved.")
             return redirect("endpoint", endpoint.pk)
-    context, status = {"client": client, "form": form}, 400 if form.errors else 200
-    return show(request, person, "settings/callbacks/prefix.html", context, status=status)
+    return settings_page(request, person, "callbacks/prefix", {"client": client, "form": form})
 
 
 @page("GET", "POST")
 def endpoint(request: HttpRequest, id: str) -> HttpResponse:
-    found, person = record(request, Endpoint, id)
+    found, person = find_in_settings(request, Endpoint, id)
     if request.method != "POST":
         return _show_endpoint(request, person, found)
     form = _form(request.POST, found)
@@ -135,13 +129,12 @@ def _show_endpoint(
         "statuses": statuses if found.kind == Endpoint.Kind.REQUESTS else statuses[1:],
         "read_only": missing_role(person, Role.ADMIN) or found.removed_at,
     }
-    template = "settings/callbacks/endpoint.html"
-    return show(request, person, template, context, status=400 if form else 200)
+    return settings_page(request, person, "callbacks/endpoint", context)
 
 
 @page("POST")
 def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
-    found, person = record(request, Endpoint, id)
+    found, person = find_in_settings(request, Endpoint, id)
     with refusal_as_message(request):
         if action in ("secret", "rotate"):  # shown at once, so that no cookie or session holds it
             secret = (
@@ -175,7 +168,7 @@ def _do(action: str, found: Endpoint, person: Actor) -> str:
 
 @page("GET", "POST")
 def delivery(request: HttpRequest, id: str) -> HttpResponse:
-    found, person = record(request, Delivery, id)
+    found, person = find_in_settings(request, Delivery, id)
     if request.method == "POST":
         with refusal_as_message(request):
             endpoints.replay(found.endpoint, found.pk, by=person)
@@ -187,4 +180,4 @@ def delivery(request: HttpRequest, id: str) -> HttpResponse:
         "body": found.body and json.dumps(json.loads(found.body), indent=2, ensure_ascii=False),
         "read_only": missing_role(person, Role.ADMIN) or found.endpoint.removed_at,
     }
-    return show(request, person, "settings/callbacks/delivery.html", context)
+    return settings_page(request, person, "callbacks/delivery", context)

@@ -21,7 +21,7 @@ from refunddesk.connection_setup.connect import connect
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
 from refunddesk.web.common.pages import page, refusal_as_message
-from refunddesk.web.settings.access import record, settings_page, visitor
+from refunddesk.web.settings.access import find_in_settings, settings_page, settings_user
 
 MAX_SETTING = 4000
 MAX_LONG_SETTING = 50_000
@@ -73,9 +73,9 @@ def _field(setting: Setting, shown: object) -> forms.Field:
 
 @page("GET")
 def connections(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     context: dict[str, object] = {
-        "standings": connection_setup.standings(person.merchant),
+        "statuses": connection_setup.standings(person.merchant),
         "kinds": connection_setup.kinds(),
     }
     others = Connection.of(person.merchant).exclude(kind=Connection.MANUAL).order_by("name")
@@ -86,7 +86,7 @@ def connections(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 @page("GET", "POST")
 def add(request: HttpRequest, kind: str) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     require_role(person, Role.ADMIN)
     if kind not in CONNECTORS:
         raise Http404
@@ -105,15 +105,16 @@ def add(request: HttpRequest, kind: str) -> HttpResponse:
             messages.success(request, f"The key works: {name} is connected in {mode} mode.")
             _warn(request, made)
             return redirect("connections" if checklist(person.merchant).done else "settings")
-    return _form_page(request, person, form, f"Connect {CONNECTORS[kind].title}")
+    context = {"form": form, "title": f"Connect {CONNECTORS[kind].title}"}
+    return settings_page(request, person, "connections/form", context)
 
 
 @sensitive_post_parameters()
 @page("GET", "POST")
 def change(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
-    standing = next(s for s in connection_setup.standings(person.merchant) if s.connection.pk == id)
-    shown = {setting.name: value for setting, value in standing.shown}
+    status = next(s for s in connection_setup.standings(person.merchant) if s.connection.pk == id)
+    shown = {setting.name: value for setting, value in status.shown}
     form = ChangeSettingsForm(posted(request), connection.kind, shown=shown)
     if form.is_valid():
         with refusal_in_form(form):
@@ -122,7 +123,8 @@ def change(request: HttpRequest, id: int) -> HttpResponse:
             connection.refresh_from_db()
             _warn(request, connection)
             return redirect("connections")
-    return _form_page(request, person, form, f"Change {connection.name}")
+    context = {"form": form, "title": f"Change {connection.name}"}
+    return settings_page(request, person, "connections/form", context)
 
 
 @page("POST")
@@ -147,7 +149,7 @@ def register_webhook(request: HttpRequest, id: int) -> HttpResponse:
 @page("GET", "POST")
 def disconnect(request: HttpRequest, id: int) -> HttpResponse:
     """Ask first, and again if the connection or what is open on it has changed since."""
-    connection, person = record(request, Connection, id)
+    connection, person = find_in_settings(request, Connection, id)
     require_role(person, Role.ADMIN)
     back = reverse("rails" if connection.is_manual else "connections")
     if connection.disconnected:
@@ -178,13 +180,8 @@ def _warn(request: HttpRequest, connection: Connection) -> None:
 
 
 def _connection(request: HttpRequest, id: int) -> tuple[Connection, Actor]:
-    connection, person = record(request, Connection, id)
+    connection, person = find_in_settings(request, Connection, id)
     require_role(person, Role.ADMIN)
     if connection.kind not in CONNECTORS or connection.disconnected:
         raise Http404
     return connection, person
-
-
-def _form_page(request: HttpRequest, person: Actor, form: forms.Form, title: str) -> HttpResponse:
-    context = {"form": form, "title": title}
-    return settings_page(request, person, "connections/form", context, refused=bool(form.errors))

@@ -23,7 +23,7 @@ from refunddesk.admin.backtest_jobs import report_of
 from refunddesk.admin.models import PolicyDraft
 from refunddesk.web.common.forms import cleaned, refusal_in_form
 from refunddesk.web.common.pages import page, refusal_as_message
-from refunddesk.web.settings.access import record, settings_page, visitor
+from refunddesk.web.settings.access import find_in_settings, settings_page, settings_user
 from refunddesk.web.settings.policy import diff
 
 CHANGES_SHOWN = 20
@@ -59,7 +59,7 @@ class PublishForm(forms.Form):
 
 @page("POST")
 def start(request: HttpRequest) -> HttpResponse:
-    person, starter = visitor(request), request.POST.get("starter", "")
+    person, starter = settings_user(request), request.POST.get("starter", "")
     with refusal_as_message(request):
         if starter in STARTERS:
             source = STARTERS[starter].read_text(encoding="utf-8")
@@ -73,7 +73,7 @@ def start(request: HttpRequest) -> HttpResponse:
 
 @page("POST")
 def revise(request: HttpRequest, id: int) -> HttpResponse:
-    version, person = record(request, PolicyVersion, id)
+    version, person = find_in_settings(request, PolicyVersion, id)
     with refusal_as_message(request):
         return redirect("draft", policy_drafts.start(version.source, by=person).pk)
     return redirect("policy")
@@ -83,7 +83,7 @@ def revise(request: HttpRequest, id: int) -> HttpResponse:
 def edit(request: HttpRequest, id: str) -> HttpResponse:
     if request.method == "POST":
         return _save(request, id)
-    draft, person = record(request, PolicyDraft, id)
+    draft, person = find_in_settings(request, PolicyDraft, id)
     require_role(person, Role.ADMIN)
     if draft.published_as_id:
         return redirect("policy_version", draft.published_as_id)
@@ -94,7 +94,7 @@ def edit(request: HttpRequest, id: str) -> HttpResponse:
 
 def _save(request: HttpRequest, id: str) -> HttpResponse:
     """If the draft is gone or has moved on, what was typed becomes a draft of its own."""
-    person, form = visitor(request), EditorForm(request.POST)
+    person, form = settings_user(request), EditorForm(request.POST)
     if form.is_valid():
         with refusal_in_form(form):
             try:
@@ -106,12 +106,12 @@ def _save(request: HttpRequest, id: str) -> HttpResponse:
                 return redirect("draft", draft.pk)
             policy_drafts.start_backtest(draft, by=person)
             return redirect("draft_preview", draft.pk)
-    return settings_page(request, person, "policy/editor", {"form": form, "id": id}, refused=True)
+    return settings_page(request, person, "policy/editor", {"form": form, "id": id})
 
 
 @page("POST")
 def autosave(request: HttpRequest, id: str) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     try:
         draft = policy_drafts.save(id, **cleaned(EditorForm(request.POST)), by=person)
     except (Conflict, Invalid) as problem:
@@ -134,7 +134,7 @@ def _fault(source: str) -> str:
 
 @page("GET")
 def preview(request: HttpRequest, id: str) -> HttpResponse:
-    draft, person = record(request, PolicyDraft, id)
+    draft, person = find_in_settings(request, PolicyDraft, id)
     if draft.published_as_id:
         return redirect("policy_version", draft.published_as_id)
     context: dict[str, object] = {"draft": draft, "fault": _fault(draft.source)}
@@ -170,9 +170,9 @@ def _shortages(merchant: Merchant, policy: Policy) -> Iterator[str]:
         needed = {str(need.role): need.count for need in rule.require}
         able = sum(not roles.isdisjoint(needed) for roles in staff)
         if able < sum(needed.values()) or any(holders[role] < n for role, n in needed.items()):
-            seats = " and ".join(f"{count} {role}" for role, count in needed.items())
+            approvers = " and ".join(f"{count} {role}" for role, count in needed.items())
             yield (
-                f"The rule {rule.name} needs {seats}, each a different person."
+                f"The rule {rule.name} needs {approvers}, each a different person."
                 " Too few people have those roles, so its cases could not be approved."
             )
 
@@ -181,18 +181,12 @@ def _backtest(draft: PolicyDraft) -> dict[str, object]:
     report = report_of(draft)
     if report is None or draft.backtest_ended_at is None:
         return {"report": report}
-    totals = []
-    for currency, before in sorted(report.before_minor.items()):
-        after = report.after_minor[currency]
-        gap = f"{Money(abs(after - before), currency)} {'more' if after > before else 'less'}"
-        difference = gap if after != before else "no difference"
-        totals.append((Money(before, currency), Money(after, currency), difference))
     return {
         "report": report,
         "headline": f"Replayed {report.replayed:,} of {counted(report.cases, 'case')}:"
         f" {report.changed:,} would change.",
         "verdicts": [(f"{n:,}", *pair) for pair, n in sorted(report.verdicts.items())],
-        "totals": totals,
+        "totals": list(report.totals()),
         "changes": [
             (c, Money(c.before.amount_minor, c.currency), Money(c.after.amount_minor, c.currency))
             for c in report.changes[:CHANGES_SHOWN]
@@ -203,7 +197,7 @@ def _backtest(draft: PolicyDraft) -> dict[str, object]:
 @page("GET", "POST")
 def backtest(request: HttpRequest, id: str) -> HttpResponse:
     """A GET is the part of the preview that htmx polls."""
-    draft, person = record(request, PolicyDraft, id)
+    draft, person = find_in_settings(request, PolicyDraft, id)
     if request.method == "POST":
         with refusal_as_message(request):
             policy_drafts.start_backtest(draft, by=person)
@@ -215,7 +209,7 @@ def backtest(request: HttpRequest, id: str) -> HttpResponse:
 
 @page("POST")
 def publish(request: HttpRequest, id: str) -> HttpResponse:
-    _, person = record(request, PolicyDraft, id)
+    _, person = find_in_settings(request, PolicyDraft, id)
     with refusal_as_message(request):
         version = policy_drafts.publish(id, **cleaned(PublishForm(request.POST)), by=person)
         messages.success(request, f"Published {version.name}, version {version.version}.")
@@ -225,7 +219,7 @@ def publish(request: HttpRequest, id: str) -> HttpResponse:
 
 @page("POST")
 def discard(request: HttpRequest, id: str) -> HttpResponse:
-    draft, person = record(request, PolicyDraft, id)
+    draft, person = find_in_settings(request, PolicyDraft, id)
     policy_drafts.discard(draft, by=person)
     messages.success(request, "The draft is discarded.")
     return redirect("policy")

@@ -12,7 +12,8 @@ from core.models import Actor, AuditEvent, Merchant
 from refunddesk.admin.history import TOPICS, changes
 from refunddesk.admin.models import Invitation
 from refunddesk.web.common.pages import page
-from refunddesk.web.settings.access import settings_page, visitor
+from refunddesk.web.common.words import label
+from refunddesk.web.settings.access import settings_page, settings_user
 
 PAGE_SIZE = 50
 
@@ -69,7 +70,7 @@ _SENTENCES = {
 
 @page("GET")
 def history(request: HttpRequest) -> HttpResponse:
-    person, topic = visitor(request), request.GET.get("topic", "")
+    person, topic = settings_user(request), request.GET.get("topic", "")
     topic = topic if topic in TOPICS else ""
     shown = Paginator(changes(person.merchant, topic), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
@@ -98,7 +99,7 @@ def _in_words(merchant: Merchant, events: Sequence[AuditEvent]) -> Iterator[tupl
         if event.kind == "authority_set":
             yield event, _authority(who, before[event.pk], event.data)
         elif event.kind == "client_changed":
-            changed = (f"{_label(key)}: {_plain(value)}." for key, value in event.data.items())
+            changed = (f"{label(key)}: {_plain(value)}." for key, value in event.data.items())
             yield event, " ".join([f"Changed the client {who}.", *changed])
         elif event.kind == "settings_changed":
             yield event, " ".join(_settings(event.data))
@@ -111,12 +112,8 @@ def _sentence(kind: str, who: str, facts: Mapping[str, str]) -> str:
     """A kind with no sentence of its own still shows all that was recorded."""
     with suppress(KeyError):  # events outlive the release that wrote them, and its keys
         return _SENTENCES[kind].format_map({**facts, "who": who})
-    details = "".join(f" {_label(key)}: {value}." for key, value in facts.items())
-    return f"{_label(kind)}{f': {who}' if who else ''}.{details}"
-
-
-def _label(code: str) -> str:
-    return code.replace("_", " ").capitalize()
+    details = "".join(f" {label(key)}: {value}." for key, value in facts.items())
+    return f"{label(kind)}{f': {who}' if who else ''}.{details}"
 
 
 def _fact(key: str, value: object, merchant: Merchant) -> str:

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from core.models import Role
 from refunddesk.mail import smtp
 from refunddesk.notifications import compose, email_triggers, templates
 from refunddesk.notifications.models import MessageTemplate
@@ -15,8 +14,8 @@ from refunddesk.presentation import languages
 from refunddesk.presentation.languages import Language
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import cleaned, posted, refusal_in_form
-from refunddesk.web.common.pages import missing_role, page, refusal_as_message, show
-from refunddesk.web.settings.access import visitor
+from refunddesk.web.common.pages import page, refusal_as_message
+from refunddesk.web.settings.access import settings_page, settings_user
 
 
 class AutomaticMailForm(EditForm):
@@ -47,7 +46,7 @@ def _language(code: str) -> Language:
 
 @page("GET", "POST")
 def overview(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     merchant, language = person.merchant, _language(request.GET.get("language", languages.ENGLISH))
     chosen = list(email_triggers.chosen(merchant))
     form = AutomaticMailForm(posted(request), initial={"events": chosen, "sources": chosen})
@@ -63,20 +62,18 @@ def overview(request: HttpRequest) -> HttpResponse:
         "language": language,
         "form": form,
         "no_mail": "" if smtp.is_set_up() else smtp.NOT_SET_UP,
-        "read_only": missing_role(person, Role.ADMIN),
         "languages": sorted(map(languages.named, languages.CODES), key=lambda each: each.name),
         "rows": [
             (state, compose.sample_status(merchant, state, language), own.get(state))
             for state in templates.STATES
         ],
     }
-    status = 400 if form.errors else 200
-    return show(request, person, "settings/messages/overview.html", context, status=status)
+    return settings_page(request, person, "messages/overview", context)
 
 
 @page("GET", "POST")
 def edit(request: HttpRequest, code: str, state: str) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     merchant, language = person.merchant, _language(code)
     if state not in templates.STATES:
         raise Http404
@@ -103,7 +100,5 @@ def edit(request: HttpRequest, code: str, state: str) -> HttpResponse:
         "own": own,
         "preview": compose.preview(merchant, state, language, text),
         "placeholders": {f"{{{k}}}": v for k, v in templates.placeholders(state).items()},
-        "read_only": missing_role(person, Role.ADMIN),
     }
-    status = 400 if form.errors else 200
-    return show(request, person, "settings/messages/edit.html", context, status=status)
+    return settings_page(request, person, "messages/edit", context)

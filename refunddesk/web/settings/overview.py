@@ -26,7 +26,7 @@ from refunddesk.operations.kill_switch import switch_sending
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
 from refunddesk.web.common.pages import page, refusal_as_message
-from refunddesk.web.settings.access import settings_page, visitor
+from refunddesk.web.settings.access import settings_page, settings_user
 from refunds.models import Payment
 
 PAYMENTS_OFFERED = 5
@@ -65,7 +65,7 @@ class MerchantForm(EditForm):
 
 @page("GET", "POST")
 def overview(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     merchant = person.merchant
     form = MerchantForm(posted(request), merchant)
     if form.is_valid():
@@ -80,7 +80,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "worker": background_work(merchant),
         **_first_run(merchant),
     }
-    return settings_page(request, person, "overview", context, refused=bool(form.errors))
+    return settings_page(request, person, "overview", context)
 
 
 def _stop_switch(data: QueryDict | None, merchant: Merchant) -> EditForm:
@@ -109,13 +109,13 @@ def _first_run(merchant: Merchant) -> dict[str, object]:
 
 @page("POST")
 def halt(request: HttpRequest) -> HttpResponse:
-    switch_sending(on=False, by=visitor(request))
+    switch_sending(on=False, by=settings_user(request))
     return redirect("settings")
 
 
 @page("POST")
 def resume(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     with refusal_as_message(request):
         if person.merchant.halted_at and _stop_switch(request.POST, person.merchant).is_stale:
             raise Conflict("Sending was halted again while your page was open, and stays halted.")
@@ -126,7 +126,7 @@ def resume(request: HttpRequest) -> HttpResponse:
 
 @page("POST")
 def test_mail(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     with refusal_as_message(request):
         mail.send_test(by=person)
         messages.success(request, f"The mail server took a message for {person.name}.")

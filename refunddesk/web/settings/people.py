@@ -14,7 +14,7 @@ from refunddesk.admin.people import change_authority, members, remove
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import AmountsField, posted, refusal_in_form
 from refunddesk.web.common.pages import page, refusal_as_message
-from refunddesk.web.settings.access import record, settings_page, visitor
+from refunddesk.web.settings.access import find_in_settings, settings_page, settings_user
 
 ROLES = {
     Role.SUPPORT: "looks customers up and requests refunds",
@@ -43,7 +43,7 @@ class InvitationForm(AuthorityForm):
 
 @page("GET", "POST")
 def people(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     form = InvitationForm(posted(request), initial={"roles": [Role.REVIEWER]})
     if form.is_valid():
         with refusal_in_form(form):
@@ -55,12 +55,12 @@ def people(request: HttpRequest) -> HttpResponse:
         "invitations": invitations.still_open(person.merchant).order_by("email"),
         "now": timezone.now(),
     }
-    return settings_page(request, person, "people/list", context, refused=bool(form.errors))
+    return settings_page(request, person, "people/list", context)
 
 
 @page("GET", "POST")
 def member(request: HttpRequest, id: int) -> HttpResponse:
-    subject, person = record(request, Actor, id)
+    subject, person = find_in_settings(request, Actor, id)
     found = next((m for m in members(person.merchant) if m.person.pk == subject.pk), None)
     if found is None:
         raise Http404
@@ -71,12 +71,12 @@ def member(request: HttpRequest, id: int) -> HttpResponse:
             messages.success(request, f"The roles and limits of {subject.name} are saved.")
             return _onwards(person)
     context = {"form": form, "member": found}
-    return settings_page(request, person, "people/member", context, refused=bool(form.errors))
+    return settings_page(request, person, "people/member", context)
 
 
 @page("POST")
 def remove_member(request: HttpRequest, id: int) -> HttpResponse:
-    subject, person = record(request, Actor, id)
+    subject, person = find_in_settings(request, Actor, id)
     with refusal_as_message(request):
         remove(subject, by=person)
         messages.success(request, f"{subject.name} is removed.")
@@ -90,7 +90,7 @@ def _onwards(person: Actor) -> HttpResponse:
 
 @page("POST")
 def send_again(request: HttpRequest, id: str) -> HttpResponse:
-    invitation, person = record(request, Invitation, id)
+    invitation, person = find_in_settings(request, Invitation, id)
     with refusal_as_message(request):
         sent = invitations.send_again(invitation, by=person)
         return settings_page(request, person, "people/invited", {"sent": sent})
@@ -99,7 +99,7 @@ def send_again(request: HttpRequest, id: str) -> HttpResponse:
 
 @page("POST")
 def revoke(request: HttpRequest, id: str) -> HttpResponse:
-    invitation, person = record(request, Invitation, id)
+    invitation, person = find_in_settings(request, Invitation, id)
     with refusal_as_message(request):
         invitations.revoke(invitation, by=person)
         messages.success(request, f"The invitation of {invitation.email} is revoked.")

@@ -15,7 +15,7 @@ from policies.models import PolicyVersion
 from policies.reading import read_policy
 from refunddesk.admin import policy_drafts
 from refunddesk.web.common.pages import page, refusal_as_message
-from refunddesk.web.settings.access import record, settings_page, visitor
+from refunddesk.web.settings.access import find_in_settings, settings_page, settings_user
 
 CONTEXT_LINES = 3
 
@@ -62,7 +62,7 @@ def with_status(
 
 @page("GET")
 def policies(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     merchant = person.merchant
     versions = PolicyVersion.of(merchant).select_related("published_by").defer("source")
     ordered = list(versions.order_by("-effective_from", "-pk"))
@@ -91,7 +91,7 @@ def _summary(starter: str) -> str:
 
 @page("GET")
 def version(request: HttpRequest, id: int) -> HttpResponse:
-    found, person = record(request, PolicyVersion, id)
+    found, person = find_in_settings(request, PolicyVersion, id)
     policy = read_policy(found.source)
     followed = policy_drafts.predecessor_of(person.merchant, policy, before=found.pk)
     context = {
@@ -105,7 +105,7 @@ def version(request: HttpRequest, id: int) -> HttpResponse:
 
 @page("POST")
 def publish_first(request: HttpRequest) -> HttpResponse:
-    person, alone = visitor(request), request.POST.get("self_approval") == "true"
+    person, alone = settings_user(request), request.POST.get("self_approval") == "true"
     with refusal_as_message(request):
         made = policy_drafts.publish_first(self_approval=alone, by=person)
         messages.success(request, f"Published {made.name}, version {made.version}.")

@@ -10,7 +10,7 @@ from refunddesk.admin.rails import set_rail
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import note_field, posted, refusal_in_form
 from refunddesk.web.common.pages import page
-from refunddesk.web.settings.access import settings_page, visitor
+from refunddesk.web.settings.access import settings_page, settings_user
 from workflows.payouts.rails import MAX_DAYS, Rail
 
 
@@ -25,7 +25,7 @@ class RailForm(EditForm):
 
 @page("GET", "POST")
 def rails(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     manual = Connection.active(person.merchant).filter(kind=Connection.MANUAL).order_by("name")
     known, name = {each.name: Rail.of(each) for each in manual}, request.GET.get("edit", "")
     initial = known.get(name, Rail()).model_dump() | {"name": name if name in known else ""}
@@ -37,4 +37,4 @@ def rails(request: HttpRequest) -> HttpResponse:
             messages.success(request, "The rail is saved.")
             return redirect("rails")
     context = {"rails": [(each, known[each.name]) for each in manual], "form": form}
-    return settings_page(request, person, "rails", context, refused=bool(form.errors))
+    return settings_page(request, person, "rails", context)

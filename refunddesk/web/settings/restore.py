@@ -8,12 +8,12 @@ from core.errors import Conflict, Invalid
 from core.models import Actor
 from refunddesk.restores import suspensions
 from refunddesk.web.common.pages import page, refusal_as_message
-from refunddesk.web.settings.access import settings_page, visitor
+from refunddesk.web.settings.access import settings_page, settings_user
 
 
 @page("GET", "POST")
 def restore(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     if request.method == "POST":
         with refusal_as_message(request):
             _decide(request, person)

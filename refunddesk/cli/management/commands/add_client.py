@@ -6,7 +6,7 @@ from approvals import keys
 from approvals.clients import add_client
 from approvals.models import Client
 from core.models import Actor
-from refunddesk.cli import base, grant_options
+from refunddesk.cli import arguments, base, grant_options
 
 
 class Command(base.MerchantCommand):
@@ -18,13 +18,7 @@ class Command(base.MerchantCommand):
         parser.add_argument(
             "--callback-prefix", metavar="URL", default="", help="where its callback_url may lie"
         )
-        parser.add_argument(
-            "--days",
-            type=int,
-            default=keys.LIFE_DAYS,
-            metavar="N",
-            help="the key's life; %(default)s by default",
-        )
+        arguments.add_defaulted(parser, "--days", keys.LIFE_DAYS, "the key's life")
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client, key = add_client(

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from refunddesk.admin.merchants import add_merchant
-from refunddesk.cli import base, database
+from refunddesk.cli import arguments, base, database
 
 
 class Command(base.Command):
@@ -10,15 +10,8 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="its name in addresses and --merchant, such as acme")
-        parser.add_argument(
-            "--currency", default="USD", metavar="CODE", help="%(default)s by default"
-        )
-        parser.add_argument(
-            "--timezone",
-            default="UTC",
-            metavar="ZONE",
-            help="such as Europe/Paris; %(default)s by default",
-        )
+        arguments.add_defaulted(parser, "--currency", "USD", "", metavar="CODE")
+        arguments.add_defaulted(parser, "--timezone", "UTC", "such as Europe/Paris", metavar="ZONE")
 
     def handle(self, *args: Any, **options: Any) -> None:
         database.prepare()

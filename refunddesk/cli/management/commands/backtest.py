@@ -63,11 +63,7 @@ def _as_text(report: Backtest) -> str:
     lines += [f"  {n:,} {old} would be {new}" for (old, new), n in sorted(report.verdicts.items())]
     if report.amounts_changed:
         lines.append(f"  {report.amounts_changed:,} would have another amount")
-    for currency, before in sorted(report.before_minor.items()):
-        after = report.after_minor[currency]
-        gap = f"{Money(abs(after - before), currency)} {'more' if after > before else 'less'}"
-        totals = f"{Money(before, currency)} would be {Money(after, currency)}"
-        lines.append(f"{totals}: {gap if after != before else 'no difference'}.")
+    lines += [f"{before} would be {after}: {gap}." for before, after, gap in report.totals()]
     for change in report.changes[:SHOWN]:
         old, new = (
             f"{a.verdict} {Money(a.amount_minor, change.currency)} ({a.code})"

@@ -38,13 +38,7 @@ class Command(base.MerchantCommand):
         how.add_argument(
             "--exam", action="store_true", help="print a practice key, wait, and grade"
         )
-        parser.add_argument(
-            "--minutes",
-            type=int,
-            default=30,
-            metavar="N",
-            help="for an exam; %(default)s by default",
-        )
+        arguments.add_defaulted(parser, "--minutes", 30, "for an exam")
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client, depth = client_named(by.merchant, options["name"]), options["depth"]
@@ -70,7 +64,7 @@ class Command(base.MerchantCommand):
         try:
             with set_exam(client, depth=depth, time=allowed, random=SystemRandom(), by=by) as paper:
                 exam, key = paper
-                self._invigilate(exam, key, minutes=minutes)
+                self._wait_for_replies(exam, key, minutes=minutes)
                 marks = exams.grade(exam)
         except KeyboardInterrupt:
             raise base.Error("The exam was stopped, and nothing has changed.") from None
@@ -80,7 +74,7 @@ class Command(base.MerchantCommand):
         if not exam.cleared:
             raise base.Error(f"{client.actor.name} cleared no depth, so it drops to depth 1.")
 
-    def _invigilate(self, exam: Exam, key: str, *, minutes: int) -> None:
+    def _wait_for_replies(self, exam: Exam, key: str, *, minutes: int) -> None:
         self.progress(
             f"The exam has {exam.tasks.count()} tasks, and closes in {minutes} min. With the server"
             f" running, the agent starts at POST {settings.PUBLIC_URL}/api/v1/exam/next/\n"

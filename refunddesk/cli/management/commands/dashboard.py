@@ -3,7 +3,7 @@ from typing import Any
 
 from core.models import Actor
 from core.modes import Mode
-from refunddesk.cli import arguments, base, outlines
+from refunddesk.cli import arguments, base, output
 from refunddesk.reporting import tallies
 from refunddesk.reporting.dashboard import dashboard
 
@@ -25,5 +25,5 @@ class Command(base.MerchantCommand):
             tallies.start_again()
         tallies.catch_up()
         report = dashboard(options["from"], options["to"], mode=Mode.parse(options["mode"]), by=by)
-        brief = outlines.outline(report, without={"requests_by_day", "buckets", "url"})
+        brief = output.outline(report, without={"requests_by_day", "buckets", "url"})
         self.stdout.write(report.model_dump_json() if options["json"] else brief)

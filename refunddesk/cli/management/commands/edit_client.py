@@ -23,7 +23,7 @@ class Command(base.MerchantCommand):
         before = Grant.of(client)
         emptied: dict[str, Any] = {grant_options.LISTS[option]: [] for option in options["clear"]}
         after = replace(before, **emptied | grant_options.given(options))
-        client_grants.change(client, after, seen=before.digest(), by=by)
+        client_grants.change(client, after, was=before, by=by)
         for note in grant_options.unknown_reasons(by.merchant, options["reason"] or ()):
             self.progress(note)
         for note in grant_options.missing_limits(client_named(by.merchant, options["name"])):

@@ -16,13 +16,7 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--client", metavar="NAME", help="all of them by default")
-        parser.add_argument(
-            "--days",
-            type=int,
-            default=pilot_report.DAYS,
-            metavar="N",
-            help="how far back; %(default)s by default",
-        )
+        arguments.add_defaulted(parser, "--days", pilot_report.DAYS, "how far back")
         arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:

@@ -76,11 +76,8 @@ class Command(base.MerchantCommand):
         if count > MAX_SHOWN:
             write(f"  And {count - MAX_SHOWN:,} more, which --json lists.")
         for first, last in Coverage.of(connection).gaps:
-            write(
-                f"No report covers {first}."
-                if first == last
-                else f"No report covers {first} to {last}."
-            )
+            days = first if first == last else f"{first} to {last}"
+            write(f"No report covers {days}.")
         if bypassed := queries.bypassed(connection.merchant).filter(connection=connection).count():
             write(f"Matched refunds that bypassed approval: {bypassed:,}. See /finance/breaks/.")
 

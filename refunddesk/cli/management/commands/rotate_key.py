@@ -13,20 +13,10 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         arguments.add_client(parser)
-        parser.add_argument(
-            "--overlap-hours",
-            type=int,
-            default=keys.OVERLAP_HOURS,
-            metavar="N",
-            help="how long older keys still work; %(default)s by default",
+        arguments.add_defaulted(
+            parser, "--overlap-hours", keys.OVERLAP_HOURS, "how long older keys still work"
         )
-        parser.add_argument(
-            "--days",
-            type=int,
-            default=keys.LIFE_DAYS,
-            metavar="N",
-            help="the new key's life; %(default)s by default",
-        )
+        arguments.add_defaulted(parser, "--days", keys.LIFE_DAYS, "the new key's life")
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client, hours = client_named(by.merchant, options["name"]), options["overlap_hours"]

@@ -23,14 +23,8 @@ class Command(base.MerchantCommand):
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         today = by.merchant.day_of(timezone.now())
-        month = schemas.Closing.of(
-            closing_of(
-                by.merchant,
-                parse_month(options["month"]),
-                today=today,
-                mode=Mode.parse(options["mode"]),
-            )
-        )
+        first_day, mode = parse_month(options["month"]), Mode.parse(options["mode"])
+        month = schemas.Closing.of(closing_of(by.merchant, first_day, today=today, mode=mode))
         text = month.model_dump_json(indent=2) if options["json"] else "\n".join(_lines(month))
         if month.mode.shows(live=False) and has_test_money(by.merchant) and not options["json"]:
             text += "\nThese figures include test money."

@@ -3,7 +3,7 @@ from typing import Any
 
 from core.models import Actor
 from core.modes import Mode
-from refunddesk.cli import arguments, base, outlines
+from refunddesk.cli import arguments, base, output
 from refunddesk.reporting import tallies
 from refunddesk.reporting.activity_report import statement
 
@@ -19,5 +19,5 @@ class Command(base.MerchantCommand):
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         tallies.catch_up()
         report = statement(options["month"], mode=Mode.parse(options["mode"]), by=by)
-        brief = outlines.outline(report, without={"url"})
+        brief = output.outline(report, without={"url"})
         self.stdout.write(report.model_dump_json() if options["json"] else brief)

@@ -17,14 +17,14 @@ from refunddesk.web.agents.a2a import protocol
 from refunddesk.web.agents.a2a.card import PROTOCOL_VERSION, SKILLS
 from refunddesk.web.agents.a2a.protocol import Fault, Json, RpcError
 from refunddesk.web.calls import operations
-from refunddesk.web.calls.admission import note
+from refunddesk.web.calls.admission import add_to_log
 from refunddesk.web.calls.callers import Caller
 from refunds.models import Case, CaseState, Note
 
 MAX_LISTED = 1000
 WAIT_SECONDS, LOOK_SECONDS = 3.0, 0.1
 
-_WAITING_ROOM = threading.Semaphore(2)
+_WAIT_SLOTS = threading.Semaphore(2)
 """A waiting call takes up one of a process's few web threads."""
 
 _FAULTS = {400: Fault.INVALID_PARAMS, 403: Fault.SERVER_ERROR, 404: Fault.TASK_NOT_FOUND}
@@ -34,7 +34,7 @@ def answer(request: HttpRequest, caller: Caller, body: Any) -> JsonResponse:
     try:
         outcome = {"result": _dispatch(request, caller, body)}
     except RpcError as error:
-        note(request, code=error.failure.code if error.failure else error.fault.name.lower())
+        add_to_log(request, code=error.failure.code if error.failure else error.fault.name.lower())
         outcome = {"error": error.as_json()}
     id = body.get("id") if isinstance(body, dict) else None
     return JsonResponse({"jsonrpc": "2.0", "id": id if type(id) in (str, int) else None} | outcome)
@@ -50,7 +50,7 @@ def _dispatch(request: HttpRequest, caller: Caller, body: Any) -> Json:
         raise RpcError(Fault.VERSION_NOT_SUPPORTED, f"This agent speaks A2A {PROTOCOL_VERSION}.")
     if call.method not in _METHODS:
         raise _unsupported(call.method)
-    note(request, operation=f"a2a {call.method}")
+    add_to_log(request, operation=f"a2a {call.method}")
     try:
         return _METHODS[call.method](request, caller, call.params)
     except RpcError:
@@ -74,9 +74,9 @@ def _unsupported(method: str) -> RpcError:
 
 def _send(request: HttpRequest, caller: Caller, params: Json) -> Json:
     """Until a request is complete there is no case, so a message asks for what is missing."""
-    sending = protocol.Sending.read(params)
-    message = sending.message
-    if sending.configuration.task_push_notification_config:
+    sent = protocol.SendParams.read(params)
+    message = sent.message
+    if sent.configuration.task_push_notification_config:
         raise _unsupported("PushNotification")
     if any(part.text is None and part.data is None for part in message.parts):
         raise RpcError(Fault.CONTENT_TYPE_NOT_SUPPORTED, "Send only text and data parts.")
@@ -84,7 +84,7 @@ def _send(request: HttpRequest, caller: Caller, params: Json) -> Json:
         return {"task": _reply(request, caller, message.task_id, message)}
     try:
         skill, arguments = _asked(message)
-        note(request, operation=f"a2a {skill}")
+        add_to_log(request, operation=f"a2a {skill}")
         result = tools.TOOLS[skill].call(caller, arguments)
     except Invalid as error:
         _, result = tools.explain(error, key_field="messageId")
@@ -93,7 +93,7 @@ def _send(request: HttpRequest, caller: Caller, params: Json) -> Json:
     if not isinstance(result, answers.Refund):
         return {"message": protocol.message_of(result, context=message.context_id)}
     opened = Case.of(caller.actor.merchant).filter(pk=result.id)
-    if not sending.configuration.return_immediately:
+    if not sent.configuration.return_immediately:
         _wait_while(opened.filter(state__in=(CaseState.APPROVED, CaseState.SUBMITTED)))
     return {"task": _task(request, caller, result.id)}
 
@@ -118,16 +118,16 @@ def _asked(message: protocol.Message) -> tuple[str, Json]:
     return skill, arguments
 
 
-def _wait_while(sending: QuerySet[Case]) -> None:
+def _wait_while(in_flight: QuerySet[Case]) -> None:
     """A moment is enough for most refunds that need no person. A review can take days."""
-    if not _WAITING_ROOM.acquire(blocking=False):
+    if not _WAIT_SLOTS.acquire(blocking=False):
         return
     try:
         deadline = time.monotonic() + WAIT_SECONDS
-        while time.monotonic() < deadline and sending.exists():
+        while time.monotonic() < deadline and in_flight.exists():
             time.sleep(LOOK_SECONDS)
     finally:
-        _WAITING_ROOM.release()
+        _WAIT_SLOTS.release()
 
 
 def _reply(request: HttpRequest, caller: Caller, id: str, message: protocol.Message) -> Json:
@@ -151,22 +151,23 @@ def _task(request: HttpRequest, caller: Caller, id: str) -> Json:
     """For a case that an operation has just shown to be the caller's to see."""
     with snapshot():
         case = case_schemas.Case.loaded(Case.of(caller.actor.merchant)).get(pk=id)
-        note(request, code=case.code, case=case.pk)
+        add_to_log(request, code=case.code, case=case.pk)
         return protocol.task_of(case, caller)
 
 
 def _get(request: HttpRequest, caller: Caller, params: Json) -> Json:
-    return _task(request, caller, operations.find_case(caller, protocol.Naming.read(params).id).pk)
+    case = operations.find_case(caller, protocol.TaskParams.read(params).id)
+    return _task(request, caller, case.pk)
 
 
 def _cancel(request: HttpRequest, caller: Caller, params: Json) -> Json:
-    case = operations.withdraw_refund(caller, protocol.Naming.read(params).id)
+    case = operations.withdraw_refund(caller, protocol.TaskParams.read(params).id)
     return _task(request, caller, case.id)
 
 
 def _list(request: HttpRequest, caller: Caller, params: Json) -> Json:
     """Among the newest cases only, since neither the order nor the filters have an index."""
-    asked = protocol.Listing.read(params)
+    asked = protocol.ListParams.read(params)
     newest = list(caller.cases().order_by("-pk").values_list("pk", flat=True)[:MAX_LISTED])
     cases = Case.of(caller.actor.merchant).filter(pk__in=newest).order_by("-changed_at", "-pk")
     if asked.context_id:

@@ -98,16 +98,16 @@ class Configuration(Params):
     task_push_notification_config: Json | None = None
 
 
-class Sending(Params):
+class SendParams(Params):
     message: Message
     configuration: Configuration = Configuration()
 
 
-class Naming(Params):
+class TaskParams(Params):
     id: Name
 
 
-class Listing(Params):
+class ListParams(Params):
     context_id: Name | Literal[""] | None = None
     status: Annotated[str, Field(pattern="^TASK_STATE_[A-Z_]{1,20}$")] = "TASK_STATE_UNSPECIFIED"
     status_timestamp_after: Time | None = None
@@ -139,7 +139,7 @@ def state_of(state: str, waiting_for: str) -> str:
 
 def task_of(row: Case, caller: Caller, *, artifacts: bool = True) -> Json:
     """The row must come from `shapes.Case.loaded`."""
-    case = operations.shape(row, caller)
+    case = operations.describe_case(row, caller)
     answer = answers.Refund.of(case)
     context = case.metadata.get(CONTEXT)
     context = context if isinstance(context, str) else case.id

@@ -1,6 +1,5 @@
 """Approving many cases at once: first the totals, then the result."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
@@ -8,7 +7,7 @@ from django.shortcuts import redirect
 
 from core.errors import Problem
 from core.models import Actor
-from core.money import Money, totals
+from core.money import totals
 from refunddesk.bulk import bulk_approval
 from refunddesk.web.common import words
 from refunddesk.web.common.pages import page, person_of, refusal_as_message, show
@@ -20,7 +19,7 @@ from workflows.review.decisions import version_conflict
 
 
 @dataclass(frozen=True)
-class Pick:
+class Selection:
     row: CaseRow
     dropped: str  # why, or ""
 
@@ -37,8 +36,10 @@ def preview(request: HttpRequest) -> HttpResponse:
     with refusal_as_message(request):
         digests = _digests(request)
         cases = bulk_approval.chosen(digests, by=person)
-        picks = [Pick(CaseRow(case), _why_not(case, digests[case.pk], person)) for case in cases]
-        return _show(request, person, picks, done=False)
+        rows = [
+            Selection(CaseRow(case), _why_not(case, digests[case.pk], person)) for case in cases
+        ]
+        return _show(request, person, rows, done=False)
     return redirect(f"/?at={person.merchant.slug}")
 
 
@@ -47,7 +48,7 @@ def approve(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
     with refusal_as_message(request):
         results = bulk_approval.approve_all(_digests(request), by=person)
-        return _show(request, person, [Pick(CaseRow(c), why) for c, why in results], done=True)
+        return _show(request, person, [Selection(CaseRow(c), why) for c, why in results], done=True)
     return redirect(f"/?at={person.merchant.slug}")
 
 
@@ -68,18 +69,16 @@ def _why_not(case: Case, digest: str, person: Actor) -> str:
     ).why_not
 
 
-def _amounts(picks: Iterable[Pick]) -> list[Money]:
-    return totals(p.row.case.proposal.amount for p in picks if p.row.case.proposal)
-
-
-def _show(request: HttpRequest, person: Actor, picks: list[Pick], *, done: bool) -> HttpResponse:
-    kept = [pick for pick in picks if not pick.dropped]
-    rest = [pick.row.case.pk for pick in picks if pick.dropped == bulk_approval.OUT_OF_TIME]
+def _show(
+    request: HttpRequest, person: Actor, rows: list[Selection], *, done: bool
+) -> HttpResponse:
+    kept = [each for each in rows if not each.dropped]
+    rest = [each.row.case.pk for each in rows if each.dropped == bulk_approval.OUT_OF_TIME]
     context = {
         "kept": kept,
-        "dropped": [pick for pick in picks if pick.dropped],
+        "dropped": [each for each in rows if each.dropped],
         "rest": [f"{pk}:{_digests(request)[pk]}" for pk in rest],
-        "totals": _amounts(kept),
+        "totals": totals(s.row.case.proposal.amount for s in kept if s.row.case.proposal),
         "done": done,
     }
     return show(request, person, "desk/bulk/approval.html", context)

@@ -55,11 +55,9 @@ def upload(request: HttpRequest) -> HttpResponse:
         "form": form,
         "missing_role": missing_role(person, *STAFF),
         "batches": earlier,
-        "most_rows": f"{MAX_ROWS:,}",
+        "max_rows": f"{MAX_ROWS:,}",
     }
-    return show(
-        request, person, "desk/bulk/batches.html", context, status=400 if form.errors else 200
-    )
+    return show(request, person, "desk/bulk/batches.html", context)
 
 
 def _dry_run(form: UploadForm, person: Actor) -> Batch:

@@ -30,11 +30,7 @@ class ExplanationForm(LinesForm):
     def __init__(self, data: QueryDict | None, *, refund_context: RefundContext) -> None:
         super().__init__(data)
         self.offer_lines(refund_context)
-        ways = ["concession", "duplicate", *(["items"] if self.lines else [])]
-        self.fields["what"] = forms.ChoiceField(
-            choices=[(way, way) for way in ways],
-            error_messages={"required": "Choose what it was for."},
-        )
+        self.offer_ways("concession", "duplicate", required="Choose what it was for.")
 
     def clean(self) -> None:
         if not self.errors and self.names_items() != (self.cleaned_data["what"] == "items"):
@@ -99,8 +95,7 @@ def _explain(request: HttpRequest, refund: GatewayRefund | Dispute, person: Acto
         "missing_role": missing_role(person, *DECIDERS),
         "cannot_link": missing_role(person, *TREASURERS),
     }
-    status = 400 if form.errors else 200
-    return show(request, person, "desk/follow_ups/outside_refund.html", context, status=status)
+    return show(request, person, "desk/follow_ups/outside_refund.html", context)
 
 
 @page("POST")

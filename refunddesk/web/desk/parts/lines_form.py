@@ -19,11 +19,11 @@ class LinesForm(forms.Form):
     """
 
     def offer_lines(
-        self, context: RefundContext, *, first: Container[str] = (), most: int = MAX_LINES
+        self, context: RefundContext, *, first: Container[str] = (), limit: int = MAX_LINES
     ) -> None:
         sale = context.sale
         ranked = sorted(sale.lines if sale else (), key=lambda line: line.id not in first)
-        self.lines, self.more_lines = ranked[:most], len(ranked[most:])
+        self.lines, self.more_lines = ranked[:limit], len(ranked[limit:])
         self.order_status = sale.status if sale else None
         self._left = units_left(sale, context.used_up()) if sale else {}
         for line in self.lines:
@@ -36,6 +36,13 @@ class LinesForm(forms.Form):
             )
         if sale and sale.shipping.amount_minor:
             self.fields["shipping"] = forms.BooleanField(label="Shipping", required=False)
+
+    def offer_ways(self, *ways: str, required: str) -> None:
+        """Add the field `what`: one of these ways, or "items" if there are lines."""
+        choices = [(way, way) for way in (*ways, *(["items"] if self.lines else []))]
+        self.fields["what"] = forms.ChoiceField(
+            choices=choices, error_messages={"required": required}
+        )
 
     def line_fields(self) -> list[tuple[Line, int, forms.BoundField]]:
         return [(line, self._left[line.id], self[f"units:{line.id}"]) for line in self.lines]

@@ -28,11 +28,7 @@ class RequestForm(LinesForm):
         super().__init__(data)
         self.currency = currency
         self.offer_lines(context)
-        ways = ["amount", "rest", *(["items"] if self.lines else [])]
-        self.fields["what"] = forms.ChoiceField(
-            choices=[(way, way) for way in ways],
-            error_messages={"required": "Choose what to refund."},
-        )
+        self.offer_ways("amount", "rest", required="Choose what to refund.")
         self.fields["amount"] = AmountField(f"Amount in {currency}", currency)
         self.fields["destination"] = forms.ChoiceField(
             label="Pay it",

@@ -70,9 +70,7 @@ def _purchase(
         "missing_role": missing_role(person, *STAFF),
         "self_approval": bool(policy and policy.approval.self_approval),
     }
-    return show(
-        request, person, "desk/purchases/purchase.html", context, status=400 if form.errors else 200
-    )
+    return show(request, person, "desk/purchases/purchase.html", context)
 
 
 def _quote(

@@ -32,11 +32,20 @@ def _choice(label: str, anything: str, choices: list[tuple[Any, str]]) -> forms.
     return forms.ChoiceField(label=label, choices=[("", anything), *choices], required=False)
 
 
-class CaseFilters(forms.Form):
+class Filters(forms.Form):
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data, auto_id="filter-%s")
+
+    @property
+    def narrows(self) -> bool:
+        return any(self.data.get(name) for name in self.fields if name != "sort")
+
+
+class CaseFilters(Filters):
     def __init__(
         self, data: QueryDict, merchant: Merchant, *, states: list[str], order: str
     ) -> None:
-        super().__init__(data, auto_id="filter-%s")
+        super().__init__(data)
         self.currency, self.usual_order = merchant.currency, order
         actors = list(Actor.of(merchant).exclude(kind=Actor.Kind.SYSTEM).order_by("name"))
         people = [(actor.pk, actor.name) for actor in actors if actor.user_id]
@@ -71,10 +80,6 @@ class CaseFilters(forms.Form):
     def clean_most(self) -> Money | None:
         return self._amount("most")
 
-    @property
-    def narrows(self) -> bool:
-        return any(self.data.get(name) for name in self.fields if name != "sort")
-
     def apply(self, cases: QuerySet[Case]) -> QuerySet[Case]:
         """A filter that cannot be read shows nothing, rather than everything."""
         if not self.is_valid():
@@ -95,16 +100,9 @@ def _reasons(merchant: Merchant) -> list[tuple[str, str]]:
     return [(code, words.label(code)) for code in sorted(known)]
 
 
-class FollowUpFilters(forms.Form):
+class FollowUpFilters(Filters):
     kind = _choice("Kind", "Any kind", list(FollowUp.Kind.choices))
     whose = _choice("Owner", "Anyone's", [("mine", "Mine, or my role's")])
-
-    def __init__(self, data: QueryDict) -> None:
-        super().__init__(data, auto_id="filter-%s")
-
-    @property
-    def narrows(self) -> bool:
-        return any(self.data.get(name) for name in self.fields)
 
     def apply(
         self, rows: QuerySet[FollowUp], person: Actor, roles: frozenset[str]

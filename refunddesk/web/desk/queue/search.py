@@ -60,15 +60,14 @@ def search(request: HttpRequest) -> HttpResponse:
             found = _find(person.merchant, text)
         if fetched.orders and not any(found.values()) and "@" not in text:  # an invoice's id
             found = _find(person.merchant, fetched.orders[0].reference)
+    cut_short = any(len(rows) == MAX_RESULTS for rows in found.values())
     context = {
         **found,
         "query": text,
         "errors": form.errors.get("q"),
-        "most": MAX_RESULTS if any(len(rows) == MAX_RESULTS for rows in found.values()) else None,
+        "max_results": MAX_RESULTS if cut_short else None,
     }
-    return show(
-        request, person, "desk/queue/search.html", context, status=400 if form.errors else 200
-    )
+    return show(request, person, "desk/queue/search.html", context, refused=bool(form.errors))
 
 
 def _find(merchant: Merchant, text: str) -> dict[str, list[object]]:

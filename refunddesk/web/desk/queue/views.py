@@ -68,10 +68,8 @@ TABS = (
 def queue(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
     roles = roles_of(person)
-    mine, decides = (
-        next_case.waiting_for(person, roles, now=timezone.now()),
-        not roles.isdisjoint(DECIDERS),
-    )
+    mine = next_case.waiting_for(person, roles, now=timezone.now())
+    decides = not roles.isdisjoint(DECIDERS)
     tabs = TABS if decides else TABS[1:]
     with snapshot():
         counts = _counts(person, mine)

@@ -34,7 +34,7 @@ def add_note(request: HttpRequest, id: str) -> HttpResponse:
     form = NoteForm(request.POST)
     if not form.is_valid():
         messages.error(request, f"The note was not saved. {form['text'].errors[0]}")
-        return screen(request, case, person, note_form=form, status=400)
+        return screen(request, case, person, note_form=form)
     notes.add_note(case, form.cleaned_data["text"], by=person)
     return redirect(f"{reverse('case', args=[case.pk])}#notes")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import PurePath
+from typing import Self
 
 from core.models import Actor
 from core.money import Money, totals
@@ -45,7 +46,7 @@ class CustomerHistory:
     history: History
 
     @classmethod
-    def of(cls, context: RefundContext, case: Case) -> "CustomerHistory | None":
+    def of(cls, context: RefundContext, case: Case) -> Self | None:
         holder = case.order or case.payment
         known = holder and (holder.email or holder.customer)
         return cls(history_of(context, case)) if known else None
@@ -192,13 +193,12 @@ class CaseDetail:
 
     @property
     def checks(self) -> list[tuple[str, words.Badge, str]]:
-        checks = self.case.assessment.checks if self.case.assessment else []
+        checks = words.checks_of(self.case)
         return [(words.label(c.name), _EFFECTS[c.effect], c.detail) for c in checks]
 
     @property
     def identity(self) -> Check | None:
-        checks = self.case.assessment.checks if self.case.assessment else []
-        return next((check for check in checks if check.name == "identity"), None)
+        return next((c for c in words.checks_of(self.case) if c.name == "identity"), None)
 
     @property
     def policy(self) -> PolicyVersion | None:

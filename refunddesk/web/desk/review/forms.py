@@ -118,7 +118,7 @@ class ReturnForm(CaseForm, LinesForm):
 
     def fit(self, detail: CaseDetail) -> None:
         missing = detail.missing_units
-        self.offer_lines(detail.context, first=missing, most=MAX_LINES // 2)
+        self.offer_lines(detail.context, first=missing, limit=MAX_LINES // 2)
         self.fields.pop("shipping", None)
         self.currency = (detail.case.order or detail.case.merchant).currency
         for line in self.lines:

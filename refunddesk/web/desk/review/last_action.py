@@ -1,6 +1,7 @@
 """What became of the case that a person has just left. It is read afresh, so it is always true."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from django.utils import timezone
 
@@ -27,7 +28,7 @@ class LastAction:
     unchecked: bool  # the gateway could not be read for their decision, and nothing is sent yet
 
     @classmethod
-    def of(cls, case_id: str, person: Actor) -> "LastAction | None":
+    def of(cls, case_id: str, person: Actor) -> Self | None:
         cases = CaseRow.loaded(Case.of(person.merchant))
         if not (case_id.isidentifier() and (case := cases.filter(pk=case_id).first())):
             return None

@@ -40,8 +40,7 @@ def screen(
     person: Actor,
     *,
     action: Action | None = None,
-    status: int = 200,
-    **forms_sent: forms.Form,
+    **bad_forms: forms.Form,
 ) -> HttpResponse:
     """With an action, its form takes the place of the decision."""
     with snapshot():
@@ -59,9 +58,9 @@ def screen(
             "thread": Thread.of(detail.case),
             "progress": progress_of(detail.case),
             "stay": "stay" in request.GET,
-            **forms_sent,
+            **bad_forms,
         }
-        return show(request, person, "desk/review/review.html", context, status=status)
+        return show(request, person, "desk/review/review.html", context, refused=bool(bad_forms))
 
 
 @page("GET")
@@ -121,7 +120,7 @@ def act(request: HttpRequest, id: str, action: str) -> HttpResponse:
         return screen(request, case, person, action=chosen)
     form = chosen.form(request.POST, CaseDetail(case.pk, person))
     if not (form.is_valid() and _run(chosen, form, case, person)):
-        return screen(request, case, person, action=chosen, form=form, status=400)
+        return screen(request, case, person, action=chosen, form=form)
     if chosen.moves_on:
         return _onward(case, person)
     messages.success(request, chosen.done)

@@ -55,8 +55,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         "breaks": bars(found.breaks.open_by_kind, _BREAKS),
         "timings": _timings(found),
     }
-    status = 400 if error else 200
-    return show(request, person, "finance/dashboard/dashboard.html", context, status=status)
+    return show(request, person, "finance/dashboard/dashboard.html", context, refused=bool(error))
 
 
 def _timings(found: figures.Dashboard) -> list[Timing]:
@@ -86,21 +85,18 @@ def statement(request: HttpRequest) -> HttpResponse:
             request.GET.get("month"), mode=asked_mode(request), by=person
         )
     except Invalid as problem:
-        found, error = (
-            activity_report.statement(mode=asked_mode(request), by=person),
-            problem.message,
-        )
+        found = activity_report.statement(mode=asked_mode(request), by=person)
+        error = problem.message
     month, today = parse_month(found.month), person.merchant.day_of(timezone.now())
-    following = (month + timedelta(days=31)).replace(day=1)
+    next_month = (month + timedelta(days=31)).replace(day=1)
     context = {
         "report": found,
         **mode_context(request, person.merchant, found.mode),
         "month": month,
         "error": error,
         "previous": month - timedelta(days=1),
-        "following": following if following <= today else None,
+        "next_month": next_month if next_month <= today else None,
         "operations": [(label(line.kind), line) for line in found.operations],
         "exceptions": [(_FOLLOW_UPS.get(x.kind, label(x.kind)), x) for x in found.exceptions],
     }
-    status = 400 if error else 200
-    return show(request, person, "finance/dashboard/statement.html", context, status=status)
+    return show(request, person, "finance/dashboard/statement.html", context, refused=bool(error))

@@ -39,8 +39,7 @@ def customer_data(request: HttpRequest) -> HttpResponseBase:
             context |= {"held": held, "obstacles": held.obstacles(), "aside": held.left_aside()}
             if response := _act(request, who, person):
                 return response
-    status = 400 if form.errors else 200
-    return show(request, person, "finance/exports/customer_data.html", context, status=status)
+    return show(request, person, "finance/exports/customer_data.html", context)
 
 
 def _act(request: HttpRequest, who: Who, person: Actor) -> HttpResponseBase | None:

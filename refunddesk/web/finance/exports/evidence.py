@@ -48,7 +48,7 @@ def evidence(request: HttpRequest) -> HttpResponseBase:
         with refusal_in_form(form):
             ids = samples.split_ids(form.cleaned_data["ids"]) + _ids_in(form.cleaned_data["file"])
             return send(build_pack(ids, by=person)[0])
-    return _page(request, person, sample=form, status=400)
+    return _page(request, person, sample=form, refused=True)
 
 
 @page("POST")
@@ -71,7 +71,7 @@ def check_seal(request: HttpRequest) -> HttpResponse:
             form.add_error("seal", problem.message)
         else:
             return _page(request, person, kept=kept, violations=found[:MAX_FINDINGS_SHOWN])
-    return _page(request, person, check=form, status=400)
+    return _page(request, person, check=form, refused=True)
 
 
 def _ids_in(upload: "UploadedFile[bytes] | None") -> list[str]:
@@ -82,8 +82,8 @@ def _ids_in(upload: "UploadedFile[bytes] | None") -> list[str]:
 
 
 def _page(
-    request: HttpRequest, person: Actor, *, status: int = 200, **shown: object
+    request: HttpRequest, person: Actor, *, refused: bool = False, **shown: object
 ) -> HttpResponse:
     newest = AuditSeal.of(person.merchant).defer("heads").order_by("number").last()
     context = {"sample": SampleForm(), "check": SealForm(), "newest": newest, **shown}
-    return show(request, person, "finance/exports/evidence.html", context, status=status)
+    return show(request, person, "finance/exports/evidence.html", context, refused=refused)

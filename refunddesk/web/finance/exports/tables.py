@@ -63,11 +63,11 @@ def download(request: HttpRequest) -> HttpResponseBase:
                     by=person,
                 )
             )
-    return _form(request, person, form, status=400)
+    return _form(request, person, form, refused=True)
 
 
 def _form(
-    request: HttpRequest, person: Actor, form: ExportForm, *, status: int = 200
+    request: HttpRequest, person: Actor, form: ExportForm, *, refused: bool = False
 ) -> HttpResponse:
     context = {
         "form": form,
@@ -75,4 +75,4 @@ def _form(
         "has_test_money": has_test_money(person.merchant),
         "mode": default_mode(person.merchant).value,
     }
-    return show(request, person, "finance/exports/exports.html", context, status=status)
+    return show(request, person, "finance/exports/exports.html", context, refused=refused)

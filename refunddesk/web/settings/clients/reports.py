@@ -7,7 +7,7 @@ from django.utils import timezone
 from approvals.models import Client
 from refunddesk.clients import access_review, pilot_report
 from refunddesk.web.common.pages import page
-from refunddesk.web.settings.access import settings_page, visitor
+from refunddesk.web.settings.access import settings_page, settings_user
 
 
 class PilotForm(forms.Form):
@@ -16,7 +16,7 @@ class PilotForm(forms.Form):
 
 @page("GET")
 def pilot(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     clients = Client.of(person.merchant).select_related("actor").order_by("actor__name")
     by_id = {str(client.pk): client for client in clients}
     form = PilotForm({"days": pilot_report.DAYS, **request.GET.dict()})
@@ -25,19 +25,19 @@ def pilot(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "form": form,
         "in_pilot": [client for client in clients if client.pilot],
-        "most_cases": f"{pilot_report.MAX_CASES:,}",
+        "max_cases": f"{pilot_report.MAX_CASES:,}",
     }
     if form.is_valid():
         client, days = by_id.get(form.cleaned_data["client"]), form.cleaned_data["days"]
         context["report"] = pilot_report.report(
             person.merchant, client=client, days=days, now=timezone.now()
         )
-    return settings_page(request, person, "clients/pilot", context, refused=bool(form.errors))
+    return settings_page(request, person, "clients/pilot", context)
 
 
 @page("GET")
 def access(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     context = {
         "review": access_review.review(person.merchant, now=timezone.now()),
         "idle_days": access_review.IDLE_DAYS,

@@ -19,7 +19,7 @@ from refunddesk.clients.models import Call
 from refunddesk.exams.models import Exam
 from refunddesk.web.common.forms import cleaned, posted, refusal_in_form
 from refunddesk.web.common.pages import page, refusal_as_message
-from refunddesk.web.settings.access import record, settings_page, visitor
+from refunddesk.web.settings.access import find_in_settings, settings_page, settings_user
 from refunddesk.web.settings.clients.forms import (
     DEPTHS,
     SCOPES,
@@ -41,7 +41,7 @@ class CallsForm(forms.Form):
 
 @page("GET", "POST")
 def clients(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     form = CapsForm(posted(request), initial={"caps": caps_of(person.merchant)})
     if form.is_valid():
         with refusal_in_form(form):
@@ -49,18 +49,18 @@ def clients(request: HttpRequest) -> HttpResponse:
             messages.success(request, "The daily cap is saved.")
             return redirect(reverse("clients", query={"at": person.merchant.slug}))
     context = {"form": form, "found": ceilings_of(person.merchant, now=timezone.now())}
-    return settings_page(request, person, "clients/list", context, refused=bool(form.errors))
+    return settings_page(request, person, "clients/list", context)
 
 
 @page("GET", "POST")
 def add(request: HttpRequest) -> HttpResponse:
-    person = visitor(request)
+    person = settings_user(request)
     form = NewClientForm(posted(request), initial={"depth": Client.REQUESTS})
     if form.is_valid():
         with refusal_in_form(form):
             client, key = add_client(**form.cleaned_data, by=person)
             return settings_page(request, person, "clients/key", {"client": client, "key": key})
-    return settings_page(request, person, "clients/form", {"form": form}, refused=bool(form.errors))
+    return settings_page(request, person, "clients/form", {"form": form})
 
 
 def _revocations(client: Client) -> dict[str, str]:
@@ -98,7 +98,7 @@ def _show(
     context = {
         "client": client,
         "now": now,
-        "standing": ceilings_of_client(client, now=now),
+        "limits": ceilings_of_client(client, now=now),
         "depth": DEPTHS[client.depth],
         "scopes": [(scope, SCOPES[scope]) for scope in SCOPES if scope in client.scopes],
         "writes_own_facts": client.depth == Client.ISSUES
@@ -122,26 +122,26 @@ def _show(
 
 @page("GET")
 def client(request: HttpRequest, id: int) -> HttpResponse:
-    return _show(request, *record(request, Client, id))
+    return _show(request, *find_in_settings(request, Client, id))
 
 
 @page("GET", "POST")
 def change(request: HttpRequest, id: int) -> HttpResponse:
-    client, person = record(request, Client, id)
-    before = Grant.of(client)
+    client, person = find_in_settings(request, Client, id)
+    before = Grant.of(client)  # the form notices a change made until now, and `was` a later one
     form = ChangeForm(posted(request), initial=ChangeForm.values_of(before))
     if form.is_valid():
         with refusal_in_form(form):
-            grants.change(client, Grant(**form.cleaned_data), seen=before.digest(), by=person)
+            grants.change(client, Grant(**form.cleaned_data), was=before, by=person)
             messages.success(request, "Its authority is saved.")
             return redirect("client", client.pk)
     context = {"form": form, "client": client}
-    return settings_page(request, person, "clients/form", context, refused=bool(form.errors))
+    return settings_page(request, person, "clients/form", context)
 
 
 @page("POST")
 def certify(request: HttpRequest, id: int) -> HttpResponse:
-    client, person = record(request, Client, id)
+    client, person = find_in_settings(request, Client, id)
     form = _certify_form(request.POST, client)
     if form.is_valid():
         with refusal_in_form(form):
@@ -154,7 +154,7 @@ def certify(request: HttpRequest, id: int) -> HttpResponse:
 
 @page("POST")
 def revoke(request: HttpRequest, id: int) -> HttpResponse:
-    client, person = record(request, Client, id)
+    client, person = find_in_settings(request, Client, id)
     with refusal_as_message(request):
         level = cleaned(RevokeForm(request.POST))["level"]
         grants.revoke(client, level, by=person)
@@ -166,7 +166,7 @@ def revoke(request: HttpRequest, id: int) -> HttpResponse:
 
 @page("POST")
 def rotate(request: HttpRequest, id: int) -> HttpResponse:
-    client, person = record(request, Client, id)
+    client, person = find_in_settings(request, Client, id)
     form = RotateForm(request.POST, watched=_revocations(client))
     if form.is_valid():
         with refusal_in_form(form):
@@ -178,7 +178,7 @@ def rotate(request: HttpRequest, id: int) -> HttpResponse:
 
 @page("POST")
 def end_key(request: HttpRequest, id: int) -> HttpResponse:
-    key, person = record(request, ApiKey, id)
+    key, person = find_in_settings(request, ApiKey, id)
     grants.end_key(key, by=person)
     messages.success(request, f"The key ending {key.hint} no longer works.")
     return redirect("client", key.client_id)
