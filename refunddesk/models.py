@@ -8,6 +8,7 @@ import refunddesk.callbacks.models
 import refunddesk.chat.models
 import refunddesk.clients.models
 import refunddesk.compliance.models
+import refunddesk.connection_setup.models
 import refunddesk.disputes.models
 import refunddesk.exams.models
 import refunddesk.finance.models

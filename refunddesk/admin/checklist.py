@@ -10,7 +10,7 @@ from core.roles import STAFF, roles_by_user
 from policies.models import PolicyVersion
 from policies.versions import rules_of
 from refunddesk import heartbeat
-from refunddesk.gateway_sync.models import SyncCursor
+from refunddesk.connection_setup.models import SyncCursor
 from refunds.models import Case, CaseState, Payment
 from workflows import outbox
 from workflows.connections import gateway_connections

@@ -10,8 +10,8 @@ from core.unit_of_work import UnitOfWork
 from refunddesk.admin.permissions import administering
 from refunddesk.billing.invoices import INVOICE_JOB
 from refunddesk.connection_setup import gateway_accounts
+from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.connection_setup.resume import unpause
-from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.shops.order_sync import COPY_ORDER_JOB

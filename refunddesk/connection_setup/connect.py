@@ -14,8 +14,8 @@ from core.models import Actor, Connection, Merchant
 from core.names import require_slug
 from core.roles import require_admin
 from refunddesk.connection_setup import gateway_accounts
+from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.connection_setup.resume import unpause
-from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.ticket_copies.models import Ticket
 from refunds.models import Payment
 from workflows.connections import (

@@ -10,8 +10,8 @@ from core.models import Actor, Connection
 from core.roles import require_admin
 from core.unit_of_work import UnitOfWork
 from refunddesk.connection_setup import gateway_accounts
+from refunddesk.connection_setup.help_desk_client import client_of
 from refunddesk.integration_tasks import tasks
-from refunddesk.tickets.requester import client_of
 from refunds.models import Leg, LegState
 from workflows import follow_ups, job_kinds, outbox
 from workflows.connections import (

@@ -6,7 +6,8 @@ from core.prepared import insert
 from core.read_order import Read
 from core.unit_of_work import begin
 from refunddesk.billing.invoices import INVOICE_JOB
-from refunddesk.gateway_sync.models import SyncCursor, Webhook
+from refunddesk.connection_setup.models import SyncCursor
+from refunddesk.gateway_sync.models import Webhook
 from refunddesk.gateway_sync.webhooks import prompt_reads
 from refunds.queries import payments_named
 from workflows import outbox

@@ -1,5 +1,3 @@
-"""Webhooks received, and how far the sync has read."""
-
 from django.db import models
 
 from core.models import Connection, MerchantRow
@@ -22,21 +20,6 @@ class Webhook(MerchantRow):
         constraints = [
             models.UniqueConstraint(fields=["connection", "reference"], name="webhook_once")
         ]
-
-
-class SyncCursor(MerchantRow):
-    """How far the periodic sync has read one of a gateway's lists, which run newest first."""
-
-    connection = models.ForeignKey(Connection, models.PROTECT, related_name="+", db_index=False)
-    name = models.CharField(max_length=16)
-    seen_until = models.DateTimeField(null=True)  # everything older has been seen at least once
-    began_at = models.DateTimeField(null=True)  # of a catch-up that is still under way
-    cursor = models.CharField(max_length=255, blank=True)  # of that catch-up
-    old_cursor = models.CharField(max_length=255, blank=True)  # of the slow pass over older items
-
-    class Meta:
-        db_table = "workflows_listing"
-        constraints = [models.UniqueConstraint(fields=["connection", "name"], name="listing_once")]
 
 
 class UnreadablePayment(MerchantRow):

@@ -25,8 +25,8 @@ from core.read_order import Read, begin_read
 from refunddesk.billing import invoices
 from refunddesk.connection_setup import gateway_accounts, resume
 from refunddesk.connection_setup.gateway_accounts import flag_duplicate
+from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.gateway_sync import account_checks, listed_events, unreadable
-from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.gateway_sync.webhooks import prompt_reads
 from refunds.models import Dispute, GatewayRefund, Payment
 from workflows import connections

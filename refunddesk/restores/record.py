@@ -7,7 +7,7 @@ from django.db.models import Q
 from connectors.kinds import GATEWAYS
 from core.models import Actor, Merchant
 from core.unit_of_work import begin
-from refunddesk.gateway_sync.models import SyncCursor
+from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.restores import suspensions
 from refunds.models import Leg, LegKind, LegState, Payment
 from refunds.queries import paying_connections

@@ -12,10 +12,12 @@ from connectors.connector import Unsupported
 from connectors.help_desk import HelpDesk, Status, Voice
 from connectors.help_desk import Ticket as Seen
 from core.errors import Conflict, Forbidden, Invalid
+from core.models import Actor, Merchant
 from core.unit_of_work import begin
+from refunddesk.connection_setup import help_desk_client
 from refunddesk.ticket_copies import copies
 from refunddesk.ticket_copies.models import Ticket
-from refunddesk.tickets import clarify, phrases, requester
+from refunddesk.tickets import clarify, phrases
 from refunddesk.tickets.parser import Said, Understood, understand
 from refunddesk.tickets.phrases import Items
 from refunds.models import Case
@@ -102,9 +104,9 @@ def request(
 ) -> Case:
     """The key is the ticket's, so the schema allows one case. `also` join whoever tagged it."""
     connection = ticket.connection
-    tagged_by = requester.taggers(ticket.merchant, desk, seen) | {*also}
+    tagged_by = taggers_of(ticket.merchant, desk, seen) | {*also}
     with begin(ticket.merchant) as uow:
-        client = requester.client_of(uow, connection)
+        client = help_desk_client.client_of(uow, connection)
     verified_by = "helpdesk" if is_verified(desk, seen) else "none"
     document = {
         "claimant": {"email": seen.email, "verified_by": verified_by},
@@ -153,3 +155,9 @@ def _call_off(ticket: Ticket) -> None:
         row = Ticket.all_merchants.filter(pk=ticket.pk).exclude(stage=Stage.ENDED)
         if row.update(stage=Stage.NEW, requested_at=None):
             follow_ups.close(uow, ticket.name, [UNCLEAR])
+
+
+def taggers_of(merchant: Merchant, desk: HelpDesk, seen: Seen) -> set[int]:
+    """Return the ids of our people who tagged the ticket, matched by their email addresses."""
+    people = Actor.of(merchant).filter(user__email__in=desk.taggers(seen))
+    return set(people.values_list("pk", flat=True))

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from connectors.help_desk import HelpDesk
 from core.models import Connection
-from refunddesk.gateway_sync.models import SyncCursor
+from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.ticket_copies import copies
 from refunddesk.ticket_copies.models import Ticket
 from refunddesk.tickets import open_case, ticket_updates

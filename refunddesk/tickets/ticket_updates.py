@@ -12,7 +12,7 @@ from refunddesk.notifications import email_triggers
 from refunddesk.ticket_copies import copies
 from refunddesk.ticket_copies.channel import is_from_customer
 from refunddesk.ticket_copies.models import Ticket, TicketLink
-from refunddesk.tickets import requester
+from refunddesk.tickets.open_case import taggers_of
 from refunds.models import Case, LegState, Note
 from workflows import follow_ups
 from workflows.case_file import open_case
@@ -31,7 +31,7 @@ def tend(desk: HelpDesk, ticket: Ticket, seen: Seen) -> None:
             if own and case.waiting_for == "answer":
                 _pass_on_answer(case, seen)
             if not own and not case.tagged_by and desk.rules.tag in seen.tags:
-                _count_taggers(case, requester.taggers(case.merchant, desk, seen))
+                _count_taggers(case, taggers_of(case.merchant, desk, seen))
         if case.state not in Case.ABANDONED and (own or is_from_customer(case, ticket)):
             sent = (f for m in seen.messages if m.voice == Voice.CUSTOMER for f in m.attachments)
             for attachment in sent:

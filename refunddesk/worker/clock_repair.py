@@ -17,8 +17,8 @@ from ledger.models import Report
 from refunddesk.callbacks.models import Delivery, Endpoint
 from refunddesk.chat.models import ChatPost
 from refunddesk.clients.models import Verification
+from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.finance import pull_reports
-from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.notifications.models import Message
 from refunddesk.ticket_copies.models import Ticket

@@ -17,8 +17,8 @@ from core.models import Merchant
 from ledger.models import Report
 from refunddesk import heartbeat
 from refunddesk.clients import grants
+from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.finance import pull_reports
-from refunddesk.gateway_sync.models import SyncCursor
 from refunddesk.staff import cover
 from refunddesk.worker import runner, sweep
 from tests.shop import charge_of

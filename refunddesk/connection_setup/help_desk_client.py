@@ -1,10 +1,8 @@
-"""On whose authority a help desk asks: a client of its own, and whoever tagged the ticket."""
+"""Give each help desk a client of its own, on whose authority its tickets become cases."""
 
 from approvals.clients import Grant
 from approvals.models import Client, Permit
-from connectors.help_desk import HelpDesk
-from connectors.help_desk import Ticket as Seen
-from core.models import Actor, Connection, Merchant
+from core.models import Actor, Connection
 from core.unit_of_work import UnitOfWork
 
 GRANT = Grant(depth=Client.REQUESTS, scopes=[Permit.IDENTITY_ASSERT])
@@ -26,9 +24,3 @@ def client_of(uow: UnitOfWork, connection: Connection) -> Actor:
         )
         uow.record(f"actor:{actor.pk}", "client_added", **GRANT.as_recorded())
     return actor
-
-
-def taggers(merchant: Merchant, desk: HelpDesk, seen: Seen) -> set[int]:
-    """People here are matched to agents there by their addresses."""
-    people = Actor.of(merchant).filter(user__email__in=desk.taggers(seen))
-    return set(people.values_list("pk", flat=True))
