@@ -98,7 +98,7 @@ class Payments:
     def read_credit_account(self, reference: str) -> CreditAccount | None:
         """Read the store credit of the order's customer, or return None if it has no customer.
 
-        With legacy customer accounts, the checkout does not take it.
+        With legacy customer accounts, the checkout does not take store credit.
         """
         order, tender = self.locate(reference)
         credits = tuple(

@@ -56,7 +56,7 @@ class Settings(fields.ConnectorSettings):
     )
     webhook_secret = fields.word(
         "Webhook signing secret",
-        "RenderedRequest in when the webhooks are registered. Without it, refunds are followed by"
+        "Filled in when the webhooks are registered. Without it, refunds are followed by"
         " polling, and an order is read when someone asks for it.",
         secret=True,
     )

@@ -44,7 +44,7 @@ def _notes(reader: Reader, invoice: Invoice) -> Iterator[str]:
 def _prorations(reader: Reader, invoice: Invoice) -> Iterator[str]:
     """Describe credits for unused time, which a cancellation or change of plan leaves as items.
 
-    Those are read first, so that one which is invoiced meanwhile is not missed.
+    Pending items are read first, so that one which is invoiced meanwhile is not missed.
     """
     periods = (line.period for line in lines_of(reader, invoice) if line.amount > 0)
     paid = [period for period in periods if period and period.end > period.start]
