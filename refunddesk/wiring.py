@@ -20,7 +20,16 @@ from refunddesk.shops.task_triggers import queue_shop_tasks
 from refunddesk.tickets.task_triggers import queue_ticket_reply
 from workflows import events
 from workflows.assess.repeats import prompt_twins
-from workflows.features import BeforeSending, Billing, Callbacks, Chat, Disputes, Shops, features
+from workflows.features import (
+    BeforeSending,
+    Billing,
+    Callbacks,
+    Chat,
+    Disputes,
+    Finance,
+    Shops,
+    features,
+)
 from workflows.propose.lapses import record_lapses
 
 CASE_SUBSCRIBERS = [
@@ -68,6 +77,10 @@ def connect_features() -> None:
         follow_up_opened=follow_up_posts.opened,
         follow_up_changed=follow_up_posts.changed,
     )
+    features.finance = Finance(
+        refund_booked=match_reports.prompt_matching,
+        chargeback_booked=match_reports.prompt_chargeback_matching,
+    )
     features.before_sending = BeforeSending(
         check_database=detection.check_witness,
         check_account=account_checks.check,
@@ -76,4 +89,3 @@ def connect_features() -> None:
     features.return_label_missing = label_fee.label_missing
     features.erased = erasure_marks.erased
     features.request_held = recommendations.record
-    features.refund_booked = match_reports.prompt_matching

@@ -76,6 +76,17 @@ class CaseFile:
         return self.context.under_way(self.case)
 
     @property
+    def state_shown_by_legs(self) -> CaseState | None:
+        """Return the state that its legs call for, or None until one of them has been sent."""
+        if not self.case.is_reserved() or self.legs(LegState.WAITING):
+            return None
+        if in_flight := self.legs(*Leg.IN_FLIGHT):
+            started = any(leg.state != LegState.APPROVED for leg in in_flight)
+            return CaseState.SUBMITTED if started else None
+        paid_minor = sum(leg.amount_minor for leg in self.legs(LegState.VERIFIED))
+        return CaseState.VERIFIED if paid_minor == self.case.owed_minor else CaseState.FAILED
+
+    @property
     def maybe_paid_unrecorded(self) -> bool:
         """Whether a restore may have lost the record of its payment. If so it must not close."""
         own = {leg.pk for leg in self.legs(*LegState.values)}
@@ -130,11 +141,11 @@ class CaseFile:
         self._dirty = True
 
     def flush(self, *, new: bool = False) -> None:
-        """Bring the case, its follow-ups and the balances into line with its legs, and save."""
+        """Save the case, update its balances and follow-ups, and announce each new state."""
         if not self._dirty:
             return
-        if self.case.owed_minor is not None and not self.legs(LegState.WAITING):
-            self._follow_legs()
+        if self.state_shown_by_legs not in (None, self.case.state):
+            raise ValueError(f"The legs of {self.case.pk} moved, and `conclude` was not called.")
         if self.case.state not in Case.UNDECIDED:
             unsent = self.legs(LegState.APPROVED)
             self.case.expires_at = self.approval_of(unsent[0]).expires_at if unsent else None
@@ -159,21 +170,6 @@ class CaseFile:
     def announce(self, states: Sequence[str] = ()) -> None:
         """Tell the subscribers. `flush` does so for a new state; call this for any other news."""
         events.announce(CaseChanged(self.uow, self.context, self.case, states))
-
-    def _follow_legs(self) -> None:
-        case = self.case
-        paid_minor = sum(leg.amount_minor for leg in self.legs(LegState.VERIFIED))
-        if in_flight := self.legs(*Leg.IN_FLIGHT):
-            started = any(leg.state != LegState.APPROVED for leg in in_flight)
-            if started and case.state != CaseState.SUBMITTED:
-                self.move(case.submit)
-        elif paid_minor != case.owed_minor:
-            if case.state != CaseState.FAILED:
-                self.move(case.fail)
-        elif case.state != CaseState.VERIFIED:
-            if case.state != CaseState.SUBMITTED:
-                self.move(case.submit)
-            self.move(case.verify)
 
     def _tend_follow_ups(self) -> None:
         over = [kind for kind, states in _LEG_FOLLOW_UPS.items() if not self.legs(*states)]

@@ -83,6 +83,14 @@ class Chat:
 
 
 @dataclass(frozen=True)
+class Finance:
+    """News from the journal that an open break may be waiting for."""
+
+    refund_booked: Callable[[Connection, str], None]  # with its reference at the gateway
+    chargeback_booked: Callable[[Connection], None]
+
+
+@dataclass(frozen=True)
 class BeforeSending:
     """Checks that the records can be trusted to send from. All run outside transactions."""
 
@@ -100,6 +108,7 @@ class Features:
     disputes: Disputes
     callbacks: Callbacks
     chat: Chat
+    finance: Finance
     before_sending: BeforeSending
     return_label_missing: Callable[[RefundContext, Case, Facts], bool]
     """Say whether the customer went without the label that the policy charges for."""
@@ -107,8 +116,6 @@ class Features:
     """Return the places in the list of the purchases whose customers were erased."""
     request_held: Callable[[RefundContext, Case, Draft], None]
     """Note what a new request would have been issued, for a client's pilot."""
-    refund_booked: Callable[[Connection, str], None]
-    """Match the books again if a break waits for the refund with this gateway reference."""
 
 
 features = Features()

@@ -110,3 +110,10 @@ def prompt_matching(connection: Connection, reference: str) -> None:
 def _open_breaks(connection: int, reference: str) -> QuerySet[Break, int]:
     still_open = Break.all_merchants.filter(connection=connection, resolved_at=None)
     return still_open.filter(reference=reference).values_list("pk", flat=True)
+
+
+def prompt_chargeback_matching(connection: Connection) -> None:
+    """Match again if reports have any chargeback, since they may know this one by another id."""
+    reported = SettlementRow.active(connection).filter(kind__in=SettlementRow.DISPUTES)
+    if reported.exists() or Break.open_on(connection).filter(chargeback=True).exists():
+        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")

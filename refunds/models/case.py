@@ -154,6 +154,19 @@ class Case(Stateful, MerchantRow):
     def owner_name(self) -> str | None:
         return self.owner.name if self.owner else self.owner_role or None
 
+    def is_reserved(self) -> bool:
+        """Say whether an approval has reserved its money. Nothing else sets `owed_minor`."""
+        return self.owed_minor is not None
+
+    def has_approval(self) -> bool:
+        """Say whether an approval is stored for its newest proposal."""
+        return hasattr(self.proposal, "approval")
+
+    def is_paid_in_full(self) -> bool:
+        """Say whether its verified legs, as stored, add up to exactly what was approved."""
+        paid = self.legs.filter(state="verified").values_list("amount_minor", flat=True)
+        return sum(paid) == self.owed_minor
+
     @transition(state, source=S.RECEIVED, target=S.IDENTITY_CHECKED)
     def check_identity(self) -> None: ...
 
@@ -166,14 +179,32 @@ class Case(Stateful, MerchantRow):
     @transition(state, source=[S.IDENTITY_CHECKED, S.POLICY_ASSESSED, *_UNPAID], target=S.WAITING)
     def wait(self) -> None: ...
 
-    @transition(state, source=S.PROPOSED, target=S.APPROVED)
+    @transition(state, source=S.PROPOSED, target=S.APPROVED, conditions=[has_approval, is_reserved])
     def approve(self) -> None: ...
 
-    @transition(state, source=[S.PROPOSED, S.APPROVED, S.VERIFIED, S.FAILED], target=S.SUBMITTED)
-    def submit(self) -> None: ...
+    @transition(
+        state,
+        source=[S.APPROVED, S.VERIFIED, S.FAILED],
+        target=S.SUBMITTED,
+        conditions=[is_reserved],
+    )
+    def submit(self) -> None:
+        """Mark it as on its way. A gateway can reopen a refund that it called paid or failed."""
 
-    @transition(state, source=S.SUBMITTED, target=S.VERIFIED)
+    @transition(state, source=S.SUBMITTED, target=S.VERIFIED, conditions=[is_paid_in_full])
     def verify(self) -> None: ...
+
+    @transition(
+        state,
+        source=[S.APPROVED, S.SUBMITTED, S.VERIFIED],
+        target=S.FAILED,
+        conditions=[is_reserved],
+    )
+    def fail(self) -> None: ...
+
+    @transition(state, source=S.PROPOSED, target=S.FAILED, conditions=[is_reserved])
+    def drop_new_attempt(self) -> None:
+        """Go back to the earlier approval, once the proposal to pay a failed case again is void."""
 
     @transition(state, source=[S.IDENTITY_CHECKED, S.POLICY_ASSESSED, *_UNPAID], target=S.REFUSED)
     def refuse(self) -> None: ...
@@ -189,9 +220,6 @@ class Case(Stateful, MerchantRow):
 
     @transition(state, source=_UNPAID, target=S.WITHDRAWN)
     def withdraw(self) -> None: ...
-
-    @transition(state, source=[S.PROPOSED, S.APPROVED, S.SUBMITTED, S.VERIFIED], target=S.FAILED)
-    def fail(self) -> None: ...
 
 
 class Assessment(MerchantRow):

@@ -164,6 +164,10 @@ class Leg(Stateful, MerchantRow):
     def terms(self) -> tuple[int, str, int, int]:
         return self.payment_id, str(self.kind), self.amount_minor, self.bonus_minor
 
+    def is_booked(self) -> bool:
+        """Say whether the journal has it. A cancelled authorisation has nothing to book."""
+        return self.entry_id is not None or self.kind == LegKind.CANCELLATION
+
     @transition(state, source=L.WAITING, target=L.APPROVED)
     def approve(self) -> None: ...
 
@@ -180,7 +184,7 @@ class Leg(Stateful, MerchantRow):
     def submit(self) -> None:
         self.failure = ""
 
-    @transition(state, source=L.SUBMITTED, target=L.VERIFIED)
+    @transition(state, source=L.SUBMITTED, target=L.VERIFIED, conditions=[is_booked])
     def verify(self) -> None: ...
 
     @transition(state, source=[*IN_FLIGHT, L.VERIFIED], target=L.FAILED)

@@ -1,23 +1,21 @@
 """The manual's diagram agrees with the code, and its links lead somewhere."""
 
 import re
-from collections import defaultdict
 
-from refunds.models import Case
+from refunds.models import Case, Leg
 from tests.manual.pages import PAGES, ROOT
 
 
-def state_diagram():
-    sources = defaultdict(list)
-    for move in Case._meta.get_field("state").get_all_transitions(Case):
-        sources[str(move.target)].append(str(move.source))
-    arrows = sorted(f"{source} --> {target}" for target in sources for source in sources[target])
-    return "\n    ".join(["stateDiagram-v2", "[*] --> received", *arrows]) + "\n"
+def state_diagram(model):
+    field = model._meta.get_field("state")
+    arrows = sorted({f"{t.source} --> {t.target}" for t in field.get_all_transitions(model)})
+    return "\n    ".join(["stateDiagram-v2", f"[*] --> {field.default}", *arrows]) + "\n"
 
 
-def test_the_state_diagram_is_the_models():
+def test_the_state_diagrams_are_the_models():
     page = (ROOT / "docs/architecture.md").read_text()
-    assert re.search(r"```mermaid\n(.*?)```", page, re.DOTALL)[1] == state_diagram()
+    drawn = re.findall(r"```mermaid\n(.*?)```", page, re.DOTALL)
+    assert drawn == [state_diagram(Leg), state_diagram(Case)]
 
 
 def anchors(page):

@@ -2,7 +2,7 @@
 
 from workflows.advance.revalidate import revalidate
 from workflows.case_file import CaseFile
-from workflows.confirm.verify import follow_legs
+from workflows.confirm.verify import conclude, follow_legs
 from workflows.draft import Draft
 from workflows.payouts import payout_task
 
@@ -12,6 +12,7 @@ def advance(file: CaseFile) -> Draft | None:
     with file.uow.as_ourselves():
         follow_legs(file)
         draft = revalidate(file)
+        conclude(file)
         file.flush()
         payout_task.update(file)
     return draft

@@ -12,6 +12,7 @@ from refunds import balance
 from refunds.models import LegState
 from workflows import follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile
+from workflows.confirm.verify import conclude
 from workflows.draft import Draft
 from workflows.models import FollowUp
 
@@ -67,6 +68,7 @@ def approve_and_reserve(
         when = f"on {at.astimezone(case.merchant.zone):%d %b %Y}" if at else "with this refund"
         detail = f"The policy ends the subscription {when}. Cancel it without proration."
         follow_ups.raise_for(uow, case, FollowUp.Kind.CANCEL_SUBSCRIPTION, detail)
+    conclude(file)  # a proposal of nothing has no leg to wait for
 
 
 def end_of_undo(file: CaseFile) -> datetime | None:

@@ -1,12 +1,10 @@
 """What each kind of payout, and a chargeback, puts in the journal."""
 
-from core.models import Connection
 from core.unit_of_work import UnitOfWork
 from ledger import journal
-from ledger.models import Account, Break, Entry, SettlementRow
+from ledger.models import Account, Entry
 from policies.results import Part
 from refunds.models import Dispute, GatewayRefund, Leg, LegKind, Payment
-from workflows import job_kinds, outbox
 from workflows.features import features
 from workflows.payouts.rails import rail_for
 
@@ -37,7 +35,7 @@ def book_leg(
     paid = leg.with_bonus
     parts = [Part(**part) for part in leg.parts]
     connection = rail_for(payment) if leg.kind == LegKind.MANUAL else payment.connection
-    features.refund_booked(connection, leg.gateway_reference)
+    features.finance.refund_booked(connection, leg.gateway_reference)
     return journal.post(
         uow,
         key=leg.pk,
@@ -89,7 +87,7 @@ def unbook(uow: UnitOfWork, row: Leg | GatewayRefund, *, kind: str = Entry.Kind.
     """Reverse the row's entry, if it has one. The caller saves the row."""
     if row.entry:
         journal.reverse(uow, row.entry, kind=kind)
-        features.refund_booked(row.entry.connection, row.entry.gateway_reference)
+        features.finance.refund_booked(row.entry.connection, row.entry.gateway_reference)
         row.entry = None
 
 
@@ -127,11 +125,4 @@ def book_dispute(uow: UnitOfWork, dispute: Dispute, payment: Payment, *, seen_be
             live=payment.live,
         )
     if standing or taken:
-        _prompt_chargeback_matching(payment.connection)
-
-
-def _prompt_chargeback_matching(connection: Connection) -> None:
-    """Match again if reports have any chargeback, since they may know this one by another id."""
-    reported = SettlementRow.active(connection).filter(kind__in=SettlementRow.DISPUTES)
-    if reported.exists() or Break.open_on(connection).filter(chargeback=True).exists():
-        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")
+        features.finance.chargeback_booked(payment.connection)

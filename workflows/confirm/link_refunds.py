@@ -51,7 +51,7 @@ def link(uow: UnitOfWork, refund: GatewayRefund, leg: Leg) -> None:
 def book_if_outside(uow: UnitOfWork, refund: GatewayRefund, payment: Payment) -> None:
     if refund.leg_id:
         return
-    features.refund_booked(payment.connection, refund.reference)
+    features.finance.refund_booked(payment.connection, refund.reference)
     if refund.same_as_id:
         journal_entries.unbook(uow, refund, kind=Entry.Kind.REBOOKING)
         refund.save(update_fields=["entry"])

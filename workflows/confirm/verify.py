@@ -1,4 +1,7 @@
-"""Moving a case's legs to match the mirror. Only what a read has shown can verify one."""
+"""Verify a refund: move each leg to match what its gateway showed, then the case to match its legs.
+
+Only a fresh read verifies a gateway's refund. The reply to the call that sent it never does.
+"""
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
@@ -8,7 +11,7 @@ from connectors.gateway import PaymentStatus, RefundStatus
 from core.clock import SKEW
 from core.money import Money
 from core.prepared import prepared
-from refunds.models import GatewayRefund, Leg, LegKind, LegState
+from refunds.models import CaseState, GatewayRefund, Leg, LegKind, LegState
 from workflows import follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile
 from workflows.confirm import journal_entries
@@ -31,6 +34,25 @@ def follow_legs(file: CaseFile) -> None:
             _hand_over(file, leg)
         elif leg.state == LegState.SUBMITTED and not leg.by_hand:
             _check_wait(file, leg, refund)
+
+
+def conclude(file: CaseFile) -> None:
+    """Move the case to `submitted`, `verified` or `failed`, as its legs show.
+
+    Call it once all the legs have moved, so that no passing state is announced.
+    """
+    case, shown = file.case, file.state_shown_by_legs
+    if shown in (None, case.state):
+        return
+    if shown == CaseState.FAILED:
+        file.move(case.drop_new_attempt if case.state == CaseState.PROPOSED else case.fail)
+        return
+    if case.state == CaseState.PROPOSED:
+        case.drop_new_attempt()  # unannounced, since the earlier attempt is paying after all
+    if case.state != CaseState.SUBMITTED:
+        file.move(case.submit)
+    if shown == CaseState.VERIFIED:
+        file.move(case.verify)
 
 
 def accept_leg(file: CaseFile, leg: Leg, reference: str) -> None:

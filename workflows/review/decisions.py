@@ -15,6 +15,7 @@ from workflows.approve import return_approval
 from workflows.approve.approve import approve_and_reserve, release
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import mirror, payment_reads
+from workflows.confirm.verify import conclude
 from workflows.draft import Draft
 from workflows.features import InvoiceCredits, features
 from workflows.propose import assignment, lapses, proposals
@@ -180,6 +181,7 @@ def _reject(file: CaseFile, person: Actor, *, note: str) -> None:
     cast_vote(file, person, Decision.Vote.REJECT, note=note)
     if file.proposal.remainder:  # what failed is still owed, and goes back to its owner
         proposals.void_waiting_legs(file)
+        conclude(file)
     else:
         release(file)
         file.case.accepted_holds = []

@@ -23,7 +23,7 @@ from workflows.advance.case import advance
 from workflows.advance.revalidate import obstacles
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import mirror, payment_reads
-from workflows.confirm.verify import fail_leg, submission_of
+from workflows.confirm.verify import conclude, fail_leg, submission_of
 from workflows.features import InvoiceCredits, features
 from workflows.models import Job
 from workflows.submit import gateway_balance, outcomes, unknown_outcome, without_gateway
@@ -68,6 +68,7 @@ def send_leg(job: Job) -> timedelta | None:
         if (wait := _reason_to_wait(file, leg, look, looked_at, tries=job.runs)) is not None:
             return wait
         claim = _claim(file, leg, look)
+        conclude(file)
     if claim is None or look.gateway is None:
         return None
 
@@ -76,6 +77,7 @@ def send_leg(job: Job) -> timedelta | None:
     with open_case(file.case) as file:
         leg = file.leg(leg.pk)
         outcomes.record(file, leg, claim.attempt, outcome)
+        conclude(file)
     if isinstance(outcome, Deferred):
         if isinstance(outcome.error, BadKey):
             connections.pause(connection, outcome.error)

@@ -18,7 +18,7 @@ from workflows.advance.case import advance
 from workflows.advance.revalidate import obstacles
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import payment_reads, read_budget
-from workflows.confirm.verify import fail_leg
+from workflows.confirm.verify import conclude, fail_leg
 from workflows.models import FollowUp
 from workflows.review.failed_refunds import propose_remainder
 
@@ -108,6 +108,7 @@ def confirm_not_sent(case: Case, *, note: str = "", by: Actor) -> Case:
                 file.record("confirmed_not_sent", leg=leg.pk)
                 fail_leg(file, leg, "A person confirmed that the earlier attempt paid nothing.")
             file.add_note(note)
+            conclude(file)
             file.flush()
             if file.case.state == CaseState.FAILED:
                 _propose_if_payable(file)

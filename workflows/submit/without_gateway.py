@@ -10,7 +10,7 @@ from workflows import follow_ups, job_kinds, outbox
 from workflows.advance.case import advance
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import link_refunds
-from workflows.confirm.verify import accept_leg, fail_leg, verify_leg
+from workflows.confirm.verify import accept_leg, conclude, fail_leg, verify_leg
 from workflows.features import features
 from workflows.payouts import bank_references, payout_task
 from workflows.payouts.rails import Rail, rail_for
@@ -74,6 +74,7 @@ def confirm_payout(case: Case, leg_id: str, *, reference: str, by: Actor) -> Non
             raise Conflict(f"Its reference is now {leg.gateway_reference}. Check that one.")
         bank_references.reserve(file, leg)  # version 0.1.0 let one be recorded twice
         verify_leg(file, leg)
+        conclude(file)
         file.flush()
         note_repayment(file, leg)
         payout_task.describe(file)
@@ -97,6 +98,7 @@ def fail_payout(case: Case, leg_id: str, *, note: str, seen: str | None = None, 
         bank_references.release_unused(file, leg)
         file.add_note(note)
         payout_task.describe(file)
+        conclude(file)
 
 
 def reinstate_payout(case: Case, leg_id: str, *, by: Actor) -> None:
