@@ -1,12 +1,18 @@
-"""Whether background work is keeping up."""
+"""Tells whether background work is keeping up."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
-from django.db import models
-from django.db.models import Min
+from django.db import IntegrityError, models
+from django.db.models import Count, Max, Min, QuerySet
 
-from workflows import outbox
+from core.models import Merchant
+from core.prepared import prepared
+from core.unit_of_work import begin
+from workflows import follow_ups, outbox
+from workflows.models import FollowUp, Job
 
 STALLED_AFTER = 5
 """Failures in a row. The job is still tried again after that, but a person is told."""
@@ -22,7 +28,7 @@ class Heartbeat(models.Model):
 
 
 def patience() -> timedelta:
-    """Silence or waiting of this length is no longer a busy spell."""
+    """Return how long a silence or a wait may last and still be a busy spell."""
     return max(10 * settings.SWEEP, timedelta(minutes=5))
 
 
@@ -45,7 +51,38 @@ def silent_since(now: datetime) -> datetime | None:
     return last if last and abs(now - last) > patience() else None
 
 
-def waiting_since(now: datetime) -> dict[tuple[int, str], datetime]:
-    """Return when the oldest job came due, for each merchant and queue that has waited too long."""
-    late = outbox.due(now - patience()).values_list("merchant", "queue").annotate(Min("due_at"))
-    return {(merchant, queue): at for merchant, queue, at in late}
+@prepared
+def late_queues(due_by: datetime) -> QuerySet[Any, Any]:
+    """Return the merchant, queue and oldest due time of the jobs that have waited since then."""
+    return outbox.due(due_by).values_list("merchant", "queue").annotate(Min("due_at"))
+
+
+def report_stalls(now: datetime, *, last_sweep: datetime | None) -> None:
+    """Keep one follow-up open for each kind of job that keeps failing, and for each late queue.
+
+    Just after everything was stopped, waiting jobs say nothing about the workers.
+    """
+    details = {
+        (merchant_id, kind): f"Background work keeps failing ({kind}: {count:,} waiting). {error}"
+        for merchant_id, kind, count, error in _failing()
+    }
+    if last_sweep and now - last_sweep <= 3 * settings.SWEEP:
+        details |= {
+            (merchant_id, f"queue {queue}"): f"Background work ({queue}) has waited for a worker"
+            f" since {at:%Y-%m-%d %H:%M} UTC. Whoever runs the servers should start one."
+            for merchant_id, queue, at in late_queues(now - patience())
+        }
+    reported = FollowUp.all_merchants.filter(kind=FollowUp.Kind.STALLED, resolved_at=None)
+    for merchant_id, subject in {*details, *reported.values_list("merchant", "subject")}:
+        merchant = Merchant.objects.get(pk=merchant_id)
+        with suppress(IntegrityError), begin(merchant) as uow:  # another sweep may be first
+            if detail := details.get((merchant_id, subject)):
+                follow_ups.raise_for(uow, None, FollowUp.Kind.STALLED, detail, subject=subject)
+            else:
+                follow_ups.close(uow, subject, [FollowUp.Kind.STALLED])
+
+
+@prepared
+def _failing() -> QuerySet[Any, Any]:
+    stalled = Job.all_merchants.filter(failures__gte=STALLED_AFTER)
+    return stalled.values_list("merchant", "kind").annotate(Count("pk"), Max("error"))

@@ -52,7 +52,4 @@ READ = JobKind("read", Queue.FOLLOWING, after_failed_read)  # a payment that may
 NOTIFY = JobKind("notify", Queue.MAIL)  # a follow-up
 REMIND = JobKind("remind", Queue.MAIL)  # a held case
 DEADLINE = JobKind("deadline", Queue.MAINTENANCE, set_time=True)  # a case's legal deadline
-SYNC = JobKind("sync", Queue.MAINTENANCE, after_failed_read)  # a connection
 FUNDS = JobKind("funds", Queue.MAINTENANCE, after_failed_read)  # a balance that was too low
-SETTLE = JobKind("settle", Queue.MAINTENANCE, after_failed_read)
-TICKETS = JobKind("tickets", Queue.INTEGRATION_TASKS)

@@ -15,7 +15,9 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
+from connectors.connector import ConnectorError
 from core import prepared
+from core.errors import Problem
 from core.models import Merchant
 from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
@@ -124,6 +126,14 @@ def lease(queue: Queue, *, passing: Sequence[int] = ()) -> Job | None:
         _served_last[queue] = job.fairness_key
         return job
     return None
+
+
+def explain_failure(job: Job, error: Exception) -> str:
+    """Return the cause in words fit to store. A bug's own words go only to the log."""
+    if isinstance(error, ConnectorError | Problem):
+        return str(error)
+    logger.error("The %s job for %s failed.", job.kind, job.subject, exc_info=error)
+    return f"{type(error).__name__}; the server's log has the details."
 
 
 def finish(job: Job, *, again_in: timedelta | None, error: str = "") -> None:

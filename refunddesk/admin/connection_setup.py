@@ -13,8 +13,9 @@ from core.roles import require_admin
 from refunddesk import inbound_webhooks
 from refunddesk.connection_setup import resume
 from refunddesk.connection_setup.connect import connect
+from refunddesk.connection_setup.resume import SYNC_JOB
 from refunddesk.gateway_sync import sync
-from workflows import connections, job_kinds
+from workflows import connections
 from workflows.models import Job
 
 
@@ -50,7 +51,7 @@ def connection_named(merchant: Merchant, name: str) -> Connection:
 
 
 def standings(merchant: Merchant) -> list[Standing]:
-    errors = dict(Job.of(merchant).filter(kind=job_kinds.SYNC.name).values_list("subject", "error"))
+    errors = dict(Job.of(merchant).filter(kind=SYNC_JOB.name).values_list("subject", "error"))
     found = []
     for connection in connections.connections_of(merchant, Connector):
         kind, values = CONNECTORS[connection.kind], connections.readable_settings(connection)

@@ -11,7 +11,8 @@ from refunddesk.admin.permissions import administering
 from refunddesk.billing.invoices import INVOICE_JOB
 from refunddesk.connection_setup import gateway_accounts
 from refunddesk.connection_setup.models import SyncCursor
-from refunddesk.connection_setup.resume import unpause
+from refunddesk.connection_setup.resume import POLL_TICKETS_JOB, SYNC_JOB, unpause
+from refunddesk.finance.match_reports import SETTLE_JOB
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.shops.order_sync import COPY_ORDER_JOB
@@ -96,9 +97,9 @@ def _pass_to_twin(uow: UnitOfWork, connection: Connection) -> None:
 def _stop_reading(uow: UnitOfWork, connection: Connection) -> None:
     pk, funds = connection.pk, GatewayBalance.of(uow.merchant).filter(connection=connection)
     Job.of(uow.merchant).filter(
-        Q(kind__in=[job_kinds.SYNC.name, job_kinds.TICKETS.name], subject=str(pk))
+        Q(kind__in=[SYNC_JOB.name, POLL_TICKETS_JOB.name], subject=str(pk))
         | Q(kind__in=_PROMPTED, subject__startswith=f"{pk}:")
-        | Q(kind=job_kinds.SETTLE.name, subject__in=[f"pull:{pk}", f"pull_now:{pk}"])
+        | Q(kind=SETTLE_JOB.name, subject__in=[f"pull:{pk}", f"pull_now:{pk}"])
         | Q(kind=job_kinds.RESTORE.name, subject=f"silence:{pk}")
         | Q(kind=job_kinds.FUNDS.name, subject__in=[str(each.pk) for each in funds])
     ).delete()
@@ -116,7 +117,7 @@ def _hand_over(uow: UnitOfWork, connection: Connection) -> list[str]:
     cases = legs.filter(state__in=[*Leg.IN_FLIGHT, LegState.WAITING]).values_list("case", flat=True)
     outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *cases)
     connections.revisit_unsent(connection)
-    tasks.hurry(connection)
+    tasks.retry_all(connection)
     if left := left_open(connection):
         detail = " ".join([f"{connection.name} was disconnected with work open on it.", *left])
         follow_ups.raise_for(uow, connection, Kind.DISCONNECTED, detail)

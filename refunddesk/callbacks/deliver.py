@@ -9,9 +9,10 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from core.prepared import prepared
 from core.snapshots import snapshot
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.callbacks import enqueue, send
@@ -179,12 +180,17 @@ def tend_follow_up(uow: UnitOfWork, endpoint: Endpoint) -> None:
 
 
 def sweep(now: datetime) -> None:
-    due = Delivery.all_merchants.filter(endpoint=OuterRef("pk"), due_at__lte=now)
-    ready = Endpoint.all_merchants.filter(
-        Q(rest_until=None) | Q(rest_until__lte=now), Exists(due), paused_at=None
-    )
-    for endpoint in ready.select_related("merchant"):
+    """Queue each endpoint that has deliveries due, and prune old deliveries."""
+    for endpoint in _ready(now):
         outbox.enqueue(endpoint.merchant, enqueue.CALLBACK_JOB, endpoint.pk)
     old = Delivery.all_merchants.filter(queued_at__lt=now - KEPT_FOR).order_by("queued_at")
     if ids := list(old.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
         old.filter(pk__in=ids).delete()
+
+
+@prepared
+def _ready(now: datetime) -> QuerySet[Endpoint]:
+    due = Delivery.all_merchants.filter(endpoint=OuterRef("pk"), due_at__lte=now)
+    return Endpoint.all_merchants.filter(
+        Q(rest_until=None) | Q(rest_until__lte=now), Exists(due), paused_at=None
+    ).select_related("merchant")

@@ -1,10 +1,14 @@
+from datetime import timedelta
+
+from django.conf import settings
 from django.db import models
 
 from core.ids import NewId
-from core.models import Connection, MerchantRow
+from core.models import Connection
+from workflows.models import Leased
 
 
-class ChatPost(MerchantRow):
+class ChatPost(Leased):
     """One message in the team's chat. Its id is the marker by which it is found there."""
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("cp"))
@@ -15,10 +19,13 @@ class ChatPost(MerchantRow):
     tried_at = models.DateTimeField(null=True)  # from then on it may be there
     reference = models.CharField(max_length=100, blank=True)  # the chat's id for it
     shown = models.CharField(max_length=64, blank=True)  # a digest of what it says
-    lease_until = models.DateTimeField(null=True)
 
     class Meta:
         db_table = "workflows_chatpost"
         constraints = [
             models.UniqueConstraint(fields=["subject", "connection", "key"], name="chat_post_once")
         ]
+
+    @classmethod
+    def lease_length(cls) -> timedelta:
+        return 6 * settings.GATEWAY_TIMEOUT

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import astuple
 from datetime import timedelta
 
-from django.conf import settings
-from django.db.models import Q
 from django.utils import timezone
 
 from connectors.connector import Throttled
@@ -20,9 +18,6 @@ from refunds.models import Case, CaseState
 from workflows import backoff
 from workflows.connections import using
 from workflows.models import FollowUp, Job
-
-LEASE = 6
-"""In gateway timeouts."""
 
 
 def tell_of_case(task: IntegrationTask) -> Result:
@@ -69,8 +64,8 @@ def _show(
 ) -> None:
     """`news` gives the words, and whether they are worth a message if there is none yet."""
     now, row = timezone.now(), ChatPost.all_merchants.filter(pk=post_id)
-    until = now + LEASE * settings.GATEWAY_TIMEOUT
-    if not row.filter(Q(lease_until=None) | Q(lease_until__lte=now)).update(lease_until=until):
+    until = now + ChatPost.lease_length()
+    if not row.filter(~ChatPost.leased_at(now)).update(lease_until=until):
         raise Throttled("An earlier attempt is still under way.")
     ours = row.filter(lease_until=until)
     try:

@@ -13,12 +13,16 @@ from refunddesk.connection_setup import gateway_accounts
 from refunddesk.connection_setup.help_desk_client import client_of
 from refunddesk.integration_tasks import tasks
 from refunds.models import Leg, LegState
-from workflows import follow_ups, job_kinds, outbox
+from workflows import backoff, follow_ups, job_kinds, outbox
 from workflows.connections import (
     connector_of,
     revisit_unsent,
 )
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp
+
+SYNC_JOB = JobKind("sync", Queue.MAINTENANCE, backoff.after_failed_read)  # a gateway's connection
+POLL_TICKETS_JOB = JobKind("tickets", Queue.INTEGRATION_TASKS)  # a help desk's connection
 
 
 def test_again(connection: Connection, *, by: Actor | None) -> None:
@@ -47,11 +51,11 @@ def unpause(uow: UnitOfWork, connection: Connection) -> None:
         held = legs.filter(state=LegState.WAITING).values_list("case", flat=True)
         outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *held)  # each may say it is disconnected
     connection.paused_at, connection.pause_code = None, ""
-    tasks.hurry(connection)
+    tasks.retry_all(connection)
     if connection.kind in kinds_of(HelpDesk):
         client_of(uow, connection)
-        outbox.enqueue(uow.merchant, job_kinds.TICKETS, str(connection.pk))
+        outbox.enqueue(uow.merchant, POLL_TICKETS_JOB, str(connection.pk))
     if connection.kind not in GATEWAYS:
         return
-    outbox.enqueue(uow.merchant, job_kinds.SYNC, str(connection.pk))
+    outbox.enqueue(uow.merchant, SYNC_JOB, str(connection.pk))
     revisit_unsent(connection)

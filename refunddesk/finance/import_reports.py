@@ -20,10 +20,10 @@ from ledger.models import Report
 from ledger.reconciliation import import_rows, staging
 from ledger.reconciliation.match_refunds import MARGIN
 from refunddesk.finance import mappings
-from refunddesk.finance.match_reports import match, working_on
+from refunddesk.finance.match_reports import SETTLE_JOB, match, working_on
 from refunddesk.finance.permissions import AUDIT_SUBJECT, require_importer, require_keeper
 from refunds.queries import paying_connections
-from workflows import job_kinds, outbox
+from workflows import outbox
 
 PROVIDERS = ("stripe", "paypal", "adyen", "square")
 """A rail with one of these names takes no file of the others."""
@@ -166,4 +166,4 @@ def _pull_again(withdrawn: Report) -> None:
         last_at__gte=withdrawn.first_at - MARGIN,
     )
     spans = {(report.first_at, report.last_at): f"pull_again:{report.pk}" for report in pulled}
-    outbox.enqueue(withdrawn.merchant, job_kinds.SETTLE, *spans.values())
+    outbox.enqueue(withdrawn.merchant, SETTLE_JOB, *spans.values())

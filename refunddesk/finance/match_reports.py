@@ -18,9 +18,11 @@ from refunddesk.finance.mirrors import mirror_of
 from refunddesk.finance.permissions import AUDIT_SUBJECT
 from refunddesk.gateway_sync.webhooks import prompt_reads
 from refunds.models import Dispute
-from workflows import follow_ups, job_kinds, outbox
+from workflows import backoff, follow_ups, outbox
+from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp
 
+SETTLE_JOB = JobKind("settle", Queue.MAINTENANCE, backoff.after_failed_read)
 NAMED = 3
 MAX_READS = 500
 """Payments of a file that one match asks about, so that the wrong file cannot swamp a gateway."""
@@ -63,7 +65,7 @@ def match(
     if opened:
         # A refund booked while this step ran could not see its break, so look once more.
         later = uow.now + 2 * settings.SWEEP
-        outbox.enqueue(uow.merchant, job_kinds.SETTLE, f"match:{connection.pk}", at=later)
+        outbox.enqueue(uow.merchant, SETTLE_JOB, f"match:{connection.pk}", at=later)
 
 
 def _ask_gateway(connection: Connection, opened: Sequence[Break], *, most: int) -> int:
@@ -103,7 +105,7 @@ def follow_up(uow: UnitOfWork, connection: Connection) -> None:
 def prompt_matching(connection: Connection, reference: str) -> None:
     """News of a refund may be what its break was waiting for."""
     if reference and _open_breaks(connection.pk, reference):
-        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")
+        outbox.enqueue(connection.merchant, SETTLE_JOB, f"match:{connection.pk}")
 
 
 @prepared
@@ -116,4 +118,4 @@ def prompt_chargeback_matching(connection: Connection) -> None:
     """Match again if reports have any chargeback, since they may know this one by another id."""
     reported = SettlementRow.active(connection).filter(kind__in=SettlementRow.DISPUTES)
     if reported.exists() or Break.open_on(connection).filter(chargeback=True).exists():
-        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"match:{connection.pk}")
+        outbox.enqueue(connection.merchant, SETTLE_JOB, f"match:{connection.pk}")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from tempfile import TemporaryFile
 
-from django.db.models import CharField, Exists, Max, Min, OuterRef, Value
+from django.db.models import CharField, Exists, Max, Min, OuterRef, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 from pydantic import TypeAdapter
@@ -16,11 +16,13 @@ from connectors.reports import rows
 from core.clock import SKEW
 from core.errors import Conflict, Invalid, Unavailable
 from core.models import Actor, Connection
+from core.prepared import prepared
 from ledger.models import Entry, Report
 from ledger.periods import midnight
 from refunddesk.finance.import_reports import Outcome, take_in
+from refunddesk.finance.match_reports import SETTLE_JOB
 from refunddesk.finance.permissions import require_importer
-from workflows import job_kinds, outbox
+from workflows import outbox
 from workflows.connections import calling
 from workflows.models import Job
 
@@ -58,24 +60,24 @@ def pull_again_when_over(report: Report) -> None:
     """Have a span that a fast clock pulled too soon read again, once it has really ended."""
     if report.last_at:
         at = report.last_at + OVERLAP
-        outbox.enqueue(report.merchant, job_kinds.SETTLE, f"pull_again:{report.pk}", at=at)
+        outbox.enqueue(report.merchant, SETTLE_JOB, f"pull_again:{report.pk}", at=at)
 
 
 def sweep(now: datetime) -> None:
     """Start each gateway's daily pull once it is a day old, and so has been synced."""
+    kinds = [kind for kind in GATEWAYS if GATEWAYS[kind].lists_balance]
+    for connection in _unpulled(kinds, now - DAY):
+        outbox.enqueue(connection.merchant, SETTLE_JOB, f"pull:{connection.pk}")
+
+
+@prepared
+def _unpulled(kinds: list[str], made_by: datetime) -> QuerySet[Connection]:
     subject = Concat(Value("pull:"), Cast(OuterRef("pk"), CharField()))
-    started = Job.all_merchants.filter(kind=job_kinds.SETTLE.name, subject=subject)
-    for connection in (
-        Connection.all_merchants.filter(
-            ~Exists(started),
-            kind__in=[kind for kind in GATEWAYS if GATEWAYS[kind].lists_balance],
-            created_at__lte=now - DAY,
-            merchant__practice=False,
-        )
-        .exclude(pause_code=Connection.DISCONNECTED)
-        .select_related("merchant")
-    ):
-        outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"pull:{connection.pk}")
+    started = Job.all_merchants.filter(kind=SETTLE_JOB.name, subject=subject)
+    unpulled = Connection.all_merchants.filter(
+        ~Exists(started), kind__in=kinds, created_at__lte=made_by, merchant__practice=False
+    )
+    return unpulled.exclude(pause_code=Connection.DISCONNECTED).select_related("merchant")
 
 
 def can_pull(connection: Connection) -> bool:
@@ -85,7 +87,7 @@ def can_pull(connection: Connection) -> bool:
 def ask_for_pull(connection: Connection, *, by: Actor) -> None:
     """Have a worker pull up to this moment, without waiting for the day to end."""
     _require_pull(connection, by)
-    outbox.enqueue(connection.merchant, job_kinds.SETTLE, f"pull_now:{connection.pk}")
+    outbox.enqueue(connection.merchant, SETTLE_JOB, f"pull_now:{connection.pk}")
 
 
 def pull_now(connection: Connection, *, by: Actor) -> Iterator[Outcome]:

@@ -13,8 +13,9 @@ from core.models import Actor, Connection
 from core.unit_of_work import begin
 from ledger.models import Upload, UploadPart
 from refunddesk.finance.import_reports import Outcome, Reading, reconcile_file
+from refunddesk.finance.match_reports import SETTLE_JOB
 from refunddesk.finance.permissions import require_importer
-from workflows import job_kinds, outbox
+from workflows import outbox
 
 MEGABYTE = 2**20
 MAX_MEGABYTES = 200
@@ -47,7 +48,7 @@ def receive(
             )
             for data in iter(partial(file.read, 2 * MEGABYTE), b""):
                 UploadPart.all_merchants.create(merchant=by.merchant, upload=upload, data=data)
-            outbox.enqueue(by.merchant, job_kinds.SETTLE, f"upload:{upload.pk}")
+            outbox.enqueue(by.merchant, SETTLE_JOB, f"upload:{upload.pk}")
     return upload
 
 

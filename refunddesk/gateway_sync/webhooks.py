@@ -1,7 +1,7 @@
 """A webhook is checked, stored once and answered. All it ever does is prompt a read."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -18,6 +18,10 @@ from workflows import job_kinds, outbox
 from workflows.confirm import missing_payments, payment_reads
 from workflows.connections import gateway_of
 from workflows.models import Job
+
+MEMORY = timedelta(days=35)
+"""Longer than any gateway goes on repeating a webhook."""
+MAX_PRUNED = 5000
 
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
@@ -70,3 +74,8 @@ def read_prompted(job: Job) -> None:
 @prepared
 def _connection(connection_id: int) -> QuerySet[Connection]:
     return Connection.all_merchants.filter(pk=connection_id).select_related("merchant")
+
+
+def prune(now: datetime) -> None:
+    oldest = Webhook.all_merchants.order_by("pk").values("pk")[:MAX_PRUNED]
+    Webhook.all_merchants.filter(pk__in=oldest, received_at__lt=now - MEMORY).delete()

@@ -1,11 +1,15 @@
+from datetime import timedelta
+
+from django.conf import settings
 from django.db import models
 
 from core.ids import NewId
-from core.models import Connection, MerchantRow
+from core.models import Connection
 from refunds.models import Case
+from workflows.models import Leased
 
 
-class IntegrationTask(MerchantRow):
+class IntegrationTask(Leased):
     """One thing to do in an outside system because of a case. It never moves money."""
 
     class Kind(models.TextChoices):
@@ -35,7 +39,6 @@ class IntegrationTask(MerchantRow):
     failures = models.PositiveIntegerField(default=0)  # in a row
     detail = models.CharField(max_length=300, blank=True)  # what was done, or why not
     memo = models.JSONField(default=dict)  # how far it got: ids only, as it is never erased
-    lease_until = models.DateTimeField(null=True)
     created_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
 
@@ -52,6 +55,10 @@ class IntegrationTask(MerchantRow):
                 fields=["connection"], condition=models.Q(ended_at=None), name="errand_open"
             )
         ]
+
+    @classmethod
+    def lease_length(cls) -> timedelta:
+        return 10 * settings.GATEWAY_TIMEOUT  # a task can take several calls
 
     @property
     def stuck(self) -> bool:

@@ -1,4 +1,4 @@
-"""Errands: what a case asks of other systems. A failed one never undoes a refund."""
+"""Adds, retries and ends integration tasks. A failed one never undoes a refund."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -44,17 +44,17 @@ class NeedsPerson:
 
 
 Result = Done | Skipped | Later | NeedsPerson
-Performer = Callable[[IntegrationTask], Result]
+TaskHandler = Callable[[IntegrationTask], Result]
 """Runs outside any transaction, and may raise `ConnectorError` to be tried again.
 
-When `errand.attempts` is over 1, an earlier attempt may have gone through: look before acting.
+When `task.attempts` is over 1, an earlier attempt may have gone through: look before acting.
 """
 
 
 def add(
     uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind, connection: Connection, key: str = ""
 ) -> None:
-    """Once for each case, kind, connection and key. Call it under the case's lock."""
+    """Queue a task, once for each case, kind, connection and key. Hold the case's lock."""
     task, new = case.errands.get_or_create(
         connection=connection,
         kind=kind,
@@ -66,7 +66,7 @@ def add(
 
 
 def revive(uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind) -> None:
-    """Have these tried now, even if they were skipped when the case seemed to be over."""
+    """Queue the tasks of this kind again, even those skipped when the case seemed to be over."""
     of_kind = case.errands.filter(kind=kind)
     of_kind.filter(status=Status.SKIPPED).update(status=Status.PENDING, ended_at=None, detail="")
     waiting = of_kind.filter(ended_at=None).values_list("pk", flat=True)
@@ -74,21 +74,21 @@ def revive(uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind) -> None:
 
 
 def remember(task: IntegrationTask, **memo: object) -> None:
-    """Commit how far it got, before the next call."""
+    """Commit how far the task got, before the next call."""
     task.memo |= memo
     task.save(update_fields=["memo"])
 
 
-def hurry(connection: Connection) -> None:
+def retry_all(connection: Connection) -> None:
     waiting = IntegrationTask.of(connection.merchant).filter(connection=connection, ended_at=None)
     outbox.enqueue(connection.merchant, TASK_JOB, *waiting.values_list("pk", flat=True))
 
 
-def locked(errand_id: str) -> IntegrationTask:
-    """Its case is locked first, so that the case's errands take turns."""
-    Case.all_merchants.select_for_update(no_key=True, of=["self"]).get(errands=errand_id)
+def locked(task_id: str) -> IntegrationTask:
+    """Read a task under the lock of its case, so that the case's tasks take turns."""
+    Case.all_merchants.select_for_update(no_key=True, of=["self"]).get(errands=task_id)
     rows = IntegrationTask.all_merchants.select_related("case__merchant", "connection__merchant")
-    return rows.get(pk=errand_id)
+    return rows.get(pk=task_id)
 
 
 def end(
@@ -107,28 +107,28 @@ def end(
     follow_ups.close(uow, task.pk, [FollowUp.Kind.ERRAND_FAILED], resolution=note)
 
 
-def retry(errand_id: str, *, by: Actor) -> None:
+def retry(task_id: str, *, by: Actor) -> None:
     require_role(by, *STAFF)
     with begin(by.merchant, by) as uow:
-        task = _still_open(errand_id)
+        task = _still_open(task_id)
         uow.record(task.case_id, "errand_retried", what=task.get_kind_display())
         outbox.enqueue(by.merchant, TASK_JOB, task.pk)
 
 
-def mark_done(errand_id: str, *, note: str, by: Actor) -> None:
-    """Someone did it by hand, so it is not tried again."""
+def mark_done(task_id: str, *, note: str, by: Actor) -> None:
+    """End a task that someone did by hand, so that it is not tried again."""
     require_role(by, *STAFF)
     if not note.strip():
         raise Invalid("Say what was done.", field="note")
     with begin(by.merchant, by) as uow:
-        task = _still_open(errand_id)
+        task = _still_open(task_id)
         if task.lease_until and task.lease_until > uow.now:
             raise Conflict("This step is being tried right now. Look again in a minute.")
         end(uow, task, Status.DONE, "Done by hand.", note=note)
 
 
-def _still_open(errand_id: str) -> IntegrationTask:
-    task = locked(errand_id)
+def _still_open(task_id: str) -> IntegrationTask:
+    task = locked(task_id)
     if task.ended_at:
         raise Conflict("This step has already ended.", code="closed")
     return task

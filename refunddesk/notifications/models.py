@@ -1,12 +1,14 @@
 """Approved templates, the messages sent from them, and the links in those."""
 
 import secrets
+from datetime import timedelta
 
 from django.db import models
 
 from core.ids import NewId
 from core.models import Actor, MerchantRow
 from refunds.models import Case
+from workflows.models import Leased
 
 
 class MessageTemplate(MerchantRow):
@@ -26,7 +28,7 @@ class MessageTemplate(MerchantRow):
         ]
 
 
-class Message(MerchantRow):
+class Message(Leased):
     """One email to a customer. Its words are chosen when it is sent, and can be erased."""
 
     class Status(models.TextChoices):
@@ -49,7 +51,6 @@ class Message(MerchantRow):
     status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
     failures = models.PositiveSmallIntegerField(default=0)
     detail = models.CharField(max_length=300, blank=True)  # why it has not gone out
-    lease_until = models.DateTimeField(null=True)
     created_at = models.DateTimeField()
     sent_at = models.DateTimeField(null=True)
 
@@ -62,6 +63,10 @@ class Message(MerchantRow):
         db_table = "workflows_message"
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["case", "number"], name="message_number")]
+
+    @classmethod
+    def lease_length(cls) -> timedelta:
+        return timedelta(minutes=5)
 
 
 def new_token() -> str:

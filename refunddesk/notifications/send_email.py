@@ -25,7 +25,6 @@ from workflows.models import FollowUp, Job
 
 Status = Message.Status
 MAX_FAILURES = 3
-LEASE = timedelta(minutes=5)
 LABEL_WAIT = timedelta(seconds=10)
 
 
@@ -57,16 +56,14 @@ def send_message(job: Job) -> timedelta | None:
         else:
             _record(file.uow, file.case, message, failure)
         message.save()
-    return (
-        backoff.doubling(message.failures, max_sweeps=4)
-        if message.status == Status.QUEUED
-        else None
-    )
+    if message.status != Status.QUEUED:
+        return None
+    return backoff.doubling(message.failures, max_sweeps=4)
 
 
 def _wait(file: CaseFile, message: Message, event: str) -> timedelta | None:
     case, now = file.case, file.uow.now
-    if case.messages.filter(lease_until__gt=now).exists():
+    if case.messages.filter(Message.leased_at(now)).exists():
         return settings.SWEEP
     if event == Event.RETURN and (undoable := case.time_to_undo(now)):
         return undoable
@@ -92,8 +89,8 @@ def _write(file: CaseFile, message: Message, event: str, news: str) -> None:
     traces = compose.trace_numbers(file)
     legs, reminder = file.legs(*LegState.values), event == Event.REMINDER
     text = compose.compose(case, legs, traces, on_record=True, reminder=reminder)
-    message.event = event
-    message.state, message.news, message.lease_until = case.state, news, file.uow.now + LEASE
+    message.take_lease(file.uow.now)
+    message.event, message.state, message.news = event, case.state, news
     message.language = compose.language_of(case).code
     message.recipient = compose.record_of(case).email
     message.subject, message.body = text.subject, text.body

@@ -223,7 +223,8 @@ def check_worker() -> Iterator[Finding]:
         yield Finding("error", f"The sweep last ran at {last:%Y-%m-%d %H:%M} UTC.", start)
         return
     yield _ok(f"The sweep ran {max((now - last).total_seconds(), 0):.0f} seconds ago.")
-    for queue in sorted({queue for _, queue in heartbeat.waiting_since(now)}):
+    late = heartbeat.late_queues(now - heartbeat.patience())
+    for queue in sorted({queue for _, queue, _ in late}):
         fix = f"Start a worker for the queue {queue}, or one more."
         yield Finding("error", f"Jobs of the queue {queue} have waited too long.", fix)
     failing = Job.all_merchants.filter(failures__gte=heartbeat.STALLED_AFTER)

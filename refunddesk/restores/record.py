@@ -8,6 +8,7 @@ from connectors.kinds import GATEWAYS
 from core.models import Actor, Merchant
 from core.unit_of_work import begin
 from refunddesk.connection_setup.models import SyncCursor
+from refunddesk.connection_setup.resume import SYNC_JOB
 from refunddesk.restores import suspensions
 from refunds.models import Leg, LegKind, LegState, Payment
 from refunds.queries import paying_connections
@@ -38,9 +39,7 @@ def record_restore(
         suspensions.suspend(uow, changed)
         uow.record("operations", "restored", **({"cause": cause} if cause else {}))
         suspensions.ask_admins(uow, cause)
-        outbox.enqueue(
-            merchant, job_kinds.SYNC, *(str(c.pk) for c in gateway_connections(merchant))
-        )
+        outbox.enqueue(merchant, SYNC_JOB, *(str(c.pk) for c in gateway_connections(merchant)))
         for connection in paying_connections(merchant):
             revisit_unsent(connection)
         by_hand = Leg.of(merchant).filter(

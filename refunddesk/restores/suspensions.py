@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
@@ -122,7 +123,7 @@ def _remove(uow: UnitOfWork, actor: Actor) -> None:
     grants.follow_change(uow, actor.client)
 
 
-def sweep() -> None:
+def sweep(now: datetime) -> None:
     """Close the follow-up also when the last suspension ended by a change of roles."""
     waiting = FollowUp.all_merchants.filter(kind=FollowUp.Kind.RESTORED, resolved_at=None)
     for follow_up in waiting.select_related("merchant"):

@@ -11,10 +11,10 @@ from core.models import AuditEvent, Connection, Merchant
 from ledger import journal, queries
 from ledger.models import Account, Break, Entry, Period, Posting, SettlementRow
 from ledger.reconciliation import chargebacks
+from refunddesk.finance.match_reports import SETTLE_JOB
 from refunddesk.finance.permissions import AUDIT_SUBJECT
 from refunddesk.verification.scan import BATCH, Finding, money
 from refunds.models import Dispute
-from workflows import job_kinds
 from workflows.follow_ups import still_open
 from workflows.models import FollowUp, Job
 
@@ -102,9 +102,7 @@ def breaks(merchant: Merchant) -> Iterator[Finding]:
 
 def _chargebacks_without_break(connection: Connection) -> Iterator[Finding]:
     """Find reported chargebacks that differ from the books, unless a match is still to run."""
-    if Job.all_merchants.filter(
-        kind=job_kinds.SETTLE.name, subject=f"match:{connection.pk}"
-    ).exists():
+    if Job.all_merchants.filter(kind=SETTLE_JOB.name, subject=f"match:{connection.pk}").exists():
         return
     ever = Break.all_merchants.filter(connection=connection, chargeback=True)
     owned = {*ever.filter(resolution__in=["", *Break.DECIDED]).values_list("reference", flat=True)}

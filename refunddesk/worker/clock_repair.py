@@ -1,4 +1,4 @@
-"""Freeing the work that a fast clock parked in the future, once that clock is right again.
+"""Frees the work that a fast clock parked in the future, once that clock is right again.
 
 Each lease and delay is written by a job, whose row keeps the latest time that a clock showed. So
 one query finds that there is something to do, and the larger tables are searched only then.
@@ -7,7 +7,7 @@ one query finds that there is something to do, and the larger tables are searche
 import logging
 from datetime import datetime, timedelta
 
-from django.conf import settings
+from django.apps import apps
 from django.db.models import F
 
 from approvals.models import Attempt, Client
@@ -15,17 +15,14 @@ from core.clock import SKEW
 from core.models import Connection, Merchant
 from ledger.models import Report
 from refunddesk.callbacks.models import Delivery, Endpoint
-from refunddesk.chat.models import ChatPost
 from refunddesk.clients.models import Verification
 from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.finance import pull_reports
-from refunddesk.integration_tasks.models import IntegrationTask
-from refunddesk.notifications.models import Message
 from refunddesk.ticket_copies.models import Ticket
 from refunddesk.worker.registry import JOBS
 from refunds.models import Case, Leg
 from workflows.intake import customer_tokens
-from workflows.models import CustomerToken, GatewayBalance, Job
+from workflows.models import CustomerToken, GatewayBalance, Job, Leased
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +31,7 @@ LOOK_BACK = timedelta(days=7)
 
 
 def repair(now: datetime, *, last_sweep: datetime | None) -> None:
+    """End the waits and rewind the positions that lie in the future, if a clock wrote any."""
     ahead = now + SKEW
     parked = Job.all_merchants.filter(clock_at__gt=ahead)
     if not ((last_sweep and last_sweep > ahead) or parked.exists()):
@@ -41,9 +39,6 @@ def repair(now: datetime, *, last_sweep: datetime | None) -> None:
     logger.warning("A clock was fast. The work that it put off is taken up again.")
     _shorten_waits(now, ahead)
     _rewind_positions(now, ahead)
-    # A run under way gets one more lease to finish in.
-    lease = now + Job.lease_length()
-    parked.filter(lease_until__gt=lease).update(lease_until=lease)
     parked.exclude(kind__in=[kind.name for kind in JOBS if kind.set_time]).update(due_at=now)
     parked.update(clock_at=now)
     early = Report.all_merchants.filter(pulled=True, withdrawn_at=None, last_at__gt=ahead)
@@ -52,10 +47,11 @@ def repair(now: datetime, *, last_sweep: datetime | None) -> None:
 
 
 def _shorten_waits(now: datetime, ahead: datetime) -> None:
-    """End each wait. A lease gets as long as any honest one, in case its holder is alive."""
-    lease = now + 10 * settings.GATEWAY_TIMEOUT
-    for model in (IntegrationTask, Message, ChatPost):
-        model.all_merchants.filter(lease_until__gt=lease + SKEW).update(lease_until=lease)
+    """End each wait. A lease gets its full length once more, in case its holder is alive."""
+    for model in apps.get_models():
+        if issubclass(model, Leased):
+            until = now + model.lease_length()
+            model.all_merchants.filter(Leased.leased_at(until + SKEW)).update(lease_until=until)
     Attempt.all_merchants.filter(ended_at__gt=ahead).update(ended_at=now)
     Delivery.all_merchants.filter(due_at__gt=ahead).update(due_at=now)
     Endpoint.all_merchants.filter(rest_until__gt=ahead).update(rest_until=None)

@@ -1,27 +1,31 @@
 """Everything that the worker runs. A new job, integration task or sweep stage is one line here."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
 
 from refunddesk.admin import backtest_jobs
-from refunddesk.billing import invoices
+from refunddesk.billing import billing_tasks, invoices
 from refunddesk.bulk import batches
 from refunddesk.callbacks import deliver, enqueue
-from refunddesk.chat import follow_up_posts
-from refunddesk.chat.send import tell_of_follow_up
-from refunddesk.clients import one_time_codes
+from refunddesk.chat import follow_up_posts, send
+from refunddesk.clients import maintenance, one_time_codes
+from refunddesk.connection_setup import resume
 from refunddesk.disputes import dispute_follow_ups, respond
 from refunddesk.exams import exams
+from refunddesk.finance import match_reports, pull_reports
 from refunddesk.finance.jobs import settle
 from refunddesk.gateway_sync import sync, webhooks
 from refunddesk.integration_tasks import tasks
+from refunddesk.integration_tasks.models import IntegrationTask
+from refunddesk.integration_tasks.runner import run_task
 from refunddesk.notifications import email_triggers, send_email
-from refunddesk.restores import detection
-from refunddesk.returns import tracking
-from refunddesk.shops import order_sync
+from refunddesk.reporting import tallies
+from refunddesk.restores import detection, suspensions
+from refunddesk.returns import buy_label, tracking
+from refunddesk.shops import order_sync, record_keeping, shop_tasks
 from refunddesk.staff import cover, legal_deadlines, notices, reminders
-from refunddesk.tickets import task_triggers, ticket_sync
-from refunddesk.worker import task_runner
+from refunddesk.tickets import replies, task_triggers, ticket_sync
 from workflows import job_kinds
 from workflows.advance import jobs
 from workflows.job_kinds import JobKind
@@ -29,32 +33,54 @@ from workflows.models import Job
 from workflows.submit import gateway_balance
 from workflows.submit.send import send_leg
 
+TASKS: dict[str, tasks.TaskHandler] = {
+    IntegrationTask.Kind.CREDIT_NOTE: billing_tasks.issue_credit_note,
+    IntegrationTask.Kind.END_SUBSCRIPTION: billing_tasks.end_subscription,
+    IntegrationTask.Kind.UPDATE_SHOP: shop_tasks.update_shop,
+    IntegrationTask.Kind.COMPARE_AMOUNT: shop_tasks.compare_amount,
+    IntegrationTask.Kind.BUY_LABEL: buy_label.buy_label,
+    IntegrationTask.Kind.REPORT_REFUND: record_keeping.report_refund,
+    IntegrationTask.Kind.RESTOCK: record_keeping.restock,
+    IntegrationTask.Kind.TELL_TEAM: send.tell_of_case,
+    IntegrationTask.Kind.ANSWER_TICKET: replies.answer,
+}
+
 JOBS: dict[JobKind, Callable[[Job], timedelta | None]] = {
     job_kinds.SEND: send_leg,
+    job_kinds.RESTORE: detection.weigh_evidence,
     job_kinds.ADVANCE: jobs.advance_case,
     job_kinds.FOLLOW: jobs.follow_case,
     job_kinds.READ: webhooks.read_prompted,
-    order_sync.COPY_ORDER_JOB: order_sync.copy_prompted,
-    job_kinds.SYNC: sync.sync_connection,
-    invoices.INVOICE_JOB: invoices.read_prompted,
-    job_kinds.FUNDS: gateway_balance.look_again,
     job_kinds.NOTIFY: notices.notify_owners,
-    job_kinds.DEADLINE: legal_deadlines.escalate,
     job_kinds.REMIND: reminders.remind,
+    job_kinds.DEADLINE: legal_deadlines.escalate,
+    job_kinds.FUNDS: gateway_balance.look_again,
+    backtest_jobs.BACKTEST_JOB: backtest_jobs.run_backtest,
+    batches.BATCH_JOB: batches.run_batch,
     cover.COVER_JOB: cover.hand_over,
     dispute_follow_ups.DISPUTE_JOB: respond.defend,
-    enqueue.CALLBACK_JOB: deliver.deliver,
     email_triggers.MESSAGE_JOB: send_email.send_message,
-    tasks.TASK_JOB: task_runner.perform,
-    tracking.TRACK_JOB: tracking.track,
-    follow_up_posts.CHAT_POST_JOB: tell_of_follow_up,
-    task_triggers.TICKET_JOB: ticket_sync.read_prompted,
-    job_kinds.TICKETS: ticket_sync.poll,
-    one_time_codes.CODE_JOB: one_time_codes.send_code,
-    batches.BATCH_JOB: batches.run_batch,
-    backtest_jobs.BACKTEST_JOB: backtest_jobs.run_backtest,
-    job_kinds.SETTLE: settle,
-    job_kinds.RESTORE: detection.weigh_evidence,
+    enqueue.CALLBACK_JOB: deliver.deliver,
     exams.EXAM_JOB: exams.abandon_overdue,
+    follow_up_posts.CHAT_POST_JOB: send.tell_of_follow_up,
+    invoices.INVOICE_JOB: invoices.read_prompted,
+    match_reports.SETTLE_JOB: settle,
+    one_time_codes.CODE_JOB: one_time_codes.send_code,
+    order_sync.COPY_ORDER_JOB: order_sync.copy_prompted,
+    resume.POLL_TICKETS_JOB: ticket_sync.poll,
+    resume.SYNC_JOB: sync.sync_connection,
+    task_triggers.TICKET_JOB: ticket_sync.read_prompted,
+    tasks.TASK_JOB: partial(run_task, TASKS),
+    tracking.TRACK_JOB: tracking.track,
 }
 """A handler returns how soon to run again, or None. It must be safe to run twice, even at once."""
+
+SWEEP_STAGES: list[Callable[[datetime], None]] = [
+    suspensions.sweep,
+    maintenance.sweep,
+    deliver.sweep,
+    pull_reports.sweep,
+    tallies.sweep,
+    webhooks.prune,
+]
+"""Each gets the sweep's time. It runs on every sweep, so it must be cheap when nothing is due."""

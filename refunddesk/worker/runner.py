@@ -4,9 +4,7 @@ import logging
 import threading
 import time
 
-from connectors.connector import ConnectorError
 from core import logs
-from core.errors import Problem
 from refunddesk.worker.fairness import POOLS
 from refunddesk.worker.registry import JOBS
 from workflows import backoff, outbox
@@ -41,18 +39,15 @@ def drain(queue: Queue, first: Job | None = None, stop: threading.Event | None =
 
 def run(job: Job) -> None:
     """Call a leased job's handler, then delete the job or set when it runs again."""
-    kind, cause = _KINDS.get(job.kind), None
     with logs.about(job=job.kind, subject=job.subject):
+        cause = ""
         try:
             again_in = JOBS[_KINDS[job.kind]](job)
         except Paused:  # it has a follow-up of its own
             again_in = backoff.after_failure(job.runs)
-        except (ConnectorError, Problem) as error:
-            cause = str(error)
         except Exception as error:
-            logger.exception("The %s job for %s failed.", job.kind, job.subject)
-            cause = f"{type(error).__name__}; the server's log has the details."
-        if cause is not None:
+            cause = outbox.explain_failure(job, error)
             logger.info("A job failed, and will be tried again.", extra={"facts": {"cause": cause}})
-            again_in = (kind.retry if kind else backoff.after_failure)(job.failures + 1)
-        outbox.finish(job, again_in=again_in, error=cause or "")
+            retry = _KINDS[job.kind].retry if job.kind in _KINDS else backoff.after_failure
+            again_in = retry(job.failures + 1)
+        outbox.finish(job, again_in=again_in, error=cause)

@@ -19,7 +19,6 @@ from django.test import Client
 from core import guards, logs
 from core.models import AuditHead
 from refunddesk.callbacks import endpoints
-from refunddesk.reporting import tallies
 from refunddesk.web import health
 from refunddesk.worker import sweep
 from tests.harness.stack import free_port
@@ -110,7 +109,7 @@ def test_a_sweep_that_keeps_failing_still_seals_and_is_noticed(shop, doctor, mon
     shop.work()
     shop.request(shop.sell())
     shop.clock.shift(timedelta(minutes=6))
-    monkeypatch.setattr(tallies, "sweep", lambda now: 1 / 0)
+    monkeypatch.setattr(sweep, "SWEEP_STAGES", [lambda now: 1 / 0])
 
     with pytest.raises(ZeroDivisionError):
         sweep.sweep()

@@ -12,12 +12,13 @@ from core.models import Connection
 from refunddesk.admin.disconnect import disconnect
 from refunddesk.admin.merchants import add_merchant, operator
 from refunddesk.connection_setup.connect import connect
+from refunddesk.connection_setup.resume import SYNC_JOB
 from refunddesk.verification import verify
 from refunds.models import Payment
 from sandbox.stripe import StripeSandbox
 from tests.shop import Shop, own_account
 from tests.web.desk.visitor import Visitor
-from workflows import job_kinds, outbox
+from workflows import outbox
 
 every_gateway = pytest.mark.parametrize("kind", ["stripe", "paypal", "square", "shopify"])
 
@@ -136,7 +137,7 @@ def test_the_migration_stores_ids_and_pauses_a_duplicate(shop):
     second.save()
 
     import_module("core.migrations.0002_accounts_and_restores").store_account_ids(apps, None)
-    outbox.enqueue(shop.merchant, job_kinds.SYNC, str(second.pk))
+    outbox.enqueue(shop.merchant, SYNC_JOB, str(second.pk))
     shop.work(sync=True)
 
     rows = Connection.of(shop.merchant).filter(account_id=second.account).order_by("pk")

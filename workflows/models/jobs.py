@@ -24,6 +24,10 @@ class Leased(MerchantRow):
         """Return the condition that a row is held. Negate it for the rows that are free."""
         return models.Q(lease_until__gt=now)
 
+    def take_lease(self, now: datetime) -> None:
+        """Hold this row once it is saved. Call it under a lock, having checked that it is free."""
+        self.lease_until = now + self.lease_length()
+
 
 class Job(Leased):
     """An effect still to be carried out: a row of the outbox. It is deleted when done.

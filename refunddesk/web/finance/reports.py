@@ -16,6 +16,7 @@ from ledger.coverage import Coverage
 from ledger.models import Break, ColumnMapping, Report, SettlementRow, Upload
 from refunddesk.finance import pull_reports, uploads
 from refunddesk.finance.import_reports import Reading, withdraw_report
+from refunddesk.finance.match_reports import SETTLE_JOB
 from refunddesk.finance.permissions import connection_named, require_keeper
 from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
 from refunddesk.web.common.paging import Slice
@@ -130,7 +131,7 @@ def _import(request: HttpRequest, form: ImportForm, person: Actor) -> HttpRespon
 
 def _connection_status(connection: Connection) -> dict[str, object]:
     subjects = [f"{task}:{connection.pk}" for task in ("pull", "pull_now")]
-    failing = Job.all_merchants.filter(kind=Job.Kind.SETTLE, subject__in=subjects).exclude(error="")
+    failing = Job.all_merchants.filter(kind=SETTLE_JOB.name, subject__in=subjects).exclude(error="")
     return {
         "connection": connection,
         "coverage": Coverage.of(connection),

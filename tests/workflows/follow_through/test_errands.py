@@ -10,7 +10,7 @@ from core.unit_of_work import begin
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later
-from refunddesk.worker import task_runner
+from refunddesk.worker import registry
 from tests.web.desk.visitor import Visitor
 from workflows.models import Job
 
@@ -26,7 +26,7 @@ def script(monkeypatch):
             raise result
         return result(task) if callable(result) else result
 
-    monkeypatch.setitem(task_runner.PERFORMERS, IntegrationTask.Kind.RESTOCK, perform)
+    monkeypatch.setitem(registry.TASKS, IntegrationTask.Kind.RESTOCK, perform)
     return results
 
 
@@ -86,7 +86,7 @@ def test_waiting_is_no_failure(shop, case, script):
 
 def test_nothing_else_touches_it_while_it_is_being_tried(shop, case, script):
     def meanwhile(task):
-        assert task_runner.perform(Job.of(shop.merchant).get(subject=task.pk))
+        assert registry.JOBS[tasks.TASK_JOB](Job.of(shop.merchant).get(subject=task.pk))
         with pytest.raises(Conflict, match="right now"):
             tasks.mark_done(task.pk, note="Done.", by=shop.finance.actor)
         return Done()
