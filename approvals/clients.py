@@ -15,7 +15,7 @@ from core.errors import Forbidden, Invalid
 from core.models import Actor, Merchant
 from core.money import Money
 from core.names import composed
-from core.network import Reach
+from core.network import AddressPolicy
 from core.roles import STAFF, require_admin, require_role
 from core.unit_of_work import UnitOfWork, begin
 
@@ -119,7 +119,7 @@ def add_client(
     by_operator = by.kind == Actor.Kind.SYSTEM
     if callback_prefix:
         with about("callback_prefix"):
-            reach = Reach(settings.PRIVATE_NETWORKS, by_operator)
+            reach = AddressPolicy(settings.PRIVATE_NETWORKS, by_operator)
             callback_prefix = reach.check_prefix(callback_prefix)
     with begin(by.merchant, by) as uow:
         actor, new = Actor.all_merchants.get_or_create(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from core.network import Reach
+from core.network import AddressPolicy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +67,7 @@ class Connector(ABC):
     purpose: ClassVar[str]
     """The heading under which an admin finds it."""
     form: ClassVar[tuple[Setting, ...]]
-    reach = Reach()
+    reach = AddressPolicy()
     """Where `core.network.call` may take it. This is set once it is built.
 
     An `Http` client that it makes while being built is bound to the address rule by itself.

@@ -124,7 +124,7 @@ def classify(address: Address) -> Literal["public", "private", "reserved"]:
 
 
 @dataclass(frozen=True)
-class Reach:
+class AddressPolicy:
     """Where a call may go, besides public addresses over HTTPS."""
 
     networks: tuple[Network, ...] = ()  # those that the server's settings allow
@@ -175,7 +175,7 @@ def call(
     method: str,
     url: Url,
     *,
-    reach: Reach,
+    reach: AddressPolicy,
     headers: Mapping[str, str],
     body: bytes | None = None,
     seconds: float,
@@ -245,7 +245,7 @@ def _resolve(url: Url, deadline: float) -> list[Address]:
     return answer.result(_left(deadline))
 
 
-def allowed_addresses(url: Url, reach: Reach, deadline: float) -> list[Address]:
+def allowed_addresses(url: Url, reach: AddressPolicy, deadline: float) -> list[Address]:
     """Resolve the host and keep the addresses within reach. Raises `Unreachable` if none is."""
     found = _resolve(url, deadline)
     allowed = [address for address in found if not reach.objection(address, url.scheme)]
@@ -257,7 +257,7 @@ def allowed_addresses(url: Url, reach: Reach, deadline: float) -> list[Address]:
     return allowed
 
 
-def connect(url: Url, reach: Reach, deadline: float) -> socket.socket:
+def connect(url: Url, reach: AddressPolicy, deadline: float) -> socket.socket:
     """Open a socket to the first allowed address that answers."""
     *earlier, last = allowed_addresses(url, reach, deadline)
     for address in earlier:

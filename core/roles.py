@@ -77,6 +77,6 @@ def holders(merchant: Merchant, role: str) -> QuerySet[User]:
     return User.objects.filter(pk__in=users, is_active=True)
 
 
-def staffed(merchant: Merchant, role: str) -> str:
+def role_or_admin(merchant: Merchant, role: str) -> str:
     """Return the role if anyone holds it, or else the admin role."""
     return role if holders(merchant, role).exists() else Role.ADMIN.value

@@ -37,7 +37,7 @@ class UnitOfWork:
         )
 
     @contextmanager
-    def as_ourselves(self) -> Iterator[None]:
+    def as_system(self) -> Iterator[None]:
         """Keep an actor's name off what merely came due while they were acting."""
         actor, self.actor = self.actor, None
         try:

@@ -60,7 +60,7 @@ def is_forbidden() -> bool:
     return False
 
 
-def begin_anew() -> str:
+def reset_folder() -> str:
     """Forget all that the folder held, and return its new id, or "" if it cannot be written."""
     if is_forbidden():
         return ""

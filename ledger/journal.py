@@ -51,7 +51,7 @@ def post(
         kind=kind,
         subject=subject,
         occurred_at=occurred_at,
-        posted_at=max(occurred_at, periods.hold_open(uow.merchant) or occurred_at),
+        posted_at=max(occurred_at, periods.locked_until_for_posting(uow.merchant) or occurred_at),
         connection=connection,
         live=connection.live if live is None else live,
         gateway_reference=gateway_reference,

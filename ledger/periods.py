@@ -74,7 +74,7 @@ def _last_end(merchant: int) -> QuerySet[Period, datetime]:
     return locked.values_list("ends_at", flat=True)[:1]
 
 
-def hold_open(merchant: Merchant) -> datetime | None:
+def locked_until_for_posting(merchant: Merchant) -> datetime | None:
     """Return `locked_until`, and keep it from moving until this transaction ends."""
     locks.calendar(merchant)
     return locked_until(merchant)

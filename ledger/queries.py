@@ -36,7 +36,7 @@ def postings(
 
 
 @dataclass(frozen=True)
-class Stretch:
+class PeriodSlice:
     """Time that one set of account codes and one time zone apply to."""
 
     start: datetime | None
@@ -47,19 +47,19 @@ class Stretch:
     mode: str = ""  # that its lock froze
 
 
-def stretches(
+def period_slices(
     merchant: Merchant, start: datetime | None, end: datetime | None
-) -> Iterator[Stretch]:
+) -> Iterator[PeriodSlice]:
     """Cut a span into its locked months, each as it was frozen, and the open time after them."""
     for period in Period.of(merchant).order_by("month"):
         if (start and period.ends_at <= start) or (end and period.starts_at >= end):
             continue
         stop = min(end or period.ends_at, period.ends_at)
         zone, chart = ZoneInfo(period.timezone), Chart.of(merchant, period)
-        yield Stretch(start, stop, zone, chart, period.locked_at, period.mode)
+        yield PeriodSlice(start, stop, zone, chart, period.locked_at, period.mode)
         start = stop
     if not (start and end and start >= end):
-        yield Stretch(start, end, merchant.zone, Chart.current(merchant), None)
+        yield PeriodSlice(start, end, merchant.zone, Chart.current(merchant), None)
 
 
 @dataclass(frozen=True)
@@ -130,9 +130,11 @@ def entries(
     return rows.prefetch_related(Prefetch("postings", Posting.all_merchants.order_by("pk")))
 
 
-def coded(merchant: Merchant, found: Sequence[Entry]) -> dict[str, list[tuple[Posting, str]]]:
+def postings_with_codes(
+    merchant: Merchant, found: Sequence[Entry]
+) -> dict[str, list[tuple[Posting, str]]]:
     """Return each entry's postings by its id, with the account codes of the entry's period."""
-    charts = list(stretches(merchant, None, None))
+    charts = list(period_slices(merchant, None, None))
     lines = {}
     for entry in found:
         chart = next(s.chart for s in charts if s.end is None or entry.posted_at < s.end)

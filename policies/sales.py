@@ -105,7 +105,7 @@ def units_by_line(lines: Iterable[AskedLine]) -> Counter[str]:
     return units
 
 
-def explain(
+def outside_refund_usage(
     sale: Sale,
     used: Sequence[Usage],
     *,

@@ -12,7 +12,7 @@ from core.unit_of_work import UnitOfWork, begin
 from policies.document import Policy, Reason
 from policies.facts import Sale
 from policies.models import PolicyVersion
-from policies.reading import read_policy
+from policies.parser import read_policy
 
 _read = lru_cache(maxsize=256)(read_policy)
 

@@ -15,7 +15,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from core.errors import Invalid
-from policies.reading import read_policy
+from policies.parser import read_policy
 from refunddesk import inbound_webhooks
 from refunddesk.gateway_sync.models import Webhook
 from refunddesk.ticket_copies.models import Ticket

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from core.network import LOOPBACK, Reach, is_loopback
+from core.network import LOOPBACK, AddressPolicy, is_loopback
 
 
 def serves_only_loopback() -> bool:
@@ -14,11 +14,11 @@ def serves_only_loopback() -> bool:
     return is_loopback(public_host) and not opened
 
 
-def reach(*, by_operator: bool) -> Reach:
-    return Reach(settings.PRIVATE_NETWORKS, by_operator)
+def reach(*, by_operator: bool) -> AddressPolicy:
+    return AddressPolicy(settings.PRIVATE_NETWORKS, by_operator)
 
 
-def provider_reach(*, by_operator: bool) -> Reach:
+def provider_reach(*, by_operator: bool) -> AddressPolicy:
     """Widen `reach` for a provider's API, which a sandbox on this machine may stand in for."""
     sandboxes = LOOPBACK if serves_only_loopback() else ()
-    return Reach((*settings.PRIVATE_NETWORKS, *sandboxes), by_operator)
+    return AddressPolicy((*settings.PRIVATE_NETWORKS, *sandboxes), by_operator)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant, Role
 from core.prepared import prepared
-from core.roles import require_role, staffed
+from core.roles import require_role, role_or_admin
 from core.unit_of_work import UnitOfWork, begin
 from refunds.models import Case, Payment
 from workflows import job_kinds, outbox
@@ -83,7 +83,7 @@ def raise_for(
         payment=about if isinstance(about, Payment) else None,
         connection=about if isinstance(about, Connection) else None,
         detail=detail,
-        owner_role=staffed(uow.merchant, _OWNERS.get(kind, Role.FINANCE).value),
+        owner_role=role_or_admin(uow.merchant, _OWNERS.get(kind, Role.FINANCE).value),
         created_at=uow.now,
         due_at=due_at or uow.now + TIME_ALLOWED,
     )

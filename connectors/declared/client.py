@@ -26,7 +26,7 @@ class Client:
         auth: Auth | None,
         secret: str,
         timeout_seconds: float,
-        reach: Callable[[], network.Reach],
+        reach: Callable[[], network.AddressPolicy],
         wait_turn: Callable[[], None],
     ) -> None:
         self._base_url, self._auth, self._secret = base_url, auth or Auth.model_construct(), secret

@@ -29,7 +29,7 @@ CONNECT_SECONDS = 5
 POOL_SIZE = 64
 MAX_REPLY_BYTES = 8 * 1024 * 1024
 
-_reach: ContextVar[network.Reach] = ContextVar("reach")
+_reach: ContextVar[network.AddressPolicy] = ContextVar("reach")
 
 
 class NotCalled(requests.ConnectionError):
@@ -45,7 +45,7 @@ def is_loopback(url: str) -> bool:
 
 
 @contextmanager
-def bind_reach(reach: network.Reach) -> Iterator[None]:
+def bind_reach(reach: network.AddressPolicy) -> Iterator[None]:
     """Bind each session that is opened in the block to `reach`, whichever connector opens it."""
     token = _reach.set(reach)
     try:
@@ -54,15 +54,15 @@ def bind_reach(reach: network.Reach) -> Iterator[None]:
         _reach.reset(token)
 
 
-def current_reach() -> network.Reach:
+def current_reach() -> network.AddressPolicy:
     """Return the bound reach. With none, a program built the connector, and is the operator."""
-    return _reach.get(network.Reach(by_operator=True))
+    return _reach.get(network.AddressPolicy(by_operator=True))
 
 
 class _Connection(HTTPConnection):
     scheme = "http"
 
-    def __init__(self, *args: Any, reach: network.Reach, **options: Any) -> None:
+    def __init__(self, *args: Any, reach: network.AddressPolicy, **options: Any) -> None:
         super().__init__(*args, **options)
         self._reach = reach
 
@@ -91,7 +91,7 @@ class _SecurePool(HTTPSConnectionPool):
 
 
 class _Adapter(HTTPAdapter):
-    def __init__(self, reach: network.Reach) -> None:
+    def __init__(self, reach: network.AddressPolicy) -> None:
         super().__init__(pool_maxsize=POOL_SIZE, max_retries=0)
         self.poolmanager.pool_classes_by_scheme = {
             "http": partial(_Pool, reach=reach),
@@ -100,7 +100,7 @@ class _Adapter(HTTPAdapter):
 
 
 class _Session(requests.Session):
-    def __init__(self, reach: network.Reach) -> None:
+    def __init__(self, reach: network.AddressPolicy) -> None:
         super().__init__()
         self._reach = reach
         for scheme in ("https://", "http://"):

@@ -11,7 +11,7 @@ from connectors.order_files.options import Options
 from connectors.order_files.shopify import export, migration
 from core.errors import Invalid
 from core.tables.notation import Notation
-from core.tables.reading import Table
+from core.tables.table import Table
 
 FORMATS = {
     "json_lines": "JSON Lines",

@@ -9,7 +9,7 @@ from connectors.order_files.entries import Entry
 from connectors.order_files.rows import BadCell, Layout, OrderRows, identifier
 from connectors.order_files.spool import grouped
 from core.tables.notation import Notation
-from core.tables.reading import Row
+from core.tables.table import Row
 
 MAX_ROWS_PER_ORDER = 5000
 

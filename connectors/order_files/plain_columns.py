@@ -5,7 +5,7 @@ import difflib
 from connectors.order_files.options import ColumnMapping, Options
 from connectors.order_files.rows import Layout
 from core.errors import Invalid
-from core.tables.reading import Table, plain
+from core.tables.table import Table, plain
 from core.tables.text import quoted
 
 PATHS = {

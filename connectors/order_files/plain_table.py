@@ -13,7 +13,7 @@ from connectors.order_files.rows import BadCell, Layout, OrderRows, identifier, 
 from core.errors import Invalid
 from core.money import format_amount
 from core.tables.notation import Notation
-from core.tables.reading import Row, Table, plain
+from core.tables.table import Row, Table, plain
 from core.tables.text import quoted
 
 STATUSES = ("pending", "shipped", "delivered", "cancelled")

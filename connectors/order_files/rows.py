@@ -11,7 +11,7 @@ from connectors.order_files.entries import Entry, Fault
 from core.errors import Invalid
 from core.money import format_amount, parse_currency
 from core.tables.notation import Notation
-from core.tables.reading import Row
+from core.tables.table import Row
 from core.tables.text import quoted
 
 T = TypeVar("T")

@@ -16,7 +16,7 @@ from connectors.reports.sheet import Sheet
 from core.errors import Invalid
 from core.tables.files import open_table
 from core.tables.notation import Notation
-from core.tables.reading import Table
+from core.tables.table import Table
 from core.tables.text import DEFAULT_ENCODING
 
 _ENOUGH = 0.6

@@ -6,7 +6,7 @@ from connectors.reports.mapping import ColumnMapping
 from connectors.reports.rows import Kind, ReportRow
 from connectors.reports.sheet import Sheet
 from core.money import DECIMALS
-from core.tables.reading import plain
+from core.tables.table import plain
 from core.tables.text import quoted
 
 _MAX_WORDS_SHOWN = 10

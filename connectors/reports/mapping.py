@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 from pydantic import Field, field_validator, model_validator
 
 from core.documents import CurrencyCode, Document, Name
-from core.tables.reading import plain
+from core.tables.table import plain
 
 Names = Annotated[list[Name], Field(max_length=50)]
 

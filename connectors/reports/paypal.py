@@ -6,7 +6,7 @@ from datetime import timedelta
 from connectors.reports.rows import Kind, ReportRow
 from connectors.reports.sheet import Sheet
 from core.errors import Invalid
-from core.tables.reading import plain
+from core.tables.table import plain
 from core.tables.text import quoted
 
 REPORT = (

@@ -11,7 +11,7 @@ from core.errors import Invalid
 from core.money import DECIMALS, MAX_MINOR, parse_currency
 from core.names import composed
 from core.tables.notation import Notation
-from core.tables.reading import Table
+from core.tables.table import Table
 from core.tables.text import quoted
 
 MAX_ID_CHARACTERS = 255

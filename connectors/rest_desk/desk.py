@@ -102,7 +102,7 @@ class RestDesk(ConfiguredConnector[S], HelpDesk):
         return network.call(
             "GET",
             url,
-            reach=self._api_reach if own_file else network.Reach(networks),
+            reach=self._api_reach if own_file else network.AddressPolicy(networks),
             headers=headers,
             seconds=self._timeout_seconds,
             most_bytes=files.MAX_BYTES,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from core.tables.reading import Table
+from core.tables.table import Table
 from core.tables.text import DEFAULT_ENCODING, open_lines
 from core.tables.workbook import open_workbook
 

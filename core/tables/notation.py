@@ -11,7 +11,7 @@ from typing import TypeVar
 from core.errors import Invalid
 from core.money import parse_amount
 from core.tables.numbers import MARKS, read_number
-from core.tables.reading import plain
+from core.tables.table import plain
 from core.tables.text import quoted
 from core.tables.times import ORDERS, read_time
 

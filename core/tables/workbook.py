@@ -16,7 +16,7 @@ import openpyxl
 
 from core.errors import Invalid, Unavailable
 from core.tables.archive import MAX_ROWS, bounded_copy, too_many_rows
-from core.tables.reading import (
+from core.tables.table import (
     MAX_COLUMNS,
     MAX_LINES_TO_HEADER,
     MAX_ROW_CHARACTERS,

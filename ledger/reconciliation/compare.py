@@ -21,7 +21,7 @@ class Movement(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Seen:
+class GatewayRecord:
     """A refund or dispute as its gateway last showed it, booked or not."""
 
     amount: Money
@@ -34,7 +34,7 @@ class Seen:
     withdrawn_at_once: bool = False  # for a chargeback: its gateway takes the money as it opens
 
 
-Mirror = Callable[[Sequence[str]], Mapping[str, Seen]]
+Mirror = Callable[[Sequence[str]], Mapping[str, GatewayRecord]]
 """Looks up references for us, since the ledger knows nothing of payments."""
 
 
@@ -44,7 +44,7 @@ class Sides:
     failed: list[Movement] = field(default_factory=list)
     paid: list[Movement] = field(default_factory=list)  # in the reports
     returned: list[Movement] = field(default_factory=list)
-    seen: Seen | None = None
+    seen: GatewayRecord | None = None
 
     @property
     def gaps(self) -> dict[str, int]:

@@ -191,7 +191,7 @@ def _share_references(uow: UnitOfWork) -> None:
 
 
 def _add(uow: UnitOfWork, report: Report) -> int:
-    floor = periods.hold_open(uow.merchant)
+    floor = periods.locked_until_for_posting(uow.merchant)
     posted_at = "CASE WHEN occurred_at < %(floor)s THEN %(floor)s ELSE occurred_at END"
     in_index_order = 'ORDER BY staged.reference COLLATE "C"' if sql.on_postgresql() else ""
     return sql.run(

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from policies.reading import read_policy
+from policies.parser import read_policy
 from refunddesk.admin.backtest import Backtest, replay_more
 from refunddesk.admin.models import PolicyDraft
 from refunds.models import Case

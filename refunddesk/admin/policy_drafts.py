@@ -9,7 +9,7 @@ from core.models import Actor, Merchant
 from core.unit_of_work import UnitOfWork
 from policies.document import Policy
 from policies.models import PolicyVersion
-from policies.reading import MAX_CHARACTERS, read_policy
+from policies.parser import MAX_CHARACTERS, read_policy
 from policies.versions import add_version
 from refunddesk.admin.backtest_jobs import BACKTEST_JOB
 from refunddesk.admin.models import PolicyDraft

@@ -15,7 +15,7 @@ from core.names import composed
 from core.references import reference_key
 from core.tables.files import open_table
 from core.tables.notation import Notation
-from core.tables.reading import Row, Table, plain
+from core.tables.table import Row, Table, plain
 from refunds.models import Order, OrderPayment
 from refunds.queries import orders_matching, orders_matching_each, payments_named
 from workflows.intake.request_document import RequestDocument

@@ -11,7 +11,7 @@ from approvals.models import Client
 from core.documents import about
 from core.errors import Conflict, Invalid
 from core.models import Actor, Merchant
-from core.network import Reach, Url
+from core.network import AddressPolicy, Url
 from core.roles import require_admin
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.callbacks import deliver, enqueue, signatures
@@ -31,8 +31,8 @@ def in_use(merchant: Merchant) -> QuerySet[Endpoint]:
     return endpoints.select_related("client__actor").order_by("pk")
 
 
-def _reach(by: Actor) -> Reach:
-    return Reach(settings.PRIVATE_NETWORKS, by_operator=by.kind == Actor.Kind.SYSTEM)
+def _reach(by: Actor) -> AddressPolicy:
+    return AddressPolicy(settings.PRIVATE_NETWORKS, by_operator=by.kind == Actor.Kind.SYSTEM)
 
 
 def _checked_states(states: Sequence[str]) -> list[str]:

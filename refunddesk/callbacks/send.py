@@ -76,7 +76,7 @@ def post(endpoint: Endpoint, delivery: Delivery) -> Outcome:
         reply = network.call(
             "POST",
             network.Url.parse(delivery.url or endpoint.url),
-            reach=network.Reach(settings.PRIVATE_NETWORKS, by_operator),
+            reach=network.AddressPolicy(settings.PRIVATE_NETWORKS, by_operator),
             headers=signatures.headers(endpoint, delivery.pk, delivery.body, now=now),
             body=delivery.body.encode(),
             seconds=min(TIMEOUT, settings.GATEWAY_TIMEOUT).total_seconds(),

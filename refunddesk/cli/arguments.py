@@ -10,7 +10,7 @@ from core.modes import Mode
 from core.money import Money
 from core.tables.numbers import MARKS
 from core.tables.times import ORDERS
-from policies.reading import MAX_CHARACTERS
+from policies.parser import MAX_CHARACTERS
 
 
 def add_mode(parser: ArgumentParser) -> None:

@@ -14,7 +14,7 @@ from core.models import Actor
 from core.money import parse_amount
 from core.snapshots import snapshot
 from core.tables.cells import Amount, Cell, Sheet
-from core.tables.writing import write_csv
+from core.tables.writers import write_csv
 from core.unit_of_work import begin
 from refunddesk.compliance import samples, seals
 from refunddesk.compliance.downloads import Download

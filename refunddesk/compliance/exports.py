@@ -9,7 +9,7 @@ from core.models import Actor, Merchant
 from core.modes import Mode
 from core.snapshots import snapshot
 from core.tables.cells import Cell, Sheet
-from core.tables.writing import FORMATS
+from core.tables.writers import FORMATS
 from ledger import periods, queries
 from ledger.models import Entry
 from refunddesk.compliance import book_rows, reconciliation_rows, refund_rows
@@ -100,7 +100,7 @@ def _pieces(
     with snapshot():
         start = _start_of(merchant, first) if first else None
         end = _end_of(merchant, last) if last else None
-        spans = _spans(merchant, list(queries.stretches(merchant, start, end)), asked)
+        spans = _spans(merchant, list(queries.period_slices(merchant, start, end)), asked)
         columns = [*KINDS[kind].columns, *(["mode"] if any(s.marked for s in spans) else [])]
         rows = (row for span in spans for row in KINDS[kind].rows(span))
         try:
@@ -109,7 +109,9 @@ def _pieces(
             rows.close()  # a download that is abandoned must free its cursor inside the snapshot
 
 
-def _spans(merchant: Merchant, stretches: list[queries.Stretch], asked: Mode | None) -> list[Span]:
+def _spans(
+    merchant: Merchant, stretches: list[queries.PeriodSlice], asked: Mode | None
+) -> list[Span]:
     """Give each stretch its mode. Every row is marked if any of them can be test money.
 
     Months that were locked with no mode hold all money. By themselves they stay unmarked, so

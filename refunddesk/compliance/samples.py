@@ -8,7 +8,7 @@ from pathlib import Path
 from core.errors import Invalid
 from core.names import composed
 from core.tables.files import open_file
-from core.tables.reading import MAX_LINES_TO_HEADER, Table, plain
+from core.tables.table import MAX_LINES_TO_HEADER, Table, plain
 from core.tables.text import DEFAULT_ENCODING, quoted, refuse_stray_mark
 
 MAX_IDS = 1000

@@ -8,7 +8,7 @@ from connectors.reports.mapping import ColumnMapping
 from core.errors import Invalid
 from core.models import Actor, Connection
 from core.names import require_slug
-from core.tables.reading import plain
+from core.tables.table import plain
 from core.unit_of_work import begin
 from ledger import models
 from refunddesk.finance.permissions import AUDIT_SUBJECT, require_importer

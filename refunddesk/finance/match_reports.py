@@ -9,7 +9,7 @@ from django.db.models import Count, Min, QuerySet
 
 from core.models import Actor, Connection, Role
 from core.prepared import prepared
-from core.roles import staffed
+from core.roles import role_or_admin
 from core.unit_of_work import UnitOfWork, begin
 from ledger import locks
 from ledger.models import Break, SettlementRow
@@ -47,7 +47,7 @@ def match(
     unmatched: Callable[[Sequence[str]], None] | None = None,
 ) -> None:
     """`unmatched` hears, in batches, the references whose rows do not agree with our books."""
-    mirror, role = mirror_of(connection), staffed(uow.merchant, Role.FINANCE.value)
+    mirror, role = mirror_of(connection), role_or_admin(uow.merchant, Role.FINANCE.value)
     settlement_entries.value_conversions(uow, connection, mirror)
     opened = closed = asked = 0
     for disputed, findings in ((False, match_refunds.findings), (True, chargebacks.findings)):

@@ -7,7 +7,7 @@ from functools import partial
 from connectors.gateway import Gateway
 from connectors.kinds import GATEWAYS
 from core.models import Connection
-from ledger.reconciliation.compare import Mirror, Seen
+from ledger.reconciliation.compare import GatewayRecord, Mirror
 from refunds.models import Dispute, GatewayRefund, Leg, LegKind, LegState, Payment
 from workflows.follow_ups import still_open
 from workflows.models import FollowUp
@@ -18,7 +18,7 @@ def mirror_of(connection: Connection) -> Mirror:
     return partial(_unconfirmed_payouts if connection.is_manual else _at_gateway, connection)
 
 
-def _at_gateway(connection: Connection, references: Sequence[str]) -> dict[str, Seen]:
+def _at_gateway(connection: Connection, references: Sequence[str]) -> dict[str, GatewayRecord]:
     found, at_once = {}, GATEWAYS.get(connection.kind, Gateway).lists_balance
     for model in (Dispute, GatewayRefund):
         rows = model.of(connection.merchant).filter(reference__in=references)
@@ -31,7 +31,9 @@ def _at_gateway(connection: Connection, references: Sequence[str]) -> dict[str, 
     return found
 
 
-def _unconfirmed_payouts(connection: Connection, references: Sequence[str]) -> dict[str, Seen]:
+def _unconfirmed_payouts(
+    connection: Connection, references: Sequence[str]
+) -> dict[str, GatewayRecord]:
     """One person has recorded the payout, and a second has yet to confirm it."""
     waiting = still_open(connection.merchant).filter(kind=FollowUp.Kind.MANUAL_PAYOUT)
     legs = Leg.all_merchants.filter(
@@ -47,6 +49,8 @@ def _unconfirmed_payouts(connection: Connection, references: Sequence[str]) -> d
     }
 
 
-def _seen(row: GatewayRefund | Dispute | Leg, payment: Payment, *, failed: bool) -> Seen:
+def _seen(row: GatewayRefund | Dispute | Leg, payment: Payment, *, failed: bool) -> GatewayRecord:
     as_of = payment.read_at or payment.paid_at
-    return Seen(row.amount, failed, as_of, payment.reference, payment.captured_minor, payment.via)
+    return GatewayRecord(
+        row.amount, failed, as_of, payment.reference, payment.captured_minor, payment.via
+    )

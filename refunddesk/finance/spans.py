@@ -11,7 +11,7 @@ from django.db.models import Model, QuerySet
 
 from core.models import Connection, Merchant
 from core.modes import Mode
-from ledger.queries import Stretch
+from ledger.queries import PeriodSlice
 
 M = TypeVar("M", bound=Model)
 T = TypeVar("T")
@@ -22,7 +22,7 @@ BATCH = 2000
 @dataclass(frozen=True)
 class Span:
     merchant: Merchant
-    stretch: Stretch
+    stretch: PeriodSlice
     closed: bool  # every month of the export is locked, so it shows them as they were closed
     mode: Mode
     marked: bool  # each row ends with its mode

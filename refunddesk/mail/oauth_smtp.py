@@ -57,7 +57,7 @@ def _fetch_token(url: str, client_id: str, secret: str) -> tuple[str, int]:
         reply = network.call(
             "POST",
             network.Url.parse(url),
-            reach=network.Reach(settings.PRIVATE_NETWORKS, by_operator=True),
+            reach=network.AddressPolicy(settings.PRIVATE_NETWORKS, by_operator=True),
             headers={"Content-Type": "application/x-www-form-urlencoded"},
             body=urlencode(form | {"scope": SCOPE}).encode(),
             seconds=settings.EMAIL_TIMEOUT,

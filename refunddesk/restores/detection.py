@@ -45,7 +45,7 @@ def check_at_start(*, serving: bool) -> None:
         _record(cause)
     elif origin and _tables(origin.database) == _tables(here):
         here = origin.database  # an idle home's witness clears no new timeline; a sweep does
-    watcher = watcher or witness.begin_anew()
+    watcher = watcher or witness.reset_folder()
     if origin and origin.witness != watcher and database.vendor != "sqlite":
         watcher = Origin.SEVERAL
     if not origin or (origin.database, origin.witness) != (here, watcher):

@@ -13,10 +13,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from core import network
 from core.errors import Invalid
-from core.network import Reach, Unreachable, Url
+from core.network import AddressPolicy, Unreachable, Url
 from tests.receiver import Receiver
 
-OPERATOR = Reach(by_operator=True)
+OPERATOR = AddressPolicy(by_operator=True)
 
 KINDS = {
     "public": "93.184.216.34 2606:2800:220:1::1 ::ffff:93.184.216.34 64:ff9b::5db8:d822",
@@ -42,13 +42,13 @@ def receiver():
 def test_who_may_reach_each_kind_of_address(kind):
     for address in map(ip_address, KINDS[kind].split()):
         assert network.classify(address) == kind, address
-        assert bool(Reach().objection(address, "https")) == (kind != "public")
+        assert bool(AddressPolicy().objection(address, "https")) == (kind != "public")
         assert bool(OPERATOR.objection(address, "https")) == (kind == "reserved")
-        assert Reach().objection(address, "http")
+        assert AddressPolicy().objection(address, "http")
 
 
 def test_the_setting_allows_only_its_own_networks():
-    reach = Reach((ip_network("10.1.0.0/16"),))
+    reach = AddressPolicy((ip_network("10.1.0.0/16"),))
     assert reach.check("http://10.1.2.3/hook").host == "10.1.2.3"
     for url in ("http://10.2.0.1/", "https://localhost/", "https://[::1]/"):
         with pytest.raises(Invalid, match="REFUNDDESK_PRIVATE_NETWORKS"):
@@ -98,10 +98,10 @@ def test_an_address_that_could_be_read_two_ways_is_refused():
 def test_the_address_behind_a_name_is_what_is_judged(receiver):
     for host in ("localhost", "127.0.0.1", "2130706433", "127.1", "[::ffff:127.0.0.1]"):
         with pytest.raises(Unreachable, match="private address"):
-            post(f"http://{host}:{receiver.server_port}/", Reach())
+            post(f"http://{host}:{receiver.server_port}/", AddressPolicy())
     assert receiver.posts == []
 
-    allowed = Reach((ip_network("127.0.0.1"),))
+    allowed = AddressPolicy((ip_network("127.0.0.1"),))
     assert post(f"http://localhost:{receiver.server_port}/a?b=c", allowed).status == 200
     (arrived,) = receiver.posts
     assert arrived.path == "/a?b=c"

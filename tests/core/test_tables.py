@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import Invalid
-from core.tables import reading, text
+from core.tables import table, text
 from core.tables.notation import Notation
 
 LONDON = ZoneInfo("Europe/London")
@@ -21,7 +21,7 @@ def read(tmp_path):
         path = tmp_path / "table.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         with text.open_lines(path, **options) as lines:
-            return list(reading.Table(lines, expected=COLUMNS.values()).rows(COLUMNS))
+            return list(table.Table(lines, expected=COLUMNS.values()).rows(COLUMNS))
 
     return read
 
@@ -76,8 +76,8 @@ def test_another_encoding_must_be_named(read):
         ("Order ID,Unit price,Unit price\n", "2 columns"),
         ('Order ID,Unit price\n"A,1\nB,2\n', "Row 2 opens a quote"),
         ('Order ID,Unit price\n"A,1\nB,2\n"C",3\n', "Row 2 opens a quote"),
-        ("Order ID,Unit price" + "," * reading.MAX_COLUMNS, "1,000 columns"),
-        ("Order ID,Unit price\n" + "x" * (reading.MAX_ROW_CHARACTERS + 1), "Row 2 is over"),
+        ("Order ID,Unit price" + "," * table.MAX_COLUMNS, "1,000 columns"),
+        ("Order ID,Unit price\n" + "x" * (table.MAX_ROW_CHARACTERS + 1), "Row 2 is over"),
         ("x" * (text.MAX_LINE_CHARACTERS + 1), "Line 1 is over"),
         (gzip.compress(b"Order ID,Unit price\nA,1\n", mtime=0)[:-6], "cut short"),
         (gzip.compress(b"Order ID,Unit price\n" + (b" " * 99_999 + b"\n") * 11), "200 times"),

@@ -14,7 +14,7 @@ from core.errors import Invalid
 from core.tables import archive, xlsx
 from core.tables.cells import Amount, Sheet, without_cards
 from core.tables.files import open_table
-from core.tables.writing import FORMATS
+from core.tables.writers import FORMATS
 from tests.harness import expanding
 
 

@@ -7,11 +7,11 @@ import pytest
 
 from core.money import Money
 from ledger.coverage import Coverage
-from ledger.reconciliation.compare import Movement, Seen, Sides, compare
+from ledger.reconciliation.compare import GatewayRecord, Movement, Sides, compare
 
 AT = datetime(2026, 6, 15, tzinfo=UTC)
 TEN = Money(1000, "USD")
-PENDING, FAILED = (Seen(TEN, failed, AT, "ch_1", 5000) for failed in (False, True))
+PENDING, FAILED = (GatewayRecord(TEN, failed, AT, "ch_1", 5000) for failed in (False, True))
 
 # Our books, the reports (a minus is a failure), the mirror; then what it is, covered and not.
 STORIES = {

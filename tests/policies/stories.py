@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from policies.assessing import assess
 from policies.facts import Ask, AskedLine, Facts, Line, Sale, Tax, Tender
-from policies.reading import read_policy
+from policies.parser import read_policy
 from policies.sales import total_minor
 
 BOUGHT = datetime(2026, 3, 1, 12, tzinfo=UTC)

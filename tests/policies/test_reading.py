@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 
 from core.errors import Invalid
 from policies.document import json_schema
-from policies.reading import read_policy
+from policies.parser import read_policy
 from tests.policies.stories import HEAD, Story, failed, line, policy, sale
 
 STARTERS = ["retail", "eu_withdrawal", "subscriptions", "business", "recommendation_only"]

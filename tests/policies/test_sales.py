@@ -5,7 +5,7 @@ import pytest
 from core.errors import Invalid
 from core.money import MAX_MINOR
 from policies.facts import Period, Shipping
-from policies.sales import explain, total_minor, units_left, validate_sale
+from policies.sales import outside_refund_usage, total_minor, units_left, validate_sale
 from tests.policies.stories import BOUGHT, Story, failed, line, sale, tax, tender, units
 
 ORDER = sale(line(1200), line(2000, 2, id="2"), shipping=Shipping(amount_minor=800))
@@ -42,7 +42,9 @@ def test_tax_is_added_to_the_total_only_when_it_is_on_top():
 def explained(amount, lines=(), *, shipping=False, order=ORDER):
     paid = total_minor(order)
     story = Story(order, tender(paid, available_minor=paid - amount))
-    story.outside.append(explain(order, (), amount_minor=amount, lines=lines, shipping=shipping))
+    story.outside.append(
+        outside_refund_usage(order, (), amount_minor=amount, lines=lines, shipping=shipping)
+    )
     return story
 
 
@@ -81,7 +83,9 @@ def test_units_that_the_order_lists_as_returned_elsewhere_count_once(quantity):
 def test_an_outside_refund_of_an_overpayment_uses_up_nothing():
     twice = tender(6000), tender(6000, "ch_2", available_minor=0)
     story = Story(ORDER, *twice)
-    usage = explain(ORDER, (), amount_minor=6000, lines=(), shipping=False, tenders=twice)
+    usage = outside_refund_usage(
+        ORDER, (), amount_minor=6000, lines=(), shipping=False, tenders=twice
+    )
     story.outside.append(usage)
     assert (story.amount(), failed(story.quote(units()))) == (6000, {})
 

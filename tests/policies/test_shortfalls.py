@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from policies.facts import Period
-from policies.sales import explain
+from policies.sales import outside_refund_usage
 from tests.policies.stories import (
     BOUGHT,
     Story,
@@ -48,7 +48,7 @@ def test_an_exchange_for_a_cheaper_item_refunds_what_the_customer_has():
     story = Story(exchanged(6000), tender(10_000, outside=1000))
     assert (story.amount(), failed(story.quote())) == (9000, {"outside_refund": "hold"})
     meaning = {"amount_minor": 1000, "lines": (), "shipping": False}
-    story.outside.append(explain(story.sale, (), tenders=story.tenders, **meaning))
+    story.outside.append(outside_refund_usage(story.sale, (), tenders=story.tenders, **meaning))
     story.tenders = [tender(10_000, available_minor=9000)]
     assert (story.amount(), failed(story.quote())) == (9000, {})
 

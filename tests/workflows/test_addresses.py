@@ -8,7 +8,7 @@ from connectors.connector import Connector, Unreachable
 from connectors.http import transport
 from connectors.kinds import CONNECTORS
 from core.errors import Invalid
-from core.network import Reach
+from core.network import AddressPolicy
 from refunddesk.admin import connection_setup
 from refunddesk.cli import ports
 from refunddesk.connection_setup.connect import connect
@@ -82,7 +82,7 @@ def test_a_proxy_in_front_or_a_wider_listener_makes_a_server_public(settings, mo
 
 
 def test_the_rule_holds_through_a_proxy():
-    with Receiver() as proxy, Receiver() as target, transport.bind_reach(Reach()):
+    with Receiver() as proxy, Receiver() as target, transport.bind_reach(AddressPolicy()):
         session = transport.open_session(local=True)
         with pytest.raises(transport.NotCalled, match="private address"):
             session.post(target.url, data="x", proxies={"http": proxy.url}, timeout=5)

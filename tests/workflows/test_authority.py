@@ -14,7 +14,7 @@ from django.utils import timezone
 from approvals.models import MerchantTotal
 from core.models import AuditEvent
 from core.money import Money
-from policies.reading import read_policy
+from policies.parser import read_policy
 from refunddesk.admin.backtest import backtest
 from refunddesk.clients import maintenance, pilot_report
 from refunddesk.clients.models import Call

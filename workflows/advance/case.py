@@ -9,7 +9,7 @@ from workflows.payouts import payout_task
 
 def advance(file: CaseFile) -> Draft | None:
     """Returns the recalculation if the case holds a version that still stands."""
-    with file.uow.as_ourselves():
+    with file.uow.as_system():
         follow_legs(file)
         draft = revalidate(file)
         conclude(file)

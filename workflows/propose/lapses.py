@@ -96,7 +96,7 @@ def _record(uow: UnitOfWork, vote: Decision, why: str, *, final: bool) -> None:
         unread=is_news,
     )
     if is_news:
-        with uow.as_ourselves():
+        with uow.as_system():
             uow.record(vote.case_id, "approval_lapsed", of=vote.person.name, digest=vote.digest)
         outbox.enqueue(uow.merchant, job_kinds.REMIND, vote.case_id)
 

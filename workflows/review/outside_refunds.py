@@ -11,7 +11,7 @@ from core.models import Actor, Role
 from core.roles import require_role
 from core.unit_of_work import begin
 from policies.facts import AskedLine
-from policies.sales import explain
+from policies.sales import outside_refund_usage
 from refunds import balance, locks
 from refunds.context import RefundContext
 from refunds.facts import tenders_of
@@ -42,7 +42,7 @@ def explain_refund(
         context = locks.lock_context(order_id=refund.payment.order_id, payment_id=refund.payment_id)
         refund = _unexplained(context, refund)
         if context.sale and not duplicate:
-            usage = explain(
+            usage = outside_refund_usage(
                 context.sale,
                 context.used_up(),
                 amount_minor=refund.amount_minor,

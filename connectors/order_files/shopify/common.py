@@ -9,7 +9,7 @@ from connectors.order_files.options import Options
 from connectors.order_files.rows import BadCell, Layout, OrderRows, stamp
 from core.errors import Invalid
 from core.money import Money, format_amount
-from core.tables.reading import Row, Table, plain
+from core.tables.table import Row, Table, plain
 from core.tables.text import quoted
 
 Json = dict[str, Any]

@@ -11,7 +11,7 @@ from connectors.order_files.shopify import common, taxes
 from connectors.order_files.shopify.common import Item, Json, money
 from core.money import format_amount
 from core.tables.notation import Notation
-from core.tables.reading import Table
+from core.tables.table import Table
 
 _AMOUNTS = {
     "subtotal": "Subtotal",

@@ -13,7 +13,7 @@ from connectors.order_files.rows import BadCell, OrderRows
 from connectors.order_files.shopify import common
 from connectors.order_files.shopify.common import Item, Json, money
 from core.tables.notation import Notation
-from core.tables.reading import Row, Table, plain
+from core.tables.table import Row, Table, plain
 from core.tables.text import quoted
 
 _TAXES = range(1, 6)

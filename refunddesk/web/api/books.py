@@ -102,7 +102,7 @@ def _page(
         rows = rows.filter(posted_at__lte=last[0]).exclude(posted_at=last[0], pk__gte=last[1])
     found = list(rows.order_by("-posted_at", "-pk")[: query.limit + 1])
     page, url = cut(request.path, query, found, key=lambda e: [e.posted_at.isoformat(), e.pk])
-    lines = queries.coded(merchant, page)
+    lines = queries.postings_with_codes(merchant, page)
     results = [JournalEntry.of(entry, lines[entry.pk], merchant) for entry in page]
     return answer(JournalPage(results=results, next=url))
 

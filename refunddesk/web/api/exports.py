@@ -18,7 +18,7 @@ from rest_framework.views import APIView
 
 from core.documents import Document
 from core.modes import Mode
-from core.tables.writing import FORMATS
+from core.tables.writers import FORMATS
 from refunddesk.compliance import samples, seals
 from refunddesk.compliance.customers import Who
 from refunddesk.compliance.erase import erase_customer

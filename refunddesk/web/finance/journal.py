@@ -38,7 +38,7 @@ def journal(request: HttpRequest) -> HttpResponse:
     mode = asked_mode(request) or mode_in(person.merchant, month)
     entries = mode.select(queries.entries(person.merchant, month, kind=kind, reference=reference))
     found = Slice(entries.order_by("-posted_at", "-pk"), asked.get("page", ""))
-    coded = queries.coded(person.merchant, found.rows)
+    coded = queries.postings_with_codes(person.merchant, found.rows)
     context = {
         "page": found,
         **mode_context(request, person.merchant, mode),

@@ -13,10 +13,10 @@ from core.errors import Conflict, Invalid
 from core.models import Actor, Merchant, Role
 from core.money import Money
 from core.roles import STAFF, require_role, roles_by_user
-from policies.describing import STARTERS, describe_policy
 from policies.document import Policy
 from policies.models import PolicyVersion
-from policies.reading import MAX_VALUES, read_policy
+from policies.parser import MAX_VALUES, read_policy
+from policies.summary import STARTERS, describe_policy
 from policies.wording import counted
 from refunddesk.admin import policy_drafts
 from refunddesk.admin.backtest_jobs import report_of

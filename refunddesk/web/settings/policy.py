@@ -10,9 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from policies.describing import STARTERS, describe_policy
 from policies.models import PolicyVersion
-from policies.reading import read_policy
+from policies.parser import read_policy
+from policies.summary import STARTERS, describe_policy
 from refunddesk.admin import policy_drafts
 from refunddesk.web.common.pages import page, refusal_as_message
 from refunddesk.web.settings.access import find_in_settings, settings_page, settings_user

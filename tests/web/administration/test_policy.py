@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from policies.describing import STARTERS, describe_policy
 from policies.document import Policy, Risk, When
 from policies.models import PolicyVersion
-from policies.reading import read_policy
+from policies.parser import read_policy
+from policies.summary import STARTERS, describe_policy
 from refunddesk.admin.backtest import backtest
 from refunddesk.admin.backtest_jobs import report_of
 from refunddesk.admin.models import PolicyDraft

@@ -9,7 +9,7 @@ import pytest
 from core.money import Money
 from ledger.models import Break
 from ledger.reconciliation.chargebacks import Chargeback, compare
-from ledger.reconciliation.compare import Movement, Seen
+from ledger.reconciliation.compare import GatewayRecord, Movement
 from refunddesk.verification import verify
 from tests.books import Books, ago, kinds, row, span
 from tests.shop import body
@@ -38,7 +38,7 @@ AT = datetime(2026, 3, 2, tzinfo=UTC)
 )
 def test_how_the_two_sides_can_differ(issued, failed, paid, returned, kind):
     sides = ([Movement(Money(n, "USD"), AT) for n in s] for s in (issued, failed, paid, returned))
-    seen = Seen(Money(75, "USD"), False, AT, "ch_1", 100, withdrawn_at_once=True)
+    seen = GatewayRecord(Money(75, "USD"), False, AT, "ch_1", 100, withdrawn_at_once=True)
 
     found = compare(Chargeback(*sides, seen), lambda moment: True)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from core.models import Actor
 from core.money import Money, format_amount
-from policies.reading import read_policy
+from policies.parser import read_policy
 from refunddesk.admin.backtest import Answer, Backtest, backtest
 from refunddesk.cli import arguments, base
 

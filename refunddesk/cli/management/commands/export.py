@@ -6,7 +6,7 @@ from typing import Any
 from core.errors import Invalid
 from core.models import Actor
 from core.modes import Mode
-from core.tables.writing import FORMATS
+from core.tables.writers import FORMATS
 from refunddesk.cli import arguments, base, output
 from refunddesk.compliance.exports import KINDS, export
 

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from policies.describing import STARTERS
 from policies.document import json_schema
+from policies.summary import STARTERS
 from refunddesk.cli import base
 
 
