@@ -2,12 +2,9 @@
 
 from connectors.http.client import Http, Reply
 from connectors.http.objects import NullsLeftOut
-from connectors.http.settings import SettingsReader, base_url_setting, pace_setting
+from connectors.http.settings import Given, base_url_setting, pace_setting
 from connectors.http.tokens import Credentials, FixedToken, Grant, Tokens, basic_token
 from connectors.http.webhooks import parse_event, require_signature
-
-Given = SettingsReader
-"""The name under which the manual offers it to other packages' connectors."""
 
 __all__ = [
     "Credentials",

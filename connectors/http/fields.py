@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from connectors.connector import Connector, Setting
-from connectors.http.settings import ANY_WORD, SettingsReader, base_url_setting, pace_setting
+from connectors.http.settings import ANY_WORD, Given, base_url_setting, pace_setting
 from core.documents import about
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ class Field(Generic[T]):
     """Pairs what the form shows of one setting with the function that reads its value."""
 
     setting: Setting
-    read: Callable[[SettingsReader, str], T]
+    read: Callable[[Given, str], T]
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.setting = replace(self.setting, name=name)
@@ -43,7 +43,7 @@ class ConnectorSettings:
         cls.form = tuple(field.setting for field in cls._fields.values())
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        reader = SettingsReader(values, self.form, title=self.title)
+        reader = Given(values, self.form, title=self.title)
         self._values = {name: field.read(reader, name) for name, field in self._fields.items()}
         self.check_together()
 
@@ -87,7 +87,7 @@ class ConfiguredConnector(Connector, Generic[S]):
 def parsed(label: str, help: str, *, parse: Callable[[str], T], **flags: bool) -> Field[T]:
     """Declare text that `parse` reads. It is given "" if left out. `flags` are a `Setting`'s."""
 
-    def read(reader: SettingsReader, name: str) -> T:
+    def read(reader: Given, name: str) -> T:
         with about(name):
             return parse(reader.text(name) or "")
 
@@ -109,7 +109,7 @@ def word(
 
 
 def choice(label: str, help: str, *, choices: Sequence[str], default: str) -> Field[str]:
-    def read(reader: SettingsReader, name: str) -> str:
+    def read(reader: Given, name: str) -> str:
         return reader.choice(name, choices, default=default) if reader.text(name) else default
 
     return Field(Setting(name="", label=label, help=help), read)

@@ -28,7 +28,7 @@ def pace_setting(default: int) -> Setting:
     )
 
 
-class SettingsReader:
+class Given:
     """Reads settings one at a time. Each method raises `Invalid`, naming the field."""
 
     def __init__(self, values: Mapping[str, Any], form: Sequence[Setting], *, title: str) -> None:

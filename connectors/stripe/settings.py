@@ -2,7 +2,7 @@ import re
 from dataclasses import replace
 
 from connectors.http import fields
-from connectors.http.settings import SettingsReader, pace_setting
+from connectors.http.settings import Given, pace_setting
 from core.errors import Invalid
 
 TEST_REQUESTS_PER_SECOND = 25
@@ -22,7 +22,7 @@ def _is_live(key: str) -> bool:
     return key.split("_")[1] == "live"
 
 
-def _pace(reader: SettingsReader, name: str) -> int:
+def _pace(reader: Given, name: str) -> int:
     live = _is_live(reader.word("api_key"))
     usual = LIVE_REQUESTS_PER_SECOND if live else TEST_REQUESTS_PER_SECOND
     return reader.requests_per_second(default=usual)
