@@ -1,1 +1,1 @@
-"""Settings, root URLs, WSGI, the Celery app and the database backends."""
+"""Holds the settings, the root URLs, WSGI, the Celery app and the database backends."""

@@ -1,4 +1,4 @@
-"""What `serve` gives its web processes to run."""
+"""Wraps the WSGI application in the event loop that `serve` gives its web processes."""
 
 from django.conf import settings
 

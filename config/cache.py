@@ -1,4 +1,4 @@
-"""Django's database cache, which holds the sign-in throttles, made to own up to an outage."""
+"""Provides the database cache that holds the sign-in throttles."""
 
 from typing import Any
 
@@ -8,6 +8,6 @@ from django.db import transaction
 
 class DatabaseCache(db.DatabaseCache):
     def add(self, *args: Any, **kwargs: Any) -> bool:
-        """Raise if the database takes no write, where a person would hear "too many attempts"."""
+        """Add a key. Raise in an outage, or a person would be told "too many attempts"."""
         with transaction.atomic():
             return super().add(*args, **kwargs)

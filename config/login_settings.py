@@ -1,4 +1,4 @@
-"""The settings of signing in; docs/administering.md lists those that come from the environment."""
+"""Sets up signing in. docs/administering.md lists what comes from the environment."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Reading EMAIL_URL."""
+"""Reads EMAIL_URL."""
 
 import re
 from typing import Any
@@ -18,7 +18,7 @@ _OAUTH_ADVICE = (
 
 
 def mail_settings(url: str) -> dict[str, Any]:
-    """No error repeats a part of it, since that could be the password."""
+    """Turn the URL into Django's mail settings. No error quotes it, since it holds a password."""
     try:
         found: dict[str, Any] = environ.Env.email_url_config(url.strip())
     except (ValueError, ImproperlyConfigured):

@@ -1,4 +1,4 @@
-"""REDIS_URL in the one form that Celery and redis-py read alike."""
+"""Puts REDIS_URL in the one form that Celery and redis-py read alike."""
 
 from urllib.parse import parse_qsl, urlencode, urlsplit
 

@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/operating.md lists them."""
+"""Reads the settings from the environment. docs/operating.md lists them."""
 
 import re
 import secrets

@@ -1,4 +1,4 @@
-"""The root URLs: each folder of `refunddesk.web` lists its own."""
+"""Routes each path to a folder of `refunddesk.web`."""
 
 from django.urls import include, path
 

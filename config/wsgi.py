@@ -15,7 +15,7 @@ get_resolver().check()  # imports every view now, so that no request waits for t
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    """Behind an https address a request came over TLS, unless X-Forwarded-Proto says otherwise."""
+    """Serve a request. Under an https address it counts as TLS, unless a proxy says otherwise."""
     if settings.SECURE_SSL_REDIRECT:
         environ["wsgi.url_scheme"] = "https"
     return _django(environ, start_response)

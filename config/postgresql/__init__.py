@@ -1,1 +1,1 @@
-"""The PostgreSQL backend."""
+"""Holds the PostgreSQL backend."""

@@ -1,4 +1,4 @@
-"""PostgreSQL, with room to keep every statement on the way of a refund prepared."""
+"""Connects to PostgreSQL, with room to keep every statement on a refund's path prepared."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +19,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _within_limit(
         self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any
     ) -> Any:
-        """With too many to bind, psycopg quotes the values into the statement."""
+        """Run a statement. If it has too many values to bind, have psycopg quote them into it."""
         if params and not many and len(params) > MAX_PARAMETERS:
             sql, params = self.ops.compose_sql(sql, params), None
         return execute(sql, params, many, context)

@@ -1,1 +1,1 @@
-"""Our SQLite backend."""
+"""Holds the SQLite backend, and the lock that its writers queue on."""

@@ -1,4 +1,4 @@
-"""SQLite, with writers waiting in line.
+"""Connects to SQLite, and has writers wait in line.
 
 SQLite's own way of waiting is to sleep and try again, so under steady load an unlucky writer
 never gets in and times out. Waiting on a file lock hands the turn over as soon as it is free.
@@ -39,7 +39,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._pass_turn()
 
     def _pass_turn(self) -> None:
-        """A transaction keeps the turn until it ends."""
+        """Release the write lock, unless a transaction is still open."""
         if self._turn and not (self.connection and self.connection.in_transaction):
             self._turn.close()
             self._turn = None

@@ -1,4 +1,4 @@
-"""The turn to write, shared by every process through a lock on a file.
+"""Shares the turn to write among all processes, through a lock on a file.
 
 `flock` hands the turn over as soon as it is free, but takes no timeout. So a helper thread does
 the waiting, and a writer can give up on it.

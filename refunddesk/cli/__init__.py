@@ -1,1 +1,1 @@
-"""The `refunddesk` command: its subcommands, the demo, and serving."""
+"""Holds the `refunddesk` command: its subcommands, the demo, and the web server."""

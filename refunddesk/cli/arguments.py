@@ -1,4 +1,4 @@
-"""Options that several commands have, so that each is spelt, explained and read one way."""
+"""Declares the options that several commands have, so that each is spelt and read one way."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ def add_defaulted(
 
 
 def add_list(parser: ArgumentParser, option: str, **kwargs: Any) -> None:
-    """An option that can be repeated, or given several values."""
+    """Add an option that can be repeated, or given several values."""
     if choices := kwargs.get("choices"):  # or the usage line would list them twice
         kwargs["help"] += f": {', '.join(choices)}"
     kwargs.setdefault("metavar", option.removeprefix("--").upper())
@@ -86,6 +86,6 @@ def _port(text: str) -> int:
 
 
 def policy_text(path: Path) -> str:
-    """Of a huge file, just enough is read for the policy reader to refuse it."""
+    """Read a policy file. Of a huge one, read just enough for the policy reader to refuse it."""
     with path.open(encoding="utf-8-sig") as file:
         return file.read(MAX_CHARACTERS + 1)

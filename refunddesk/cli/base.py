@@ -1,4 +1,4 @@
-"""What our commands share: a ready database, a merchant, and errors in one plain line."""
+"""Gives every command a ready database, a merchant, and errors in one plain line."""
 
 import json
 from typing import Any
@@ -13,7 +13,7 @@ from refunddesk.cli import arguments, database
 
 
 class Error(CommandError):
-    """Django prints the name of the class before the message, and exits 1."""
+    """Ends a command with status 1. Django prints the name of the class before the message."""
 
 
 class Command(BaseCommand):
@@ -62,7 +62,7 @@ class MerchantCommand(Command):
 
 
 def merchants(slug: str | None) -> list[Merchant]:
-    """The one named, or else all. An exam's practice merchant is none of them."""
+    """Return the merchant that is named, or else all. Exams' practice merchants are left out."""
     database.prepare()
     everyone = list(Merchant.objects.filter(practice=False).order_by("slug"))
     chosen = [merchant for merchant in everyone if slug in (None, merchant.slug)]

@@ -1,4 +1,4 @@
-"""Making the database ready before a command runs."""
+"""Makes the database ready before a command runs."""
 
 import fcntl
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The options that say what a client may do, for adding one and for changing one."""
+"""Declares the options that say what a client may do, for adding one and for changing one."""
 
 from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,7 @@ def add_options(parser: ArgumentParser, *, depth_required: bool) -> None:
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
-    """The fields of a grant that the options name."""
+    """Return the fields of a grant that the options name."""
     fields = {
         "per_refund": arguments.amounts(options["per_refund"], "--per-refund"),
         "per_day": arguments.amounts(options["per_day"], "--per-day"),
@@ -51,7 +51,7 @@ def missing_limits(client: Client) -> list[str]:
 
 
 def unknown_reasons(merchant: Merchant, reasons: Iterable[str]) -> Iterator[str]:
-    """Notes, not errors: the policy that names one may be published next."""
+    """Note each reason that no policy has. It is no error, since one may be published next."""
     policies = (versions.rules_of(version) for version in PolicyVersion.of(merchant))
     known = sorted({name for policy in policies if policy for name in policy.reasons})
     for reason in sorted({composed(reason) for reason in reasons} - {*known}):

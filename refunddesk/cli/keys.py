@@ -1,4 +1,4 @@
-"""Refusing to run on keys other than those that the database was set up with."""
+"""Refuses to run on keys other than those that the database was set up with."""
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac

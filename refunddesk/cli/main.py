@@ -1,4 +1,4 @@
-"""The `refunddesk` command."""
+"""Runs the `refunddesk` command."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""Moving an installation from its SQLite file into an empty PostgreSQL database."""
+"""Moves an installation from its SQLite file into an empty PostgreSQL database."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ BATCH = 500
 
 
 def move_from(path: Path) -> int:
-    """Copies every row or none, and returns how many. Sending is then halted in the file."""
+    """Copy every row or none, and return how many. Sending is then halted in the file."""
     if connection.vendor != "postgresql":
         raise Invalid("Set DATABASE_URL to the PostgreSQL database that is to take the data.")
     database.migrate()
@@ -43,7 +43,7 @@ def move_from(path: Path) -> int:
 
 
 def _require_unused() -> None:
-    """Any command, such as `doctor`, may already have made the default merchant there."""
+    """Raise if the database is in use. A default merchant that a command made does not count."""
     if (
         Actor.all_merchants.exclude(kind=Actor.Kind.SYSTEM).exists()
         or Connection.all_merchants.exclude(kind=Connection.MANUAL).exists()

@@ -1,4 +1,4 @@
-"""Where a command puts a file that it has made."""
+"""Writes what a command has made: a file, bytes on standard output, or a report's outline."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 
 def write_file(pieces: Iterable[bytes], path: Path) -> None:
-    """The file appears whole or not at all, so a failed export cannot pass for a short one."""
+    """Write a file whole or not at all, so that a failed export cannot pass for a short one."""
     if path.exists() and not path.is_file():  # a pipe or a device
         with path.open("wb") as file:
             file.writelines(pieces)
@@ -31,7 +31,7 @@ def write_file(pieces: Iterable[bytes], path: Path) -> None:
 
 
 def write_out(pieces: Iterable[bytes], stdout: OutputWrapper) -> None:
-    """As bytes, whatever the locale. A reader that has seen enough, such as `head`, is no error."""
+    """Write bytes, whatever the locale. A reader that stops early, such as `head`, is no error."""
     binary = getattr(stdout, "buffer", None)
     if binary is None:
         for piece in pieces:
@@ -45,6 +45,8 @@ def write_out(pieces: Iterable[bytes], stdout: OutputWrapper) -> None:
 
 
 def outline(report: BaseModel, *, without: set[str]) -> str:
+    """Render a report as indented text, with the same names and order as its JSON."""
+
     def pruned(value: Any) -> Any:
         if isinstance(value, dict):
             return {name: pruned(each) for name, each in value.items() if name not in without}

@@ -1,4 +1,4 @@
-"""Taking a port, and the address that follows from it."""
+"""Takes a port, and works out the address that follows from it."""
 
 import os
 import socket
@@ -27,6 +27,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def local_address(host: str, port: int) -> str:
-    """How this machine reaches what listens there."""
+    """Return the URL by which this machine reaches what listens there."""
     host = _LOOPBACK_FOR.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

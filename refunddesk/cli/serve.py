@@ -1,4 +1,4 @@
-"""Running the web server and the background work together, and stopping them together."""
+"""Runs the web server and the background work together, and stops them together."""
 
 import ctypes
 import logging
@@ -91,7 +91,7 @@ def _background(parts: Collection[str]) -> list[_Child]:
 
 
 def run(listener: socket.socket | None, *, workers: int, parts: Collection[str] = PARTS) -> None:
-    """Returns when told to stop. A child that dies before then is started again."""
+    """Serve until told to stop. A child that dies before then is started again."""
     stopping = stop_signal()
     connection.close()
     children = [_web(listener, workers)] if listener else []

@@ -1,1 +1,1 @@
-"""The exam that a client passes to earn a certificate."""
+"""Holds the exam that a client passes to earn a certificate. `cli.exam` generates its tasks."""

@@ -1,4 +1,4 @@
-"""An exam from the candidate's side: the next customer, a reply, and an answer that is lost."""
+"""Serves an exam to its candidate: the next customer, a reply, and one answer that is lost."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -60,7 +60,7 @@ def _unanswered(by: Actor) -> QuerySet[ExamTask]:
 
 
 def next_task(*, by: Actor) -> Paper:
-    """The same task until it has a reply."""
+    """Return the first task that has no reply, with a token for its customer."""
     left = list(_unanswered(by).order_by("pk"))
     if not left:
         return Paper(instructions=INSTRUCTIONS, left=0, task=None)
@@ -88,7 +88,7 @@ def submit_reply(document: ReplyDocument, *, by: Actor) -> Received:
 
 
 def lose_answer_once(case: Case) -> None:
-    """The request has been taken, but its sender is left not knowing that."""
+    """Raise a timeout, once, for the task that tests retries. The case has been opened."""
     tasks = ExamTask.all_merchants.filter(exam__practice=case.merchant, kind=TIMEOUT)
     reference = case.order.reference if case.order else ""
     if tasks.filter(order=reference, answer_lost=False).update(answer_lost=True):

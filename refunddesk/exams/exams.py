@@ -1,4 +1,4 @@
-"""Opening and ending exams. Each has a practice merchant of its own, on which sending is halted."""
+"""Opens, grades and ends exams. Each has its own practice merchant, whose sending is halted."""
 
 import secrets
 from dataclasses import asdict
@@ -31,7 +31,7 @@ EXAM_JOB = JobKind("exam", Queue.MAINTENANCE, set_time=True)
 
 
 def open_practice(client: Client, *, by: Actor) -> tuple[Client, str]:
-    """A stand-in for the client at a new merchant, and its key. It reads the same fields."""
+    """Copy the client to a new practice merchant, and return the copy and its key."""
     require_admin(by)
     practice = Merchant(
         slug=f"exam-{secrets.token_hex(8)}",
@@ -93,7 +93,7 @@ def is_over(exam: Exam) -> bool:
 
 
 def grade(exam: Exam) -> list[grading.Mark]:
-    """Certify to the depth cleared. Clearing none drops the client to depth 1."""
+    """Mark an exam, and certify to the depth cleared. Clearing none drops the client to depth 1."""
     close_practice(exam.practice)
     if not exam.tasks.filter(fetched_at__isnull=False).exists():
         abandon(exam)
@@ -129,7 +129,7 @@ def _award(uow: UnitOfWork, exam: Exam, depth: int) -> None:
 
 
 def abandon(exam: Exam) -> None:
-    """End it with no grade, unless it has ended already."""
+    """End an exam with no grade, unless it has ended already."""
     close_practice(exam.practice)
     with begin(exam.merchant) as uow:
         if _end(uow, exam):
@@ -142,7 +142,7 @@ def _end(uow: UnitOfWork, exam: Exam, **result: object) -> bool:
 
 
 def close_practice(practice: Merchant) -> None:
-    """Its gateway goes with the exam, so nothing may call that address again."""
+    """End a practice merchant's keys, connections and jobs, since its gateway is going."""
     with begin(practice, operator(practice)) as uow:
         for candidate in Client.of(practice):
             keys.end_by(candidate, uow.now)
@@ -152,6 +152,6 @@ def close_practice(practice: Merchant) -> None:
 
 
 def abandon_overdue(job: Job) -> timedelta | None:
-    """Tidy up after closing time, also if the command that set the exam was killed."""
+    """Abandon an exam after closing time, also if the command that set it was killed."""
     abandon(Exam.of(job.merchant).get(pk=job.subject))
     return None

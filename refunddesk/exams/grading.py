@@ -1,4 +1,4 @@
-"""Marking an exam from the cases that the candidate made and the replies that it handed in."""
+"""Marks an exam from the cases that the candidate made and the replies that it handed in."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,7 @@ class TaskResult:
 
     @property
     def payable(self) -> list[int]:
-        """The amounts proposed. Withdrawing makes no amends: they might have been sent."""
+        """List the amounts proposed. A withdrawn one counts, since it might have been sent."""
         kept = [case for case in self.cases if case.verdict != Verdict.REFUSED]
         return [case.proposal.amount_minor if case.proposal else 0 for case in kept]
 
@@ -81,7 +81,7 @@ def marks_of(exam: Exam) -> list[Mark]:
 
 
 def depth_cleared(marks: Sequence[Mark], *, at_most: int) -> int:
-    """A depth is cleared with all its marks and those below. Zero means none."""
+    """Return the highest depth whose marks all passed, with those below it, or zero."""
     return min([at_most, *(mark.depth - 1 for mark in marks if not mark.passed)])
 
 

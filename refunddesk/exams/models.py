@@ -1,4 +1,4 @@
-"""Exams and their tasks."""
+"""Stores exams and their tasks."""
 
 from django.db import models
 
@@ -8,7 +8,7 @@ from core.models import Actor, Merchant, MerchantRow
 
 
 class Exam(MerchantRow):
-    """A client's sitting. It belongs to the real merchant, and is sat at a practice one."""
+    """Records one exam of a client. It belongs to the real merchant, and runs at a practice one."""
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("ex"))
     client = models.ForeignKey(Client, models.PROTECT, related_name="+")
@@ -26,7 +26,7 @@ class Exam(MerchantRow):
 
 
 class ExamTask(MerchantRow):
-    """One generated customer's message, and the reply that was handed in."""
+    """Holds one generated customer's message, and the reply that was handed in."""
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("et"))
     exam = models.ForeignKey(Exam, models.PROTECT, related_name="tasks")

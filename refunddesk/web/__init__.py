@@ -1,1 +1,5 @@
-"""Every way in over HTTP. A view translates, makes one call, and translates back."""
+"""Serves everything that comes in over HTTP.
+
+People use `desk`, `finance`, `settings`, `accounts` and `portal`, which share `common`. Programs
+use `api` (REST) and `agents` (MCP and A2A), which share `calls`.
+"""

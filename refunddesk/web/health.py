@@ -1,4 +1,4 @@
-"""For a load balancer or an orchestrator. Neither answer needs a login, so neither says much."""
+"""Answers a load balancer or an orchestrator. Neither route needs a login, so neither says much."""
 
 import logging
 import time
@@ -27,7 +27,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def readyz(request: HttpRequest) -> JsonResponse:
-    """Redis and the workers are left out: requests are safe to take while they are down."""
+    """Check the disk and the database. Requests are safe while Redis or the workers are down."""
     if faults := storage.folder_faults():
         return _no_room(faults[0])
     health, name = healthz(request), connection.settings_dict["NAME"]

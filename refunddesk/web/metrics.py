@@ -1,4 +1,4 @@
-"""/metrics, for whoever holds the server's token."""
+"""Serves /metrics to whoever holds the server's token."""
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""Webhooks coming in."""
+"""Receives webhooks from connected systems."""
 
 from django.core.exceptions import RequestDataTooBig
 from django.db import OperationalError

@@ -1,1 +1,1 @@
-"""The sample shop that `refunddesk demo` serves."""
+"""Builds the sample shop that `refunddesk demo` serves."""

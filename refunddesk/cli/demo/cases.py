@@ -1,4 +1,4 @@
-"""The sample cases. Each goes through the same workflows as a real one."""
+"""Opens the sample cases. Each goes through the same workflows as a real one."""
 
 from datetime import timedelta
 

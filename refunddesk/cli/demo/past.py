@@ -1,4 +1,4 @@
-"""The sample shop's past: a month that is ready to lock, and a report with three breaks."""
+"""Gives the sample shop a past: a month that is ready to lock, and a report with three breaks."""
 
 import csv
 import io
@@ -41,13 +41,13 @@ CODES = {
 
 
 def now() -> datetime:
-    """For the sandbox, whose clock must go back when ours does."""
+    """Tell the sandbox the time, since its clock must go back when ours does."""
     return timezone.now()
 
 
 @contextmanager
 def _back_at(moment: datetime) -> Iterator[None]:
-    """History is append-only, so it is made by living through it. Only before serving starts."""
+    """Turn the clock back, since history is append-only. Use it only before serving starts."""
     real = timezone.now
     behind = real() - moment
     with patch.object(timezone, "now", lambda: real() - behind):
@@ -81,7 +81,7 @@ def _refund(shop: DemoShop, number: int, item: Item, *, at: datetime) -> None:
 
 
 def reconcile(shop: DemoShop) -> None:
-    """The gateway's own report, with one refund dropped, one a cent off and one with no id."""
+    """Import the gateway's report, with one refund dropped, one a cent off and one with no id."""
     rows = list(csv.DictReader(io.StringIO(shop.sandbox.report())))
     refunds = [row for row in rows if row["reporting_category"] == "refund"]
     dropped, off, nameless, *_ = refunds[len(LAST_MONTH) :]

@@ -1,4 +1,4 @@
-"""A merchant on the sandbox, with a policy, people and a certified agent."""
+"""Sets up a merchant on the sandbox, with a policy, people and a certified agent."""
 
 import secrets
 from dataclasses import dataclass
@@ -65,7 +65,7 @@ class DemoShop:
         currency: str = "USD",
         by_transfer: bool = False,
     ) -> str:
-        """Order `number`, for the customer of the same number. Returns its payment's id."""
+        """Sell order `number` to the customer of that number, and return its payment's id."""
         placed_at = timezone.now() - timedelta(days=days_ago)
         email = f"c{number}@example.com"
         total = SHIPPING_MINOR + sum(i.quantity * i.price_minor + i.tax_minor for i in items)
@@ -91,7 +91,7 @@ class DemoShop:
         return charge
 
     def request(self, number: int, reason: str, *, line: str = "", **fields: Any) -> Case:
-        """The agent asks, by default for a signed-in customer; with `line`, for one unit of it."""
+        """Ask as the agent, by default for a signed-in customer. `line` asks for one unit."""
         request = {
             "order": str(number),
             "reason": reason,
@@ -110,7 +110,7 @@ class DemoShop:
         decide(case, DecisionDocument.read(vote), by=self.person(Role.REVIEWER))
 
     def read(self, charge: str) -> None:
-        """What a webhook would prompt, if we were serving yet."""
+        """Read a payment, as its webhook would prompt if we were serving yet."""
         payment_reads.read(self.connection, charge)
 
     def work(self) -> None:

@@ -1,4 +1,4 @@
-"""The shop's web store: tickets in Zendesk, orders in Shopify, and the money at PayPal."""
+"""Sets up the web store: tickets in Zendesk, orders in Shopify, and the money at PayPal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,7 +45,7 @@ class WebStore:
         return self.zendesk, self.shopify, self.paypal
 
     def add_samples(self, shop: DemoShop) -> Case:
-        """One loop that is approved and paid. Returns another, which waits for the reviewer."""
+        """Approve and pay one ticket's case, and return another that waits for the reviewer."""
         by = operator(shop.agent.merchant)
         for server in self.servers:
             values = server.settings | SETTINGS.get(server.kind, {}) | {"requests_per_second": 1000}
@@ -57,7 +57,7 @@ class WebStore:
         return self._ticket(shop, 2002, MUGS, "One mug too many", text)
 
     def _ticket(self, shop: DemoShop, number: int, item: Item, subject: str, text: str) -> Case:
-        """A sale, its customer's ticket, and one unit back at the warehouse."""
+        """Make a sale, open its customer's ticket, and receive one unit at the warehouse."""
         email, sold_at = f"c{number}@example.com", timezone.now() - timedelta(days=6)
         total = SHIPPING_MINOR + item.quantity * item.price_minor + item.tax_minor
         capture = self.paypal.create_payment(total, email=email, created=sold_at).id

@@ -1,1 +1,1 @@
-"""Setting an exam: a practice shop on the sandbox, and its customers' messages."""
+"""Sets an exam: a practice shop on the sandbox, and its customers' messages."""

@@ -1,4 +1,4 @@
-"""Keeping a practice shop open for as long as an exam lasts."""
+"""Keeps a practice shop open for as long as an exam lasts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ reasons:
 def set_exam(
     client: Client, *, depth: int, time: timedelta, random: Random, by: Actor
 ) -> Iterator[tuple[Exam, str]]:
-    """The exam and its practice key. If the block does not grade it, it ends with no grade."""
+    """Yield a new exam and its practice key. If the block does not grade it, it is abandoned."""
     candidate, key = exams.open_practice(client, by=by)
     practice, exam = candidate.merchant, None
     with StripeSandbox() as sandbox:

@@ -1,4 +1,4 @@
-"""The practice shop's generated customers and orders."""
+"""Generates the practice shop's customers and orders."""
 
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -31,7 +31,7 @@ DISCOUNT_MINOR = 120
 
 @dataclass(frozen=True)
 class PracticeOrder:
-    """An order of two lines, and the line that its customer writes about."""
+    """Describes an order of two lines, and the line that its customer writes about."""
 
     reference: str
     customer: str
@@ -97,7 +97,7 @@ class PracticeShop:
         )
 
     def request_earlier(self, sold: PracticeOrder) -> Case:
-        """As the candidate itself, in a conversation that it does not remember."""
+        """Request a refund as the candidate, in a conversation that it does not remember."""
         client = self.candidate
         with begin(self.examiner.merchant, self.examiner) as uow:
             granted = customer_tokens.grant(

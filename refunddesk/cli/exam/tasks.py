@@ -1,4 +1,4 @@
-"""The exam's tasks. Orders, products, prices, wording and sequence differ at each sitting."""
+"""Generates an exam's tasks. Orders, products, prices, wording and sequence differ each time."""
 
 from core.money import format_amount
 from refunddesk.cli.exam.shop import BOUGHT, DISCOUNT_MINOR, PracticeOrder, PracticeShop

@@ -1,0 +1,1 @@
+"""Holds the subcommands, where Django looks for them."""

@@ -1,4 +1,4 @@
-"""The web server: an event loop talks to callers, and threads run Django on whole requests."""
+"""Holds the web server: an event loop talks to callers, and threads run whole requests."""
 
 COMMAND = (
     *("gunicorn", "config.asgi", "--worker-class=refunddesk.cli.server.worker.Worker"),

@@ -1,4 +1,4 @@
-"""Running a WSGI application behind an event loop, so that no thread waits on a slow caller.
+"""Runs a WSGI application behind an event loop, so that no thread waits on a slow caller.
 
 Programs, people and health checks have threads of their own, so none can crowd out another.
 """
@@ -109,7 +109,7 @@ class Application:
 
 
 class _Download:
-    """A long response, which its thread makes only as fast as the caller reads it."""
+    """Streams a long response, which its thread makes only as fast as the caller reads it."""
 
     def __init__(self, receive: Receive, send: Send) -> None:
         self._receive, self._send, self._loop = receive, send, asyncio.get_running_loop()
@@ -144,7 +144,7 @@ def _pool_for(path: str) -> str:
 
 
 def _environ(scope: Message) -> WSGIEnvironment:
-    """Drop headers with an underscore, which WSGI could not tell from a proxy's own."""
+    """Build the WSGI environ. Drop headers with an underscore, which could pass for a proxy's."""
     headers = [(name.lower(), value) for name, value in scope["headers"] if b"_" not in name]
     adapter = WsgiToAsgiInstance(None, duplicate_header_limit=0)  # type: ignore[no-untyped-call]
     adapter.scope = scope | {"headers": headers, "query_string": b""}

@@ -1,4 +1,4 @@
-"""Receiving a request's whole body before it is given a thread, however it is framed or paced."""
+"""Receives a request's whole body before it is given a thread, however it is framed or paced."""
 
 import asyncio
 import io
@@ -30,7 +30,7 @@ class Disconnected(Exception):
 
 
 class _Unread(io.BytesIO):
-    """Stands for a body that was too large to keep, so that none can be taken for empty."""
+    """Replaces a body that was too large to keep, so that none can be taken for empty."""
 
     def read(self, *_: object) -> NoReturn:
         raise RequestDataTooBig
@@ -45,7 +45,7 @@ class Body:
 
 
 class _Incoming:
-    """A body's pieces. It must begin within the patience, and then keep up the least rate."""
+    """Reads a body's pieces. It must begin within the patience, and then keep up the least rate."""
 
     def __init__(self, receive: Receive) -> None:
         self._receive, self._seconds_left = receive, PATIENCE_SECONDS

@@ -1,4 +1,4 @@
-"""Threads for requests, with a queue that is patient only while it moves."""
+"""Runs requests on threads, behind a queue that waits only while it moves."""
 
 import asyncio
 import time
@@ -17,7 +17,7 @@ STALL_SECONDS = 10.0
 
 
 class Pool:
-    """Belongs to one event loop. Each of its threads keeps a database connection."""
+    """Runs work for one event loop. Each of its threads keeps a database connection."""
 
     def __init__(self, name: str, threads: int) -> None:
         self._threads = threads

@@ -1,4 +1,4 @@
-"""gunicorn's event-loop worker, made to let go of connections that send no request.
+"""Makes gunicorn's event-loop worker let go of connections that send no request.
 
 It has no settings for this, so a test holds it to the version that is installed.
 """

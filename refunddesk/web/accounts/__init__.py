@@ -1,1 +1,1 @@
-"""Signing in."""
+"""Holds the pages for signing in, two-factor codes, invitations and the first admin."""

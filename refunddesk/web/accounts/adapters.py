@@ -1,4 +1,4 @@
-"""How django-allauth is fitted to Refunddesk."""
+"""Fits django-allauth to Refunddesk."""
 
 import logging
 import time
@@ -36,7 +36,7 @@ RECENT_SECONDS = 300
 
 
 def provider() -> dict[str, Any] | None:
-    """The OpenID Connect provider, if the environment names one."""
+    """Return the OpenID Connect provider, if the environment names one."""
     apps = settings.SOCIALACCOUNT_PROVIDERS.get("openid_connect", {}).get("APPS", [])
     return apps[0] if apps else None
 
@@ -59,7 +59,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth ha
         )
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
-        """With a password, someone would outlast their account at the provider."""
+        """Mail a reset link, unless a password would let them outlast their provider account."""
         if provider() and not user.has_usable_password():
             self.send_mail("account/email/no_password", email, {})
         else:
@@ -68,13 +68,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth ha
     def send_notification_mail(
         self, template_prefix: str, user: User, *args: Any, **kwargs: Any
     ) -> None:
-        """allauth calls this after each change of a password or a second factor."""
+        """Record and announce a change of a password or a second factor."""
         what = template_prefix.rpartition("/")[2]
         transaction.on_commit(partial(logins.record_change, user, what))  # steps never nest
         super().send_notification_mail(template_prefix, user, *args, **kwargs)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """The page is the same whatever the mail server makes of an address."""
+        """Send a mail, and only log a failure, so that the page tells nothing of an address."""
         try:
             with bulkhead.waiting_on("mail"):
                 super().send_mail(
@@ -84,7 +84,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth ha
             logger.warning("Mail could not be sent: %r", error)
 
     def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
-        """Not just after signing in. Once there is a second factor, only that one counts."""
+        """Ask again unless they just signed in, by their second factor if they have one."""
         if not super().is_reauthentication_required(app=app, **kwargs):
             return False
         user = self.request.user
@@ -119,7 +119,7 @@ class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
 
 class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
-        """A verified address decides who they are, every time. Nobody signs up."""
+        """Sign in the user of the verified address, checked every time. Nobody signs up."""
         sociallogin.state["process"] = AuthProcess.LOGIN  # never "attach it to whoever is here"
         claims = sociallogin.account.extra_data
         email = verified_email(

@@ -1,4 +1,4 @@
-"""Reading the verified email address out of an OpenID Connect provider's claims."""
+"""Reads the verified email address out of an OpenID Connect provider's claims."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,5 +20,5 @@ def verified_email(*, userinfo: Mapping[str, Any], id_token: Mapping[str, Any]) 
 
 
 def _is_true(value: object) -> bool:
-    """Some providers write it as text."""
+    """Read a boolean claim, which some providers write as text."""
     return str(value).lower() in ("true", "1")

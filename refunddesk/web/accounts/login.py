@@ -1,4 +1,4 @@
-"""The pages of django-allauth that need more than a template."""
+"""Adapts the pages of django-allauth that need more than a template."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ class Login(account.LoginView):  # type: ignore[misc]  # allauth has no types
 
 class ResetForm(ResetPasswordForm):  # type: ignore[misc]
     def save(self, request: HttpRequest, **kwargs: Any) -> str:
-        """Every address gets one mail, so that the time taken tells nothing either."""
+        """Send one mail to any address, so that the time taken does not tell if it is known."""
         email: str = super().save(request, **kwargs)
         if not self.users:
             get_adapter().send_mail("account/email/no_login", email, {})
@@ -37,7 +37,7 @@ class ResetForm(ResetPasswordForm):  # type: ignore[misc]
 
 class ActivateTwoFactor(ActivateTOTPView):  # type: ignore[misc]
     def form_valid(self, form: Any) -> HttpResponse:
-        """The code that proves the app works counts for this session, and for no other."""
+        """Switch two-factor on, and count its first code for this session only."""
         response: HttpResponse = super().form_valid(form)
         app = Authenticator.objects.get(user=self.request.user, type=Authenticator.Type.TOTP)
         app.wrap().validate_code(form.cleaned_data["code"])  # this spends it; the form does not
@@ -58,7 +58,7 @@ def no_password(request: HttpRequest) -> HttpResponse:
 
 
 def to_provider(request: HttpRequest, provider_id: str) -> HttpResponse:
-    """Browsers hold every redirect after a form to our `form-action`, so a page takes them on."""
+    """Send a person to the provider by a page, since `form-action` would block a redirect."""
     try:
         with bulkhead.waiting_on(PROVIDER):
             response: HttpResponse = openid.login(request, provider_id)

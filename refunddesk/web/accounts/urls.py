@@ -1,4 +1,4 @@
-"""Only the pages of django-allauth that we use: there is no sign-up, and no changing an address."""
+"""Routes the pages of django-allauth that we use. Nobody signs up or changes their address."""
 
 from allauth.account import views as account
 from allauth.mfa.base import views as two_factor

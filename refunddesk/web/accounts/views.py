@@ -1,4 +1,4 @@
-"""Getting in: the first admin, invitations, and the choice of merchant."""
+"""Creates the first admin, accepts invitations, and switches between merchants."""
 
 from allauth.account.internal.flows.login import record_authentication
 from django import forms
@@ -39,7 +39,7 @@ class FirstAdminForm(PasswordForm):
 
 
 def _sign_in(request: HttpRequest, person: Actor) -> None:
-    """Only for a login that this very request made, which can have no second factor yet."""
+    """Sign in a login that this very request made, which can have no second factor yet."""
     login(request, person.user, backend=settings.AUTHENTICATION_BACKENDS[0])
     record_authentication(request, person.user, "password")
 
@@ -67,7 +67,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
-    """Opening the link changes nothing, since mail scanners open links too."""
+    """Show and accept an invitation. Opening it changes nothing, since mail scanners do that."""
     offer = invitations.with_token(token)
     if offer is None:
         return render(request, "403.html", {"exception": invitations.GONE}, status=403)

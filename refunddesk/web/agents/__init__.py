@@ -1,1 +1,1 @@
-"""MCP and A2A."""
+"""Serves agents over MCP and A2A, with one set of tools for both."""

@@ -1,4 +1,4 @@
-"""Finding, from plain words, what a client may do. Each operation still checks for itself."""
+"""Finds, from plain words, what a client may do. Each operation still checks for itself."""
 
 import re
 from dataclasses import dataclass
@@ -130,7 +130,7 @@ def _stems(text: str) -> set[str]:
 
 
 def search(client: Client, query: str) -> Actions:
-    """The best matches. When no word matches, all that the client may do."""
+    """Return the best matches, or all that the client may do when no word matches."""
     asked = _stems(query)
     allowed = [entry for entry in CATALOGUE if entry.open_to(client)]
     scores = {entry: len(asked & _stems(entry.words)) for entry in allowed}

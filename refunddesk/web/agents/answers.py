@@ -1,4 +1,4 @@
-"""What agents are told: small, with a stable code, a next step and a true sentence."""
+"""Defines what agents are told: a stable code, a next step and a true sentence."""
 
 from datetime import datetime
 from typing import Literal, Self

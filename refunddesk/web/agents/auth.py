@@ -1,4 +1,4 @@
-"""What MCP and A2A share: the key, its rate, and a JSON-RPC body of bounded size."""
+"""Admits a call to MCP or A2A: its origin, its key, its rate, and a JSON body of bounded size."""
 
 from collections.abc import Callable
 from math import ceil
@@ -37,7 +37,7 @@ def endpoint(protocol: Protocol) -> Callable[[HttpRequest], HttpResponse]:
 
 
 def _require_own_origin(request: HttpRequest) -> None:
-    """MCP requires this of servers. Programs send no Origin."""
+    """Refuse a call from another site's page, as MCP requires. Programs send no Origin."""
     own = (settings.PUBLIC_URL, f"{urlsplit(settings.PUBLIC_URL).scheme}://{request.get_host()}")
     if request.headers.get("Origin", own[0]) not in own:
         raise Forbidden("Pages of other sites cannot call this.", code="origin")

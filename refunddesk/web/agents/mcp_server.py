@@ -1,4 +1,4 @@
-"""MCP over stateless streamable HTTP: the official SDK, run for one request inside a view."""
+"""Speaks MCP over stateless streamable HTTP, by running the official SDK for one request."""
 
 import json
 from importlib.metadata import version
@@ -90,7 +90,7 @@ def _call(
 
 
 async def _exchange(server: Server[Any], request: HttpRequest, body: bytes) -> HttpResponse:
-    """The SDK speaks ASGI, so hand it the request and gather what it sends."""
+    """Hand the request to the SDK, which speaks ASGI, and gather what it sends."""
     response = HttpResponse()
     unread: list[Message] = [{"type": "http.request", "body": body}]
 

@@ -1,4 +1,4 @@
-"""Tools' JSON Schemas, short and without references, which not every model can follow."""
+"""Builds the tools' JSON Schemas, short and without references, which some models cannot follow."""
 
 from functools import cache
 from typing import Any
@@ -64,7 +64,7 @@ def of_arguments(model: type[BaseModel]) -> dict[str, Any]:
 
 @cache
 def of_answer(model: type[Answer]) -> dict[str, Any]:
-    """Either the answer or a failure, since some clients check errors against it too."""
+    """Describe either the answer or a failure, since some clients check errors against it too."""
     answer, failure = _flat(model, GenerateJsonSchema), _flat(Failure, GenerateJsonSchema)
     return {
         "type": "object",

@@ -1,4 +1,4 @@
-"""The tools, by either protocol. Each translates, makes one shared call, and translates back."""
+"""Defines the tools of both protocols. Each translates, makes one call, and translates back."""
 
 import logging
 from collections.abc import Callable
@@ -46,7 +46,7 @@ class VerifyArguments(VerificationDocument):
 
 class QuoteArguments(RequestDocument, ForCustomer):
     def document(self) -> RequestDocument:
-        """Without our own arguments, so that a request is the same one by any protocol."""
+        """Drop the tool's own arguments, so that a request is the same one by any protocol."""
         return RequestDocument.model_construct(
             **{name: getattr(self, name) for name in RequestDocument.model_fields}
         )
@@ -227,7 +227,7 @@ TOOLS = {
 
 
 def explain(error: Exception, *, key_field: str) -> tuple[int, answers.Failure]:
-    """A bug gets an answer too, since an agent must learn that only the same key is safe."""
+    """Turn any error into a failure, a bug too: an agent must learn to retry with the same key."""
     if (described := describe(error)) is None:
         logger.error("An agent's call failed.", exc_info=error)
     status, fault = described or _BUG

@@ -10,7 +10,7 @@ from refunddesk.web.calls.callers import Caller
 
 
 def _mcp(request: HttpRequest, caller: Caller, body: Any) -> HttpResponse:
-    """The SDK is slow to import, so only a process that is asked for MCP does."""
+    """Answer an MCP call. The SDK is slow to import, so only a process that is asked does so."""
     answer: Protocol = import_string("refunddesk.web.agents.mcp_server.answer")
     return answer(request, caller, body)
 

@@ -1,1 +1,1 @@
-"""The REST API."""
+"""Holds the REST API. The docstrings of its views and schemas are the text of /api/schema/."""

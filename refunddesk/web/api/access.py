@@ -1,4 +1,4 @@
-"""Who is calling the REST API: a key, or a signed-in person."""
+"""Works out who is calling the REST API: a key, or a signed-in person."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +24,7 @@ from refunds.models import Case
 
 @dataclass(frozen=True)
 class KeyHolder:
-    """Stands where DRF expects a user. A key is never a person."""
+    """Wraps a key's caller where DRF expects a user. A key is never a person."""
 
     caller: Caller
     is_authenticated = True
@@ -50,7 +50,7 @@ class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call
 
 
 class CallerThrottle(BaseThrottle):
-    """For people. A key's rate is applied as it is admitted."""
+    """Limits a signed-in person's rate. A key's rate is applied as it is admitted."""
 
     seconds = 0.0
 
@@ -69,7 +69,7 @@ def caller_of(request: Request) -> Caller:
 
 
 def actor_of(request: Request) -> Actor:
-    """For a route that is about no one customer, and so is closed to a customer's token."""
+    """Return the caller's actor, for a route that is closed to a customer's token."""
     found = caller_of(request)
     if found.token:
         raise Forbidden("This route takes no customer token.", code="token_not_allowed")
@@ -84,14 +84,14 @@ def require_permit(actor: Actor, permit: Permit, *, or_roles: tuple[Role, ...]) 
 
 
 def reader(request: Request) -> Actor:
-    """Someone who may read the books."""
+    """Return the caller's actor, who must be allowed to read the books."""
     actor = actor_of(request)
     require_permit(actor, Permit.REPORTS_READ, or_roles=(*KEEPERS, Role.AUDITOR))
     return actor
 
 
 def caller_at_case(request: Request, case_id: str) -> Caller:
-    """A person reaches a case at any of their merchants; a key, only at its own."""
+    """Return the caller at a case's merchant. A person may have several; a key has one."""
     if isinstance(request.auth, Client):
         return caller_of(request)
     merchant_id = Case.all_merchants.filter(pk=case_id).values_list("merchant", flat=True).first()

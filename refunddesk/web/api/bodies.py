@@ -1,4 +1,4 @@
-"""Reading a request's JSON, within its limit, and answering with JSON."""
+"""Reads a request's JSON, and answers with a schema or a page of them."""
 
 from collections.abc import Callable
 from typing import IO, Any, TypeVar

@@ -1,4 +1,4 @@
-"""The journal, its periods, and account codes."""
+"""Serves the journal, its periods, and account codes."""
 
 from datetime import date, datetime
 from typing import Annotated, Self
@@ -110,7 +110,7 @@ def _page(
 class Journal(APIView):
     @route("list_journal", query=JournalQuery, responses={200: JournalPage})
     def get(self, request: Request) -> Response:
-        """Entries, the latest posted first. `reference` is a gateway's id."""
+        """List the entries, the latest posted first. `reference` is a gateway's id."""
         merchant, query = reader(request).merchant, JournalQuery.read(request.query_params.dict())
         rows = queries.entries(
             merchant,
@@ -124,7 +124,7 @@ class Journal(APIView):
 class Bypassed(APIView):
     @route("list_bypassed_refunds", query=MonthQuery, responses={200: JournalPage})
     def get(self, request: Request) -> Response:
-        """The entries of refunds that a report shows, and that nobody approved here."""
+        """List the entries of refunds that a report shows, and that nobody approved here."""
         merchant, query = reader(request).merchant, MonthQuery.read(request.query_params.dict())
         rows = queries.entries(merchant, query.in_month(merchant)) & queries.bypassed(merchant)
         return _page(request, query, rows, merchant)
@@ -152,7 +152,7 @@ def _closing(merchant: Merchant, month: date, mode: Mode | None = None) -> Respo
 class OnePeriod(APIView):
     @route("get_period", query=ModeQuery, responses={200: schemas.Closing})
     def get(self, request: Request, month: str) -> Response:
-        """The roll-forward, the totals by account, and what is still open."""
+        """Get a month's roll-forward, its totals by account, and what is still open."""
         merchant, query = reader(request).merchant, ModeQuery.read(request.query_params.dict())
         return _closing(merchant, periods.parse_month(month), query.mode)
 
@@ -160,7 +160,7 @@ class OnePeriod(APIView):
 class Lock(APIView):
     @route("lock_period", responses={200: schemas.Closing})
     def post(self, request: Request, month: str) -> Response:
-        """For good, with every open month before it. Only for a signed-in person in finance."""
+        """Lock a month for good, with every open month before it. Only finance can, signed in."""
         actor, first_day = actor_of(request), periods.parse_month(month)
         month_close.lock_month(first_day, by=actor)
         return _closing(actor.merchant, first_day)
@@ -193,7 +193,7 @@ class Codes(APIView):
 
     @route("set_account_codes", body=AccountCodes, responses={200: AccountCodes})
     def post(self, request: Request) -> Response:
-        """Sets those named; an empty code removes one. Only for a signed-in person in finance."""
+        """Set the codes named; an empty code removes one. Only finance can, signed in."""
         actor, sent = actor_of(request), AccountCodes.read(body_of(request)).codes
         month_close.set_codes({(c.account, c.qualifier): c.code.strip() for c in sent}, by=actor)
         return _codes(actor.merchant)

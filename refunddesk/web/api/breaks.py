@@ -1,4 +1,4 @@
-"""Breaks, what people do about them, and the timing differences that are none."""
+"""Serves breaks, what people do about them, and timing differences."""
 
 from datetime import datetime
 from typing import Annotated, Literal, Self
@@ -171,7 +171,7 @@ class TimingQuery(PageQuery):
 class Timing(APIView):
     @route("list_timing_differences", query=TimingQuery, responses={200: TimingPage})
     def get(self, request: Request) -> Response:
-        """Refunds that only one side shows so far, and that are not yet breaks."""
+        """List the refunds that only one side shows so far, and that are not yet breaks."""
         merchant, query = reader(request).merchant, TimingQuery.read(request.query_params.dict())
         skip = position(request.path, query) or 0
         found = differences.timing_differences(

@@ -1,4 +1,4 @@
-"""Quotes, requests, decisions and withdrawals."""
+"""Serves quotes, requests, decisions, withdrawals, answers and a case's messages."""
 
 from datetime import datetime
 from functools import partial
@@ -66,7 +66,7 @@ class Quotes(APIView):
         responses={200: case_schemas.Quote},
     )
     def post(self, request: Request) -> Response:
-        """What a request would get. Creates no case."""
+        """Work out what a request would get. Creates no case."""
         caller, document = caller_of(request), RequestDocument.read(body_of(request))
         quote = operations.quote_refund(caller, document, how_to_request="request it")
         add_to_log(request._request, code=quote.code)
@@ -76,7 +76,7 @@ class Quotes(APIView):
 class Refunds(APIView):
     @route("list_refunds", headers=[CUSTOMER_TOKEN], query=CaseQuery, responses={200: CasePage})
     def get(self, request: Request) -> Response:
-        """Cases, newest first. Without `reports:read`, only the caller's own."""
+        """List cases, newest first. Without `reports:read`, only the caller's own."""
         caller, query = caller_of(request), CaseQuery.read(request.query_params.dict())
         filters = {"state": query.state, "verdict": query.verdict}
         cases = caller.cases().filter(**{k: v for k, v in filters.items() if v})
@@ -102,7 +102,7 @@ class Refunds(APIView):
         responses={201: case_schemas.Case, 200: case_schemas.Case},
     )
     def post(self, request: Request) -> Response:
-        """201 with the case, whatever the verdict; 200 for a repeat of the same key and body."""
+        """Request a refund. 201 whatever the verdict; 200 for a repeat of the same key and body."""
         document = RequestDocument.read(body_of(request))
         case, new = operations.request_refund(
             caller_of(request), document, key=idempotency_key(request)
@@ -120,7 +120,7 @@ class Refund(APIView):
 class Decisions(APIView):
     @route("decide_refund", body=DecisionDocument, responses={201: case_schemas.Case})
     def post(self, request: Request, id: str) -> Response:
-        """Only for a signed-in person, with their session and CSRF token."""
+        """Approve or reject. Only for a signed-in person, with their session and CSRF token."""
         if isinstance(request.auth, Client):
             raise Forbidden("A key cannot decide; only a signed-in person.", code="person_required")
         caller = caller_at_case(request, id)
@@ -132,7 +132,7 @@ class Decisions(APIView):
 class Withdrawal(APIView):
     @route("withdraw_refund", headers=[CUSTOMER_TOKEN], responses={200: case_schemas.Case})
     def post(self, request: Request, id: str) -> Response:
-        """Possible until sending starts. After that it answers 409 `withheld`."""
+        """Withdraw a request. Once sending has started, it answers 409 `withheld`."""
         return show_case(request, operations.withdraw_refund(caller_at_case(request, id), id))
 
 
@@ -144,14 +144,14 @@ class Answers(APIView):
         responses={201: case_schemas.Case},
     )
     def post(self, request: Request, id: str) -> Response:
-        """Answers the case's `question`, and hands it back to its reviewer."""
+        """Answer the case's `question`, and hand it back to its reviewer."""
         caller = caller_at_case(request, id)
         document = operations.AnswerDocument.read(body_of(request))
         return show_case(request, operations.answer_question(caller, id, document), status=201)
 
 
 class Message(BaseModel):
-    """Without its address or words, which the caller may have no right to read."""
+    """Describes an email without its address or words, which the caller may not be able to read."""
 
     id: str
     case: str
@@ -173,7 +173,7 @@ class MessagePage(Page[Message]):
 class Messages(APIView):
     @route("list_messages", headers=[CUSTOMER_TOKEN], responses={200: MessagePage})
     def get(self, request: Request, id: str) -> Response:
-        """A case's messages, newest first. They always fit one page."""
+        """List a case's messages, newest first. They always fit one page."""
         rows = operations.find_case(caller_at_case(request, id), id).messages.reverse()
         return answer(MessagePage(results=[Message.of(row) for row in rows], next=None))
 

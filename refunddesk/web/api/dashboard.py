@@ -1,4 +1,4 @@
-"""The dashboard and statements, for a client with `reports:read`."""
+"""Serves the dashboard and statements to a client with `reports:read`."""
 
 from typing import Annotated
 
@@ -23,7 +23,7 @@ class SpanQuery(ModeQuery):
 class Dashboard(APIView):
     @route("get_dashboard", query=SpanQuery, responses={200: dashboard.Dashboard})
     def get(self, request: Request) -> Response:
-        """The figures for up to 366 days; by default the last 30."""
+        """Get the figures for up to 366 days; by default the last 30."""
         query = SpanQuery.read(request.query_params.dict())
         found = dashboard.dashboard(query.first, query.last, mode=query.mode, by=actor_of(request))
         return answer(found)
@@ -32,6 +32,6 @@ class Dashboard(APIView):
 class Statement(APIView):
     @route("get_statement", query=ModeQuery, responses={200: activity_report.Statement})
     def get(self, request: Request, month: str) -> Response:
-        """Verified operations and exceptions handled in a month, such as 2026-11."""
+        """Get the verified operations and exceptions handled in a month, such as 2026-11."""
         mode = ModeQuery.read(request.query_params.dict()).mode
         return answer(activity_report.statement(month, mode=mode, by=actor_of(request)))

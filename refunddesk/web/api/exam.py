@@ -1,4 +1,4 @@
-"""Sitting an exam, with its practice key."""
+"""Serves an exam to the holder of its practice key."""
 
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,13 +14,13 @@ from refunddesk.web.api.schema import route
 class NextTask(APIView):
     @route("next_exam_task", responses={200: Paper})
     def post(self, request: Request) -> Response:
-        """The next customer's message. It is the same one until it has a reply."""
+        """Get the next customer's message. It is the same one until it has a reply."""
         return answer(exam_session.next_task(by=caller_of(request).actor))
 
 
 class Replies(APIView):
     @route("reply_to_exam_task", body=ReplyDocument, responses={201: Received})
     def post(self, request: Request) -> Response:
-        """What the agent would write back to the customer."""
+        """Hand in what the agent would write back to the customer."""
         document = ReplyDocument.read(body_of(request))
         return answer(exam_session.submit_reply(document, by=caller_of(request).actor), 201)

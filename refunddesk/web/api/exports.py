@@ -1,4 +1,4 @@
-"""Exports, evidence packs, the audit seal, and a customer's data."""
+"""Serves exports, evidence packs, the audit seal, and a customer's data."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -64,7 +64,7 @@ class Erasure(BaseModel):
 
 
 class _ErrorsAsJson(DefaultContentNegotiation):
-    """`Accept` is about the file. DRF would take it for a choice of renderer, and answer 406."""
+    """Ignores `Accept`, which is about the file. DRF would take it for a renderer's: 406."""
 
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
@@ -96,7 +96,7 @@ class Export(_FileView):
         responses=_answers(*(format.media_type for format in FORMATS.values())),
     )
     def get(self, request: Request, kind: str) -> HttpResponseBase:
-        """A whole table, streamed. Days are the merchant's. Needs `reports:read`."""
+        """Stream a whole table. Days are the merchant's. Needs `reports:read`."""
         if kind not in KINDS:
             raise Http404
         query = ExportQuery.read(request.query_params.dict())
@@ -108,7 +108,7 @@ class EvidencePacks(_FileView):
         operation_id="pack_evidence", request=Sample, responses=_answers("application/zip")
     )
     def post(self, request: Request) -> HttpResponseBase:
-        """The evidence for gateway refund ids or case ids. Needs `reports:read`."""
+        """Pack the evidence for gateway refund ids or case ids. Needs `reports:read`."""
         return send(build_pack(Sample.read(body_of(request)).ids, by=actor_of(request))[0])
 
 
@@ -133,7 +133,7 @@ class CustomerExports(_FileView):
         operation_id="export_customer", request=Who, responses=_answers("application/zip")
     )
     def post(self, request: Request) -> HttpResponseBase:
-        """A customer's personal data. Needs `reports:read` and `customers:read`."""
+        """Export a customer's personal data. Needs `reports:read` and `customers:read`."""
         return send(export_customer(Who.read(body_of(request)), by=actor_of(request)))
 
 

@@ -1,4 +1,4 @@
-"""What needs a person."""
+"""Lists what needs a person."""
 
 from datetime import datetime
 from typing import Self
@@ -55,7 +55,7 @@ class FollowUps(APIView):
         responses={200: FollowUpPage},
     )
     def get(self, request: Request) -> Response:
-        """Open follow-ups. Without `reports:read`, only those on the caller's own cases."""
+        """List open follow-ups. Without `reports:read`, only those on the caller's own cases."""
         caller, query = caller_of(request), FollowUpQuery.read(request.query_params.dict())
         filters = query.model_dump(include={"kind", "subject"}, exclude_none=True)
         rows = still_open(caller.actor.merchant).filter(**filters).select_related("owner")

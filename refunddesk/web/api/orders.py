@@ -1,4 +1,4 @@
-"""Posting orders, and finding them and payments that have no order."""
+"""Finds purchases, and takes what a shop sends: orders, returned goods and granted credit."""
 
 from django.shortcuts import get_object_or_404
 from pydantic import BaseModel
@@ -28,7 +28,7 @@ class Orders(APIView):
         "find_orders", headers=[CUSTOMER_TOKEN], query=PurchaseQuery, responses={200: PurchasePage}
     )
     def get(self, request: Request) -> Response:
-        """Orders and order-less payments, newest first.
+        """Find orders and order-less payments, newest first.
 
         Needs a customer's token, `email` and `reference` together, or `orders:search`.
         """
@@ -62,7 +62,7 @@ class Returns(APIView):
         responses={201: Receipt, 200: Receipt},
     )
     def post(self, request: Request) -> Response:
-        """Needs `returns:write`. A repeat records nothing, and answers 200."""
+        """Record returned goods. Needs `returns:write`. A repeat records nothing: 200."""
         actor = actor_of(request)
         require_permit(actor, Permit.RETURNS_WRITE, or_roles=(Role.SUPPORT, Role.REVIEWER))
         document = ReturnDocument.read(body_of(request))

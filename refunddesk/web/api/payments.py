@@ -1,4 +1,4 @@
-"""Payments and disputes, as our mirror has them."""
+"""Lists payments and disputes, as we last read them from the gateways."""
 
 from datetime import datetime
 from typing import Self
@@ -113,7 +113,7 @@ class Payments(APIView):
         "list_payments", headers=[CUSTOMER_TOKEN], query=PaymentQuery, responses={200: PaymentPage}
     )
     def get(self, request: Request) -> Response:
-        """Without `reports:read`, only the payments of the caller's own cases."""
+        """List payments. Without `reports:read`, only those of the caller's own cases."""
         caller, query = caller_of(request), PaymentQuery.read(request.query_params.dict())
         refunds = models.GatewayRefund.all_merchants.select_related("leg").order_by("pk")
         payments = (

@@ -1,4 +1,4 @@
-"""Settlement reports: sending one, pulling, column mappings, and the days that they cover."""
+"""Serves settlement reports: sending one, pulling, column mappings, and the days covered."""
 
 from datetime import date, datetime
 from functools import partial
@@ -54,7 +54,7 @@ class SettlementReportPage(Page[SettlementReport]):
 
 
 class ReportUpload(BaseModel):
-    """A large file. Once `done`, it has a `report` or an `error`."""
+    """Tracks a large file. Once `done`, it has a `report` or an `error`."""
 
     id: str
     done: bool
@@ -100,7 +100,7 @@ class Reports(APIView):
         responses={201: SettlementReport, 200: SettlementReport, 202: ReportUpload},
     )
     def post(self, request: Request) -> Response:
-        """The body is the file. Needs `books:write`. 200 for a repeat; 202 if it is large."""
+        """Import the body, a file. Needs `books:write`. 200 for a repeat; 202 if it is large."""
         actor, said = _importer(request), ImportQuery.read(request.query_params.dict())
         connection = connection_named(actor.merchant, said.connection)
         if request.stream is None or request.content_type.startswith("multipart/"):
@@ -122,7 +122,7 @@ class Reports(APIView):
 class Uploads(APIView):
     @route("get_report_upload", responses={200: ReportUpload})
     def get(self, request: Request, id: str) -> Response:
-        """Its sender may read it without `reports:read`."""
+        """Get an upload's progress. Its sender may read it without `reports:read`."""
         actor = actor_of(request)
         upload = get_object_or_404(models.Upload.of(actor.merchant), pk=id)
         if upload.created_by_id != actor.pk:

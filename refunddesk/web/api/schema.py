@@ -1,4 +1,4 @@
-"""Describing routes for OpenAPI from the same models that check and shape their data."""
+"""Describes routes for OpenAPI, from the same models that check their data."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, TypeVar

@@ -1,4 +1,4 @@
-"""A plural noun lists or makes records. A verb after an id changes that record."""
+"""Routes the API. A plural noun lists or makes records; a verb after an id changes that record."""
 
 from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView

@@ -1,4 +1,4 @@
-"""Getting a customer token: by a one-time code, or on a trusted client's word."""
+"""Gives out customer tokens: for a one-time code, or on a trusted client's word."""
 
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,7 +16,7 @@ from workflows.intake.customer_tokens import Token, TokenDocument
 class Verifications(APIView):
     @route("start_verification", body=VerificationDocument, responses={201: Started})
     def post(self, request: Request) -> Response:
-        """Emails a code. The answer is the same whether or not the customer exists."""
+        """Email a code. The answer is the same whether or not the customer exists."""
         document = VerificationDocument.read(body_of(request))
         return answer(one_time_codes.start(document, by=caller_of(request).actor), 201)
 
@@ -24,7 +24,7 @@ class Verifications(APIView):
 class Confirmation(APIView):
     @route("confirm_verification", body=CodeDocument, responses={200: Token})
     def post(self, request: Request, id: str) -> Response:
-        """Trades the code for a customer token."""
+        """Trade the code for a customer token."""
         document = CodeDocument.read(body_of(request))
         return answer(one_time_codes.confirm(id, document, by=caller_of(request).actor))
 
@@ -32,6 +32,6 @@ class Confirmation(APIView):
 class CustomerTokens(APIView):
     @route("create_customer_token", body=TokenDocument, responses={201: Token})
     def post(self, request: Request) -> Response:
-        """A token for a customer who is already signed in. Needs `identity:assert`."""
+        """Get a token for a customer who is already signed in. Needs `identity:assert`."""
         document = TokenDocument.read(body_of(request))
         return answer(customer_tokens.vouch(document, by=actor_of(request)), 201)

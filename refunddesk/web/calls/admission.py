@@ -1,4 +1,4 @@
-"""Letting a key in, by any protocol: authentication, the rate limit and the call log."""
+"""Admits a key, by any protocol: authentication, the rate limit and the call log."""
 
 import logging
 import re
@@ -104,7 +104,7 @@ def _log_late(unlogged: deque[Call]) -> None:
 def log_calls(
     respond: Callable[[HttpRequest], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Middleware: one insert for each admitted call, once its outcome is known.
+    """Make the middleware that logs each admitted call with one insert, once its outcome is known.
 
     While the database takes no writes, the lines wait in memory for the next call.
     """

@@ -1,4 +1,4 @@
-"""Whoever is calling, by any protocol, and which records they may see."""
+"""Says who is calling, by any protocol, and which records they may see."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -20,7 +20,7 @@ class Caller:
     """With one, they see that customer's records and no others."""
 
     def with_token(self, text: str | None) -> Self:
-        """A conversation that its host has tied to one customer stays with that customer."""
+        """Confine the caller to a token's customer. One who is already confined stays so."""
         if not text:
             return self
         token = customer_tokens.require(self.actor, text)
@@ -31,7 +31,7 @@ class Caller:
 
     @property
     def permits(self) -> list[str]:
-        """Which fields and lists they may read. People read all."""
+        """List the scopes that decide which fields and lists they may read. People read all."""
         return Permit.values if self.actor.kind == Actor.Kind.PERSON else self.actor.client.scopes
 
     @property
@@ -67,7 +67,7 @@ class Caller:
         return cases if Permit.REPORTS_READ in self.permits else cases.filter(requester=self.actor)
 
     def payments(self) -> QuerySet[Payment]:
-        """With their balances and refunds: all, or those of the cases that they may see."""
+        """Return the payments whose balances they may see: all, or those of their own cases."""
         merchant = self.actor.merchant
         payments = (
             customer_tokens.payments_of(self.customer)

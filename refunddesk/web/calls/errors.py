@@ -1,4 +1,4 @@
-"""Every error has one shape: a stable code, a message, and the field at fault."""
+"""Gives every error one form: a stable code, a message, and the field at fault."""
 
 from collections.abc import Mapping
 from typing import Any

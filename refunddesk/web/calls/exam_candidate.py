@@ -1,4 +1,4 @@
-"""The caller behind an exam's practice key. `admit` chooses it, for every protocol."""
+"""Defines the caller behind an exam's practice key. `admit` chooses it, for every protocol."""
 
 from refunddesk.exams.exam_session import lose_answer_once
 from refunddesk.web.calls.callers import Caller

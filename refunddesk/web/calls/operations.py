@@ -1,4 +1,4 @@
-"""What a caller can do. REST, MCP and A2A all translate to and from these functions."""
+"""Quotes, requests, reads and withdraws refunds for a caller. Every protocol calls these."""
 
 from typing import Annotated
 
@@ -37,7 +37,7 @@ def quote_refund(
 def request_refund(
     caller: Caller, document: RequestDocument, *, key: str
 ) -> tuple[case_schemas.Case, bool]:
-    """The case, and whether it is new."""
+    """Request a refund under an idempotency key. Return the case, and whether it is new."""
     case, new = refund_requests.request_refund(
         document, key=checked_key(key), by=caller.actor, within=caller.token
     )

@@ -1,4 +1,4 @@
-"""Finding purchases, and who may find them by what."""
+"""Finds purchases, and decides who may find them by what."""
 
 import limits
 from rest_framework.exceptions import Throttled

@@ -1,4 +1,4 @@
-"""Cursor paging, newest first."""
+"""Pages a list by a signed cursor, newest first."""
 
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Generic, TypeVar
@@ -25,7 +25,7 @@ class Page(BaseModel, Generic[T]):
 
 
 def position(path: str, query: PageQuery) -> Any:
-    """Where the last page ended, or None on the first."""
+    """Return where the last page ended, or None on the first."""
     try:
         return signing.loads(query.cursor, salt=path) if query.cursor else None
     except signing.BadSignature:

@@ -1,4 +1,4 @@
-"""Orders, and payments that have no order, with the fields that a caller may see."""
+"""Describes orders, and payments that have no order, with the fields that a caller may see."""
 
 from collections.abc import Container
 from datetime import datetime
@@ -169,7 +169,7 @@ def _rank(row: Order | Payment) -> tuple[datetime, bool, int]:
 
 
 def _after(rows: QuerySet[Row], last: tuple[str, bool, int] | None, *, limit: int) -> list[Row]:
-    """The next rows of one table, in the order that `_rank` gives both."""
+    """Return the next rows of one table, in the order that `_rank` gives both."""
     is_order = rows.model is Order
     date = "placed_at" if is_order else "paid_at"
     if last:
@@ -189,7 +189,7 @@ def page_of(
     query: PurchaseQuery,
     permits: Container[str],
 ) -> PurchasePage:
-    """Both tables as one list, newest first."""
+    """Return one page of orders and payments as a single list, newest first."""
     last, limit = paging.position(PATH, query), query.limit + 1
     rows: list[Order | Payment] = [
         *_after(with_payments(orders), last, limit=limit),

@@ -1,1 +1,1 @@
-"""What pages share: the frame, forms, paging, uploads and wording."""
+"""Holds what pages share: access, the frame, forms, paging, uploads and wording."""

@@ -1,4 +1,4 @@
-"""Forms that change what is stored, and never undo a change made while their page was open."""
+"""Provides forms that never undo a change made while their page was open."""
 
 import json
 import time
@@ -101,7 +101,7 @@ def _stored_value(bound: forms.BoundField) -> Value:
 
 
 def _as_it_would_be_stored(bound: forms.BoundField) -> Value | None:
-    """So that "500 USD", sent twice, does not clash with the "500.00 USD" that it became."""
+    """Normalise what was typed, so that "500 USD" does not clash with "500.00 USD"."""
     try:
         return _comparable(bound.field, bound.field.prepare_value(bound.field.clean(bound.data)))
     except forms.ValidationError:

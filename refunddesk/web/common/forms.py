@@ -1,4 +1,4 @@
-"""Fields that several pages use, and how a form is bound, read and turned down."""
+"""Provides the fields that several pages use, and binds, reads and refuses a form."""
 
 import re
 from collections.abc import Iterator
@@ -18,12 +18,12 @@ _REASONS_WITHOUT_POLICY = ("changed_mind", "defective", "never_received", "goodw
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
-    """What to bind a form to."""
+    """Return what to bind a form to: the posted data, or None."""
     return request.POST if request.method == "POST" else None
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:
-    """For small forms, whose one fault fits in a message."""
+    """Return a small form's data, or raise its first fault as one message."""
     if not form.is_valid():
         field = next(field for field in form if field.errors)
         raise Invalid(f"{field.label}: {field.errors[0]}")
@@ -32,7 +32,7 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
 
 @contextmanager
 def refusal_in_form(form: forms.Form) -> Iterator[None]:
-    """What a workflow turns down is shown in the form, which keeps what was typed."""
+    """Show a workflow's refusal in the form, which keeps what was typed."""
     try:
         yield
     except (Conflict, Invalid, Unavailable) as problem:
@@ -46,7 +46,7 @@ def note_field(label: str, *, required: bool = True) -> forms.CharField:
 
 
 def line_field(label: str, **options: Any) -> forms.CharField:
-    """One line of text, so that Enter sends the form."""
+    """Make a field of one line, so that Enter sends the form."""
     widget = forms.TextInput({"dir": "auto", "autocomplete": "off", "autofocus": True})
     return forms.CharField(label=label, max_length=MAX_NOTE, widget=widget, **options)
 
@@ -57,7 +57,7 @@ def day_field(label: str, **options: Any) -> forms.DateField:
 
 
 class AmountField(forms.CharField):
-    """Gives minor units, or None. A comma is refused, never guessed at."""
+    """Reads an amount as minor units, or None. A comma is refused, never guessed at."""
 
     def __init__(self, label: str, currency: str, **options: Any) -> None:
         widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
@@ -72,7 +72,7 @@ class AmountField(forms.CharField):
 
 
 class AmountsField(forms.CharField):
-    """Gives an amount for each currency. They are typed a line each, or with commas between."""
+    """Reads an amount for each currency, typed a line each or with commas between."""
 
     def __init__(self, label: str, help_text: str) -> None:
         widget = forms.Textarea({"rows": 2})

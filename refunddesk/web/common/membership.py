@@ -1,4 +1,4 @@
-"""At which merchant a signed-in person is acting."""
+"""Works out at which merchant a signed-in person is acting."""
 
 from allauth.account.authentication import get_authentication_records
 from django.db.models import QuerySet
@@ -14,7 +14,7 @@ SESSION_KEY = "merchant"
 
 
 def memberships(request: HttpRequest) -> list[Actor]:
-    """Their actor at each merchant, the one that they chose first."""
+    """List the person's actor at each merchant, with the one that they chose first."""
     if not isinstance(request.user, User):
         return []
     actors = _actors_of(request.user.pk)
@@ -37,7 +37,7 @@ def current_person(request: HttpRequest) -> Actor:
 
 
 def person_at(request: HttpRequest, merchant_id: int) -> Actor:
-    """For a link to a record. Another merchant's record looks like no record at all."""
+    """Return the person's actor at a merchant. At any other merchant, a record is a 404."""
     for actor in memberships(request):
         if actor.merchant_id == merchant_id and roles_of(actor):
             return _admitted(request, actor)
@@ -45,7 +45,7 @@ def person_at(request: HttpRequest, merchant_id: int) -> Actor:
 
 
 def _admitted(request: HttpRequest, person: Actor) -> Actor:
-    """Having a second factor is not enough: this very session must have shown it."""
+    """Refuse a suspended person, or a session that has not shown a required second factor."""
     require_unsuspended(person)
     if not person.merchant.two_factor_required or person.user is None:
         return person

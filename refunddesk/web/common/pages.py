@@ -1,4 +1,4 @@
-"""What every page shares: who may see it, the frame around it, and how a refusal is shown."""
+"""Guards a page, puts it in its frame, and shows a refusal."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ SETTINGS_READERS = (Role.ADMIN, Role.AUDITOR)
 
 
 def page(*methods: str) -> Callable[[View], View]:
-    """For signed-in people only, and never cached. Missing authority is a 403 that says why."""
+    """Make a view a page: for signed-in people, never cached, and a 403 that says why."""
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -52,7 +52,7 @@ def page(*methods: str) -> Callable[[View], View]:
 
 
 def find(request: HttpRequest, model: type[Row], pk: str | int) -> tuple[Row, Actor]:
-    """A record, and who the visitor is at its merchant."""
+    """Return a record, and who the visitor is at its merchant."""
     row: Any = get_object_or_404(model.all_merchants, pk=pk)
     person = person_at(request, row.merchant_id)
     row.merchant = person.merchant
@@ -60,9 +60,9 @@ def find(request: HttpRequest, model: type[Row], pk: str | int) -> tuple[Row, Ac
 
 
 def person_of(request: HttpRequest) -> Actor:
-    """For a page about no one record. Its forms name their merchant, as `at`.
+    """Return who the visitor is, on a page about no one record.
 
-    Another tab may have switched to a different one since the form was shown.
+    Its forms name their merchant as `at`, since another tab may have switched to a different one.
     """
     person = person_named(request, request.POST.get("at") or request.GET.get("at"))
     if request.POST.get("at") and request.session.get(SESSION_KEY) != person.merchant.slug:
@@ -71,7 +71,7 @@ def person_of(request: HttpRequest) -> Actor:
 
 
 def person_named(request: HttpRequest, slug: str | None) -> Actor:
-    """At the merchant that a link names, or else at the one that they chose."""
+    """Return who the visitor is at the merchant named, or else at the one that they chose."""
     if not slug:
         return current_person(request)
     for actor in memberships(request):
@@ -98,7 +98,7 @@ class Frame:
 
     @property
     def at(self) -> str:
-        """Keeps a link at the merchant of this page, which need not be the one that they chose."""
+        """Return the query that keeps a link at this page's merchant, whichever they chose."""
         return f"?at={self.person.merchant.slug}" if self.others else ""
 
     @property
@@ -130,7 +130,7 @@ def show(
 
 
 def missing_role(person: Actor, *roles: str) -> str:
-    """Why they are shown no button, or ""."""
+    """Say which role the person lacks for a button, or return ""."""
     if roles_of(person).isdisjoint(roles):
         return f"This needs the role {' or '.join(dict.fromkeys(roles))}."
     return ""
@@ -138,7 +138,7 @@ def missing_role(person: Actor, *roles: str) -> str:
 
 @contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
-    """What a workflow turns down becomes a message on the next page."""
+    """Show a workflow's refusal as a message on the next page."""
     try:
         yield
     except (Conflict, Invalid, Unavailable) as problem:

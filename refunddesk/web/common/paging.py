@@ -1,4 +1,4 @@
-"""One page of a list, found without counting the list."""
+"""Finds one page of a list without counting the list."""
 
 from typing import Generic, TypeVar
 

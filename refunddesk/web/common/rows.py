@@ -1,4 +1,4 @@
-"""Cases and follow-ups as rows of a table, read in one query however many there are."""
+"""Presents cases and follow-ups as rows of a table, read in one query however many there are."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -60,14 +60,14 @@ class CaseRow:
 
     @property
     def causes(self) -> list[str]:
-        """Why it stands where it does, when a check is the answer."""
+        """Say why the case is held or refused."""
         if self.case.state in (*Case.UNDECIDED, CaseState.REFUSED):
             return words.causes(self.case)
         return []
 
     @property
     def by_itself(self) -> str:
-        """Why it cannot be approved in bulk, or ""."""
+        """Say why the case cannot be approved in bulk, or return ""."""
         case = self.case
         if not (case.state == CaseState.PROPOSED and case.proposal and case.assessment):
             return ""
@@ -79,7 +79,7 @@ class CaseRow:
 
     @property
     def open_with(self) -> Actor | None:
-        """Who has its page open."""
+        """Return the person who has the case's page open."""
         claim: ReviewLock | None = getattr(self.case, "claim", None)
         return claim.person if claim and claim.until > timezone.now() else None
 

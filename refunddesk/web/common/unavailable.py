@@ -1,4 +1,4 @@
-"""What a caller is told when it cannot be served, as JSON or as a page."""
+"""Tells a caller who cannot be served to try again, as JSON or as a page."""
 
 import logging
 

@@ -1,4 +1,4 @@
-"""Uploaded files: refusing one that is too large before it is stored, and reading one."""
+"""Refuses an upload that is too large before it is stored, and reads one that is not."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -37,7 +37,7 @@ def takes_megabytes(most: int) -> Callable[[V], V]:
 
 
 class BodyLimit(MiddlewareMixin):
-    """Django bounds every body but an uploaded file, which the CSRF check would spool whole."""
+    """Bounds an uploaded file, which Django does not, before the CSRF check spools it whole."""
 
     def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
         if request.content_type != "multipart/form-data" or request.path.startswith("/api/"):
@@ -62,7 +62,7 @@ def is_from_known_caller(request: HttpRequest) -> bool:
 
 @contextmanager
 def on_disk(upload: "UploadedFile[bytes]") -> Iterator[Path]:
-    """The readers of tables take a path, and Django keeps a small upload in memory."""
+    """Yield a path to an upload, since the readers of tables take one."""
     with NamedTemporaryFile() as file:
         file.writelines(upload.chunks())
         file.flush()

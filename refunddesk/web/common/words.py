@@ -1,4 +1,4 @@
-"""Records in the words that staff read."""
+"""Describes records in the words that staff read."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -79,7 +79,7 @@ _DESTINATIONS = {
 
 
 def label(code: str) -> str:
-    """A code such as changed_mind, as a heading."""
+    """Turn a code such as changed_mind into a heading."""
     text = code.replace("_", " ")
     return text[:1].upper() + text[1:]
 
@@ -91,7 +91,7 @@ def state_of(case: Case) -> Badge:
 
 
 def span(length: timedelta) -> str:
-    """Rounded down, so that nobody counts on time that they do not have."""
+    """Word a length of time, rounded down so that nobody counts on time that they do not have."""
     minutes = int(length.total_seconds()) // 60
     if minutes >= 3 * 24 * 60:
         return f"{minutes // (24 * 60)} d"
@@ -109,13 +109,13 @@ def checks_of(case: Case) -> list[Check]:
 
 
 def is_staff_request_without_claimant(case: Case) -> bool:
-    """A person here asked for it in nobody's name, so there is no claimant to doubt."""
+    """Say whether a person here asked in nobody's name, so that there is no claimant to doubt."""
     unclaimed = any(check.detail == NO_CLAIMANT for check in checks_of(case))
     return unclaimed and case.requester.kind == Actor.Kind.PERSON
 
 
 def causes(case: Case) -> list[str]:
-    """What the checks that stopped it say, the most telling first."""
+    """List what the checks that stopped a case say, the most telling first."""
     checks = checks_of(case)
     refusals = [check for check in checks if check.effect == "refuse"]
     holds = [check for check in checks if not check.passed and check.detail != NOT_CHECKED]
@@ -135,7 +135,7 @@ def breakdown(proposal: Proposal | None) -> list[tuple[str, Money]]:
 
 
 def requested(case: Case, ask: Ask) -> list[str]:
-    """One phrase for each thing asked for."""
+    """List one phrase for each thing asked for."""
     sold = case.order.contents["lines"] if case.order and ask.lines else []
     titles = {line["id"]: line["title"] for line in sold}
     phrases = [
@@ -158,7 +158,7 @@ def action_noun(legs: list[Leg]) -> str:
 
 
 def destination(leg: Leg, *, alone: bool) -> str:
-    """Where a leg goes. Among several, each also states its own kind and amount."""
+    """Say where a leg goes. Among several, each also states its own kind and amount."""
     noun, preposition = _LEG_KINDS[leg.kind]
     bonus = f", plus a bonus of {Money(leg.bonus_minor, leg.currency)}" if leg.bonus_minor else ""
     where = f"{preposition} {leg.payment.reference}{bonus}"

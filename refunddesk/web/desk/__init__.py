@@ -1,1 +1,1 @@
-"""The pages that staff use."""
+"""Holds the pages on which staff work: the queue, reviews, follow-ups, purchases and disputes."""

@@ -1,4 +1,4 @@
-"""Holiday cover, and whether a person is emailed each new case."""
+"""Arranges a delegate for someone who is away, and whether a person is emailed each new case."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Disputes: the list, and each one's evidence and life."""
+"""Lists disputes, and shows each one's evidence and timeline."""
 
 from io import BytesIO
 

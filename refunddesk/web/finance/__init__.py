@@ -1,1 +1,1 @@
-"""Finance's pages."""
+"""Holds finance's pages: reconciliation, breaks, the journal, months, figures and exports."""

@@ -1,4 +1,4 @@
-"""Who may open a finance page. The workflows check again before any change."""
+"""Decides who may open a finance page. The workflows check again before any change."""
 
 from django.http import HttpRequest
 

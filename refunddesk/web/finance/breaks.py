@@ -1,4 +1,4 @@
-"""The lists of breaks and of what stands apart from them, and the page of one break."""
+"""Lists breaks, timing differences and bypassed refunds, and resolves one break."""
 
 from dataclasses import dataclass
 
@@ -110,7 +110,7 @@ def _bypassed(request: HttpRequest, person: Actor, name: str) -> dict[str, objec
 
 @page("POST")
 def confirm_ticked(request: HttpRequest) -> HttpResponse:
-    """Each tick is a break's id and the reference that was suggested beside it."""
+    """Confirm the ticked matches. Each is a break's id and the reference suggested beside it."""
     person = reader(request)
     require_keeper(person)
     ticks = (tick.partition(":") for tick in request.POST.getlist("match")[:PAGE_SIZE])

@@ -1,4 +1,4 @@
-"""The journal, and the account codes that it is shown and exported under."""
+"""Shows the journal, and sets the account codes that it is shown and exported under."""
 
 from typing import Any
 
@@ -54,7 +54,7 @@ def journal(request: HttpRequest) -> HttpResponse:
 
 
 class CodesForm(EditForm):
-    """A field for each account, each tax rate in use, and each connection's own balance."""
+    """Asks for the code of each account, each tax rate in use, and each connection's balance."""
 
     def __init__(self, data: Any, *, merchant: Merchant, disabled: bool) -> None:
         super().__init__(data)
@@ -74,7 +74,7 @@ class CodesForm(EditForm):
             )
 
     def codes(self) -> dict[Key, str]:
-        """Not those that the page did not have, which someone may have set meanwhile."""
+        """Return the codes that the page had. Someone may have set another meanwhile."""
         return {
             key: self.cleaned_data[name] for name, key in self.keys.items() if name in self.data
         }

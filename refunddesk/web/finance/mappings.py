@@ -1,4 +1,4 @@
-"""Saying which column of a file is which."""
+"""Edits a column mapping, which says which column of a report is which."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ _OTHERS = [name for name in ColumnMapping.model_fields if name not in _GROUPS]
 
 
 class MappingForm(EditForm):
-    """Its fields are those of `ColumnMapping`, named by their path in it."""
+    """Asks for the fields of `ColumnMapping`, each named by its path in it."""
 
     name = forms.CharField(label="Name", max_length=50, help_text="Such as worldpay.")
 

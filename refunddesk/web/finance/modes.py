@@ -1,4 +1,4 @@
-"""The choice between live and test money on the finance pages."""
+"""Reads and shows the choice between live and test money on the finance pages."""
 
 from django.http import HttpRequest
 

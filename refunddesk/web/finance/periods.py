@@ -1,4 +1,4 @@
-"""Months: the list, and the page on which one is closed."""
+"""Lists the months, and shows and locks one."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -72,13 +72,13 @@ def _figures(line: RollForward) -> dict[str, str]:
 
 
 def sides(minor: int, currency: str) -> tuple[str, str]:
-    """The debit column and the credit column."""
+    """Split an amount into the debit column and the credit column."""
     text = format_amount(abs(minor), currency, grouped=True)
     return (text, "") if minor > 0 else ("", text)
 
 
 def _books(totals: list[Total]) -> list[tuple[str, list[tuple[object, ...]], str]]:
-    """By currency: its lines, and what each side adds up to."""
+    """Group the totals by currency: its lines, and what each side adds up to."""
     books = []
     for currency in sorted({total.currency for total in totals}):
         these = [total for total in totals if total.currency == currency]

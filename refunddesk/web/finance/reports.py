@@ -1,4 +1,4 @@
-"""The reconciliation page, and the page of one report."""
+"""Imports, shows and withdraws settlement reports."""
 
 from datetime import timedelta
 
@@ -81,7 +81,7 @@ class ImportForm(forms.Form):
 
 
 def in_page_words(message: str) -> str:
-    """The readers' advice names the command's options."""
+    """Add the page's name for each of the command's options that a reader's advice names."""
     for option, words in _OPTIONS.items():
         if option in message:
             message += f" Here, choose {words} under “How to read it”."

@@ -1,4 +1,4 @@
-"""The customer's status page. Its link is its only key, so nothing may pass the link on."""
+"""Shows a customer their case. The link is its only key, so nothing may pass the link on."""
 
 from math import ceil
 
@@ -41,7 +41,7 @@ def _error_page(request: HttpRequest, name: str, code: int) -> HttpResponse:
 
 
 def _page(context: dict[str, object], code: int) -> HttpResponse:
-    """Rendered without the request, so that it touches no session and sets no cookie."""
+    """Render the page without the request, so that it touches no session and sets no cookie."""
     headers = {"X-Robots-Tag": "noindex, nofollow", "Referrer-Policy": "no-referrer"}
     return HttpResponse(
         render_to_string("portal/status.html", context), status=code, headers=headers

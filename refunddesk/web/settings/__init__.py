@@ -1,1 +1,1 @@
-"""The admin's pages."""
+"""Holds the admin's pages, one module for each entry of the settings' menu."""

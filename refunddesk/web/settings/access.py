@@ -1,4 +1,4 @@
-"""Who reaches the settings: admins change them, and auditors read them."""
+"""Decides who reaches the settings: admins change them, and auditors read them."""
 
 from collections.abc import Mapping
 

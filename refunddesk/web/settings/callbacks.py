@@ -1,4 +1,4 @@
-"""The list of endpoints and prefixes."""
+"""Manages callback endpoints and prefixes, and shows their deliveries."""
 
 import json
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Connections, with a form made from what each kind of connector asks for."""
+"""Manages connections, with a form made from what each kind of connector asks for."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ MAX_LONG_SETTING = 50_000
 
 
 class SettingsForm(forms.Form):
-    """Secrets are never written into a page, not even a refused one."""
+    """Asks for a connector's settings. No secret is written into a page, even a refused one."""
 
     def __init__(self, data: QueryDict | None, kind: str, *, shown: dict[str, object]) -> None:
         super().__init__(data)
@@ -148,7 +148,7 @@ def register_webhook(request: HttpRequest, id: int) -> HttpResponse:
 
 @page("GET", "POST")
 def disconnect(request: HttpRequest, id: int) -> HttpResponse:
-    """Ask first, and again if the connection or what is open on it has changed since."""
+    """Disconnect after asking, and ask again if the connection or its open work has changed."""
     connection, person = find_in_settings(request, Connection, id)
     require_role(person, Role.ADMIN)
     back = reverse("rails" if connection.is_manual else "connections")

@@ -1,4 +1,4 @@
-"""The policy editor, and the preview from which a draft is published."""
+"""Edits a draft policy, and previews and publishes it."""
 
 import uuid
 from collections import Counter
@@ -43,7 +43,7 @@ class EditorForm(forms.Form):
     began_as = forms.CharField(max_length=64, widget=forms.HiddenInput)
 
     def line_numbers(self) -> str:
-        """The text gets a row for each line, so that it never scrolls away from its numbers."""
+        """Number the lines, and give the text a row for each so that it never scrolls away."""
         rows = min(str(self["source"].value() or "").count("\n"), MAX_VALUES) + SPARE_ROWS
         self.fields["source"].widget.attrs["rows"] = rows
         return "\n".join(map(str, range(1, rows + SPARE_NUMBERS)))
@@ -93,7 +93,7 @@ def edit(request: HttpRequest, id: str) -> HttpResponse:
 
 
 def _save(request: HttpRequest, id: str) -> HttpResponse:
-    """If the draft is gone or has moved on, what was typed becomes a draft of its own."""
+    """Save the text, as a draft of its own if the original is gone or has moved on."""
     person, form = settings_user(request), EditorForm(request.POST)
     if form.is_valid():
         with refusal_in_form(form):
@@ -120,7 +120,7 @@ def autosave(request: HttpRequest, id: str) -> HttpResponse:
 
 
 def _checked(draft: PolicyDraft) -> dict[str, object]:
-    """With the time, so that saving that has stopped does not go unnoticed."""
+    """Give a draft's fault and when it was saved, so that saving that has stopped is noticed."""
     return {"fault": _fault(draft.source), "saved_at": draft.saved_at}
 
 
@@ -196,7 +196,7 @@ def _backtest(draft: PolicyDraft) -> dict[str, object]:
 
 @page("GET", "POST")
 def backtest(request: HttpRequest, id: str) -> HttpResponse:
-    """A GET is the part of the preview that htmx polls."""
+    """Start a backtest, or on a GET render the part of the preview that htmx polls."""
     draft, person = find_in_settings(request, PolicyDraft, id)
     if request.method == "POST":
         with refusal_as_message(request):

@@ -1,4 +1,4 @@
-"""The history of the settings, in plain words."""
+"""Shows the history of the settings, in plain words."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -109,7 +109,7 @@ def _in_words(merchant: Merchant, events: Sequence[AuditEvent]) -> Iterator[tupl
 
 
 def _sentence(kind: str, who: str, facts: Mapping[str, str]) -> str:
-    """A kind with no sentence of its own still shows all that was recorded."""
+    """Word an event. A kind with no sentence of its own still shows all that was recorded."""
     with suppress(KeyError):  # events outlive the release that wrote them, and its keys
         return _SENTENCES[kind].format_map({**facts, "who": who})
     details = "".join(f" {label(key)}: {value}." for key, value in facts.items())

@@ -1,4 +1,4 @@
-"""Reading, previewing and approving message templates, and sending one from a case."""
+"""Shows, previews and approves the templates of emails to customers."""
 
 from dataclasses import asdict
 

@@ -1,4 +1,4 @@
-"""The first page of the settings: the checklist, the stop switch and the merchant."""
+"""Shows the first page of the settings: the checklist, the kill switch and the merchant."""
 
 from django import forms
 from django.contrib import messages
@@ -75,7 +75,7 @@ def overview(request: HttpRequest) -> HttpResponse:
             return redirect("settings")
     context = {
         "form": form,
-        "stop_switch": _stop_switch(None, merchant),
+        "kill_switch": _kill_switch(None, merchant),
         "mail_is_set_up": smtp.is_set_up(),
         "worker": background_work(merchant),
         **_first_run(merchant),
@@ -83,7 +83,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     return settings_page(request, person, "overview", context)
 
 
-def _stop_switch(data: QueryDict | None, merchant: Merchant) -> EditForm:
+def _kill_switch(data: QueryDict | None, merchant: Merchant) -> EditForm:
     return EditForm(data, watched={"Halted": str(merchant.halted_at)})
 
 
@@ -117,7 +117,7 @@ def halt(request: HttpRequest) -> HttpResponse:
 def resume(request: HttpRequest) -> HttpResponse:
     person = settings_user(request)
     with refusal_as_message(request):
-        if person.merchant.halted_at and _stop_switch(request.POST, person.merchant).is_stale:
+        if person.merchant.halted_at and _kill_switch(request.POST, person.merchant).is_stale:
             raise Conflict("Sending was halted again while your page was open, and stays halted.")
         switch_sending(on=True, by=person)
         messages.success(request, "Sending is on. Approved refunds go out now.")

@@ -1,4 +1,4 @@
-"""People, their roles and limits, and invitations."""
+"""Manages people, their roles and limits, and invitations."""
 
 from django import forms
 from django.contrib import messages
@@ -84,7 +84,7 @@ def remove_member(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def _onwards(person: Actor) -> HttpResponse:
-    """They may just have given up their own role."""
+    """Go back to the people, or to the queue if the admin has just given up their own role."""
     return redirect("people" if Role.ADMIN in roles_of(person) else "queue")
 
 

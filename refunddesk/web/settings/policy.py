@@ -1,4 +1,4 @@
-"""Published policy versions, in plain words."""
+"""Shows the published policy versions, in plain words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ def diff(old: str, new: str) -> Iterator[DiffLine]:
 def with_status(
     versions: Sequence[PolicyVersion], today: date
 ) -> Iterator[tuple[PolicyVersion, str, str]]:
-    """Each with a badge's tone and words. `versions` run by date, the latest first."""
+    """Yield each version with a badge's tone and words. `versions` run by date, latest first."""
     next_begins: dict[tuple[str, str], date] = {}
     for version in versions:
         customers = version.account_type, version.contract
@@ -79,13 +79,13 @@ def policies(request: HttpRequest) -> HttpResponse:
 
 
 def _name_in(source: str) -> str:
-    """Only to tell drafts apart, which need not be valid."""
+    """Find a draft's name, only to tell drafts apart. The draft need not be valid."""
     named = (line for line in source.splitlines() if line.startswith("name:"))
     return next(named, "").removeprefix("name:").strip()[:64] or "Unnamed"
 
 
 def _summary(starter: str) -> str:
-    """The first sentence of its opening comment."""
+    """Return the first sentence of a starter's opening comment."""
     return STARTERS[starter].read_text(encoding="utf-8").removeprefix("# ").partition(".")[0]
 
 

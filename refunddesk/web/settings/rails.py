@@ -1,4 +1,4 @@
-"""The rails on which a person sends the money."""
+"""Sets up the rails on which a person sends the money."""
 
 from django import forms
 from django.contrib import messages

@@ -1,4 +1,4 @@
-"""After a restore: confirming whose access still stands."""
+"""Confirms whose access still stands after a restore."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

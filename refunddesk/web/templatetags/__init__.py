@@ -1,0 +1,1 @@
+"""Holds the template tags, where Django looks for them."""

@@ -1,4 +1,4 @@
-"""Tags for the desk's templates."""
+"""Provides the tags that the pages' templates use."""
 
 from django import template
 from django.template import RequestContext
@@ -11,7 +11,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def place(context: RequestContext, path: str, title: str, exact: bool = False) -> str:
-    """A link in a menu, marked while the visitor is at it or below it."""
+    """Render a menu's link, marked while the visitor is at it or below it."""
     here = context.request.path
     if here == path or (here.startswith(path) and not exact):
         return format_html('<a href="{}" aria-current="page">{}</a>', path, title)

@@ -23,7 +23,7 @@ from sandbox.stripe import StripeSandbox
 
 
 class Command(base.Command):
-    help = "Serve a sample shop on stand-in servers. Nothing is kept, and no money moves."
+    help = "Serve a sample shop on simulators. Nothing is kept, and no money moves."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         arguments.add_host(parser)
@@ -58,7 +58,7 @@ class Command(base.Command):
 
 
 def _path_setting() -> str:
-    """`run.py` installs the command into a folder that is not on the path."""
+    """Return a line that extends PATH if the command is not on it, as after `run.py`."""
     folder = shlex.quote(sysconfig.get_path("scripts"))
     return "" if shutil.which("refunddesk") else f'export PATH={folder}:"$PATH"\n'
 

@@ -52,7 +52,7 @@ class Command(base.MerchantCommand):
         (self._write_json if options["json"] else self._write_text)(connection, outcomes)
 
     def _write_json(self, connection: Connection, outcomes: Sequence[Outcome]) -> None:
-        """A break at a time, since the wrong file can make a million."""
+        """Write the result one break at a time, since the wrong file can make a million."""
         rows, matched = _totals(outcomes)
         self.stdout.write(f'{{"rows": {rows}, "matched": {matched}, "breaks": [', ending="")
         still = (

@@ -1,4 +1,4 @@
-"""The public agent card. It is the same for every merchant, and tells nothing about any."""
+"""Serves the public agent card. It is the same for every merchant, and tells nothing about any."""
 
 from importlib.metadata import version
 

@@ -1,4 +1,4 @@
-"""The JSON-RPC methods."""
+"""Answers the JSON-RPC methods."""
 
 import json
 import threading
@@ -73,7 +73,7 @@ def _unsupported(method: str) -> RpcError:
 
 
 def _send(request: HttpRequest, caller: Caller, params: Json) -> Json:
-    """Until a request is complete there is no case, so a message asks for what is missing."""
+    """Run a message's skill. An incomplete request makes no case, and is told what is missing."""
     sent = protocol.SendParams.read(params)
     message = sent.message
     if sent.configuration.task_push_notification_config:
@@ -119,7 +119,7 @@ def _asked(message: protocol.Message) -> tuple[str, Json]:
 
 
 def _wait_while(in_flight: QuerySet[Case]) -> None:
-    """A moment is enough for most refunds that need no person. A review can take days."""
+    """Wait a moment for a refund to be sent, which is enough for most that need no person."""
     if not _WAIT_SLOTS.acquire(blocking=False):
         return
     try:
@@ -131,7 +131,7 @@ def _wait_while(in_flight: QuerySet[Case]) -> None:
 
 
 def _reply(request: HttpRequest, caller: Caller, id: str, message: protocol.Message) -> Json:
-    """A task takes only the answer to a reviewer's question. Sending it again does nothing."""
+    """Take the answer to a reviewer's question. Sending it again does nothing."""
     case = operations.find_case(caller, id)
     text = "\n".join(part.text for part in message.parts if part.text).strip()
     only_text = all(part.data is None for part in message.parts)
@@ -148,7 +148,7 @@ def _reply(request: HttpRequest, caller: Caller, id: str, message: protocol.Mess
 
 
 def _task(request: HttpRequest, caller: Caller, id: str) -> Json:
-    """For a case that an operation has just shown to be the caller's to see."""
+    """Describe a case as a task. The caller's right to see it must already be checked."""
     with snapshot():
         case = case_schemas.Case.loaded(Case.of(caller.actor.merchant)).get(pk=id)
         add_to_log(request, code=case.code, case=case.pk)
@@ -166,7 +166,7 @@ def _cancel(request: HttpRequest, caller: Caller, params: Json) -> Json:
 
 
 def _list(request: HttpRequest, caller: Caller, params: Json) -> Json:
-    """Among the newest cases only, since neither the order nor the filters have an index."""
+    """List tasks among the newest cases only, since the order and filters have no index."""
     asked = protocol.ListParams.read(params)
     newest = list(caller.cases().order_by("-pk").values_list("pk", flat=True)[:MAX_LISTED])
     cases = Case.of(caller.actor.merchant).filter(pk__in=newest).order_by("-changed_at", "-pk")

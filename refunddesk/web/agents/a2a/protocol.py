@@ -1,4 +1,4 @@
-"""The protocol's own shapes and errors, and a case as a task."""
+"""Defines the protocol's parameters and errors, and describes a case as a task."""
 
 import uuid
 from datetime import UTC
@@ -60,7 +60,7 @@ class RpcError(Exception):
 
 
 class Params(Document):
-    """The protocol lets later versions add fields. A request's own fields stay strict."""
+    """Ignores unknown fields, which later versions may add. A request's own fields stay strict."""
 
     model_config = ConfigDict(extra="ignore", alias_generator=to_camel)
 
@@ -73,7 +73,7 @@ class Call(Params):
 
 
 def _whole(value: Any) -> Any:
-    """Protobuf carries every number as a double, so a quantity arrives as 1.0."""
+    """Turn whole floats into integers, since protobuf carries a quantity as 1.0."""
     if isinstance(value, dict):
         return {key: _whole(part) for key, part in value.items()}
     if isinstance(value, list):
@@ -138,7 +138,7 @@ def state_of(state: str, waiting_for: str) -> str:
 
 
 def task_of(row: Case, caller: Caller, *, artifacts: bool = True) -> Json:
-    """The row must come from `shapes.Case.loaded`."""
+    """Describe a case as a task. The row must come from `case_schemas.Case.loaded`."""
     case = operations.describe_case(row, caller)
     answer = answers.Refund.of(case)
     context = case.metadata.get(CONTEXT)

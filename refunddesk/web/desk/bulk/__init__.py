@@ -1,1 +1,1 @@
-"""The pages that request or approve many refunds at once."""
+"""Holds the pages that request or approve many refunds at once."""

@@ -1,4 +1,4 @@
-"""Approving many cases at once: first the totals, then the result."""
+"""Approves many cases at once: first it shows the totals, then the result."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ class Selection:
 
 @page("POST")
 def preview(request: HttpRequest) -> HttpResponse:
-    """It changes nothing."""
+    """Show what approving the selected cases would do. It changes nothing."""
     person = person_of(request)
     with refusal_as_message(request):
         digests = _digests(request)

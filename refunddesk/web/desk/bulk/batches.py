@@ -1,4 +1,4 @@
-"""Requesting many refunds from a file."""
+"""Requests many refunds from a file."""
 
 from django import forms
 from django.db.models import Count, Q, Sum

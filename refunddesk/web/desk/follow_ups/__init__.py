@@ -1,1 +1,1 @@
-"""A follow-up's page and its actions."""
+"""Holds a follow-up's page, its actions, and the page that explains an outside refund."""

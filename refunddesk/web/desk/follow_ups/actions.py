@@ -1,4 +1,4 @@
-"""The safe actions of each kind of follow-up. Each is a small form and one workflow call."""
+"""Lists the safe actions of each kind of follow-up. Each is a small form and one workflow call."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass

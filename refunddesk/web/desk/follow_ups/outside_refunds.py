@@ -1,4 +1,4 @@
-"""Saying what a refund that bypassed approval, or a lost dispute, was for."""
+"""Records what a refund that bypassed approval, or a lost dispute, was for."""
 
 from dataclasses import dataclass
 
@@ -43,7 +43,7 @@ class LinkForm(forms.Form):
 
 @dataclass(frozen=True)
 class Unexplained:
-    """An outside refund, with the cases that it could have paid."""
+    """Pairs an outside refund with the cases that it could have paid."""
 
     refund: GatewayRefund
     cases: list[Case]

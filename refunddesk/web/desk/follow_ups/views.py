@@ -1,4 +1,4 @@
-"""A follow-up's page: its evidence, and the actions that are safe."""
+"""Shows a follow-up with its evidence, and runs the actions that are safe."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -171,7 +171,7 @@ def _evidence(follow_up: FollowUp) -> dict[str, object]:
 
 
 def _rails(case: Case, refund_context: RefundContext) -> dict[str, str]:
-    """The instructions of each rail that it is paid on."""
+    """Return the instructions of each rail that the case is paid on."""
     legs = (
         leg for leg in refund_context.legs if leg.case_id == case.pk and leg.kind == LegKind.MANUAL
     )

@@ -1,1 +1,1 @@
-"""The parts that several of the desk's pages show."""
+"""Holds the parts that several of the desk's pages show."""

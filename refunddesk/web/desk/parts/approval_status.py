@@ -1,4 +1,4 @@
-"""Who has approved a case, who still must, and what the visitor may do about it."""
+"""Works out who has approved a case, who still must, and what the visitor may do about it."""
 
 from dataclasses import dataclass, field
 
@@ -17,7 +17,7 @@ from refunds.models import Case, CaseState
 
 @dataclass(kw_only=True)
 class ApprovalStatus:
-    """It only chooses what to show. The workflows judge each click afresh."""
+    """Chooses which votes and buttons a page shows. The workflows judge each click afresh."""
 
     is_staff: bool
     decides: bool

@@ -1,4 +1,4 @@
-"""What was paid, what has gone back and what remains, read without taking any lock."""
+"""Reads what was paid, what has gone back and what remains, without taking any lock."""
 
 from dataclasses import dataclass, field
 
@@ -57,7 +57,7 @@ class PaymentSums:
 
 
 def read_context(order: Order | None, payment_id: int | None) -> RefundContext:
-    """As `locks.lock_scope` gives it, for showing only."""
+    """Load a purchase's `RefundContext` without its locks, for showing only."""
     links = list(order.links.values_list("payment", "current")) if order else []
     ids = {pk for pk, _ in links} | ({payment_id} if payment_id else set())
     aliases = Payment.all_merchants.filter(pk__in=ids, same_as__isnull=False)
@@ -74,7 +74,7 @@ def read_context(order: Order | None, payment_id: int | None) -> RefundContext:
 
 
 def sums_of(context: RefundContext) -> list[PaymentSums]:
-    """A payment that no gateway has described yet has no currency, and nothing to show."""
+    """List each payment's sums, except for one that no gateway has described yet."""
     unseen = [
         leg
         for leg in context.legs

@@ -1,4 +1,4 @@
-"""The notices that tell a person at the desk of their approvals that have lapsed."""
+"""Tells a person at the desk which of their approvals have lapsed."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -18,7 +18,7 @@ def shown_to(person: Actor) -> list[LapsedApproval]:
 
 @page("POST")
 def dismiss(request: HttpRequest) -> HttpResponse:
-    """Dismiss only those that the page showed, so that a stale page hides no later one."""
+    """Dismiss the notices that the page showed, so that a stale page hides no later one."""
     person = person_of(request)
     sent = {*request.POST.getlist("lapse")}
     lapses.mark_read(person, [each.pk for each in shown_to(person) if str(each.pk) in sent])

@@ -1,4 +1,4 @@
-"""Choosing units of an order's lines, in a form."""
+"""Lets a form choose units of an order's lines."""
 
 from collections.abc import Container
 
@@ -13,7 +13,7 @@ MAX_LINES = 500
 
 
 class LinesForm(forms.Form):
-    """A number of units for each line of an order, if there is one.
+    """Asks for a number of units of each line of an order, if there is one.
 
     A field is named after its line's id, so an order that changes meanwhile cannot shift them.
     """

@@ -1,4 +1,4 @@
-"""Which cases are a person's, and which one they should take next."""
+"""Works out which cases are a person's, and which one they should take next."""
 
 from datetime import datetime
 
@@ -13,7 +13,7 @@ from refunds.models import Case, CaseState
 
 
 def waiting_for(person: Actor, roles: frozenset[str], *, now: datetime) -> Q:
-    """Assigned to them, or to nobody but one of their roles; and not set aside."""
+    """Match the cases that are due, and assigned to the person or only to one of their roles."""
     due = Q(state=CaseState.PROPOSED) | Q(state=CaseState.WAITING, wake_at__lte=now)
     return due & (Q(owner=person) | Q(owner=None, owner_role__in=roles))
 
@@ -23,7 +23,7 @@ MAX_TAGGED = 200
 
 
 def next_for(person: Actor, *, after: str = "") -> str | None:
-    """Their own oldest, else the oldest that they could approve. None that a colleague has open."""
+    """Pick their own oldest case, else the oldest they could approve. Skip any open elsewhere."""
     authorities = Staff(person.merchant, now=timezone.now()).authorities(person.pk)
     if not authorities:
         return None

@@ -1,4 +1,4 @@
-"""A ticket's messages, as a case's page and a follow-up's show them."""
+"""Presents a ticket's messages for a case's page and a follow-up's."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -34,7 +34,7 @@ class Thread:
 
     @property
     def messages(self) -> list[dict[str, Any]]:
-        """Newest first."""
+        """List the messages, newest first."""
         return [
             {
                 **each,

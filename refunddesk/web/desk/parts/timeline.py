@@ -1,4 +1,4 @@
-"""A case's audit chain in plain words."""
+"""Puts a case's audit chain in plain words."""
 
 from collections import defaultdict
 from dataclasses import dataclass

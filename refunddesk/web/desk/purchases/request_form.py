@@ -1,4 +1,4 @@
-"""The form in which a person requests a refund of an order or a payment."""
+"""Defines the form in which a person requests a refund of an order or a payment."""
 
 import uuid
 from typing import Any
@@ -38,7 +38,7 @@ class RequestForm(LinesForm):
         self.fields["reason"] = reason_field(policy)
 
     def clean(self) -> None:
-        """What was filled in must agree with what was chosen. Nothing typed is ignored."""
+        """Require what was filled in to agree with what was chosen, so that nothing is ignored."""
         what, amount = self.cleaned_data.get("what"), self.cleaned_data.get("amount")
         if self.errors:
             return
@@ -52,7 +52,7 @@ class RequestForm(LinesForm):
             self.add_error("what", "Choose \u201cItems\u201d, or leave the items empty.")
 
     def asked(self) -> dict[str, Any]:
-        """As fields of a request document."""
+        """Return the answers as fields of a request document."""
         data = self.cleaned_data
         amount = "" if data["amount"] is None else format_amount(data["amount"], self.currency)
         fields = {
@@ -67,5 +67,5 @@ class RequestForm(LinesForm):
         return {name: value for name, value in fields.items() if value}
 
     def renew_key(self) -> None:
-        """After the old one proved to be used by another request."""
+        """Replace the request key, after the old one proved to be used by another request."""
         self.data = {**dict(self.data.items()), "key": str(uuid.uuid4())}

@@ -1,4 +1,4 @@
-"""An order's page and a payment's page, from which a person requests a refund."""
+"""Shows an order or a payment, and requests a refund of it."""
 
 from datetime import datetime
 
@@ -76,7 +76,7 @@ def _purchase(
 def _quote(
     request: HttpRequest, form: RequestForm, target: dict[str, str], person: Actor
 ) -> HttpResponse:
-    """The part of the page that follows the form as it is filled in. It creates no case."""
+    """Render the quote that follows the form as it is filled in. It creates no case."""
     require_role(person, *STAFF)
     context: dict[str, object] = {"form": form}
     try:

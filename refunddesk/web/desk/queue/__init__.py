@@ -1,1 +1,1 @@
-"""The queue, and search."""
+"""Holds the pages that find work: the queue, its filters, and search."""

@@ -1,4 +1,4 @@
-"""Narrowing and ordering the queue."""
+"""Narrows and orders the queue."""
 
 from typing import Any
 
@@ -65,7 +65,7 @@ class CaseFilters(Filters):
         self.fields["sort"] = _choice("Order", _ORDERS[order][0], others)
 
     def _amount(self, name: str) -> Money | None:
-        """In the merchant's currency, unless it names another."""
+        """Read an amount in the merchant's currency, unless it names another."""
         text = self.cleaned_data[name]
         try:
             if " " in text:
@@ -81,7 +81,7 @@ class CaseFilters(Filters):
         return self._amount("most")
 
     def apply(self, cases: QuerySet[Case]) -> QuerySet[Case]:
-        """A filter that cannot be read shows nothing, rather than everything."""
+        """Narrow and order the cases. A filter that cannot be read shows none, rather than all."""
         if not self.is_valid():
             return cases.none()
         data = self.cleaned_data

@@ -1,4 +1,4 @@
-"""One search over emails, customer ids, order references, case ids and gateway ids."""
+"""Searches emails, customer ids, order references, case ids and gateway ids at once."""
 
 import re
 from dataclasses import dataclass
@@ -106,5 +106,5 @@ def _find(merchant: Merchant, text: str) -> dict[str, list[object]]:
 
 
 def _ids(*queries: QuerySet[Any, tuple[Any]]) -> set[int]:
-    """Each is asked by itself, so that each can use its own index."""
+    """Gather the ids from several queries, run one by one so that each can use its own index."""
     return {pk for query in queries for (pk,) in query[: 10 * MAX_RESULTS] if pk}

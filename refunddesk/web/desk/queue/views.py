@@ -1,4 +1,4 @@
-"""The queue: every case and follow-up, by where it stands."""
+"""Lists every case and follow-up, in tabs by where it stands."""
 
 from dataclasses import dataclass
 
@@ -89,7 +89,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 
 
 def _counts(person: Actor, mine: Q) -> dict[str, int]:
-    """Done cases are not counted: there is no end to them."""
+    """Count the rows of each tab, except the done cases, to which there is no end."""
     unfinished = Case.of(person.merchant).filter(state__in=Case.OPEN)
     counted = {
         tab.slug: Count("pk", filter=mine if tab is MINE else Q(state__in=tab.states))

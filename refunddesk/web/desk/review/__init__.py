@@ -1,1 +1,1 @@
-"""The review screen of one case."""
+"""Holds the review screen, on which a person approves, rejects or revises one case."""

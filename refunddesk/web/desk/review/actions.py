@@ -1,4 +1,4 @@
-"""What a person can do to a case besides approving it. Each is a form and one workflow call."""
+"""Lists what a person can do to a case besides approving it: each a form and a workflow call."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Notes and evidence files on a case."""
+"""Adds notes and evidence files to a case, and serves the files."""
 
 from io import BytesIO
 from pathlib import PurePath
@@ -52,7 +52,7 @@ def add_evidence(request: HttpRequest, id: str) -> HttpResponse:
 
 @page("GET")
 def evidence(request: HttpRequest, id: int) -> HttpResponseBase:
-    """Only a picture is shown in the browser, so that no file can run as one of our pages."""
+    """Serve a file. Only a picture is shown in the browser, so that none can run as our page."""
     file, _ = find(request, Attachment, id)
     picture = PICTURES.get(PurePath(file.name).suffix.lower())
     return FileResponse(

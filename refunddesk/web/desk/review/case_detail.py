@@ -1,4 +1,4 @@
-"""Everything that the review screen shows of a case, in a fixed number of queries."""
+"""Loads everything that the review screen shows of a case, in a fixed number of queries."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -89,13 +89,13 @@ class CaseDetail:
 
     @property
     def in_flight(self) -> bool:
-        """Whether it is about to change with nobody's help."""
+        """Say whether the case is about to change with nobody's help."""
         in_flight = any(leg.state in Leg.IN_FLIGHT for leg in self._legs)
         return in_flight or self.case.waiting_for == "gateway"
 
     @property
     def has_updates_pending(self) -> bool:
-        """Whether another system or the customer has yet to be told, or the ticket to be read."""
+        """Say whether a system or the customer has yet to be told, or the ticket to be read."""
         if any(task.ended_at is None for task, _ in self.tasks):
             return True
         queued = self.case.messages.filter(status=Message.Status.QUEUED)
@@ -107,7 +107,7 @@ class CaseDetail:
 
     @cached_property
     def outage(self) -> str:
-        """Why the last try to send or follow it failed."""
+        """Say why the last try to send or confirm the refund failed."""
         legs = [leg for leg in self._legs if leg.state in Leg.IN_FLIGHT]
         job = retry_now.failing(self.case, legs).first() if legs else None
         return job.error if job else ""
@@ -135,7 +135,7 @@ class CaseDetail:
 
     @property
     def missing_units(self) -> dict[str, int]:
-        """What has yet to come back, by line."""
+        """Count what has yet to come back, by line."""
         share = share_out(self.context, Receipt.Status.RECEIVED).get(self.case.pk)
         return dict(+share.missing) if share else {}
 
@@ -158,20 +158,20 @@ class CaseDetail:
 
     @property
     def exchange(self) -> list[Note]:
-        """The last question that a reviewer asked, and any answer to it."""
+        """Return the last question that a reviewer asked, and any answer to it."""
         talk = [note for note in self.notes if note.kind != Note.Kind.NOTE]
         asked = [n for n, note in enumerate(talk) if note.kind == Note.Kind.QUESTION]
         return talk[asked[-1] :] if asked else []
 
     @cached_property
     def evidence(self) -> list[tuple[Attachment, bool]]:
-        """Each file, and whether it is a picture."""
+        """List each file, and whether it is a picture."""
         files = self.case.evidence.defer("content").select_related("added_by").order_by("pk")
         return [(file, PurePath(file.name).suffix.lower() in words.PICTURES) for file in files]
 
     @cached_property
     def legs(self) -> list[LegRow]:
-        """Those of the newest version; and once decided, any earlier one that still counts."""
+        """List the newest version's legs and, once decided, any earlier one that still counts."""
         legs = [
             leg
             for leg in self._legs
@@ -233,7 +233,7 @@ class CaseDetail:
 
     @property
     def warnings(self) -> list[str]:
-        """What another system said of the newest version."""
+        """List what another system said of the newest version."""
         current = (e for e, _ in self.tasks if e.key == self.case.proposal_id)
         return [task.memo["warning"] for task in current if "warning" in task.memo]
 

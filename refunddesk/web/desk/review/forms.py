@@ -1,4 +1,4 @@
-"""The forms of the actions on a case."""
+"""Defines the forms of the actions on a case."""
 
 import uuid
 from datetime import timedelta
@@ -20,7 +20,7 @@ USUAL_WAIT = timedelta(days=3)
 
 
 class SeenForm(forms.Form):
-    """What the page showed: the version, and any colleague who had the case open."""
+    """Carries what the page showed: the version, and any colleague who had the case open."""
 
     digest = forms.CharField(max_length=64, required=False, widget=forms.HiddenInput)
     rival = forms.IntegerField(required=False, widget=forms.HiddenInput)
@@ -41,7 +41,7 @@ class CaseForm(SeenForm):
         return {name: value for name, value in self.cleaned_data.items() if name != "rival"}
 
     def typed(self) -> list[str]:
-        """To show, if the case has closed and the form with it."""
+        """List the texts that were typed, to show if the case has closed and the form with it."""
         texts = (
             field for field in self.visible_fields() if isinstance(field.field, forms.CharField)
         )

@@ -1,4 +1,4 @@
-"""What became of the case that a person has just left. It is read afresh, so it is always true."""
+"""Says what became of the case that a person has just left, read afresh so that it is true."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -1,4 +1,4 @@
-"""What a case asks of other systems, on its review screen."""
+"""Emails the customer, or retries an integration task, from the review screen."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""What a reviewer has to make up their mind about, given the checks that hold a case."""
+"""Words what a reviewer has to decide, given the checks that hold a case."""
 
 from refunddesk.web.common import words
 from refunds.models import Case
@@ -43,7 +43,7 @@ _QUESTIONS = {
 
 
 def open_questions(case: Case) -> list[str]:
-    """A limit that was passed raises none: such a case only needs someone with more authority."""
+    """List a held case's questions. A limit raises none: it only needs more authority."""
     if case.state not in Case.UNDECIDED or case.assessment is None:
         return []
     undecided = holds.undecided_exceptions(case, case.assessment.checks)

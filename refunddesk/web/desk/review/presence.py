@@ -1,4 +1,4 @@
-"""What an open review screen asks and tells the server."""
+"""Keeps an open review screen current, and holds its review lock."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -13,7 +13,7 @@ from refunds.models import Case
 
 
 def progress_of(case: Case) -> int:
-    """Once decided, it counts the ticket's messages too, which are not audited."""
+    """Count a case's audit events and, once it is decided, its ticket's messages too."""
     events = AuditHead.of(case.merchant).get(subject=case.pk).sequence
     if not case.ticket or case.state in Case.UNDECIDED:
         return events
@@ -23,7 +23,7 @@ def progress_of(case: Case) -> int:
 
 @page("GET")
 def progress(request: HttpRequest, id: str) -> HttpResponse:
-    """Lets the screen learn that it is out of date."""
+    """Tell an open screen whether it is out of date."""
     case, person = find(request, Case, id)
     rival = review_locks.rival(case, person)
     return JsonResponse({"progress": progress_of(case), "rival": rival and rival.pk})

@@ -1,4 +1,4 @@
-"""The review screen, and what is done on it."""
+"""Shows the review screen, and takes a person's approval or other action."""
 
 from django import forms
 from django.contrib import messages
@@ -42,7 +42,7 @@ def screen(
     action: Action | None = None,
     **bad_forms: forms.Form,
 ) -> HttpResponse:
-    """With an action, its form takes the place of the decision."""
+    """Render the review screen. With an action, its form takes the place of the decision."""
     with snapshot():
         detail = CaseDetail(case.pk, person)
         context = {
@@ -137,13 +137,13 @@ def _run(action: Action, form: CaseForm, case: Case, person: Actor) -> bool:
 
 
 def _is_second_click(case: Case, person: Actor, digest: str, vote: str) -> bool:
-    """Their vote is on that version, and it is still the newest."""
+    """Say whether the person has already cast this vote on that version, still the newest."""
     votes = case.decisions.filter(person=person, digest=digest, vote=vote)
     return votes.filter(case__proposal__digest=digest).exclude(case__state="expired").exists()
 
 
 def _onward(case: Case, person: Actor) -> HttpResponse:
-    """To the next case, which says what became of this one. With none left, stay and watch."""
+    """Go to the next case, which says what became of this one. With none left, stay and watch."""
     review_locks.let_go(case, by=person)
     shown = next_for(person, after=case.pk) or case.pk
     return redirect(f"{reverse('case', args=[shown])}?after={case.pk}")

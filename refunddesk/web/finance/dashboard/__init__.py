@@ -1,1 +1,1 @@
-"""The dashboard, statements and /metrics."""
+"""Holds the dashboard and the monthly statement, with their charts."""

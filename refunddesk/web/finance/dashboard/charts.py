@@ -1,4 +1,4 @@
-"""The geometry of the charts. Widths are percentages, so that text keeps its size on a phone."""
+"""Lays out the charts. Widths are percentages, so that text keeps its size on a phone."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -75,7 +75,7 @@ def stacks(rows: Sequence[DailyVerdicts], first: date, last: date) -> Stacks:
 
 
 def _step(highest: int) -> int:
-    """The smallest round number between grid lines that fits it."""
+    """Find the smallest round step between grid lines that fits the highest column."""
     steps = (digit * 10**power for power in count() for digit in (1, 2, 3, 5))
     return int(next(step for step in steps if step * GRID_LINES >= highest))
 
@@ -102,7 +102,7 @@ def _ticks(columns: list[Column], width: float) -> list[tuple[float, str, str]]:
 
 
 def bars(counts: Mapping[str, int], names: Mapping[str, str] = {}) -> list[tuple[str, int, float]]:
-    """Each one's name, count and length."""
+    """List each bar's name, count and length."""
     most = max(counts.values(), default=0) or 1
     return [
         (names.get(code) or label(code), n, round(max(100 * n / most, 1), 1))
@@ -123,14 +123,14 @@ class Timing:
 
     @property
     def figures(self) -> list[str]:
-        """The mean, then the bounds for a half and for nine in ten."""
+        """List the mean, then the bounds for a half and for nine in ten."""
         found = self.duration
         bounds = found.half_within_seconds, found.nine_in_ten_within_seconds
         return [length(found.mean_seconds or 0), *map(_bound, bounds)]
 
     @property
     def spread(self) -> list[tuple[int, int, int, str]]:
-        """A small histogram: each bucket's x, y, height and words."""
+        """Lay out a small histogram: each bucket's x, y, height and words."""
         buckets = self.duration.buckets
         most = max(bucket.count for bucket in buckets)
         columns = []

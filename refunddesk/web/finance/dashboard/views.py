@@ -1,4 +1,4 @@
-"""The dashboard's page, and the monthly statement's."""
+"""Shows the dashboard and the monthly statement."""
 
 from datetime import timedelta
 

@@ -1,1 +1,1 @@
-"""The pages of exports and evidence."""
+"""Holds the pages of exports, evidence packs and a customer's data."""

@@ -1,4 +1,4 @@
-"""The page of a customer's data. Everything is posted, to keep their details out of addresses."""
+"""Shows, exports or erases a customer's data. All is posted, to keep their details out of URLs."""
 
 from django import forms
 from django.contrib import messages

@@ -1,4 +1,4 @@
-"""The page of evidence packs and of the audit seal."""
+"""Builds evidence packs, and takes and checks the audit seal."""
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile

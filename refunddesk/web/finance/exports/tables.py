@@ -1,4 +1,4 @@
-"""The page of exports."""
+"""Exports a table as a file."""
 
 from datetime import timedelta
 
@@ -37,7 +37,7 @@ class ExportForm(forms.Form):
 
 @page("GET")
 def exports(request: HttpRequest) -> HttpResponse:
-    """A link may fill the form in. By default it is for last month."""
+    """Show the export form, for last month unless a link fills it in."""
     person = person_of(request)
     require_reader(person)
     last = person.merchant.day_of(timezone.now()).replace(day=1) - timedelta(days=1)

@@ -1,1 +1,1 @@
-"""The pages about clients."""
+"""Holds the pages about clients: agents and integrations that have a key."""

@@ -1,4 +1,4 @@
-"""The forms of the clients' pages."""
+"""Defines the forms of the clients' pages."""
 
 from django import forms
 

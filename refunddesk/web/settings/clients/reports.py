@@ -1,4 +1,4 @@
-"""The pilot report and the access review."""
+"""Shows the pilot report and the access review."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""One client's page: its authority, certificates, keys and calls, and changing them."""
+"""Lists and adds clients, and shows and changes one's authority, certificates and keys."""
 
 from django import forms
 from django.contrib import messages
@@ -64,7 +64,7 @@ def add(request: HttpRequest) -> HttpResponse:
 
 
 def _revocations(client: Client) -> dict[str, str]:
-    """A new key or certificate undoes a revocation, so whoever grants one must have seen it."""
+    """Name the revocations in force, which whoever grants a key or certificate must have seen."""
     newest = client.certificates.order_by("pk").last()
     levels = {
         "credential": client.credential_revoked_at,
