@@ -1,7 +1,6 @@
 import shutil
 import sys
 
-import psycopg
 import pytest
 from django.db import connection, migrations
 from django.db.migrations.loader import MigrationLoader
@@ -14,10 +13,10 @@ from tests.stacks import SCHEMA
 
 
 @pytest.mark.postgres
-def test_a_new_database_is_what_the_models_declare(db, own_database):
-    with psycopg.connect(own_database) as new, connection.cursor() as declared:
+def test_a_new_database_is_what_the_models_declare(db, new_schema):
+    with connection.cursor() as declared:
         declared.execute(SCHEMA)
-        differences = set(new.execute(SCHEMA)) ^ set(declared.fetchall())
+        differences = new_schema ^ set(declared.fetchall())
     assert [each for each in differences if each[0].startswith(OUR_APPS)] == []
 
 

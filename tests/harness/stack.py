@@ -32,6 +32,7 @@ from sandbox.stripe import StripeSandbox
 T = TypeVar("T")
 Json = dict[str, Any]
 
+INSTALLED = Path(sys.executable).with_name("refunddesk")
 SQLITE = "refunddesk.sqlite3"
 REVIEWER = "reviewer@example.com"
 PASSWORD = "correct horse battery"
@@ -171,9 +172,9 @@ class Stack:
     """
 
     def __init__(
-        self, settings: Mapping[str, str] | None = None, *, program: Path | None = None
+        self, settings: Mapping[str, str] | None = None, *, program: Path = INSTALLED
     ) -> None:
-        self.program = program or Path(sys.executable).with_name("refunddesk")
+        self.program = program
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.server: subprocess.Popen[bytes] | None = None
@@ -276,7 +277,7 @@ class Stack:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                start_new_session=True,
+                process_group=0,
             )
 
     def healthy(self) -> bool:
@@ -314,9 +315,10 @@ class Stack:
         return found
 
     def child(self, word: str) -> psutil.Process | None:
-        """The server's child with this argument: `gunicorn`, `beat` or `--queues=sending`, say."""
+        """Find the child with this argument: `gunicorn`, `beat` or `--queues=sending`, say."""
+        found = {}
         for process in self.processes():
             with suppress(psutil.NoSuchProcess):
-                if self.server and process.ppid() == self.server.pid and word in process.cmdline():
-                    return process
-        return None
+                if word in process.cmdline():
+                    found[process.pid] = (process, process.ppid())
+        return next((each for each, parent in found.values() if parent not in found), None)

@@ -17,9 +17,9 @@ def window(committing_shop, live_server):
 
 
 @pytest.fixture
-def production_stack(own_database, own_redis, program):
+def production_stack(empty_database, own_redis, program):
     with Stack(
-        {"DATABASE_URL": own_database, "REDIS_URL": own_redis}, program=program
+        {"DATABASE_URL": empty_database, "REDIS_URL": own_redis}, program=program
     ) as production:
         yield production
 

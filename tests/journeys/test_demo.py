@@ -22,8 +22,8 @@ NO_PAGE = re.compile(r"/api/|/next/|/download/|\.pdf$|/recovery-codes/")
 
 
 @pytest.fixture(scope="module")
-def demo():
-    with Stack() as stack:
+def demo(program):
+    with Stack(program=program) as stack:
         stack.start(command="demo")
         yield stack
         assert stack.stop() == 0

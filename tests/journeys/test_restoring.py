@@ -108,14 +108,16 @@ def test_a_restore_of_the_whole_home_that_nobody_announces(stack, sandbox, tmp_p
 
 
 @pytest.mark.postgres
-def test_a_dump_loaded_on_a_new_machine(own_database, sandbox, program):
-    with Stack({"DATABASE_URL": own_database}, program=program) as stack:
+def test_a_dump_loaded_on_a_new_machine(empty_database, sandbox, program):
+    with Stack({"DATABASE_URL": empty_database}, program=program) as stack:
         job.open_shop(stack, sandbox, webhooks=False)
-        dump = subprocess.check_output(["pg_dump", "--format=custom", own_database])
+        dump = subprocess.check_output(["pg_dump", "--format=custom", empty_database])
         shutil.rmtree(stack.home / "witness")
         assert "Nobody is suspended" in stack.run("confirm_restore")
 
-        subprocess.run(["pg_restore", "--clean", "--dbname", own_database], input=dump, check=True)
+        subprocess.run(
+            ["pg_restore", "--clean", "--dbname", empty_database], input=dump, check=True
+        )
         shutil.rmtree(stack.home / "witness")
 
         assert "agent (client)" in stack.run("confirm_restore")

@@ -3,11 +3,12 @@
 import pytest
 
 from tests.harness import job
-from tests.harness.stack import wait_until
+from tests.harness.stack import INSTALLED, wait_until
 
 
-def start_a_hanging_refund(stack, sandbox, fault):
+def start_a_hanging_refund(stack, sandbox, fault, *, program=None):
     agent = job.open_shop(stack, sandbox, webhooks=False)
+    stack.program = program or stack.program
     stack.start()
     charge = job.new_charge(sandbox)
     sandbox.add_fault(fault, charge)
@@ -51,7 +52,7 @@ def test_a_celery_worker_is_killed_while_the_gateway_is_still_at_work(production
 
 def test_sigterm_lets_a_call_finish_and_leaves_nothing_running(either_stack, sandbox):
     stack = either_stack
-    _, charge, _ = start_a_hanging_refund(stack, sandbox, "hang_before")
+    _, charge, _ = start_a_hanging_refund(stack, sandbox, "hang_before", program=INSTALLED)
 
     stack.server.terminate()
     wait_until(lambda: stack.child("gunicorn") is None, "the web server to stop")
@@ -68,6 +69,7 @@ def test_sigterm_lets_a_call_finish_and_leaves_nothing_running(either_stack, san
     "sys.platform != 'linux'", reason="only Linux tells a child of its parent's end"
 )
 def test_sigkill_leaves_nothing_running(stack):
+    stack.program = INSTALLED
     stack.start()
     assert len(stack.processes()) > 1
 

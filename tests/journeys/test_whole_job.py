@@ -8,11 +8,11 @@ import pytest
 import yaml
 
 from tests.harness import job
-from tests.harness.stack import REVIEWER, Caller, wait_until
+from tests.harness.stack import INSTALLED, REVIEWER, Caller, wait_until
 
 
 def test_from_an_empty_home_to_verified(stack, sandbox):
-    (stack.home / "refunddesk.sqlite3").unlink()
+    stack.program = INSTALLED
     reviewer, case = job.do_the_job(stack, sandbox)
 
     assert [decision["by"] for decision in case["decisions"]] == [REVIEWER]
@@ -24,14 +24,15 @@ def test_from_an_empty_home_to_verified(stack, sandbox):
 @pytest.mark.postgres
 @pytest.mark.redis
 def test_a_shop_outgrows_sqlite_and_runs_as_the_compose_file_says(
-    stack, sandbox, own_database, own_redis
+    stack, sandbox, empty_database, own_redis
 ):
     agent = job.open_shop(stack, sandbox, webhooks=False)
-    stack.settings |= {"DATABASE_URL": own_database, "REDIS_URL": own_redis}
+    stack.settings |= {"DATABASE_URL": empty_database, "REDIS_URL": own_redis}
     stack.run("move_database")
     services = yaml.safe_load(Path("compose.yaml").read_text())["services"]
     stack.settings["REFUNDDESK_LOG_LEVEL"] = "info"
 
+    stack.program = INSTALLED
     # As written, but on loopback, and with one web process.
     stack.start(*services["web"]["command"][1:], "--host", "127.0.0.1", "--workers", "1")
     charge = job.new_charge(sandbox)
@@ -50,8 +51,8 @@ def test_a_shop_outgrows_sqlite_and_runs_as_the_compose_file_says(
     stack.kill()
 
     dump = stack.home / "backup.dump"
-    subprocess.run(["pg_dump", "--format=custom", f"--file={dump}", own_database], check=True)
-    restore = ["pg_restore", "--clean", "--single-transaction", f"--dbname={own_database}", dump]
+    subprocess.run(["pg_dump", "--format=custom", f"--file={dump}", empty_database], check=True)
+    restore = ["pg_restore", "--clean", "--single-transaction", f"--dbname={empty_database}", dump]
     subprocess.run(restore, check=True)
     assert "passed" in stack.run("verify")
 

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -24,23 +23,18 @@ SERVERS = {"serve": 8000, "demo": 8000, "sandbox": 8001}
 class Reader(ExitStack):
     """`instead` has what to type in place of a page's words, which `turn_page` forgets."""
 
-    def __init__(self, sqlite_tables):
+    def __init__(self, program):
         super().__init__()
-        self._tables = sqlite_tables
+        self.stack = Stack({"REFUNDDESK_PRIVATE_NETWORKS": "127.0.0.1"}, program=program)
+        self.stack.settings["REFUNDDESK_URL"] = self.stack.url
+        del self.stack.settings["REFUNDDESK_SWEEP_SECONDS"]
 
     def __enter__(self):
-        self.stack = self.enter_context(Stack({"REFUNDDESK_PRIVATE_NETWORKS": "127.0.0.1"}))
-        del self.stack.settings["REFUNDDESK_SWEEP_SECONDS"]
+        self.enter_context(self.stack)
         self.home, self.receiver = self.stack.home, self.enter_context(Receiver())
         self.sandboxes, self.variables = {}, {}
-        shutil.copy(self._tables, self.home)
         (self.home / ".curlrc").write_text("fail-with-body\nsilent\nshow-error\nnoproxy = *\n")
         (self.home / "examples").symlink_to(ROOT / "examples")
-
-        program = self.stack.program = self.home / "bin/refunddesk"
-        settings = f"REFUNDDESK_URL={self.stack.url} PYTHONPATH='{ROOT}'"
-        forking = f"'{sys.executable}' -m tests.forking bin --own-settings"
-        self._start(f"{settings} {forking}", program.exists)
         self.turn_page()
         return self
 
@@ -91,9 +85,9 @@ class Reader(ExitStack):
         address = f"http://127.0.0.1:{port}"
         self.instead[f"http://127.0.0.1:{written[1] if written else SERVERS[name]}"] = address
         log = self.home / f"{port}.log" if name != "serve" else self.stack.log
-        self.server = self._start(
-            f"{command} --port {port}", lambda: address in log.read_text(), log
-        )
+        unset = "-u REFUNDDESK_URL " if name == "demo" else ""  # it has an address of its own
+        command = f"{unset}{command} --port {port}"
+        self.server = self._start(command, lambda: address in log.read_text(), log)
         return log.read_text()
 
     def _sit_exam(self, command):
@@ -119,7 +113,7 @@ class Reader(ExitStack):
         return shell
 
     def _shell(self, script, output):
-        path = f"{self.home / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        path = f"{self.stack.program.parent}{os.pathsep}{os.environ['PATH']}"
         own = {"PATH": path, "CURL_HOME": str(self.home), "NO_PROXY": "127.0.0.1"}
         shell = subprocess.Popen(
             ["bash", "-euo", "pipefail", "-c", script],
@@ -129,7 +123,7 @@ class Reader(ExitStack):
             stdout=output,
             stderr=subprocess.STDOUT,
             text=True,
-            start_new_session=True,
+            process_group=0,
         )
         self.callback(_end, shell)
         return shell

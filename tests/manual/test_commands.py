@@ -44,9 +44,9 @@ def is_run(command):
 
 
 @pytest.mark.skipif(not all(map(shutil.which, ["curl", "jq"])), reason="needs curl and jq")
-def test_the_commands_work_as_written(sqlite_tables):
+def test_the_commands_work_as_written(program):
     """One test, so that one server is enough however the tests are shared out."""
-    with Reader(sqlite_tables) as reader:
+    with Reader(program) as reader:
         readme, *others = PAGES
         follow(reader, readme)
         refund_twice(reader)

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 import re
 import sqlite3
 import time
@@ -54,10 +53,10 @@ def counts(stack):
         return {n: database.execute(f"SELECT COUNT(*) FROM {n}").fetchone()[0] for (n,) in names}
 
 
-def schema_of(database):
-    """Describe the tables without casts and brackets, which loading a dump rearranges."""
+def plain(schema):
+    """Drop the casts and brackets, which loading a dump rearranges."""
     noise = re.compile(r"::(character varying|text)(\[\])?|[()]")
-    return {(table, noise.sub("", part)) for table, part in database.execute(SCHEMA)}
+    return {(table, noise.sub("", part)) for table, part in schema}
 
 
 @pytest.fixture
@@ -95,9 +94,8 @@ def test_it_opens_with_its_books_its_trail_and_its_secrets(released, request):
     upgrade(released)
 
     if "DATABASE_URL" in released.settings:  # only an upgrade runs the migrations one by one
-        new = request.getfixturevalue("own_database")
-        with database_of(released) as upgraded, psycopg.connect(new) as created:
-            assert schema_of(upgraded) == schema_of(created)
+        with database_of(released) as upgraded:
+            assert plain(upgraded.execute(SCHEMA)) == plain(request.getfixturevalue("new_schema"))
     assert_whole(released)
     assert "Secrets now under" in released.run("reencrypt")
 
@@ -121,8 +119,7 @@ def left(released):
     """What the release left waiting. Every clock is set to an hour after it stopped."""
     left = json.loads((released.home / WAITING).read_text())
     back = time.time() - datetime.fromisoformat(left["stopped_at"]).timestamp() - 3600
-    paths = [str(HERE / "clock"), *filter(None, [os.environ.get("PYTHONPATH")])]
-    released.settings |= {"PYTHONPATH": os.pathsep.join(paths), "CLOCK_SECONDS_BACK": str(back)}
+    released.settings["CLOCK_SECONDS_BACK"] = str(back)
     with time_machine.travel(time.time() - back, tick=True):
         yield left
 
