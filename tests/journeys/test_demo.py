@@ -87,8 +87,8 @@ def test_approving_the_tickets_case_plays_the_loop_out_on_its_page(demo):
         assert decision["y"] + decision["height"] <= DESK["height"]
         tab.get_by_role("button", name="Approve partial refund of 17.64 USD").click()
         for part, words in (
-            ("#errands", "1 back in stock"),
-            ("#errands", "Replied. The ticket is solved"),
+            ("#tasks", "1 back in stock"),
+            ("#tasks", "Replied. The ticket is solved"),
             ("#ticket", "This is a test. No real money moves."),
             ("#ticket", "We have refunded 17.64 USD"),
         ):
