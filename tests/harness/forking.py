@@ -35,10 +35,11 @@ from django.db import connections
 from django.urls import get_resolver
 from django.utils.functional import empty
 
+import config
 from refunddesk.cli.main import main
 
 IMPORTED_ON_FIRST_USE = ("celery.bin.celery", "gunicorn.app.wsgiapp", "kombu.transport.redis")
-READ_THE_ENVIRONMENT = ("config.login_settings", "config.settings", "config.celery")
+READ_THE_ENVIRONMENT = ("login_settings", "settings", "celery")  # modules of `config`
 APPLIED_AGAIN = {"DATABASES", "LOGGING", "REDIS_URL", "SWEEP"}
 """The settings that imports read, and that a fork may change all the same."""
 
@@ -94,7 +95,7 @@ def _check_settings_at_setup():
     read = {name: value for name, value in vars(settings).items() if name.isupper()}
     settings._wrapped = empty
     for name in READ_THE_ENVIRONMENT:
-        del sys.modules[name]
+        del sys.modules[f"config.{name}"], vars(config)[name]
     del connections["default"]
     connections.__init__()
     del connections.settings
