@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from core.models import Merchant
 from core.prepared import MAX_ITEMS, prepared
+from tests.model_factories import MerchantFactory
 
 
 def _merchants(slugs, ids, since):
@@ -19,9 +20,7 @@ def _merchants(slugs, ids, since):
 def test_it_gives_the_same_rows_for_lists_of_any_length(db):
     now, fast = timezone.now(), prepared(_merchants)
     made = [
-        Merchant.objects.create(
-            slug=f"m{n}", created_at=now + timedelta(hours=n), customer_mail=[n]
-        )
+        MerchantFactory(slug=f"m{n}", created_at=now + timedelta(hours=n), customer_mail=[n])
         for n in range(MAX_ITEMS + 3)
     ]
     for hours in (0, 2):

@@ -14,6 +14,7 @@ from refunddesk.admin.merchants import add_merchant
 from refunddesk.finance.match_reports import working_on
 from refunddesk.finance.month_close import lock_month
 from tests.books import Books, row
+from tests.model_factories import ConnectionFactory
 from tests.races.lockstep import GIVE_UP_SECONDS, on_own_connection
 
 pytestmark = pytest.mark.postgres
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.postgres
 @pytest.fixture
 def books(transactional_db):
     merchant = add_merchant("default")
-    Connection.all_merchants.create(merchant=merchant, name="stripe", kind="stripe", account="a")
+    ConnectionFactory(merchant=merchant, name="stripe")
     return Books(merchant)
 
 

@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from approvals.models import ApiKey
 from core.models import Connection
 from tests.factories import LineFactory, OrderFactory
+from tests.model_factories import CaseFactory, PaymentFactory
 from tests.shop import Shop, body, charge_of
 
 LISTS = ["refunds/", "orders/", "payments/", "disputes/", "follow-ups/"]
@@ -63,16 +64,16 @@ def test_an_auditor_reads_but_changes_nothing(shop):
 
 
 def test_cases_are_filtered_and_paged_newest_first(shop):
-    order, other = shop.sell(), shop.sell()
-    ids = [shop.hold(order, amount="1.00")["id"] for _ in range(3)]
-    refused = shop.request(other, amount="999.00")["id"]
+    payment, other = PaymentFactory.create_batch(2, merchant=shop.merchant)
+    ids = [case.pk for case in CaseFactory.create_batch(3, merchant=shop.merchant, paid_by=payment)]
+    refused = CaseFactory(merchant=shop.merchant, paid_by=other, refused=True).pk
 
     def found(**query):
         return [case["id"] for case in body(shop.agent.get("refunds/", **query), 200)["results"]]
 
-    assert found(state="refused") == found(payment=charge_of(other)) == [refused]
-    assert found(payment=charge_of(order)) == ids[::-1]
-    first = body(shop.agent.get("refunds/", order=order["reference"], limit=2), 200)
+    assert found(state="refused") == found(payment=other.reference) == [refused]
+    assert found(payment=payment.reference) == ids[::-1]
+    first = body(shop.agent.get("refunds/", order=payment.order.reference, limit=2), 200)
     second = body(shop.agent.http.get(first["next"]), 200)
     assert [case["id"] for case in first["results"] + second["results"]] == ids[::-1]
     assert second["next"] is None

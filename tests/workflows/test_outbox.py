@@ -2,12 +2,12 @@ from collections import Counter
 
 import pytest
 
-from core.models import Connection
 from refunddesk.callbacks.enqueue import CALLBACK_JOB
 from refunddesk.integration_tasks.tasks import TASK_JOB
 from refunddesk.notifications.email_triggers import MESSAGE_JOB
 from refunddesk.worker import runner
 from refunddesk.worker.fairness import Pool
+from tests.model_factories import ConnectionFactory
 from tests.shop import Shop
 from workflows import job_kinds, outbox
 from workflows.job_kinds import Queue
@@ -45,9 +45,8 @@ def test_one_merchants_burst_does_not_keep_another_waiting(shop, queue):
 )
 def test_gateways_that_hang_leave_threads_for_one_that_answers(shop, hanging, held):
     pool = Pool("sending")
-    for number in range(hanging):
-        row = {"merchant": shop.merchant, "name": f"hanging-{number}", "kind": "stripe"}
-        ask_to_send(Connection.all_merchants.create(**row), 30)
+    for gateway in ConnectionFactory.create_batch(hanging, merchant=shop.merchant):
+        ask_to_send(gateway, 30)
 
     jobs = fill(pool, Queue.SENDING)
     ask_to_send(shop.connection, 1)

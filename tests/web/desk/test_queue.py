@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from refunddesk.operations import kill_switch
 from refunddesk.web.common import paging
+from tests.model_factories import CaseFactory
 from tests.shop import POLICY, Shop, charge_of
 from tests.web.desk import troubles
 from tests.web.desk.visitor import Visitor
@@ -44,9 +45,8 @@ def test_each_case_is_under_one_tab(shop, reviewer):
 
 def test_held_cases_are_paged_oldest_first(shop, reviewer, monkeypatch):
     monkeypatch.setattr(paging, "PAGE_SIZE", 2)
-    order = shop.sell()
-    for amount in ("1.00", "2.00", "3.00"):
-        shop.hold(order, amount=amount)
+    for cents in (100, 200, 300):
+        CaseFactory(merchant=shop.merchant, amount_minor=cents, owner=shop.reviewer.actor)
 
     assert amounts(reviewer.open("/")) == ["1.00 USD", "2.00 USD"]
     assert amounts(reviewer.open("/").follow("Next")) == ["3.00 USD"]
