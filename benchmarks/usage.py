@@ -14,7 +14,7 @@ CHILDREN = {
     "web": "gunicorn",
     "sending worker": "--queues=sending",
     "following worker": "--queues=following",
-    "chores worker": "--hostname=mail@%h",
+    "shared worker": "--hostname=mail@%h",
     "beat": "beat",
 }
 """Each with the argument by which it is known among the children of `serve`."""

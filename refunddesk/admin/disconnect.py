@@ -36,9 +36,9 @@ def left_open(connection: Connection) -> list[str]:
     steps = IntegrationTask.of(merchant).filter(connection=connection, ended_at=None)
     labels = Case.of(merchant).filter(
         state__in=Case.UNDECIDED,
-        errands__connection=connection,
-        errands__kind=IntegrationTask.Kind.BUY_LABEL,
-        errands__status=IntegrationTask.Status.DONE,
+        tasks__connection=connection,
+        tasks__kind=IntegrationTask.Kind.BUY_LABEL,
+        tasks__status=IntegrationTask.Status.DONE,
     )
     counted = {
         "Approved refunds that are not yet sent, which finance must pay another way": legs.filter(

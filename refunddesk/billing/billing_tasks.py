@@ -1,4 +1,4 @@
-"""Issuing a case's credit note, and ending its subscription. An errand's key is its invoice.
+"""Issuing a case's credit note, and ending its subscription. A task's key is its invoice.
 
 Neither goes through `connections.using`: a key that may not do this must not pause refunds.
 """

@@ -1,4 +1,4 @@
-"""The errands that the refund of an invoice leaves."""
+"""The tasks that the refund of an invoice leaves."""
 
 from connectors.billing import Billing
 from connectors.kinds import kinds_of

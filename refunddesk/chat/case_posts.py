@@ -13,7 +13,7 @@ from refunds.models import Case, CaseState
 from workflows.events import CaseChanged
 
 ASKING = "ask "
-"""How the key of an errand that posts a new message begins."""
+"""How the key of a task that posts a new message begins."""
 
 
 def queue_chat_post(change: CaseChanged) -> None:
@@ -28,7 +28,7 @@ def queue_chat_post(change: CaseChanged) -> None:
 
 def keys_of(case: Case, connection: Connection) -> list[str]:
     """Oldest first. Each is: ask or edit, its number, the case's phase, and the version."""
-    told = case.errands.filter(kind=IntegrationTask.Kind.TELL_TEAM, connection=connection)
+    told = case.tasks.filter(kind=IntegrationTask.Kind.TELL_TEAM, connection=connection)
     return sorted(told.values_list("key", flat=True), key=lambda key: int(key.split()[1]))
 
 

@@ -30,9 +30,9 @@ def changed(follow_up: FollowUp) -> None:
 
 def _is_about_chat(follow_up: FollowUp, chats: list[Connection]) -> bool:
     """That the chat is down goes by email alone, or each failure to say so would be one more."""
-    if follow_up.kind == FollowUp.Kind.ERRAND_FAILED:
-        errands = IntegrationTask.of(follow_up.merchant).filter(kind=IntegrationTask.Kind.TELL_TEAM)
-        return errands.filter(pk=follow_up.subject).exists()
+    if follow_up.kind == FollowUp.Kind.TASK_FAILED:
+        found = IntegrationTask.of(follow_up.merchant).filter(kind=IntegrationTask.Kind.TELL_TEAM)
+        return found.filter(pk=follow_up.subject).exists()
     if follow_up.kind == FollowUp.Kind.STALLED:
         return follow_up.subject == CHAT_POST_JOB.name
     return any(chat.pk == follow_up.connection_id for chat in chats)

@@ -30,7 +30,7 @@ class IntegrationTask(Leased):
         SKIPPED = "skipped"
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("er"))
-    case = models.ForeignKey(Case, models.PROTECT, related_name="errands", db_index=False)
+    case = models.ForeignKey(Case, models.PROTECT, related_name="tasks", db_index=False)
     connection = models.ForeignKey(Connection, models.PROTECT, related_name="+", db_index=False)
     kind = models.CharField(max_length=24, choices=Kind)
     key = models.CharField(max_length=100, blank=True)  # tells apart those of one kind

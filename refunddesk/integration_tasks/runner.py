@@ -43,7 +43,7 @@ def run_task(handlers: Mapping[str, TaskHandler], job: Job) -> timedelta | None:
         task = tasks.locked(job.subject)
         if task.ended_at:
             return None
-        neighbours = task.case.errands.filter(connection=task.connection_id)
+        neighbours = task.case.tasks.filter(connection=task.connection_id)
         if neighbours.filter(task.leased_at(uow.now)).exists():
             return settings.SWEEP
         task.attempts += 1
@@ -107,4 +107,4 @@ def _record(uow: UnitOfWork, task: IntegrationTask, result: Result | _Failed) ->
 def _give_owner(uow: UnitOfWork, task: IntegrationTask, advice: str) -> None:
     task.status = Status.OWNED
     detail = f"{task.get_kind_display()} ({task.connection.name}): {task.detail} {advice}"
-    follow_ups.raise_for(uow, task.case, FollowUp.Kind.ERRAND_FAILED, detail, subject=task.pk)
+    follow_ups.raise_for(uow, task.case, FollowUp.Kind.TASK_FAILED, detail, subject=task.pk)

@@ -55,7 +55,7 @@ def add(
     uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind, connection: Connection, key: str = ""
 ) -> None:
     """Queue a task, once for each case, kind, connection and key. Hold the case's lock."""
-    task, new = case.errands.get_or_create(
+    task, new = case.tasks.get_or_create(
         connection=connection,
         kind=kind,
         key=key,
@@ -67,7 +67,7 @@ def add(
 
 def revive(uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind) -> None:
     """Queue the tasks of this kind again, even those skipped when the case seemed to be over."""
-    of_kind = case.errands.filter(kind=kind)
+    of_kind = case.tasks.filter(kind=kind)
     of_kind.filter(status=Status.SKIPPED).update(status=Status.PENDING, ended_at=None, detail="")
     waiting = of_kind.filter(ended_at=None).values_list("pk", flat=True)
     outbox.enqueue(uow.merchant, TASK_JOB, *waiting)
@@ -86,7 +86,7 @@ def retry_all(connection: Connection) -> None:
 
 def locked(task_id: str) -> IntegrationTask:
     """Read a task under the lock of its case, so that the case's tasks take turns."""
-    Case.all_merchants.select_for_update(no_key=True, of=["self"]).get(errands=task_id)
+    Case.all_merchants.select_for_update(no_key=True, of=["self"]).get(tasks=task_id)
     rows = IntegrationTask.all_merchants.select_related("case__merchant", "connection__merchant")
     return rows.get(pk=task_id)
 
@@ -104,7 +104,7 @@ def end(
         connection=task.connection.name,
         status=status,
     )
-    follow_ups.close(uow, task.pk, [FollowUp.Kind.ERRAND_FAILED], resolution=note)
+    follow_ups.close(uow, task.pk, [FollowUp.Kind.TASK_FAILED], resolution=note)
 
 
 def retry(task_id: str, *, by: Actor) -> None:

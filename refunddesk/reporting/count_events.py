@@ -61,7 +61,7 @@ def count(merchant: Merchant, new: Sequence[tuple[int, str, str]]) -> Sheet:
         elif event.kind == "dispute_seen":
             _count_dispute(own, event)
         elif event.kind == "errand_ended":
-            _count_errand(own, IntegrationTask.of(merchant).get(pk=event.data["errand"]))
+            _count_task(own, IntegrationTask.of(merchant).get(pk=event.data["errand"]))
         elif event.kind in settlement_times.KINDS:
             sheet.stale.update(settlement_times.days_changed(merchant, event))
         elif event.subject.startswith("order:"):
@@ -124,7 +124,7 @@ def _count_follow_up(sheet: Sheet, event: Event, *, by_person: bool) -> None:
         sheet.add(event.at, Figure.ESCALATIONS, kind)
 
 
-def _count_errand(sheet: Sheet, task: IntegrationTask) -> None:
+def _count_task(sheet: Sheet, task: IntegrationTask) -> None:
     restocks = task.kind in (IntegrationTask.Kind.RESTOCK, IntegrationTask.Kind.UPDATE_SHOP)
     if restocks and task.status == IntegrationTask.Status.DONE and task.ended_at:
         sheet.add_time(task.ended_at, Figure.RESTOCK_LAG, task.ended_at - task.created_at)

@@ -19,7 +19,7 @@ def due_at(case: Case) -> datetime | None:
     """It runs from the label, if there is one. A late reminder, or a reviewer's date, adds time."""
     if not (case.awaits_goods and case.return_asked_at):
         return None
-    ended = case.errands.filter(kind=IntegrationTask.Kind.BUY_LABEL).values_list(
+    ended = case.tasks.filter(kind=IntegrationTask.Kind.BUY_LABEL).values_list(
         "ended_at", flat=True
     )
     if None in ended:

@@ -18,10 +18,10 @@ def label_missing(context: RefundContext, case: Case, facts: Facts) -> bool:
     """
     if context.order is None or not case.needs_goods:
         return False
-    errands = IntegrationTask.of(case.merchant).filter(
+    found = IntegrationTask.of(case.merchant).filter(
         case=case.pk, kind=IntegrationTask.Kind.BUY_LABEL
     )
-    statuses = set(errands.values_list("status", flat=True))
+    statuses = set(found.values_list("status", flat=True))
     if IntegrationTask.Status.DONE in statuses or not (statuses or _had_carrier(case)):
         return False
     sent = facts.return_shipped or facts.received is not None

@@ -7,7 +7,7 @@ from refunds.models import Case
 
 def label_pending(case: Case) -> bool:
     """Whether a message should wait for it. Once a person has to help, nothing waits."""
-    buying = case.errands.filter(
+    buying = case.tasks.filter(
         kind=IntegrationTask.Kind.BUY_LABEL, status=IntegrationTask.Status.PENDING
     )
     return case.needs_goods and buying.exists() and label_of(case) is None

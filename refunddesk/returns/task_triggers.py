@@ -23,7 +23,7 @@ def queue_return_label(change: CaseChanged) -> None:
     carriers = [c for c in change.connections if c.kind in _CARRIERS]
     if not (carriers and case.return_asked_at):
         return
-    earlier = list(case.errands.filter(kind=IntegrationTask.Kind.BUY_LABEL))
+    earlier = list(case.tasks.filter(kind=IntegrationTask.Kind.BUY_LABEL))
     if not wants_label(change.context, case):  # so that one which waits for a person ends by itself
         outbox.enqueue(
             change.uow.merchant, tasks.TASK_JOB, *(e.pk for e in earlier if not e.ended_at)

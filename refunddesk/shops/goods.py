@@ -18,7 +18,7 @@ from refunds.shop_copy import ShopCopy
 def sent_with(context: RefundContext, case: Case, leg: Leg, gateway: Connector) -> Goods:
     """The goods go with the money where the shop pays, so that it shows one refund.
 
-    Not on a second try, since they may be what the shop refused. An errand records the rest.
+    Not on a second try, since they may be what the shop refused. A task records the rest.
     """
     copy = context.order.shop_copy if context.order else None
     if not (copy and isinstance(gateway, Shop)) or leg.proposal.remainder:

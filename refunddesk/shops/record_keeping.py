@@ -21,7 +21,7 @@ Kind = IntegrationTask.Kind
 def queue_refund_reports(change: CaseChanged) -> None:
     """A leg's reports are numbered, and take turns: paid, failed, paid again."""
     for connection in _listeners(change.connections, "report_refund"):
-        made = change.case.errands.filter(kind=Kind.REPORT_REFUND, connection=connection)
+        made = change.case.tasks.filter(kind=Kind.REPORT_REFUND, connection=connection)
         keys = list(made.values_list("key", flat=True))
         for leg in change.legs:
             count = sum(key.startswith(f"{leg.pk}-") for key in keys)
@@ -56,13 +56,13 @@ def _listeners(connections: list[Connection], topic: Topic) -> list[Connection]:
 def _hears(connection: Connection, topic: Topic) -> bool:
     try:
         return connector_of(connection, RecordKeeper).hears(topic)
-    except Problem:  # settings that cannot be read must fail the errand, and not the refund
+    except Problem:  # settings that cannot be read must fail the task, and not the refund
         return True
 
 
 def report_refund(task: IntegrationTask) -> Result:
     case, (leg_id, number) = task.case, task.key.split("-")
-    before = case.errands.filter(connection=task.connection, key=f"{leg_id}-{int(number) - 1}")
+    before = case.tasks.filter(connection=task.connection, key=f"{leg_id}-{int(number) - 1}")
     if before.filter(ended_at=None).exists():
         return Later("It waits for the report before it.", 10 * settings.SWEEP)
     topic: Topic = "report_refund" if int(number) % 2 else "report_failure"

@@ -1,4 +1,4 @@
-"""Running a case's errands in its order's shop. Neither moves money."""
+"""Running a case's tasks in its order's shop. Neither moves money."""
 
 import uuid
 from collections import Counter

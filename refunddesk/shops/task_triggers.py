@@ -1,4 +1,4 @@
-"""The errands that a case has in its order's shop."""
+"""The tasks that a case has in its order's shop."""
 
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask

@@ -32,7 +32,7 @@ def told_by_ticket(case: Case) -> bool:
     """True if the help desk replies publicly and the ticket's requester is the verified customer.
 
     A ticket that has not been read yet is taken to be theirs. If it turns out not to be, the
-    errand that reads it has the email sent.
+    task that reads it has the email sent.
     """
     connection = desk_of(case)
     if not (connection and case.ticket and is_the_customer(case)) or is_rehearsal(case, connection):

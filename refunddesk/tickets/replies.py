@@ -97,7 +97,7 @@ def _choose(
         return _ERASED
     reminder = task.key == Event.REMINDER
     event, news = news_of(case, legs, reminder=reminder)
-    later = case.errands.filter(kind=ANSWER, created_at__gt=task.created_at)
+    later = case.tasks.filter(kind=ANSWER, created_at__gt=task.created_at)
     if later.exclude(key=Event.REMINDER).exists() or (reminder and event != Event.REMINDER):
         return Done("Written; later news followed.") if posted else Skipped("Later news came.")
     if not event:

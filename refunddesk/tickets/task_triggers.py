@@ -61,11 +61,11 @@ def queue_ticket_reply(change: CaseChanged) -> None:
         return
     link.planned = news
     link.save(update_fields=["planned"])
-    earlier = list(case.errands.filter(kind=ANSWER).exclude(key=Event.REMINDER))
-    # Words are chosen when they are written, so an errand that has written none will do.
+    earlier = list(case.tasks.filter(kind=ANSWER).exclude(key=Event.REMINDER))
+    # Words are chosen when they are written, so a task that has written none will do.
     if not earlier or earlier[-1].ended_at or earlier[-1].lease_until or earlier[-1].memo:
         tasks.add(uow, case, ANSWER, desk, key=str(len(earlier) + 1))
-    waiting = case.errands.filter(kind=ANSWER, ended_at=None).values_list("pk", flat=True)
+    waiting = case.tasks.filter(kind=ANSWER, ended_at=None).values_list("pk", flat=True)
     later = uow.now + email_triggers.SLOW_AFTER if event == Event.SLOW else None
     outbox.enqueue(uow.merchant, tasks.TASK_JOB, *waiting, at=later)
 

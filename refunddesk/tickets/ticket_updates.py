@@ -41,7 +41,7 @@ def tend(desk: HelpDesk, ticket: Ticket, seen: Seen) -> None:
 
 def _report_undelivered(case: Case, ticket: Ticket, seen: Seen) -> None:
     failed = [message.marker for message in seen.messages if message.undelivered]
-    for task in case.errands.filter(pk__in=failed):
+    for task in case.tasks.filter(pk__in=failed):
         kind = FollowUp.Kind.MESSAGE_FAILED
         if not case.follow_ups.filter(kind=kind, subject=task.pk).exists():
             with open_case(case) as file:

@@ -107,7 +107,7 @@ class Loop:
 
         approved = f"Approved by {self.shop.reviewer.actor.name}: refund of 44.00 USD"
         assert self.in_slack() == [approved]
-        steps = {each.detail: each.ended_at for each in self.shop.row(case).errands.all()}
+        steps = {each.detail: each.ended_at for each in self.shop.row(case).tasks.all()}
         assert all(steps.values())
         assert "Tagged, with 1 marked as refunded and 1 back in stock." in steps
         assert self.owned() == set()
@@ -202,5 +202,5 @@ def test_nothing_is_done_twice_when_every_system_loses_its_answer(open_loop):
     for server in (loop.desk, loop.paypal):
         assert "lost_reply" in [write.fault for write in server.writes()], server.kind
     assert loop.slack.request_counts()["chat.update"] == 2
-    assert loop.shop.row(loop.desk.case()).errands.get(kind="update_shop").attempts == 2
+    assert loop.shop.row(loop.desk.case()).tasks.get(kind="update_shop").attempts == 2
     loop.assert_closed()

@@ -106,7 +106,7 @@ def records(shop, settings):
     notes.add_evidence(case, name="box.txt", content=b"Dented", by=shop.reviewer.actor)
     with begin(merchant) as uow:
         tasks.add(uow, case, IntegrationTask.Kind.RESTOCK, shop.connection)
-        follow_ups.raise_for(uow, case, "errand_failed", "", subject=case.errands.get().pk)
+        follow_ups.raise_for(uow, case, "errand_failed", "", subject=case.tasks.get().pk)
         for kind in ("expired", "store_credit"):
             follow_ups.raise_for(uow, case, kind, "")
         for kind in ("connection_paused", "ticket_unclear"):
@@ -125,7 +125,7 @@ def records(shop, settings):
         "order": case.order,
         "payment": case.order.payments.get(),
         "evidence": case.evidence.get(),
-        "errand": case.errands.get(),
+        "errand": case.tasks.get(),
         "batch": Batch.of(merchant).get(),
         "outside": GatewayRefund.of(merchant).get(leg=None),
         "dispute": Dispute.of(merchant).get(),

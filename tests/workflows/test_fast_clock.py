@@ -16,6 +16,7 @@ from core import rates
 from core.models import Merchant
 from ledger.models import Report
 from refunddesk import heartbeat
+from refunddesk.chat.models import ChatPost
 from refunddesk.clients import grants
 from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.finance import pull_reports
@@ -84,6 +85,20 @@ def test_a_worker_that_died_meanwhile_does_not_hold_its_lease_for_a_day(shop, mo
     assert (shop.state(case), shop.paid(order)) == ("verified", [10000])
 
 
+def test_a_features_lease_is_cut_to_its_own_length(shop):
+    post = ChatPost(merchant=shop.merchant, connection=shop.connection, subject="a case")
+    with a_day_fast(shop.clock):
+        post.take_lease(timezone.now())
+        post.save()
+        sweep.sweep()
+
+    sweep.sweep()
+
+    posts, lapses_at = ChatPost.of(shop.merchant), timezone.now() + ChatPost.lease_length()
+    assert posts.filter(ChatPost.leased_at(timezone.now())).exists()
+    assert not posts.filter(ChatPost.leased_at(lapses_at)).exists()
+
+
 def test_an_idempotency_key_is_not_taken_to_be_a_day_younger(shop):
     order = shop.sell()
     shop.sandbox.add_fault("dropped", charge_of(order))
@@ -124,7 +139,7 @@ def test_a_cover_ended_meanwhile_stays_ended(shop):
     assert Staff(shop.merchant, now=timezone.now()).stands_in_for(shop.finance.actor.pk) == []
 
 
-def test_a_pulse_from_the_future_is_no_sign_of_life(db, clock):
+def test_a_heartbeat_from_the_future_is_no_sign_of_life(db, clock):
     with a_day_fast(clock):
         heartbeat.beat(timezone.now())
     assert heartbeat.silent_since(timezone.now())

@@ -71,7 +71,7 @@ def scan(shop, post, case, status):
 
 
 def label_task(shop, case):
-    return shop.row(case).errands.last()
+    return shop.row(case).tasks.last()
 
 
 @pytest.mark.live

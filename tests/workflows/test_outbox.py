@@ -1,16 +1,20 @@
+import sys
 from collections import Counter
 
 import pytest
 
+from connectors.connector import Unreachable
 from refunddesk.callbacks.enqueue import CALLBACK_JOB
+from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import TASK_JOB
 from refunddesk.notifications.email_triggers import MESSAGE_JOB
-from refunddesk.worker import runner
+from refunddesk.worker import registry, runner
 from refunddesk.worker.fairness import Pool
 from tests.model_factories import ConnectionFactory
 from tests.shop import Shop
 from workflows import job_kinds, outbox
-from workflows.job_kinds import Queue
+from workflows.job_kinds import JobKind, Queue
+from workflows.models import Job
 
 
 def ask_to_send(connection, count):
@@ -70,10 +74,8 @@ def test_a_shop_and_callbacks_that_hang_leave_a_thread_for_mail(shop):
     outbox.enqueue(shop.merchant, CALLBACK_JOB, *map(str, range(30)))
     outbox.enqueue(shop.merchant, MESSAGE_JOB, "message", "with no thread left")
 
-    assert [len(fill(pool, queue)) for queue in (Queue.INTEGRATION_TASKS, Queue.CALLBACKS)] == [
-        9,
-        3,
-    ]
+    assert len(fill(pool, Queue.INTEGRATION_TASKS)) == 9
+    assert len(fill(pool, Queue.CALLBACKS)) == 3
     assert [job.subject for job in fill(pool, Queue.MAIL)] == ["message"]
 
 
@@ -87,3 +89,40 @@ def test_a_job_that_cannot_be_finished_gives_its_thread_back(shop, monkeypatch):
     for _ in range(30):
         with pytest.raises(ConnectionError):
             runner.drain(Queue.SENDING)
+
+
+def test_every_declared_kind_has_a_handler_and_a_name_of_its_own():
+    ours = [m for name, m in sys.modules.items() if name.startswith(("refunddesk.", "workflows."))]
+    declared = {each for module in ours for each in vars(module).values() if type(each) is JobKind}
+
+    assert declared == set(registry.JOBS)
+    assert len({kind.name for kind in declared}) == len(declared)
+    assert max(len(kind.name) for kind in declared) <= Job._meta.get_field("kind").max_length
+    assert set(registry.TASKS) == set(IntegrationTask.Kind)
+
+
+@pytest.mark.parametrize(
+    ("job_kind", "failures", "least", "most"),
+    [
+        (job_kinds.READ, 16, 8, 16),
+        (job_kinds.READ, 22, 32, 32),
+        (job_kinds.READ, 99, 720, 720),
+        (job_kinds.SEND, 99, 8, 16),
+    ],
+)
+def test_a_failed_job_waits_as_its_kind_says(
+    shop, settings, monkeypatch, job_kind, failures, least, most
+):
+    def fail(job):
+        raise Unreachable("It is down.")
+
+    monkeypatch.setitem(registry.JOBS, job_kind, fail)
+    outbox.enqueue(shop.merchant, job_kind, "subject")
+    jobs = Job.of(shop.merchant).filter(subject="subject")
+    jobs.update(failures=failures)
+
+    runner.drain(job_kind.queue)
+
+    job = jobs.get()
+    assert (job.failures, job.error) == (failures + 1, "It is down.")
+    assert least <= round((job.due_at - job.clock_at) / settings.SWEEP) <= most

@@ -58,14 +58,14 @@ def test_an_order_is_found_refunded_reported_and_restocked_once(shop, system, st
     system.add_fault("lost_reply", times=2)
     receive(shop, order, 1, condition="unopened")
     shop.work()
-    assert [e.failures for e in shop.row(case).errands.all()] == [1, 1]
+    assert [e.failures for e in shop.row(case).tasks.all()] == [1, 1]
     shop.wait(minutes=1)
 
     assert shop.paid(order) == [1999]
     (refund,) = system.refunds()
     assert (refund["order"], refund["total"], refund["currency"]) == (NUMBER, "19.99", "USD")
     assert system.stock() == {SKU: 1}
-    assert [e.status for e in shop.row(case).errands.all()] == ["done", "done"]
+    assert [e.status for e in shop.row(case).tasks.all()] == ["done", "done"]
 
 
 def test_only_goods_that_came_back_fit_to_sell_are_restocked(shop, system):

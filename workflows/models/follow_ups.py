@@ -35,7 +35,7 @@ class FollowUp(MerchantRow):
         KEY_EXPIRING = "key_expiring", "API key about to expire"
         CALLBACK_FAILED = "callback_failed", "Callbacks not delivered"
         MESSAGE_FAILED = "message_failed", "Message not delivered"
-        ERRAND_FAILED = "errand_failed", "Step not done"
+        TASK_FAILED = "errand_failed", "Step not done"
         RETURN_LATE = "return_late", "Return overdue"
         RETURN_PROBLEM = "return_problem", "Problem with a return"
         TICKET_UNCLEAR = "ticket_unclear", "Request unclear"

@@ -65,7 +65,7 @@ def test_a_held_case_is_told_once_and_its_message_changes_when_it_is_decided(sho
     shop.wait(minutes=1, rounds=2)
     assert titles(slack) == ["Approved by reviewer@default.example.com: refund of 100.00 USD"]
     assert slack.request_counts()["chat.update"] == 1
-    assert [task.status for task in shop.row(case).errands.all()] == ["done", "done"]
+    assert [task.status for task in shop.row(case).tasks.all()] == ["done", "done"]
 
 
 def test_each_person_whose_turn_it_is_gets_a_message_and_all_end_alike(shop, slack):

@@ -40,7 +40,7 @@ def test_a_live_own_system_is_not_told(shop):
         shop.work()
 
         assert (shop.state(case), system.refunds()) == ("verified", [])
-    assert shop.row(case).errands.get().detail == "This case is a test, and erp is live."
+    assert shop.row(case).tasks.get().detail == "This case is a test, and erp is live."
 
 
 def test_a_live_shop_is_not_told_of_a_refund_at_a_test_gateway(live_store):
@@ -53,7 +53,7 @@ def test_a_live_shop_is_not_told_of_a_refund_at_a_test_gateway(live_store):
         live_store.work()
 
     assert live_store.state(case) == "verified"
-    assert live_store.errands(case)["update_shop"][0] == "skipped"
+    assert live_store.tasks(case)["update_shop"][0] == "skipped"
     assert live_store.shown(order)["refunds"] == []
 
 
@@ -65,7 +65,7 @@ def test_a_test_order_in_a_live_shop_is_test_money(live_store, mailoutbox):
     assert [live_store.case(case)["mode"] for case in cases] == ["test", "live"]
     assert [Entry.all_merchants.get(subject=case["id"]).live for case in cases] == [False, True]
     assert [orders[1]["name"] in mail.subject for mail in mailoutbox] == [True]
-    assert live_store.errands(cases[0])["update_shop"][0] == "done"
+    assert live_store.tasks(cases[0])["update_shop"][0] == "done"
     awaited = match_refunds.timing_differences(live_store.connection, lambda references: {})
     assert [each.reference for each in awaited] == [
         Entry.all_merchants.get(live=True).gateway_reference

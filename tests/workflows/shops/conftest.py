@@ -33,8 +33,8 @@ class Store(Shop):
     def shown(self, order):
         return self.sandbox.order(order["name"])
 
-    def errands(self, case):
-        return {e.kind: (e.status, e.detail) for e in self.row(case).errands.all()}
+    def tasks(self, case):
+        return {e.kind: (e.status, e.detail) for e in self.row(case).tasks.all()}
 
     def also_connect(self, sandbox):
         settings = sandbox.settings | {"requests_per_second": 100_000}

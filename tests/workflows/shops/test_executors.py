@@ -33,7 +33,7 @@ def test_the_other_gateway_pays_and_shopify_gets_lines_stock_and_a_tag(store, st
     ]
     assert (shown["restocked"], shown["emails"]) == ({WAREHOUSE: 1}, 0)
     assert shown["tags"] == ["refunddesk-refunded", "refunddesk-repaid-elsewhere"]
-    assert (store.errands(case)["update_shop"][0], store.kinds()) == ("done", [])
+    assert (store.tasks(case)["update_shop"][0], store.kinds()) == ("done", [])
     assert store.request(order, units=1)["verdict"] == "issued"
     store.verify()
 
@@ -42,7 +42,7 @@ def test_shopify_being_down_does_not_delay_the_other_gateway(store, stripe):
     case = store.request(store.sell(payments=recorded(stripe.create_payment(8800).id)))
     store.sandbox.set_outage(True)
     store.work()
-    assert (store.state(case), store.errands(case)["update_shop"][0]) == ("verified", "pending")
+    assert (store.state(case), store.tasks(case)["update_shop"][0]) == ("verified", "pending")
 
 
 def test_a_return_opened_after_approval_stops_the_other_gateway_without_a_webhook(store, stripe):
@@ -59,7 +59,7 @@ def test_units_that_shopify_refunded_meanwhile_get_an_owner(store, stripe):
     store.work(queues=["sending"])
     store.sandbox.refund_in_admin(order["name"], {order["lines"][0]: 1}, amount=4400)
     store.work()
-    assert "already refunded 1 of the 2 units" in store.errands(case)["update_shop"][1]
+    assert "already refunded 1 of the 2 units" in store.tasks(case)["update_shop"][1]
     assert store.kinds() == ["errand_failed"]
 
 

@@ -42,7 +42,7 @@ def test_each_return_is_one_refund_and_is_restocked_by_its_condition(store):
     ]
     assert (shown["restocked"], shown["emails"]) == ({WAREHOUSE: 1}, 0)
     assert (shown["tags"], store.kinds()) == (["refunddesk-refunded"], [])
-    assert store.errands(case) == {
+    assert store.tasks(case) == {
         "compare_amount": ("done", "Shopify also comes to 49.50 USD."),
         "update_shop": ("done", "Tagged, with 1 marked as refunded."),
     }
@@ -108,8 +108,8 @@ def test_lines_that_shopify_refuses_do_not_keep_the_money_back(store):
     propose_again(store.row(case), by=store.finance.actor)
     store.approve(store.case(case))
     store.work()
-    assert (store.state(case), store.errands(case)["update_shop"][0]) == ("verified", "owned")
-    assert store.kinds() == [FollowUp.Kind.ERRAND_FAILED]
+    assert (store.state(case), store.tasks(case)["update_shop"][0]) == ("verified", "owned")
+    assert store.kinds() == [FollowUp.Kind.TASK_FAILED]
     store.connect()
     store.work()
     assert store.shown(order)["refunds"] == [
@@ -155,7 +155,7 @@ def test_prices_that_include_tax_are_refunded_as_they_stand(store):
     store.approve(case)
     store.work()
     assert store.paid(order["payments"][0]) == [1100]
-    assert store.errands(case)["compare_amount"] == ("done", "Shopify also comes to 1,100 JPY.")
+    assert store.tasks(case)["compare_amount"] == ("done", "Shopify also comes to 1,100 JPY.")
 
 
 def test_a_fee_that_we_keep_is_no_difference(store):
@@ -163,7 +163,7 @@ def test_a_fee_that_we_keep_is_no_difference(store):
     case = store.hold(store.sell(), units=1)
     store.work()
     detail = "Shopify also comes to 44.00 USD, before the 4.00 USD that we keep."
-    assert store.errands(case) == {"compare_amount": ("done", detail)}
+    assert store.tasks(case) == {"compare_amount": ("done", detail)}
 
 
 def test_an_open_return_holds_its_own_line_however_it_is_asked_for(store):

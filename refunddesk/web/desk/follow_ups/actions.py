@@ -257,7 +257,7 @@ FOLLOW_UP_ACTIONS = {
         then_review=True,
     ),
     "retry-errand": FollowUpAction(
-        kinds={Kind.ERRAND_FAILED},
+        kinds={Kind.TASK_FAILED},
         button="Try again",
         advice="It first looks whether an earlier try went through.",
         done="It is being tried again.",
@@ -265,7 +265,7 @@ FOLLOW_UP_ACTIONS = {
         roles=STAFF,
     ),
     "errand-done": FollowUpAction(
-        kinds={Kind.ERRAND_FAILED},
+        kinds={Kind.TASK_FAILED},
         button="It was done by hand",
         advice="We then stop trying.",
         done="Recorded as done by hand.",

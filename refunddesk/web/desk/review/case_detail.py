@@ -228,7 +228,7 @@ class CaseDetail:
 
     @cached_property
     def tasks(self) -> list[tuple[IntegrationTask, words.Badge]]:
-        rows = self.case.errands.select_related("connection")
+        rows = self.case.tasks.select_related("connection")
         return [(task, words.task_state(task)) for task in rows]
 
     @property

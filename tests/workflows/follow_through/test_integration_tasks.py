@@ -67,7 +67,7 @@ def test_what_cannot_succeed_waits_for_a_person_to_retry_it(shop, case, script):
     page.press("Try again")
     shop.work()
 
-    assert (shop.row(case).errands.get().status, shop.kinds()) == ("done", [])
+    assert (shop.row(case).tasks.get().status, shop.kinds()) == ("done", [])
 
 
 def test_what_was_done_by_hand_is_not_tried_again(shop, case, script):
@@ -81,7 +81,7 @@ def test_what_was_done_by_hand_is_not_tried_again(shop, case, script):
 def test_waiting_is_no_failure(shop, case, script):
     script += [Later("No label yet.", timedelta(minutes=1))] * 4 + [Done()]
     shop.wait(minutes=2, rounds=4)
-    assert (shop.kinds(), shop.row(case).errands.get().failures) == ([], 0)
+    assert (shop.kinds(), shop.row(case).tasks.get().failures) == ([], 0)
 
 
 def test_nothing_else_touches_it_while_it_is_being_tried(shop, case, script):
@@ -93,5 +93,5 @@ def test_nothing_else_touches_it_while_it_is_being_tried(shop, case, script):
 
     script.append(meanwhile)
     shop.work()
-    task = shop.row(case).errands.get()
+    task = shop.row(case).tasks.get()
     assert (task.status, task.attempts) == ("done", 1)
