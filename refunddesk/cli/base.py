@@ -42,8 +42,9 @@ class Command(BaseCommand):
     def report_json(self, report: object) -> None:
         self.stdout.write(json.dumps(report, indent=2))
 
-    def progress(self, message: str) -> None:
-        self.stderr.write(message, style_func=str)
+    def progress(self, *messages: str) -> None:
+        for message in messages:
+            self.stderr.write(message, style_func=str)
 
 
 class MerchantCommand(Command):

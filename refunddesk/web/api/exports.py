@@ -83,6 +83,9 @@ def _answers(*media_types: str) -> dict[Any, Any]:
     return {**files, "4XX": Error, 503: Error}
 
 
+_ZIP = _answers("application/zip")
+
+
 class Export(_FileView):
     @extend_schema(
         operation_id="export",
@@ -104,9 +107,7 @@ class Export(_FileView):
 
 
 class EvidencePacks(_FileView):
-    @extend_schema(
-        operation_id="pack_evidence", request=Sample, responses=_answers("application/zip")
-    )
+    @extend_schema(operation_id="pack_evidence", request=Sample, responses=_ZIP)
     def post(self, request: Request) -> HttpResponseBase:
         """Pack the evidence for gateway refund ids or case ids. Needs `reports:read`."""
         return send(build_pack(Sample.read(body_of(request)).ids, by=actor_of(request))[0])
@@ -129,9 +130,7 @@ class SealChecks(APIView):
 
 
 class CustomerExports(_FileView):
-    @extend_schema(
-        operation_id="export_customer", request=Who, responses=_answers("application/zip")
-    )
+    @extend_schema(operation_id="export_customer", request=Who, responses=_ZIP)
     def post(self, request: Request) -> HttpResponseBase:
         """Export a customer's personal data. Needs `reports:read` and `customers:read`."""
         return send(export_customer(Who.read(body_of(request)), by=actor_of(request)))

@@ -29,10 +29,8 @@ class Command(base.MerchantCommand):
             **grant_options.given(options),
         )
         name = client.actor.name
-        for note in grant_options.unknown_reasons(by.merchant, options["reason"] or ()):
-            self.progress(note)
-        for note in grant_options.missing_limits(client):
-            self.progress(note)
+        self.progress(*grant_options.unknown_reasons(by.merchant, options["reason"] or ()))
+        self.progress(*grant_options.missing_limits(client))
         if client.depth == Client.ISSUES:
             self.progress("Its requests are held until you run: refunddesk certify")
         if client.callback_prefix:

@@ -50,8 +50,7 @@ class Command(base.MerchantCommand):
             client_grants.certify(client, depth=depth, attestation=options["attest"], by=by)
         newest = client.certificates.latest("pk")
         until = by.merchant.day_of(newest.expires_at)
-        for note in grant_options.missing_limits(client_named(by.merchant, options["name"])):
-            self.progress(note)
+        self.progress(*grant_options.missing_limits(client_named(by.merchant, options["name"])))
         self.stdout.write(
             f"{client.actor.name} is certified to depth {newest.depth} until {until}."
         )

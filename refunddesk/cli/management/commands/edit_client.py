@@ -24,10 +24,8 @@ class Command(base.MerchantCommand):
         emptied: dict[str, Any] = {grant_options.LISTS[option]: [] for option in options["clear"]}
         after = replace(before, **emptied | grant_options.given(options))
         client_grants.change(client, after, was=before, by=by)
-        for note in grant_options.unknown_reasons(by.merchant, options["reason"] or ()):
-            self.progress(note)
-        for note in grant_options.missing_limits(client_named(by.merchant, options["name"])):
-            self.progress(note)
+        self.progress(*grant_options.unknown_reasons(by.merchant, options["reason"] or ()))
+        self.progress(*grant_options.missing_limits(client_named(by.merchant, options["name"])))
         for name, value in after.as_recorded().items():
             shown = "; ".join(value) or "none set" if isinstance(value, list) else value
             self.stdout.write(f"{name}: {shown}")

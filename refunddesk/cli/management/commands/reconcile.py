@@ -47,8 +47,7 @@ class Command(base.MerchantCommand):
                 outcomes = [_import(connection, options, by)]
         except ConnectorError as error:
             raise Unavailable(f"The gateway could not be read. {error}") from None
-        for note in (note for outcome in outcomes for note in outcome.report.notes):
-            self.progress(note)
+        self.progress(*(note for outcome in outcomes for note in outcome.report.notes))
         (self._write_json if options["json"] else self._write_text)(connection, outcomes)
 
     def _write_json(self, connection: Connection, outcomes: Sequence[Outcome]) -> None:
