@@ -31,7 +31,7 @@ COMMIT_SLACK = timedelta(minutes=1)
 """A change's time is taken before its transaction commits, maybe on another machine."""
 
 
-class AllowanceSpent(Unavailable):
+class DailyLimitReached(Unavailable):
     """Another request took the rest of the day's limit first. Roll back and assess again."""
 
 
@@ -120,22 +120,22 @@ class Bounds:
     day: date
     certificate: Certificate | None
     reasons: list[str]
-    room: RemainingLimit
+    remaining: RemainingLimit
 
     @property
     def checks(self) -> list[Check]:
-        return self.room.checks(self.actor.name, self.amount.minor)
+        return self.remaining.checks(self.actor.name, self.amount.minor)
 
     def as_recorded(self) -> dict[str, object]:
         return {
-            "per_refund": self.room.per_refund_minor,
-            "per_day": self.room.per_day_minor,
-            "on_order": self.room.on_order_minor,
-            "today": self.room.today_minor,
-            "cap": self.room.cap_minor,
-            "all_today": self.room.all_today_minor,
+            "per_refund": self.remaining.per_refund_minor,
+            "per_day": self.remaining.per_day_minor,
+            "on_order": self.remaining.on_order_minor,
+            "today": self.remaining.today_minor,
+            "cap": self.remaining.cap_minor,
+            "all_today": self.remaining.all_today_minor,
             "reasons": self.reasons,
-            **({} if self.room.live else {TEST_MONEY: True}),
+            **({} if self.remaining.live else {TEST_MONEY: True}),
         }
 
 
@@ -144,7 +144,7 @@ def bounds_for(
 ) -> Bounds:
     day = actor.merchant.day_of(now)
     if actor.kind != Actor.Kind.CLIENT:
-        room = RemainingLimit(
+        remaining = RemainingLimit(
             currency=amount.currency,
             lacking="A request by a person always needs a decision.",
             per_refund_minor=None,
@@ -152,27 +152,31 @@ def bounds_for(
             on_order_minor=on_order_minor,
             today_minor=0,
         )
-        return Bounds(actor=actor, amount=amount, day=day, certificate=None, reasons=[], room=room)
-    client = _afresh(actor)
+        return Bounds(
+            actor=actor, amount=amount, day=day, certificate=None, reasons=[], remaining=remaining
+        )
+    client = _fresh_client(actor)
     certificate, lacking = certificate_to_issue(client, now=now)
-    room = _room(client, amount.currency, day=day, on_order_minor=on_order_minor, live=live)
+    remaining = _remaining_limit(
+        client, amount.currency, day=day, on_order_minor=on_order_minor, live=live
+    )
     return Bounds(
         actor=actor,
         amount=amount,
         day=day,
         certificate=certificate,
         reasons=client.reasons,
-        room=replace(room, lacking=lacking or _ungranted(client, reason)),
+        remaining=replace(remaining, lacking=lacking or _ungranted(client, reason)),
     )
 
 
-def _afresh(actor: Actor) -> Client:
+def _fresh_client(actor: Actor) -> Client:
     (client,) = _client(actor.pk)
     client.actor = actor
     return client
 
 
-def _room(
+def _remaining_limit(
     client: Client, currency: str, *, day: date, on_order_minor: int, live: bool
 ) -> RemainingLimit:
     ((per_refund, per_day, today, cap, all_today),) = _sums(client.pk, currency, day, live)
@@ -235,7 +239,7 @@ def why_client_lapsed(
 
     Under a lowered daily limit, a day's unsent refunds go back to people until the rest fits.
     """
-    client = _afresh(requester)
+    client = _fresh_client(requester)
     if lacking := certificate_to_issue(client, now=now)[1]:
         return lacking
     if client.changed_at is None or client.changed_at < approval.created_at - COMMIT_SLACK:
@@ -245,20 +249,24 @@ def why_client_lapsed(
     if ungranted := _ungranted(client, proposal.case.ask.reason):
         return ungranted
     amount_minor, recorded = proposal.amount_minor, approval.bounds or {}
-    room = _room(
+    remaining = _remaining_limit(
         client,
         proposal.currency,
         day=approval.day,
         on_order_minor=recorded["on_order"],
         live=_counts_as_live(approval),
     )
-    if not room.has_daily_bound and recorded["per_day"] is None and recorded.get("cap") is None:
+    if (
+        not remaining.has_daily_bound
+        and recorded["per_day"] is None
+        and recorded.get("cap") is None
+    ):
         # It was issued with neither, as the first release allowed, so neither was taken away.
-        room = replace(room, cap_minor=amount_minor)
+        remaining = replace(remaining, cap_minor=amount_minor)
     without_it = replace(
-        room,
-        today_minor=room.today_minor - amount_minor,
-        all_today_minor=room.all_today_minor - amount_minor,
+        remaining,
+        today_minor=remaining.today_minor - amount_minor,
+        all_today_minor=remaining.all_today_minor - amount_minor,
     )
     failed = [
         check for check in without_it.checks(requester.name, amount_minor) if not check.passed
@@ -272,32 +280,32 @@ def _counts_as_live(approval: Approval) -> bool:
 
 def spend(uow: UnitOfWork, bounds: Bounds) -> None:
     """Count an issued amount. The check ran without a lock, so the database has the last word."""
-    amount, room = bounds.amount, bounds.room
+    amount, remaining = bounds.amount, bounds.remaining
     day = {
         "merchant": uow.merchant,
         "day": bounds.day,
         "currency": amount.currency,
-        "live": room.live,
+        "live": remaining.live,
     }
     shared = MerchantTotal(**day, issued_minor=amount.minor)
     own = DailyTotal(**day, issued_minor=amount.minor, actor=bounds.actor)
 
     def write() -> None:  # the merchant's row first, here and in `give_back`
-        _count(shared, owner="merchant_id", most_minor=room.cap_minor)
-        _count(own, owner="actor_id", most_minor=room.per_day_minor)
+        _count(shared, owner="merchant_id", max_minor=remaining.cap_minor)
+        _count(own, owner="actor_id", max_minor=remaining.per_day_minor)
 
     uow.last_writes.append(write)
 
 
-def _count(row: DailyTotal | MerchantTotal, *, owner: str, most_minor: int | None) -> None:
+def _count(row: DailyTotal | MerchantTotal, *, owner: str, max_minor: int | None) -> None:
     """Begin the day's total with this row, or add to it if the sum fits."""
     total = f"{row._meta.db_table}.issued_minor + EXCLUDED.issued_minor"
     adding = f"ON CONFLICT ({owner}, day, currency, live) DO UPDATE SET issued_minor = {total}"
-    if most_minor is not None:
-        adding += f" WHERE {total} <= {most_minor:d}"
-    too_large = most_minor is not None and row.issued_minor > most_minor
+    if max_minor is not None:
+        adding += f" WHERE {total} <= {max_minor:d}"
+    too_large = max_minor is not None and row.issued_minor > max_minor
     if too_large or not insert([row], on_conflict=adding):
-        raise AllowanceSpent("Another request took the rest of the daily limit. Try again.")
+        raise DailyLimitReached("Another request took the rest of the daily limit. Try again.")
 
 
 def give_back(uow: UnitOfWork, actor: Actor, amount: Money, approval: Approval) -> None:

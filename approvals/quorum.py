@@ -14,26 +14,28 @@ from policies.results import RequiredApprover
 from refunds.models import Proposal
 
 
-def empty_seats(seats: Sequence[RequiredApprover], voters: Sequence[Collection[str]]) -> list[str]:
+def missing_roles(
+    required: Sequence[RequiredApprover], voters: Sequence[Collection[str]]
+) -> list[str]:
     """The roles still needed after seating voters, given by their roles, one seat each.
 
     Someone with two roles is moved over when that makes room for another.
     """
-    chairs = [seat.role for seat in seats for _ in range(seat.count)]
-    seated: dict[int, int] = {}
+    places = [approver.role for approver in required for _ in range(approver.count)]
+    filled: dict[int, int] = {}
 
-    def find_chair(voter: int, tried: set[int]) -> bool:
-        for chair, role in enumerate(chairs):
-            if role in voters[voter] and chair not in tried:
-                tried.add(chair)
-                if chair not in seated or find_chair(seated[chair], tried):
-                    seated[chair] = voter
+    def find_place(voter: int, tried: set[int]) -> bool:
+        for place, role in enumerate(places):
+            if role in voters[voter] and place not in tried:
+                tried.add(place)
+                if place not in filled or find_place(filled[place], tried):
+                    filled[place] = voter
                     return True
         return False
 
     for voter in range(len(voters)):
-        find_chair(voter, set())
-    return [role for chair, role in enumerate(chairs) if chair not in seated]
+        find_place(voter, set())
+    return [role for place, role in enumerate(places) if place not in filled]
 
 
 class Quorum:
@@ -53,13 +55,15 @@ class Quorum:
     @property
     def lapsed(self) -> list[Decision]:
         """The votes whose makers have lost the authority for them."""
-        roles = {seat.role for seat in self.proposal.seats}
-        return [vote for vote in self.votes if roles.isdisjoint(self._standing_roles(vote))]
+        roles = {approver.role for approver in self.proposal.required_approvers}
+        return [vote for vote in self.votes if roles.isdisjoint(self._current_roles(vote))]
 
     def _needed_after(self, *more: frozenset[str]) -> list[str]:
-        return empty_seats(self.proposal.seats, [*map(self._standing_roles, self.votes), *more])
+        return missing_roles(
+            self.proposal.required_approvers, [*map(self._current_roles, self.votes), *more]
+        )
 
-    def _standing_roles(self, vote: Decision) -> frozenset[str]:
+    def _current_roles(self, vote: Decision) -> frozenset[str]:
         """Those that the vote was cast in, and could still be cast in."""
         now = self.staff.own(vote.covering_id or vote.person_id)
         exposure_minor = max(vote.exposure_minor, self.exposure_minor)
@@ -68,9 +72,9 @@ class Quorum:
         covered = now.covers(exposure_minor, self.proposal.currency)
         return now.roles & {*vote.roles} if covered else frozenset()
 
-    def seated(self, person_id: int) -> list[Authority]:
+    def authorities_to_decide(self, person_id: int) -> list[Authority]:
         """What lets them reject or revise it: the role of any seat."""
-        roles = [seat.role for seat in self.proposal.seats]
+        roles = [approver.role for approver in self.proposal.required_approvers]
         found = [a for a in self.staff.authorities(person_id) if not a.roles.isdisjoint(roles)]
         if not found:
             message = f"Deciding this needs the role {' or '.join(roles)}."
@@ -78,17 +82,17 @@ class Quorum:
         return found
 
     def is_own_request(self, person_id: int, requesters: set[int]) -> bool:
-        return not requesters.isdisjoint({person_id, *self.staff.stands_in_for(person_id)})
+        return not requesters.isdisjoint({person_id, *self.staff.delegators_of(person_id)})
 
     def authority_to_approve(self, person_id: int, *, requesters: set[int]) -> Authority:
         """The authority on which they can approve it. Raises the reason if there is none."""
-        seated = self.seated(person_id)
+        eligible = self.authorities_to_decide(person_id)
         if self.is_own_request(person_id, requesters) and not self.proposal.self_approval:
             whose = "your own request" if person_id in requesters else "it for its requester"
             raise Forbidden(f"You cannot approve {whose}.", code="self_approval")
-        within = [a for a in seated if a.covers(self.exposure_minor, self.proposal.currency)]
+        within = [a for a in eligible if a.covers(self.exposure_minor, self.proposal.currency)]
         if not within:
-            raise Forbidden(self._over_limit(seated), code="over_limit")
+            raise Forbidden(self._over_limit(eligible), code="over_limit")
         self._require_first_vote(person_id)
         needed = self.needed
         for authority in within:
@@ -111,11 +115,11 @@ class Quorum:
         return f"{exposure}{counted} is over your limit of {limit}."
 
     def _require_first_vote(self, person_id: int) -> None:
-        one = {person_id, *self.staff.stands_in_for(person_id)}
+        one = {person_id, *self.staff.delegators_of(person_id)}
         for vote in self.votes:
             if vote.person_id == person_id:
                 raise Conflict("You have already approved this version.", code="already_decided")
-            if not one.isdisjoint({vote.person_id, *vote.stood_in_for}):
+            if not one.isdisjoint({vote.person_id, *vote.delegators}):
                 message = "A stand-in and the person covered count as one, and one has approved."
                 raise Conflict(message, code="already_decided")
 

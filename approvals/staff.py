@@ -4,8 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from approvals.models import Limit
-from approvals.models.decision import Cover
+from approvals.models import Cover, Limit
 from core.models import Actor, Merchant, Role
 from core.roles import roles_by_user
 
@@ -39,7 +38,7 @@ class Staff:
             for pk, person in people.items()
         }
         current = Cover.of(merchant).filter(starts_at__lte=now, ends_at__gt=now).order_by("pk")
-        self._covers = list(current.values_list("away", "stand_in"))
+        self._covers = list(current.values_list("away", "delegate"))
 
     @property
     def deciders(self) -> list[Actor]:
@@ -58,12 +57,12 @@ class Staff:
     def is_away(self, person_id: int) -> bool:
         return any(away == person_id for away, _ in self._covers)
 
-    def stands_in_for(self, person_id: int) -> list[int]:
-        return [away for away, stand_in in self._covers if stand_in == person_id]
+    def delegators_of(self, person_id: int) -> list[int]:
+        return [away for away, delegate in self._covers if delegate == person_id]
 
     def authorities(self, person_id: int) -> list[Authority]:
         """Their own first. What was lent to an absent person is not lent on."""
         if not self.decides(person_id):
             return []
-        holders = (person_id, *self.stands_in_for(person_id))
+        holders = (person_id, *self.delegators_of(person_id))
         return [own for pk in holders if (own := self.own(pk))]

@@ -110,7 +110,7 @@ def _plan(calculation: _Calculation, policy: Policy | None, facts: Facts) -> Pla
         amount_minor=minor,
         currency=sheet.currency,
         full=0 < minor == (duplicate.paid_minor if duplicate else paid_minor),
-        working=tuple(sheet.breakdown),
+        breakdown=tuple(sheet.breakdown),
         usage=Usage(
             portions=tuple(sheet.portions),
             overpayment_minor=sheet.overpayment_minor,

@@ -61,7 +61,7 @@ class Plan:
     amount_minor: int  # the sum of the legs' amounts; zero, with no legs, when nothing is due
     currency: str
     full: bool  # whether it returns all that was paid
-    working: tuple[BreakdownLine, ...]
+    breakdown: tuple[BreakdownLine, ...]
     usage: Usage
     legs: tuple[PlannedLeg, ...]
     duplicate: bool = False  # it repays a duplicate payment, and uses up nothing

@@ -19,7 +19,7 @@ from refunddesk.shops.record_keeping import queue_refund_reports, queue_restocki
 from refunddesk.shops.task_triggers import queue_shop_tasks
 from refunddesk.tickets.task_triggers import queue_ticket_reply
 from workflows import events
-from workflows.assess.repeats import prompt_twins
+from workflows.assess.repeats import queue_repeat_checks
 from workflows.features import (
     BeforeSending,
     Billing,
@@ -42,7 +42,7 @@ CASE_SUBSCRIBERS = [
     queue_restocking,
     case_posts.queue_chat_post,
     queue_ticket_reply,
-    prompt_twins,
+    queue_repeat_checks,
     record_lapses,
 ]
 """Everything that happens because a case changed, in the order in which it runs."""

@@ -10,7 +10,7 @@ from core.errors import Conflict
 from core.money import Money
 from refunds.context import RefundContext
 from refunds.models import Case, Dispute, GatewayRefund, Leg, LegKind, LegState, Payment, Proposal
-from refunds.unlisted import unlisted_minor
+from refunds.unlisted_refunds import unlisted_minor
 
 
 class Balance(NamedTuple):

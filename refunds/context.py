@@ -19,7 +19,7 @@ class RefundContext:
     """Every payment that a case here may name, including those the order has since dropped."""
     paying: list[Payment] = field(default_factory=list)
     """The payments that a refund can now be made from."""
-    staying: Payment | None = None
+    original: Payment | None = None
     """For the refund of a duplicate, the payment that stays."""
 
     @cached_property
@@ -51,24 +51,26 @@ class RefundContext:
         return list(self.order.receipts.order_by("pk")) if self.order else []
 
     @cached_property
-    def _outgrown(self) -> set[int]:
+    def _replaced_test_payments(self) -> set[int]:
         """The test payments of an order that has only live ones by now."""
         tests = {pk for pk, payment in self.payments.items() if not payment.live}
         return tests if all(payment.live for payment in self.paying) else set()
 
     @property
-    def rehearsals(self) -> set[str]:
+    def test_only_cases(self) -> set[str]:
         """The cases that were only about such payments. They take nothing from the order."""
-        if not self._outgrown:
+        if not self._replaced_test_payments:
             return set()
-        real = {leg.case_id for leg in self.legs if leg.payment_id not in self._outgrown}
+        real = {
+            leg.case_id for leg in self.legs if leg.payment_id not in self._replaced_test_payments
+        }
         return {leg.case_id for leg in self.legs} - real
 
     def used_up(self, *, but: str | None = None) -> tuple[Usage, ...]:
         """Return what approved cases, and explained outside refunds and disputes, use up."""
         if self.order is None:
             return ()
-        aside, tests = {but, *self.rehearsals}, self._outgrown
+        aside, tests = {but, *self.test_only_cases}, self._replaced_test_payments
         ours = [c.usage for c in self.cases if c.order_id == self.order.pk and c.pk not in aside]
         theirs = [r.usage for r in self.refunds if r.live and r.payment_id not in tests]
         theirs += [d.usage for d in self.disputes if d.takes_money and d.payment_id not in tests]
@@ -78,7 +80,7 @@ class RefundContext:
         """The legs that count against the payments, leaving out one case's."""
         paying = {payment.pk for payment in self.paying}
         own = {case.pk for case in self.cases if self.order and case.order_id == self.order.pk}
-        own -= self.rehearsals
+        own -= self.test_only_cases
         return [
             leg
             for leg in self.legs
@@ -95,13 +97,17 @@ class RefundContext:
 
     def outside_since(self, leg: Leg) -> list[GatewayRefund]:
         """The live refunds of its payment that are not ours, and that its proposal did not know."""
-        known = leg.proposal.footing["payments"].get(str(leg.payment_id), {}).get("outside", {})
+        known = (
+            leg.proposal.preconditions["payments"].get(str(leg.payment_id), {}).get("outside", {})
+        )
         refunds = self.refunds_on(self.payments[leg.payment_id])
         return [r for r in refunds if r.live and r.leg_id is None and r.reference not in known]
 
     def charged_back_since(self, leg: Leg) -> list[Dispute]:
         """Return the disputes that take money from its payment, and took none when proposed."""
-        known = leg.proposal.footing["payments"].get(str(leg.payment_id), {}).get("disputes", {})
+        known = (
+            leg.proposal.preconditions["payments"].get(str(leg.payment_id), {}).get("disputes", {})
+        )
         return [
             dispute
             for dispute in self.disputes_on(self.payments[leg.payment_id])
@@ -118,7 +124,7 @@ class RefundContext:
         return [refund for refund in self.refunds if refund.payment_id == payment.pk]
 
     @property
-    def strays(self) -> list[GatewayRefund]:
+    def stray_refunds(self) -> list[GatewayRefund]:
         return [refund for refund in self.refunds if refund.stray]
 
 

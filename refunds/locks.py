@@ -46,8 +46,8 @@ def lock_context(
         rows += [(pk, real, order is None and pk == payment_id) for pk, real in _aliases(named)]
     payments = lock_payments({pk for row in rows for pk in row[:2] if pk})
     paying = sorted({real or pk for pk, real, pays in rows if pays})
-    staying = next((payments[real or pk] for pk, real, _ in rows if pk == also), None)
-    return RefundContext(order, payments, [payments[pk] for pk in paying], staying)
+    original = next((payments[real or pk] for pk, real, _ in rows if pk == also), None)
+    return RefundContext(order, payments, [payments[pk] for pk in paying], original)
 
 
 @prepared

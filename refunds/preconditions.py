@@ -7,12 +7,12 @@ from connectors.gateway import UNLISTED_REFUND
 from core.money import Money
 from refunds.context import RefundContext
 from refunds.models import Payment
-from refunds.unlisted import holds_on, unexplained_minor
+from refunds.unlisted_refunds import holds_on, unexplained_minor
 
-Footing = dict[str, Any]
+Preconditions = dict[str, Any]
 
 
-def preconditions_of(context: RefundContext) -> Footing:
+def preconditions_of(context: RefundContext) -> Preconditions:
     return {
         "order": context.order.revision if context.order else None,
         "payments": {
@@ -23,8 +23,8 @@ def preconditions_of(context: RefundContext) -> Footing:
 
 def _watched(context: RefundContext) -> list[Payment]:
     """A duplicate stops being one when money goes back from the payment that stays."""
-    extra = context.staying and context.staying not in context.paying
-    return [*context.paying, context.staying] if context.staying and extra else context.paying
+    extra = context.original and context.original not in context.paying
+    return [*context.paying, context.original] if context.original and extra else context.paying
 
 
 def _of_payment(context: RefundContext, payment: Payment) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def _of_payment(context: RefundContext, payment: Payment) -> dict[str, Any]:
 
 
 def changes_since(
-    before: Footing, context: RefundContext, *, ignore: Collection[int] = ()
+    before: Preconditions, context: RefundContext, *, ignore: Collection[int] = ()
 ) -> list[str]:
     """What differs now, in plain words; nothing when the proposal still stands."""
     now = preconditions_of(context)

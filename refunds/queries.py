@@ -40,13 +40,13 @@ def known_payments(merchant: Merchant) -> QuerySet[Payment]:
     return Payment.of(merchant).filter(same_as=None).select_related("connection")
 
 
-def going_by(merchant: Merchant, *references: str) -> Q:
+def has_reference(merchant: Merchant, *references: str) -> Q:
     """The payments that have one of these as their own id, their parent's, or an alias's."""
     return Q(pk__in=[same_as or pk for pk, same_as in _rows_named(merchant.pk, [*references])])
 
 
 def payments_named(merchant: Merchant, *references: str) -> QuerySet[Payment]:
-    return known_payments(merchant).filter(going_by(merchant, *references))
+    return known_payments(merchant).filter(has_reference(merchant, *references))
 
 
 def find_payment(connection: Connection, reference: str) -> Payment | None:

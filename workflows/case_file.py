@@ -90,7 +90,7 @@ class CaseFile:
     def maybe_paid_unrecorded(self) -> bool:
         """Whether a restore may have lost the record of its payment. If so it must not close."""
         own = {leg.pk for leg in self.legs(*LegState.values)}
-        if any(stray.marker in own for stray in self.context.strays):
+        if any(stray.marker in own for stray in self.context.stray_refunds):
             return True
         merchant = self.case.merchant
         if merchant.restored_at is None or self.case.created_at > merchant.restored_at:
@@ -157,7 +157,7 @@ class CaseFile:
         self.case.save()
         balance.rebalance(self.context)
         if not new:
-            self._tend_follow_ups()
+            self._update_follow_ups()
         if states := self._unannounced:
             self._unannounced = []
             facts = {"merchant": self.uow.merchant.slug, "case": self.case.pk, "states": states}
@@ -171,7 +171,7 @@ class CaseFile:
         """Tell the subscribers. `flush` does so for a new state; call this for any other news."""
         events.announce(CaseChanged(self.uow, self.context, self.case, states))
 
-    def _tend_follow_ups(self) -> None:
+    def _update_follow_ups(self) -> None:
         over = [kind for kind, states in _LEG_FOLLOW_UPS.items() if not self.legs(*states)]
         if self.case.owed_minor is None:
             over.append(Kind.CANCEL_SUBSCRIPTION)

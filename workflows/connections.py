@@ -29,7 +29,7 @@ from refunds.models import Leg
 from workflows import addresses, follow_ups, job_kinds, outbox
 from workflows.models import FollowUp
 
-LONGEST_WAIT_SECONDS = 5
+MAX_WAIT_SECONDS = 5
 BAD_KEY, NOT_PERMITTED = "bad_key", "not_permitted"
 
 C = TypeVar("C", bound=Connector)
@@ -82,7 +82,7 @@ def take_turn(connection_id: int, per_second: int) -> None:
     """Wait until the connection's pace allows one more request."""
     require_no_transaction()
     rate = RateLimitItemPerSecond(per_second)
-    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+    deadline = time.monotonic() + MAX_WAIT_SECONDS
     while wait := rates.seconds_to_wait(rate, f"gateway:{connection_id}"):
         if time.monotonic() + wait > deadline:
             raise Throttled("The connection's rate limit is used up.")

@@ -18,7 +18,7 @@ from core.unit_of_work import UnitOfWork
 from policies.facts import Facts
 from refunds.context import RefundContext
 from refunds.models import Case, Dispute, Leg, Order, Payment
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.events import CaseChanged
 from workflows.models import FollowUp
 
@@ -114,7 +114,7 @@ class Features:
     """Say whether the customer went without the label that the policy charges for."""
     erased: Callable[[Merchant, Collection[Purchase]], set[int]]
     """Return the places in the list of the purchases whose customers were erased."""
-    request_held: Callable[[RefundContext, Case, Draft], None]
+    request_held: Callable[[RefundContext, Case, Evaluation], None]
     """Note what a new request would have been issued, for a client's pilot."""
 
 

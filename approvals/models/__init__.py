@@ -1,14 +1,6 @@
-from approvals.models.authority import (
-    ApiKey,
-    Certificate,
-    Client,
-    DailyCap,
-    DailyTotal,
-    Limit,
-    MerchantTotal,
-    Permit,
-)
+from approvals.models.clients import ApiKey, Certificate, Client, Permit
 from approvals.models.decision import Approval, Cover, Decision
+from approvals.models.limits import DailyCap, DailyTotal, Limit, MerchantTotal
 from approvals.models.submission import Attempt, Submission
 
 __all__ = [

@@ -1,6 +1,6 @@
 from django.db import models
 
-from approvals.models.authority import Certificate
+from approvals.models.clients import Certificate
 from core.guards import Guard
 from core.models import Actor, MerchantRow
 from refunds.models import Case, Note, Proposal
@@ -10,17 +10,17 @@ class Cover(MerchantRow):
     """While one person is away, another decides with their roles and limits."""
 
     away = models.ForeignKey(Actor, models.PROTECT, related_name="+")
-    stand_in = models.ForeignKey(Actor, models.PROTECT, related_name="+")
+    delegate = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_column="stand_in_id")
     starts_at = models.DateTimeField()
     ends_at = models.DateTimeField()
 
-    fixed_fields = ("away", "stand_in", "starts_at")
+    fixed_fields = ("away", "delegate", "starts_at")
 
     class Meta:
         indexes = [models.Index(fields=["merchant", "ends_at"], name="cover_by_end")]
         constraints = [
             models.CheckConstraint(
-                condition=~models.Q(away=models.F("stand_in")), name="cover_by_another"
+                condition=~models.Q(away=models.F("delegate")), name="cover_by_another"
             )
         ]
 
@@ -39,7 +39,8 @@ class Decision(MerchantRow):
     vote = models.CharField(max_length=8, choices=Vote)
     covering = models.ForeignKey(Actor, models.PROTECT, null=True, related_name="+", db_index=False)
     """The absent person whose roles and limit were used, if not the voter's own."""
-    stood_in_for = models.JSONField(default=list)  # everyone who counted as one with the voter
+    delegators = models.JSONField(default=list, db_column="stood_in_for")
+    """Everyone whose delegate the voter was, and who therefore counted as one with them."""
     roles = models.JSONField()
     limit_minor = models.BigIntegerField(null=True)  # null: unlimited
     exposure_minor = models.BigIntegerField()  # this refund and our others on the order

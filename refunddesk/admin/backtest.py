@@ -20,7 +20,7 @@ from policies.results import Check
 from refunds.models import Assessment, Case, Verdict
 from workflows.assess import checks
 from workflows.assess.case import ANSWERED, combine
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 
 MAX_LISTED = 1000
 BATCH = 1000
@@ -112,7 +112,8 @@ def _first_assessments(merchant: Merchant, *, after: str) -> list[Any]:
     rows = Assessment.of(merchant).filter(first, pk__gt=after, facts__isnull=False)
     return list(
         rows.order_by("pk").values(
-            *("pk", "case", "case__requester__name", "policy", "results", "room", "amount_minor"),
+            *("pk", "case", "case__requester__name", "policy", "results", "amount_minor"),
+            "remaining_limit",
             facts_text=Cast("facts", TextField()),
         )[:BATCH]
     )
@@ -135,24 +136,24 @@ def _would_govern(
 
 def _replay(draft: Policy, facts: Facts, row: dict[str, Any]) -> Change:
     recorded = [Check(**check) for check in row["results"]]
-    result, room = assess(draft, facts), RemainingLimit(**row["room"])
+    result, remaining = assess(draft, facts), RemainingLimit(**row["remaining_limit"])
     own = [check for check in recorded if check.name in checks.NOT_OF_POLICY]
     amount_minor = result.plan.amount_minor if result.plan else 0
-    bounds = room.checks(row["case__requester__name"], amount_minor)
-    if not room.has_daily_bound:  # then no amount changes how that check came out
+    bounds = remaining.checks(row["case__requester__name"], amount_minor)
+    if not remaining.has_daily_bound:  # then no amount changes how that check came out
         as_recorded = {check.name: check for check in recorded if check.name == "daily_limit"}
         bounds = [as_recorded.get(check.name, check) for check in bounds]
     now = combine(own, result, bounds)
     return Change(
         case=row["case"],
-        currency=room.currency,
+        currency=remaining.currency,
         before=_answer(recorded, row["amount_minor"]),
         after=_answer(now, amount_minor),
     )
 
 
 def _answer(results: list[Check], amount_minor: int) -> Answer:
-    draft = Draft(checks=results)
+    found = Evaluation(checks=results)
     return Answer(
-        draft.verdict, draft.code, 0 if draft.verdict == Verdict.REFUSED else amount_minor
+        found.verdict, found.code, 0 if found.verdict == Verdict.REFUSED else amount_minor
     )

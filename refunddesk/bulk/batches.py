@@ -93,7 +93,9 @@ def _leave_out_repeated_rows(batch: Batch) -> None:
 def _quote(row: BatchRow, by: Actor) -> None:
     answer = quote_unless_repeat(RequestDocument.read(row.request), by=by)
     if answer.proposal is None:
-        refusal = answer.draft.deciding if answer.draft.verdict == Verdict.REFUSED else None
+        refusal = (
+            answer.evaluation.deciding if answer.evaluation.verdict == Verdict.REFUSED else None
+        )
         unconfirmed = "The gateway did not answer, or the payment has not cleared yet."
         raise Invalid(refusal.detail if refusal else unconfirmed)
     row.amount_minor, row.currency = answer.proposal.amount_minor, answer.proposal.currency
@@ -102,8 +104,8 @@ def _quote(row: BatchRow, by: Actor) -> None:
         row.request["order"] = case.order.reference
     earlier = Case.of(by.merchant).exclude(state__in=Case.ABANDONED)
     earlier = earlier.filter(**{"order": case.order} if case.order else {"payment": case.payment})
-    warnings = answer.draft.remarks
-    if why := why_not_in_bulk(case, answer.proposal, answer.draft.checks):
+    warnings = answer.evaluation.remarks
+    if why := why_not_in_bulk(case, answer.proposal, answer.evaluation.checks):
         warnings = [*dict.fromkeys(["It cannot be approved in bulk.", why, *warnings])]
     if other := earlier.order_by("pk").last():
         warnings.insert(0, f"This purchase already has a case, which is {other.state}.")

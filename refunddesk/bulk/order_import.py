@@ -17,7 +17,7 @@ from policies.sales import total_minor
 from refunds import locks
 from refunds.models import Order, OrderPayment, Payment
 from refunds.queries import paying_connections
-from workflows.confirm.link_refunds import prompt_cases
+from workflows.confirm.link_refunds import queue_case_advances
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument, StatedPayment
 from workflows.intake.orders import CheckedOrder, without_erased_customers
@@ -77,7 +77,7 @@ def _note_refund(entry: Entry, *, by: Actor) -> None:
             payment.save(update_fields=["credited"])
             uow.record(payment.audit_subject, "refund_reported", detail=note)
         if unaware:
-            prompt_cases(uow, context)
+            queue_case_advances(uow, context)
 
 
 def _check(entry: Entry, known: Sequence[Connection]) -> CheckedOrder:

@@ -23,7 +23,7 @@ from refunddesk.shops.fetch_orders import fetch_orders
 from refunddesk.shops.lookup import look_up_order
 from refunds.models import Order
 from refunds.modes import default_mode, has_live_purchase
-from refunds.queries import going_by, known_payments, orders_matching
+from refunds.queries import has_reference, known_payments, orders_matching
 from workflows import outbox
 from workflows.confirm import payment_reads
 from workflows.intake import customer_tokens
@@ -143,7 +143,7 @@ def _address_on_record(merchant: Merchant, named: VerificationDocument) -> str:
         fetch_orders(merchant, email=named.email)
     if named.payment:
         payment_reads.look_up(merchant, named.payment)
-        paid = going_by(merchant, named.payment)
+        paid = has_reference(merchant, named.payment)
         orders = orders.filter(pk__in=known_payments(merchant).filter(paid).values("order"))
         payments = payments.filter(paid)
     of_order = orders.order_by("placed_at").values_list("email", flat=True).last()

@@ -75,7 +75,7 @@ class Describer:
             "digest": proposal.digest,
             "working": [
                 {"label": without_cards(step.label), "amount": money(step.amount_minor, currency)}
-                for step in proposal.steps
+                for step in proposal.breakdown_lines
             ],
             "quorum": proposal.quorum,
             "decisions": [self._decision(decision, currency) for decision in decisions],

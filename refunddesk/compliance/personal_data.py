@@ -83,7 +83,7 @@ class _Copy:
                 self._order(o) for o in _by_age(Order.of(merchant).filter(pk__in=held.orders))
             ],
             "payments": [self._payment(p, own=p.pk in own) for p in _by_age(payments)],
-            "cases": [self._case(case) for case in _by_age(cases.select_related("statement"))],
+            "cases": [self._case(case) for case in _by_age(cases.select_related("details"))],
             "messages": sent_to_customer(cases.filter(pk__in=self.own)),
             "tickets": personal_data.for_export(held.tickets),
             "one_time_codes": [{"email": c.email, "at": self.time(c.created_at)} for c in codes],
@@ -144,7 +144,7 @@ class _Copy:
 
     def _case(self, case: Case) -> Json:
         """Of a claim on another's purchase, only what they said themselves."""
-        said = case.statement
+        said = case.details
         shown = {
             "id": case.pk,
             "requested_at": self.time(case.created_at),
@@ -170,7 +170,7 @@ class _Copy:
                 for n in _by_age(case.notes.all())
             ],
             "follow_ups": [without_cards(text) for text in resolved],
-            "files": [_path(file) for file in _by_age(case.evidence.defer("content"))],
+            "files": [_path(file) for file in _by_age(case.attachments.defer("content"))],
         }
 
 

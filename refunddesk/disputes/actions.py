@@ -21,7 +21,7 @@ def _unanswered(dispute: Dispute, by: Actor) -> Iterator[DisputeFile]:
     with open_dispute(dispute, by=by) as file:
         file.follow_rounds()
         defence = file.defence
-        if not file.dispute.unsettled or defence.stage not in Defence.OPEN or defence.in_review:
+        if not file.dispute.unresolved or defence.stage not in Defence.OPEN or defence.in_review:
             raise Conflict("This dispute is already answered, or over.", code="closed")
         yield file
         outbox.enqueue(by.merchant, DISPUTE_JOB, str(dispute.pk))
@@ -56,7 +56,7 @@ def take_up_again(dispute: Dispute, *, by: Actor) -> None:
     """Undo `set_aside`."""
     require_role(by, Role.FINANCE, Role.ADMIN)
     with open_dispute(dispute, by=by) as file:
-        if not file.dispute.unsettled or file.defence.stage not in Defence.BY_HAND:
+        if not file.dispute.unresolved or file.defence.stage not in Defence.BY_HAND:
             raise Conflict("This dispute was not set aside, or is over.", code="closed")
         file.defence.stage = Defence.Stage.COMPILED
         file.record("defence_resumed")

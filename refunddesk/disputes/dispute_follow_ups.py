@@ -35,7 +35,7 @@ def flag_dispute(
     uow: UnitOfWork, context: RefundContext, payment: Payment, dispute: Dispute
 ) -> None:
     """After the gateway has shown it, or a change in it."""
-    if dispute.unsettled:
+    if dispute.unresolved:
         describe(uow, context, payment, dispute)
         outbox.enqueue(uow.merchant, DISPUTE_JOB, str(dispute.pk))
     else:
@@ -69,8 +69,8 @@ def _is_new_loss(payment: Payment, dispute: Dispute) -> bool:
 
 def prompt_defences(uow: UnitOfWork, context: RefundContext, payment: Payment) -> None:
     """A repayment that is confirmed, or fails, changes what can truthfully be told to the bank."""
-    unsettled = (str(each.pk) for each in context.disputes_on(payment) if each.unsettled)
-    outbox.enqueue(uow.merchant, DISPUTE_JOB, *unsettled)
+    unresolved = (str(each.pk) for each in context.disputes_on(payment) if each.unresolved)
+    outbox.enqueue(uow.merchant, DISPUTE_JOB, *unresolved)
 
 
 def tell_owner(uow: UnitOfWork, dispute: Dispute) -> None:

@@ -108,14 +108,14 @@ class Evidence:
         """Not those of a claimant who was someone else, or whom nobody verified."""
         paying = Leg.all_merchants.filter(payment=self.payment).values("case")
         cases = Case.of(self.merchant).filter(pk__in=paying).exclude(verified_by="")
-        return list(cases.select_related("statement").order_by("pk")[:MAX_CASES])
+        return list(cases.select_related("details").order_by("pk")[:MAX_CASES])
 
     def _addresses(self) -> set[str]:
         return {self.payment.email, self.order.email if self.order else ""} - {""}
 
     def _messages(self) -> Iterator[str]:
         cases = self._cases()
-        said = [(c.created_at, "The customer", c.statement.customer_statement) for c in cases]
+        said = [(c.created_at, "The customer", c.details.customer_statement) for c in cases]
         talk = Note.all_merchants.filter(case__in=cases).exclude(kind=Note.Kind.NOTE)
         answered = {note.case_id for note in talk if note.kind != Note.Kind.QUESTION}
         for note in talk:

@@ -76,7 +76,7 @@ def open_dispute(dispute: Dispute, *, by: Actor | None = None) -> Iterator[Dispu
         defence, _ = Defence.all_merchants.get_or_create(merchant=uow.merchant, dispute=fresh)
         yield DisputeFile(uow, context, payment, fresh, defence)
         defence.save()
-        if fresh.unsettled:
+        if fresh.unresolved:
             dispute_follow_ups.describe(uow, context, payment, fresh)
 
 
@@ -96,7 +96,7 @@ def compile_evidence(file: DisputeFile) -> None:
 def defend(job: Job) -> timedelta | None:
     """The file and the reminders come first, so that a gateway that is down delays neither."""
     dispute = Dispute.of(job.merchant).select_related("payment__connection").get(pk=job.subject)
-    if not dispute.unsettled:
+    if not dispute.unresolved:
         return None
     with open_dispute(dispute) as file:
         _prepare(file)
@@ -110,14 +110,14 @@ def defend(job: Job) -> timedelta | None:
         if _is_due_at_gateway(file):
             _answer(file)
     due_at, defence = file.dispute.due_at, file.defence
-    waiting = file.dispute.unsettled and defence.stage in Defence.OPEN
+    waiting = file.dispute.unresolved and defence.stage in Defence.OPEN
     if due_at and waiting and defence.reminders < len(REMINDERS):
         return max(due_at - REMINDERS[defence.reminders] - timezone.now(), timedelta(0))
     return None
 
 
 def _prepare(file: DisputeFile) -> None:
-    if not file.dispute.unsettled:
+    if not file.dispute.unresolved:
         return
     file.follow_rounds()
     defence = file.defence
@@ -147,7 +147,7 @@ def _may_submit_alone(file: DisputeFile) -> bool:
 
 def _is_due_at_gateway(file: DisputeFile) -> bool:
     terms, defence = terms_of(file.payment), file.defence
-    if terms is None or not file.dispute.unsettled or defence.refusal:
+    if terms is None or not file.dispute.unresolved or defence.refusal:
         return False
     if defence.stage not in Defence.OPEN:
         return defence.stage == Stage.SUBMITTING
@@ -158,7 +158,7 @@ def _is_due_at_gateway(file: DisputeFile) -> bool:
 
 
 def _order_if_chosen(file: DisputeFile) -> None:
-    if file.dispute.unsettled and file.defence.stage in Defence.OPEN and _may_submit_alone(file):
+    if file.dispute.unresolved and file.defence.stage in Defence.OPEN and _may_submit_alone(file):
         file.move(Stage.SUBMITTING)
 
 

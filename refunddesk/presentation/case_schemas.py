@@ -100,7 +100,7 @@ class Proposal(BaseModel):
                 WorkingStep(
                     label=s.label, amount=format_amount(s.amount_minor, currency), rule=s.rule
                 )
-                for s in proposal.steps
+                for s in proposal.breakdown_lines
             ],
             changes=proposal.assessment.changes,
             legs=[Leg.of(leg) for leg in legs],
@@ -143,8 +143,8 @@ class Quote(BaseModel):
     def of(cls, quote: refund_requests.Quote, *, how_to_request: str) -> Self:
         proposal = quote.proposal
         return cls(
-            verdict=quote.draft.verdict,
-            code=quote.draft.code,
+            verdict=quote.evaluation.verdict,
+            code=quote.evaluation.code,
             next_step=quote_wording.next_step(quote, how_to_request),
             customer_message=quote_wording.customer_message(quote),
             proposal=Proposal.of(proposal, quote.legs, proposal.case) if proposal else None,
@@ -225,7 +225,7 @@ class Case(BaseModel):
             question=questions.open_question(case),
             wake_at=case.wake_at,
             ticket=case.ticket,
-            metadata=json.loads(case.statement.metadata),
+            metadata=json.loads(case.details.metadata),
             decisions=[Decision.of(decision) for decision in decisions],
             proposal=Proposal.of(proposal, newest, case) if proposal else None,
             checks=Check.all_of(case.assessment),
@@ -243,7 +243,7 @@ _OPEN = FollowUp.all_merchants.filter(resolved_at=None)
 
 
 def _whole(cases: QuerySet[refunds.Case]) -> QuerySet[refunds.Case]:
-    related = ("order", "statement", "owner", "assessment", "proposal__assessment__policy")
+    related = ("order", "details", "owner", "assessment", "proposal__assessment__policy")
     unread = ("order__contents", "assessment__facts", "proposal__assessment__facts")
     return cases.select_related(*related).defer(*unread)
 

@@ -119,7 +119,7 @@ def price_facts(proposal: Proposal, legs: Sequence[Leg], *, needs_person: bool) 
 def fee_facts(proposal: Proposal) -> list[Fact]:
     """Name each fee. If anything else was kept, or a fee was waived, give only the sum."""
     kept: Counter[str] = Counter()
-    for step in proposal.steps:
+    for step in proposal.breakdown_lines:
         if sentence := _FEES.get(step.rule.rpartition(".")[2].partition("[")[0]):
             kept[sentence] -= step.amount_minor
     if kept["deductions"]:

@@ -10,10 +10,10 @@ from workflows.intake.refund_requests import Quote
 def next_step(quote: Quote, how_to_request: str) -> str:
     """Tell the requester what to do next. `how_to_request` is such as "request it"."""
     go_ahead = f"If the customer agrees, {how_to_request} with the same arguments."
-    draft = quote.draft
-    if draft.verdict == Verdict.REFUSED:
+    evaluation = quote.evaluation
+    if evaluation.verdict == Verdict.REFUSED:
         return "Do not request this. The failed checks say what is wrong."
-    if draft.verdict == Verdict.ISSUED:
+    if evaluation.verdict == Verdict.ISSUED:
         return go_ahead
     if _asks_for_goods(quote):
         then = "a person approves it" if _needs_person(quote) else "it is paid by itself"
@@ -26,17 +26,18 @@ def customer_message(quote: Quote) -> str:
 
 
 def _outlook(quote: Quote) -> str:
-    draft, proposal, english = quote.draft, quote.proposal, languages.named(languages.ENGLISH)
-    if draft.verdict == Verdict.REFUSED:
+    evaluation, proposal = quote.evaluation, quote.proposal
+    english = languages.named(languages.ENGLISH)
+    if evaluation.verdict == Verdict.REFUSED:
         return "We cannot make this refund as described."
-    if proposal and draft.verdict == Verdict.ISSUED:
+    if proposal and evaluation.verdict == Verdict.ISSUED:
         amount = f"{proposal.amount.amount} {proposal.currency}"
         fees = case_wording.spoken(case_wording.fee_facts(proposal), english)
         return f"As things stand, you would get back {amount}. {fees}".rstrip()
     if proposal and _asks_for_goods(quote):
-        days = return_window(draft.policy, proposal.case.ask.reason).days
+        days = return_window(evaluation.policy, proposal.case.ask.reason).days
         facts = [
-            case_wording.Fact(draft.waiting_for),
+            case_wording.Fact(evaluation.waiting_for),
             *case_wording.price_facts(proposal, quote.legs, needs_person=_needs_person(quote)),
         ]
         time = f"You would have {counted(days, 'day')} to send the goods back."
@@ -45,8 +46,10 @@ def _outlook(quote: Quote) -> str:
 
 
 def _asks_for_goods(quote: Quote) -> bool:
-    return bool(quote.proposal and quote.draft.waiting_for and not quote.draft.decide_first)
+    return bool(
+        quote.proposal and quote.evaluation.waiting_for and not quote.evaluation.decide_first
+    )
 
 
 def _needs_person(quote: Quote) -> bool:
-    return case_wording.needs_authority(quote.draft.checks)
+    return case_wording.needs_authority(quote.evaluation.checks)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from approvals.bounds import AllowanceSpent
+from approvals.bounds import DailyLimitReached
 from core import stored
 from core.digests import digest
 from core.documents import Amount, Document, Name, Word, minor
@@ -19,8 +19,8 @@ from policies.facts import ReceivedLine, Sale
 from refunddesk.shops.record_keeping import queue_restocking
 from refunds import locks
 from refunds.context import RefundContext
-from refunds.goods import share_out
 from refunds.models import Case, CaseState, Receipt
+from refunds.returned_goods import allocate_goods
 from workflows import follow_ups, job_kinds, outbox
 from workflows.advance.case import advance
 from workflows.case_file import open_case
@@ -62,7 +62,7 @@ def record_return(document: ReturnDocument, *, key: str | None, by: Actor) -> Re
         context = locks.lock_context(order_id=order.pk, payment_id=None)
         repeat = _repeat(context.receipts, key=key, bodies=bodies, now=uow.now)
         receipt = repeat or _store(uow, context, document, key=key or "", body=body)
-        shares = share_out(context, receipt.status)
+        shares = allocate_goods(context, receipt.status)
         ids = [case_id for case_id, mine in shares.items() if receipt.pk in mine.receipts]
         if repeat:
             return Recorded(ids, new=False)
@@ -75,7 +75,7 @@ def record_return(document: ReturnDocument, *, key: str | None, by: Actor) -> Re
             queue_restocking(CaseChanged(uow, context, meant))  # no case may have to move
     # At once, so that the caller sees the result; the job covers a crash.
     for case in Case.of(by.merchant).filter(pk__in=ids).select_related("merchant").order_by("pk"):
-        with suppress(AllowanceSpent), open_case(case) as file:
+        with suppress(DailyLimitReached), open_case(case) as file:
             advance(file)
     return Recorded(ids, new=True)
 
@@ -83,7 +83,7 @@ def record_return(document: ReturnDocument, *, key: str | None, by: Actor) -> Re
 def _flag_expired(uow: UnitOfWork, context: RefundContext, receipt: Receipt) -> None:
     """Goods that no case takes may be those of a case that gave up waiting."""
     expired = [c for c in context.cases if c.state == CaseState.EXPIRED and c.return_asked_at]
-    shares = share_out(context, receipt.status).values() if expired else ()
+    shares = allocate_goods(context, receipt.status).values() if expired else ()
     if expired and not any(receipt.pk in mine.receipts for mine in shares):
         detail = f"Goods were {receipt.status} after this case closed. Reopen it if it is due."
         follow_ups.raise_for(uow, expired[-1], FollowUp.Kind.RETURN_PROBLEM, detail)

@@ -6,8 +6,8 @@ from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.presentation.case_wording import may_ask_for_goods
 from refunds.context import RefundContext
-from refunds.goods import on_its_way
 from refunds.models import Case
+from refunds.returned_goods import on_its_way
 from workflows import outbox
 from workflows.events import CaseChanged
 

@@ -7,8 +7,8 @@ from connectors.carrier import Carrier, Label, Progress
 from connectors.connector import NotFound
 from core.models import Connection
 from refunddesk.returns.models import ReturnLabel
-from refunds.goods import share_out
 from refunds.models import Case, Receipt
+from refunds.returned_goods import allocate_goods
 from workflows import backoff, follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile, open_case
 from workflows.connections import connector_of, using
@@ -88,7 +88,7 @@ def _moved(file: CaseFile, progress: Progress) -> None:
 
 
 def _received(file: CaseFile) -> bool:
-    share = share_out(file.context, Receipt.Status.RECEIVED, also=file.case).get(file.case.pk)
+    share = allocate_goods(file.context, Receipt.Status.RECEIVED, also=file.case).get(file.case.pk)
     return bool(share and share.lines)
 
 

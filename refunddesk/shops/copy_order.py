@@ -12,8 +12,8 @@ from core.read_order import begin_read
 from core.unit_of_work import begin
 from refunds import locks
 from refunds.models import Order, Payment
+from refunds.models.shop_copy import ShopCopy
 from refunds.queries import find_payment
-from refunds.shop_copy import ShopCopy
 from workflows.connections import using
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument

@@ -10,9 +10,9 @@ from connectors.shop import Shop, ShopLine
 from core import stored
 from policies.facts import Usage
 from refunds.context import RefundContext
-from refunds.goods import share_out
 from refunds.models import Case, Leg, LegKind, Receipt
-from refunds.shop_copy import ShopCopy
+from refunds.models.shop_copy import ShopCopy
+from refunds.returned_goods import allocate_goods
 
 
 def sent_with(context: RefundContext, case: Case, leg: Leg, gateway: Connector) -> Goods:
@@ -65,7 +65,7 @@ def _conditions(context: RefundContext, case: Case) -> dict[str, Counter[str]]:
     seen: dict[str, Counter[str]] = {line: Counter() for line in stated}
     for asked in case.ask.lines:
         stated.get(asked.line, Counter())[asked.condition] += asked.quantity
-    share = share_out(context, Receipt.Status.RECEIVED, also=case).get(case.pk)
+    share = allocate_goods(context, Receipt.Status.RECEIVED, also=case).get(case.pk)
     since_asked = (r for r in context.receipts if r.recorded_at >= case.created_at)
     arrived = [x for r in since_asked if r.status == Receipt.Status.RECEIVED for x in r.lines]
     for goods in share.lines if share else arrived:

@@ -11,7 +11,7 @@ from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, NeedsPerson, Result, Skipped
 from refunddesk.shops import goods, order_sync
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Proposal
-from refunds.shop_copy import ShopCopy
+from refunds.models.shop_copy import ShopCopy
 from workflows.case_file import open_case
 from workflows.connections import using
 

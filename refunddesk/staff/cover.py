@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, time, timedelta
 
-from approvals.models.decision import Cover
+from approvals.models import Cover
 from approvals.staff import DECIDERS, Staff
 from core.errors import Invalid
 from core.models import Actor, Role
@@ -18,14 +18,14 @@ FURTHEST_START = timedelta(days=365)
 COVER_JOB = JobKind("cover", Queue.MAINTENANCE)
 
 
-def arrange(away: Actor, stand_in: Actor, *, first_day: date, last_day: date, by: Actor) -> Cover:
+def arrange(away: Actor, delegate: Actor, *, first_day: date, last_day: date, by: Actor) -> Cover:
     """People arrange their own cover, and admins anyone's."""
     require_role(by, *(DECIDERS if away == by else [Role.ADMIN]))
     merchant = by.merchant
     with begin(merchant, by) as uow:
         staff, today = Staff(merchant, now=uow.now), merchant.day_of(uow.now)
-        if away == stand_in or not (staff.decides(away.pk) and staff.decides(stand_in.pk)):
-            raise Invalid("Choose another person who decides cases.", field="stand_in")
+        if away == delegate or not (staff.decides(away.pk) and staff.decides(delegate.pk)):
+            raise Invalid("Choose another person who decides cases.", field="delegate")
         if not today <= first_day <= today + FURTHEST_START:
             raise Invalid("Choose a day from today to a year from now.", field="first_day")
         if not timedelta(0) <= last_day - first_day < LONGEST:
@@ -37,7 +37,7 @@ def arrange(away: Actor, stand_in: Actor, *, first_day: date, last_day: date, by
         if Cover.of(merchant).filter(away=away, starts_at__lt=ends_at, ends_at__gt=starts_at):
             raise Invalid("There is cover on some of these days already.", field="first_day")
         cover = Cover.all_merchants.create(
-            merchant=merchant, away=away, stand_in=stand_in, starts_at=starts_at, ends_at=ends_at
+            merchant=merchant, away=away, delegate=delegate, starts_at=starts_at, ends_at=ends_at
         )
         _record(uow, cover, "cover_arranged")
     return cover
@@ -45,7 +45,7 @@ def arrange(away: Actor, stand_in: Actor, *, first_day: date, last_day: date, by
 
 def end(cover: Cover, *, by: Actor) -> None:
     """Votes already cast under it stand."""
-    if by.pk not in (cover.away_id, cover.stand_in_id):
+    if by.pk not in (cover.away_id, cover.delegate_id):
         require_role(by, Role.ADMIN)
     with begin(by.merchant, by) as uow:
         running = Cover.all_merchants.filter(pk=cover.pk, ends_at__gt=uow.now)
@@ -59,7 +59,7 @@ def _record(uow: UnitOfWork, cover: Cover, kind: str) -> None:
     uow.record(
         f"actor:{cover.away_id}",
         kind,
-        stand_in=cover.stand_in.name,
+        stand_in=cover.delegate.name,
         starts_at=cover.starts_at.isoformat(),
         ends_at=cover.ends_at.isoformat(),
     )
@@ -73,5 +73,5 @@ def hand_over(job: Job) -> timedelta | None:
         if uow.now < min(cover.starts_at, cover.ends_at):
             return min(cover.starts_at, cover.ends_at) - uow.now
         over = uow.now >= cover.ends_at
-        authority_changed(uow, cover.stand_in if over else cover.away)
+        authority_changed(uow, cover.delegate if over else cover.away)
     return None if over else cover.ends_at - uow.now

@@ -14,8 +14,8 @@ from refunddesk.presentation.case_wording import may_ask_for_goods
 from refunddesk.returns import tracking
 from refunddesk.returns.deadline import LOOK_AGAIN, due_at, time_allowed
 from refunddesk.tickets import task_triggers
-from refunds.goods import on_its_way
 from refunds.models import Case, LegState
+from refunds.returned_goods import on_its_way
 from workflows import follow_ups
 from workflows.advance.case import advance
 from workflows.approve.approve import release

@@ -13,11 +13,10 @@ from core.roles import require_role, roles_of
 from refunddesk.staff import notices, overdue_returns
 from refunds.models import Case, CaseState
 from workflows import follow_ups
-from workflows.advance.case import advance
+from workflows.advance.case import advance, bring_up_to_date
 from workflows.case_file import open_case
 from workflows.models import FollowUp, Job, LapsedApproval
 from workflows.propose import assignment
-from workflows.review.open_version import bring_up_to_date
 
 
 def remind(job: Job) -> timedelta | None:

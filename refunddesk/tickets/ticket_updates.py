@@ -22,7 +22,7 @@ from workflows.review import notes, questions
 
 
 def tend(desk: HelpDesk, ticket: Ticket, seen: Seen) -> None:
-    for link in ticket.links.select_related("case__merchant", "case__statement"):
+    for link in ticket.links.select_related("case__merchant", "case__details"):
         case = link.case
         own = case.key == ticket.pk
         _report_undelivered(case, ticket, seen)
@@ -58,11 +58,11 @@ def _report_undelivered(case: Case, ticket: Ticket, seen: Seen) -> None:
 def _pass_on_warnings(case: Case, ticket: Ticket) -> None:
     """So that a case that waits for goods is not issued later on the strength of older text."""
     found = [passage for message in ticket.messages for passage in message["passages"]]
-    if found and not case.statement.passages:
+    if found and not case.details.passages:
         with open_case(case) as file:
             if file.case.ticket:  # not erased meanwhile
-                file.case.statement.passages = found[:5]
-                file.case.statement.save(update_fields=["passages"])
+                file.case.details.passages = found[:5]
+                file.case.details.save(update_fields=["passages"])
 
 
 def _pass_on_answer(case: Case, seen: Seen) -> None:

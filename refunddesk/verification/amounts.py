@@ -75,8 +75,8 @@ def _believed_minor(payment: Payment, legs: list[Leg]) -> int:
         for leg in legs
         if payment.read_at is None or leg.state in (LegState.APPROVED, LegState.FAILED)
     )
-    footings = (leg.proposal.footing["payments"].get(str(payment.pk)) for leg in excused)
-    return max((footing["paid"][0] for footing in footings if footing), default=0)
+    recorded = (leg.proposal.preconditions["payments"].get(str(payment.pk)) for leg in excused)
+    return max((each["paid"][0] for each in recorded if each), default=0)
 
 
 def units(merchant: Merchant) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from django.db.models import Exists, F, OuterRef, Prefetch, Q
 
 from approvals.bounds import COMMIT_SLACK
 from approvals.models import Approval, Attempt, Client, Decision, Submission
-from approvals.quorum import empty_seats
+from approvals.quorum import missing_roles
 from core.models import Actor, AuditEvent, Merchant
 from refunddesk.finance.spans import batches
 from refunddesk.verification.scan import BATCH, Finding, money, scan
@@ -91,14 +91,14 @@ def _quorum_faults(approval: Approval) -> Iterator[str]:
     if not voters:
         yield "rests on no decision that names its digest and is within its maker's authority"
     elif approval.source != Approval.Source.RECOVERED and (
-        needed := empty_seats(proposal.seats, voters)
+        needed := missing_roles(proposal.required_approvers, voters)
     ):
         yield f"lacks a valid decision by {' and '.join(needed)}"
 
 
 def _as_one(vote: Decision) -> set[int]:
     """A stand-in and the people covered are one voter."""
-    return {vote.person_id, *vote.stood_in_for}
+    return {vote.person_id, *vote.delegators}
 
 
 def _counts(vote: Decision, proposal: Proposal) -> bool:

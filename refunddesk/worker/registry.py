@@ -54,7 +54,7 @@ JOBS: dict[JobKind, Callable[[Job], timedelta | None]] = {
     job_kinds.NOTIFY: notices.notify_owners,
     job_kinds.REMIND: reminders.remind,
     job_kinds.DEADLINE: legal_deadlines.escalate,
-    job_kinds.FUNDS: gateway_balance.look_again,
+    job_kinds.FUNDS: gateway_balance.recheck,
     backtest_jobs.BACKTEST_JOB: backtest_jobs.run_backtest,
     batches.BATCH_JOB: batches.run_batch,
     cover.COVER_JOB: cover.hand_over,

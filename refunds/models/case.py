@@ -229,7 +229,7 @@ class Assessment(MerchantRow):
     case = models.ForeignKey(Case, models.PROTECT, related_name="assessments")
     policy = models.ForeignKey(PolicyVersion, models.PROTECT, null=True, related_name="+")
     facts = models.JSONField(null=True)  # null when the policy was never reached
-    room = models.JSONField(null=True)  # the requester's limits, and what had been issued
+    remaining_limit = models.JSONField(null=True, db_column="room")  # see `RemainingLimit`
     results = models.JSONField()
     amount_minor = models.BigIntegerField(default=0)
     changes = models.JSONField(default=list)  # why it was run again, in plain words
@@ -245,7 +245,7 @@ class Assessment(MerchantRow):
 class RequestDetails(MerchantRow):
     """What the requester said about the customer. No proposal or chain covers this erasable row."""
 
-    case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="statement")
+    case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="details")
     customer = models.CharField(max_length=200, blank=True)
     email = models.CharField(max_length=254, blank=True)
     customer_statement = models.TextField(blank=True)

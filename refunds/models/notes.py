@@ -22,7 +22,7 @@ class Note(MerchantRow):
 class Attachment(MerchantRow):
     """A file on a case. It lives in the database, so that a backup holds it. It can be erased."""
 
-    case = models.ForeignKey(Case, models.PROTECT, related_name="evidence")
+    case = models.ForeignKey(Case, models.PROTECT, related_name="attachments")
     added_by = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)
     name = models.CharField(max_length=255)
     size = models.PositiveIntegerField()

@@ -4,7 +4,7 @@ from core import stored
 from core.models import Actor, MerchantRow
 from core.references import MAX_KEY_LENGTH
 from policies.facts import ReceivedLine, Sale
-from refunds.shop_copy import ShopCopy
+from refunds.models.shop_copy import ShopCopy
 
 
 class Order(MerchantRow):

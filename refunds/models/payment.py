@@ -208,7 +208,7 @@ class Dispute(MerchantRow):
         return self.status in (DisputeStatus.OPEN, DisputeStatus.LOST)
 
     @property
-    def unsettled(self) -> bool:
+    def unresolved(self) -> bool:
         return self.status in (DisputeStatus.OPEN, DisputeStatus.INQUIRY)
 
     @property

@@ -29,10 +29,10 @@ class Proposal(MerchantRow):
     full = models.BooleanField()
     remainder = models.BooleanField(default=False)  # it pays what an approved version left unpaid
     lines = models.JSONField()  # units by line id
-    working = models.JSONField()
+    breakdown = models.JSONField(db_column="working")
     rules = models.JSONField()  # the policy's rules that applied, in plain words
     ending = models.JSONField(null=True)  # if it ends a subscription: which, if known, and when
-    footing = models.JSONField()  # the facts whose change makes it stale
+    preconditions = models.JSONField(db_column="footing")  # the facts whose change makes it stale
     quorum = models.JSONField()
     self_approval = models.BooleanField()
     expires_at = models.DateTimeField(null=True)  # none while the goods are awaited
@@ -54,8 +54,8 @@ class Proposal(MerchantRow):
         return Money(self.amount_minor, self.currency)
 
     @property
-    def steps(self) -> list[BreakdownLine]:
-        return [stored.load(BreakdownLine, step) for step in self.working]
+    def breakdown_lines(self) -> list[BreakdownLine]:
+        return [stored.load(BreakdownLine, line) for line in self.breakdown]
 
     @property
     def ends_at(self) -> datetime | None:
@@ -64,8 +64,8 @@ class Proposal(MerchantRow):
         return datetime.fromisoformat(at) if at else None
 
     @property
-    def seats(self) -> list[RequiredApprover]:
-        return [RequiredApprover(**seat) for seat in self.quorum]
+    def required_approvers(self) -> list[RequiredApprover]:
+        return [RequiredApprover(**approver) for approver in self.quorum]
 
     def digest_with(self, legs: Iterable["Leg"]) -> str:
         return digest(
@@ -75,9 +75,9 @@ class Proposal(MerchantRow):
                 "policy": self.assessment.policy_id,
                 "amount": [self.amount_minor, self.currency],
                 "lines": self.lines,
-                "working": self.working,
+                "working": self.breakdown,
                 "ending": self.ending,
-                "footing": self.footing,
+                "footing": self.preconditions,
                 "quorum": [self.quorum, self.self_approval],
                 "expires_at": self.expires_at and instant(self.expires_at),
                 "legs": sorted([leg.pk, *leg.terms] for leg in legs),
@@ -178,7 +178,7 @@ class Leg(Stateful, MerchantRow):
     def defer(self) -> None: ...
 
     @transition(state, source=L.SENDING, target=L.UNKNOWN)
-    def doubt(self) -> None: ...
+    def mark_unknown(self) -> None: ...
 
     @transition(state, source=[*TO_SEND, L.VERIFIED, L.FAILED], target=L.SUBMITTED)
     def submit(self) -> None:

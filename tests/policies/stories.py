@@ -110,7 +110,7 @@ def detail(assessment, name):
 
 
 def steps(assessment):
-    return [step.amount_minor for step in assessment.plan.working]
+    return [step.amount_minor for step in assessment.plan.breakdown]
 
 
 def legs(assessment):

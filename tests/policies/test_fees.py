@@ -24,7 +24,7 @@ def test_the_working_reads_like_a_receipt():
     order = sale(line(5000, 100, discount_minor=50_000))
     quote = Story(order, under=policy("restocking_fee: {per_unit: 3.00 USD}")).quote(units(25))
     assert quote.plan.amount_minor == 105_000
-    assert [(s.label, s.amount_minor, s.rule) for s in quote.plan.working] == [
+    assert [(s.label, s.amount_minor, s.rule) for s in quote.plan.breakdown] == [
         ("25 x Mug, after discounts", 112_500, "price_paid"),
         ("Restocking fee, 25 x 3.00 USD", -7500, "reasons.returned.restocking_fee"),
     ]

@@ -92,7 +92,7 @@ def play(story, move, number, terms):
 
 def assert_sound(plan, facts):
     assert plan.amount_minor >= 0
-    assert sum(step.amount_minor for step in plan.working) == plan.amount_minor
+    assert sum(step.amount_minor for step in plan.breakdown) == plan.amount_minor
     assert sum(leg.amount_minor for leg in plan.legs) == plan.amount_minor
     for leg in plan.legs:
         assert 0 < leg.amount_minor <= facts.tenders[leg.tender].available_minor
@@ -109,8 +109,8 @@ def assert_within_cap(assessment, facts, terms):
 
 
 def kept_minor(story):
-    working = [step for plan in story.plans for step in plan.working]
-    return -sum(step.amount_minor for step in working if step.rule.endswith("_fee"))
+    breakdown = [step for plan in story.plans for step in plan.breakdown]
+    return -sum(step.amount_minor for step in breakdown if step.rule.endswith("_fee"))
 
 
 def refunded_minor(story):

@@ -103,7 +103,7 @@ def records(shop, settings):
     settings.METRICS_TOKEN = "t" * 32
     endpoint = endpoints.add(f"{shop.sandbox.url}/never-called", client=None, by=by)
     case = shop.row(shop.hold(shop.sell()))
-    notes.add_evidence(case, name="box.txt", content=b"Dented", by=shop.reviewer.actor)
+    notes.add_attachment(case, name="box.txt", content=b"Dented", by=shop.reviewer.actor)
     with begin(merchant) as uow:
         tasks.add(uow, case, IntegrationTask.Kind.RESTOCK, shop.connection)
         follow_ups.raise_for(uow, case, "errand_failed", "", subject=case.tasks.get().pk)
@@ -124,7 +124,7 @@ def records(shop, settings):
         "leg": payout,
         "order": case.order,
         "payment": case.order.payments.get(),
-        "evidence": case.evidence.get(),
+        "evidence": case.attachments.get(),
         "errand": case.tasks.get(),
         "batch": Batch.of(merchant).get(),
         "outside": GatewayRefund.of(merchant).get(leg=None),

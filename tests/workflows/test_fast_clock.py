@@ -133,10 +133,10 @@ def test_a_key_revoked_meanwhile_stays_revoked(shop):
 def test_a_cover_ended_meanwhile_stays_ended(shop):
     away, today = shop.reviewer.actor, timezone.now().date()
     days = {"first_day": today, "last_day": today + timedelta(days=9)}
-    arranged = cover.arrange(away=away, stand_in=shop.finance.actor, **days, by=away)
+    arranged = cover.arrange(away=away, delegate=shop.finance.actor, **days, by=away)
     with a_day_fast(shop.clock):
         cover.end(arranged, by=away)
-    assert Staff(shop.merchant, now=timezone.now()).stands_in_for(shop.finance.actor.pk) == []
+    assert Staff(shop.merchant, now=timezone.now()).delegators_of(shop.finance.actor.pk) == []
 
 
 def test_a_heartbeat_from_the_future_is_no_sign_of_life(db, clock):

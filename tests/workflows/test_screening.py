@@ -184,7 +184,7 @@ def test_a_hit_holds_the_case_until_a_person_approves(shop):
 
     assert (case["verdict"], case["code"], shop.paid(order)) == ("held", "untrusted_text", [])
     assert ORDER not in check(case, "untrusted_text")["detail"]
-    assert shop.row(case).statement.passages == [
+    assert shop.row(case).details.passages == [
         {"source": "agent_summary", "kind": "instruction", "text": ORDER}
     ]
     shop.approve(case)

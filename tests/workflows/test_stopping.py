@@ -52,7 +52,7 @@ def test_a_refund_that_was_only_turned_away_can_still_be_withdrawn(shop):
 @pytest.mark.parametrize("shared", [False, pytest.param(True, marks=pytest.mark.redis)])
 def test_a_connection_gets_only_so_many_calls_a_second(settings, monkeypatch, shared, redis_url):
     settings.REDIS_URL = redis_url if shared else ""
-    monkeypatch.setattr(connections, "LONGEST_WAIT_SECONDS", 0)
+    monkeypatch.setattr(connections, "MAX_WAIT_SECONDS", 0)
     one = int(timezone.now().timestamp() * 10**6)
     with pytest.raises(Throttled):
         [connections.take_turn(one, 3) for _ in range(100)]

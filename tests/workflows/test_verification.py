@@ -232,7 +232,7 @@ def a_case_with_no_chain(s):
 @plant("case_trail")
 def an_issued_proposal_rewritten_with_a_good_digest(s):
     proposal = s.leg(s.issued).proposal
-    proposal.working = []
+    proposal.breakdown = []
     proposal.digest = proposal.digest_with(proposal.legs.all())
     proposal.save()
     return s.issued["id"]
@@ -649,7 +649,7 @@ def test_malformed_rows_are_reported_and_stop_no_other_check(busy):
         busy.change(AuditSeal, {}, heads=junk)
         busy.change(AuditEvent, {"subject": busy.held["id"]}, data=junk)
         busy.change(Approval, {"proposal__case": busy.issued["id"]}, bounds=junk)
-        busy.change(Proposal, {"case": busy.large["id"]}, quorum=junk, footing=junk)
+        busy.change(Proposal, {"case": busy.large["id"]}, quorum=junk, preconditions=junk)
         busy.change(Case, {"pk": busy.second["id"]}, usage=junk)
         busy.change(Order, {"reference": busy.order["reference"]}, contents=junk)
         busy.change(Submission, {"leg__case": busy.second["id"]}, parameters=junk)

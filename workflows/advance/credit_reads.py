@@ -12,7 +12,7 @@ from workflows.confirm.verify import accept_leg, verify_leg
 from workflows.connections import calling
 
 
-def look(case: Case) -> dict[int, CreditAccount]:
+def refresh(case: Case) -> dict[int, CreditAccount]:
     """Adopt and verify the case's credits. Returns the account of each payment that has one.
 
     Never call it inside a transaction. It raises `ConnectorError` if a gateway cannot be read.
@@ -40,14 +40,14 @@ def unaccounted(file: CaseFile, account: CreditAccount) -> list[CreditFacts]:
 
 
 def _follow(file: CaseFile, payment_id: int, credit: CreditFacts) -> None:
-    leg = _claimant(file, payment_id, credit)
+    leg = _leg_paid_by(file, payment_id, credit)
     if leg and leg.state != LegState.VERIFIED:
         accept_leg(file, leg, credit.reference)
         leg.gateway_reference = credit.reference
         verify_leg(file, leg)
 
 
-def _claimant(file: CaseFile, payment_id: int, credit: CreditFacts) -> Leg | None:
+def _leg_paid_by(file: CaseFile, payment_id: int, credit: CreditFacts) -> Leg | None:
     """The leg that it names or, if that was given up, the unsent one that replaced it."""
     legs = [leg for leg in file.legs(*LegState.values) if leg.payment_id == payment_id]
     named = next((leg for leg in legs if leg.pk == credit.marker), None)

@@ -10,15 +10,14 @@ from core.prepared import prepared
 from refunds.models import Case, Leg, LegState
 from workflows import backoff
 from workflows.advance import credit_reads
-from workflows.advance.case import advance
+from workflows.advance.case import advance, bring_up_to_date
 from workflows.case_file import open_case
 from workflows.confirm import payment_reads, read_budget
 from workflows.models import Job
 
 
 def advance_case(job: Job) -> None:
-    with open_case(_case_of(job)) as file:
-        advance(file)
+    bring_up_to_date(_case_of(job))
 
 
 def follow_case(job: Job) -> timedelta | None:
@@ -31,7 +30,7 @@ def follow_case(job: Job) -> timedelta | None:
     due = [p for p in payments if read_budget.is_poll_due(p, job, now=timezone.now())]
     try:
         if due or not payments:
-            credit_reads.look(case)
+            credit_reads.refresh(case)
         for payment in due:
             payment_reads.refresh(payment, for_case=case.pk)
     except ConnectorError:

@@ -12,30 +12,30 @@ from workflows import follow_ups
 from workflows.approve import return_approval
 from workflows.approve.approve import approve_and_reserve, issue, release
 from workflows.assess import holds
-from workflows.assess.case import ANSWERED, assess_case, clearing, payments_meant
+from workflows.assess.case import ANSWERED, assess_case, payments_meant, uncleared_debit
 from workflows.assess.checks import BY_STAFF, GOODS_UNCHECKED
 from workflows.case_file import CaseFile
 from workflows.confirm.verify import fail_leg
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.models import FollowUp
 from workflows.propose import assignment, lapses, proposals
 
 EXPIRED = "The proposal expired."
 
 
-def revalidate(file: CaseFile) -> Draft | None:
+def revalidate(file: CaseFile) -> Evaluation | None:
     """Expire, redraft or refuse as needed. Returns the recalculation if a held version stands."""
     if file.case.state in Case.UNDECIDED:
-        draft = _review_undecided(file)
+        evaluation = _review_undecided(file)
         if file.case.state in Case.UNDECIDED:
             assignment.assign(file)
-        return draft
+        return evaluation
     if (unsent := file.legs(LegState.APPROVED)) and not file.maybe_paid_unrecorded:
         _review_approved(file, unsent)
     return None
 
 
-def obstacles(file: CaseFile, leg: Leg) -> list[str]:
+def reasons_not_to_send(file: CaseFile, leg: Leg) -> list[str]:
     """Every reason why an approved leg may not be sent now."""
     approval, now = file.approval_of(leg), file.uow.now
     if now >= approval.expires_at:
@@ -45,49 +45,51 @@ def obstacles(file: CaseFile, leg: Leg) -> list[str]:
         for other in file.legs(*Leg.HOLDING - {LegState.APPROVED})
         if other.kind == LegKind.CANCELLATION
     ]
-    found = changes_since(approval.proposal.footing, file.context, ignore=cancelling)
+    found = changes_since(approval.proposal.preconditions, file.context, ignore=cancelling)
     if lapsed := why_lapsed(approval, approval.proposal, requester=file.case.requester, now=now):
         found.append(lapsed)
-    if file.context.strays and not found:
+    if file.context.stray_refunds and not found:
         found.append("The gateway shows a refund with our marker for which we hold no approval.")
     return found
 
 
-def reassess(file: CaseFile) -> Draft:
-    return assess_case(file.context, file.case, file.case.statement, now=file.uow.now)
+def reassess(file: CaseFile) -> Evaluation:
+    return assess_case(file.context, file.case, file.case.details, now=file.uow.now)
 
 
-def redraft(file: CaseFile, draft: Draft, changes: list[str]) -> None:
+def repropose(file: CaseFile, evaluation: Evaluation, changes: list[str]) -> None:
     """A new version that waits for a person, or a refusal that says why."""
-    proposals.apply_draft(file, draft, changes=changes)
-    if draft.verdict != Verdict.REFUSED:
+    proposals.store_evaluation(file, evaluation, changes=changes)
+    if evaluation.verdict != Verdict.REFUSED:
         assignment.assign(file)
-    elif draft.deciding:
+    elif evaluation.deciding:
         # The requester was told "issued" or "held", so someone must tell the customer otherwise.
-        detail = " ".join(["Nothing was sent.", *changes, draft.deciding.detail])
+        detail = " ".join(["Nothing was sent.", *changes, evaluation.deciding.detail])
         follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.NO_LONGER_PAYABLE, detail)
 
 
 def end_question(file: CaseFile, how: str) -> None:
     """The wait suspended its expiry, so it comes back as a new version."""
-    redraft(file, reassess(file), [how, *changes_since(file.proposal.footing, file.context)])
+    repropose(
+        file, reassess(file), [how, *changes_since(file.proposal.preconditions, file.context)]
+    )
 
 
-def plan_changes(file: CaseFile, draft: Draft) -> list[str]:
+def plan_changes(file: CaseFile, evaluation: Evaluation) -> list[str]:
     """How a recalculation differs from the waiting version."""
-    proposal, result = file.proposal, draft.result
-    changes = changes_since(proposal.footing, file.context)
-    if draft.plan is None or result is None:
+    proposal, result = file.proposal, evaluation.result
+    changes = changes_since(proposal.preconditions, file.context)
+    if evaluation.plan is None or result is None:
         return changes or ["Other refunds have been approved since."]
-    if not changes and not _same_plan(file, draft.plan):
-        changes.append(_why_repriced(proposal, draft))
-    if [asdict(seat) for seat in result.quorum] != proposal.quorum:
+    if not changes and not _same_plan(file, evaluation.plan):
+        changes.append(_why_repriced(proposal, evaluation))
+    if [asdict(approver) for approver in result.quorum] != proposal.quorum:
         changes.append("Other approvers are needed now.")
     return changes
 
 
-def _why_repriced(proposal: Proposal, draft: Draft) -> str:
-    facts, before = draft.facts, proposal.assessment.facts or {}
+def _why_repriced(proposal: Proposal, evaluation: Evaluation) -> str:
+    facts, before = evaluation.facts, proposal.assessment.facts or {}
     if facts and facts.label_missing != before.get("label_missing", False):
         if facts.label_missing:
             return "No return label was bought, so its fee is not kept."
@@ -106,7 +108,7 @@ def _same_plan(file: CaseFile, plan: Plan) -> bool:
     ]
 
 
-def _review_undecided(file: CaseFile) -> Draft | None:
+def _review_undecided(file: CaseFile) -> Evaluation | None:
     case = file.case
     expired = case.expires_at is not None and file.uow.now >= case.expires_at
     if case.proposal and case.proposal.remainder:
@@ -119,26 +121,26 @@ def _review_undecided(file: CaseFile) -> Draft | None:
             end_question(file, "The wait ended with no answer.")
     elif case.proposal is None:
         if _gateway_answered(file):
-            redraft(file, reassess(file), [ANSWERED])
-    elif not file.context.strays:  # a stray may be this very refund, so a person looks first
+            repropose(file, reassess(file), [ANSWERED])
+    elif not file.context.stray_refunds:  # a stray may be this very refund, so a person looks first
         return _review_version(file, reassess(file))
     return None
 
 
-def _review_version(file: CaseFile, draft: Draft) -> Draft | None:
-    case, standing = file.case, file.proposal
+def _review_version(file: CaseFile, evaluation: Evaluation) -> Evaluation | None:
+    case, version = file.case, file.proposal
     proposed = case.state == CaseState.PROPOSED
-    if changes := plan_changes(file, draft) or _restored_votes(file):
-        redraft(file, draft, changes)
-    elif not draft.waiting_for and (not proposed or _unpacked(file, draft)):
-        _end_wait(file, draft)
-    elif (proposed or draft.decide_first) and (new := _new_holds(file, draft)):
-        redraft(file, draft, new)
+    if changes := plan_changes(file, evaluation) or _restored_votes(file):
+        repropose(file, evaluation, changes)
+    elif not evaluation.waiting_for and (not proposed or _receipt_recorded(file, evaluation)):
+        _end_wait(file, evaluation)
+    elif (proposed or evaluation.decide_first) and (new := _new_holds(file, evaluation)):
+        repropose(file, evaluation, new)
     elif proposed:
-        _update_holds(file, draft)
-        if draft.waiting_for and not draft.decide_first:
-            return_approval.ask_for_goods(file, draft)
-    return draft if case.proposal == standing and case.state in Case.UNDECIDED else None
+        _update_holds(file, evaluation)
+        if evaluation.waiting_for and not evaluation.decide_first:
+            return_approval.ask_for_goods(file, evaluation)
+    return evaluation if case.proposal == version and case.state in Case.UNDECIDED else None
 
 
 def _restored_votes(file: CaseFile) -> list[str]:
@@ -150,66 +152,66 @@ def _restored_votes(file: CaseFile) -> list[str]:
     return ["The database was restored from a backup, so earlier votes do not count."] * stale
 
 
-def _update_holds(file: CaseFile, draft: Draft) -> None:
+def _update_holds(file: CaseFile, evaluation: Evaluation) -> None:
     """Keep what the reviewer reads true when a hold ends or reads otherwise. The version stands."""
-    case, now = file.case, file.uow.now
+    case = file.case
     before, after = (
         [check for check in checks if not check.passed and check.name not in holds.ROUTINE]
-        for checks in (case.assessment.checks if case.assessment else [], draft.checks)
+        for checks in (case.assessment.checks if case.assessment else [], evaluation.checks)
     )
     if before != after:
         changes = [*file.proposal.assessment.changes, "It was checked again."]
-        proposals.store_assessment(
-            file, proposals.build_assessment(case, draft, changes=changes, now=now)
-        )
+        proposals.store_checks(file, evaluation, changes)
         file.touch()
 
 
-def _new_holds(file: CaseFile, draft: Draft) -> list[str]:
+def _new_holds(file: CaseFile, evaluation: Evaluation) -> list[str]:
     """What the reviewer was not shown. A client's bounds do not matter once people decide."""
     shown = file.case.assessment.checks if file.case.assessment else []
     known = {check.name for check in shown if not check.passed}
-    known |= {check.name for check in (draft.bounds.checks if draft.bounds else [])}
-    return [check.detail for check in draft.checks if not check.passed and check.name not in known]
+    known |= {check.name for check in (evaluation.bounds.checks if evaluation.bounds else [])}
+    return [
+        check.detail for check in evaluation.checks if not check.passed and check.name not in known
+    ]
 
 
-def _unpacked(file: CaseFile, draft: Draft) -> bool:
+def _receipt_recorded(file: CaseFile, evaluation: Evaluation) -> bool:
     """Whether a receipt has taken the place of the carrier's word."""
     before = file.case.assessment.checks if file.case.assessment and file.case.parcel else []
-    return GOODS_UNCHECKED in before and GOODS_UNCHECKED not in draft.checks
+    return GOODS_UNCHECKED in before and GOODS_UNCHECKED not in evaluation.checks
 
 
-def _end_wait(file: CaseFile, draft: Draft) -> None:
+def _end_wait(file: CaseFile, evaluation: Evaluation) -> None:
     """The goods came and the version stands, so its expiry starts now."""
     case, now = file.case, file.uow.now
-    unchecked = GOODS_UNCHECKED in draft.checks
+    unchecked = GOODS_UNCHECKED in evaluation.checks
     changes = ["The parcel was delivered." if unchecked else "The return has been recorded."]
     quorum = assignment.quorum_of(file) if case.accepted_holds else None
     approved, by_hand = bool(quorum and quorum.votes), False
     asked = case.notes.filter(kind=Note.Kind.QUESTION)
     if quorum and approved:
-        if why := return_approval.why_not_payable(file, draft, quorum):
-            redraft(file, draft, [*changes, *why])
+        if why := return_approval.why_not_payable(file, evaluation, quorum):
+            repropose(file, evaluation, [*changes, *why])
             return
     elif by_hand := case.verified_by == BY_STAFF or asked.exists():
         changes.append("A person confirmed the claimant or asked for more, so a person decides.")
     elif by_hand := case.merchant.restored_since(case.created_at):
         changes.append("The database was restored from a backup meanwhile, so a person decides.")
-    proposals.store_assessment(
-        file, proposals.build_assessment(case, draft, changes=changes, now=now)
+    proposals.store_checks(file, evaluation, changes)
+    proposals.propose_or_wait(
+        file, expires_at=now + evaluation.result.expires_after if evaluation.result else now
     )
-    proposals.offer(file, expires_at=now + draft.result.expires_after if draft.result else now)
     if approved:
-        approve_and_reserve(file, draft, Approval.Source.PEOPLE)
+        approve_and_reserve(file, evaluation, Approval.Source.PEOPLE)
     # A later version was made because something changed, and that is always for a person.
-    elif draft.verdict == Verdict.ISSUED and file.proposal.version == 1 and not by_hand:
-        issue(file, draft)
+    elif evaluation.verdict == Verdict.ISSUED and file.proposal.version == 1 and not by_hand:
+        issue(file, evaluation)
 
 
 def _gateway_answered(file: CaseFile) -> bool:
     asked_at = file.case.created_at
     misdated = is_ahead(asked_at, file.uow.now)  # so any read must do
-    return not clearing(payments_meant(file.context, file.case)) and all(
+    return not uncleared_debit(payments_meant(file.context, file.case)) and all(
         not payment.connection.is_readable
         or payment.not_found
         or (payment.read_at and (misdated or payment.read_at >= asked_at))
@@ -223,13 +225,13 @@ def _review_remainder(file: CaseFile, *, expired: bool) -> None:
         {(leg.payment_id, leg.amount_minor) for leg in file.legs(state)}
         for state in (LegState.FAILED, LegState.WAITING)
     )
-    stale = changes_since(file.proposal.footing, file.context) or _restored_votes(file)
+    stale = changes_since(file.proposal.preconditions, file.context) or _restored_votes(file)
     if expired or owed != offered or stale:
         proposals.void_waiting_legs(file)
 
 
 def _review_approved(file: CaseFile, unsent: list[Leg]) -> None:
-    found = obstacles(file, unsent[0])
+    found = reasons_not_to_send(file, unsent[0])
     if not found:
         return
     if file.under_way:  # the rest is still owed, so it stays reserved and gets an owner
@@ -239,7 +241,7 @@ def _review_approved(file: CaseFile, unsent: list[Leg]) -> None:
         _expire(file)
     else:
         release(file)
-        redraft(file, reassess(file), found)
+        repropose(file, reassess(file), found)
 
 
 def _expire(file: CaseFile) -> None:

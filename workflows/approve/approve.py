@@ -13,21 +13,21 @@ from refunds.models import LegState
 from workflows import follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile
 from workflows.confirm.verify import conclude
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.models import FollowUp
 
 
-def issue(file: CaseFile, draft: Draft) -> None:
+def issue(file: CaseFile, evaluation: Evaluation) -> None:
     """Approve on the authority of a certified client that is inside every bound."""
-    if draft.deciding or draft.bounds is None:
+    if evaluation.deciding or evaluation.bounds is None:
         raise ValueError(f"{file.case.pk} did not pass every check.")
-    approve_and_reserve(file, draft, Approval.Source.CLIENT, within=draft.bounds)
-    bounds.spend(file.uow, draft.bounds)
+    approve_and_reserve(file, evaluation, Approval.Source.CLIENT, within=evaluation.bounds)
+    bounds.spend(file.uow, evaluation.bounds)
 
 
 def approve_and_reserve(
     file: CaseFile,
-    draft: Draft | None,
+    evaluation: Evaluation | None,
     source: Approval.Source,
     *,
     within: bounds.Bounds | None = None,
@@ -45,10 +45,10 @@ def approve_and_reserve(
         created_at=uow.now,
     )
     legs = file.legs(LegState.WAITING)
-    if draft and draft.plan:
+    if evaluation and evaluation.plan:
         # Our other refunds may have shifted what this one is made of, though not its amount.
-        case.owed_minor, case.usage = proposal.amount_minor, stored.dump(draft.plan.usage)
-        for leg, planned in zip(legs, draft.plan.legs, strict=True):
+        case.owed_minor, case.usage = proposal.amount_minor, stored.dump(evaluation.plan.usage)
+        for leg, planned in zip(legs, evaluation.plan.legs, strict=True):
             leg.parts = [asdict(part) for part in planned.parts]
     for failed in file.legs(LegState.FAILED):  # the remainder takes over their reservations
         file.move_leg(failed, failed.void)

@@ -7,30 +7,30 @@ from approvals.quorum import Quorum
 from workflows.approve.approve import end_of_undo
 from workflows.assess import holds
 from workflows.case_file import CaseFile
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.propose import assignment, proposals
 
 
-def accept_exceptions(file: CaseFile, draft: Draft) -> None:
+def accept_exceptions(file: CaseFile, evaluation: Evaluation) -> None:
     """Record the holds that a full quorum has approved, and ask the customer for the goods."""
-    accepted = holds.exceptions(draft.checks)
+    accepted = holds.exceptions(evaluation.checks)
     file.case.accepted_holds = [[check.name, check.detail] for check in accepted]
     file.record("return_approved", holds=[check.name for check in accepted])
-    ask_for_goods(file, draft)
+    ask_for_goods(file, evaluation)
     file.case.send_after = end_of_undo(file)
     assignment.assign(file)
 
 
-def ask_for_goods(file: CaseFile, draft: Draft) -> None:
+def ask_for_goods(file: CaseFile, evaluation: Evaluation) -> None:
     """Begin the wait, and the customer's time to send them."""
     file.case.return_asked_at = file.case.return_reminded_at = None
-    proposals.offer(file, expires_at=None, waiting_for=draft.waiting_for)
+    proposals.propose_or_wait(file, expires_at=None, waiting_for=evaluation.waiting_for)
 
 
-def why_not_payable(file: CaseFile, draft: Draft, quorum: Quorum) -> list[str]:
+def why_not_payable(file: CaseFile, evaluation: Evaluation, quorum: Quorum) -> list[str]:
     """List what keeps the earlier votes from paying the version, now that its goods have come."""
     case = file.case
-    found = [check.detail for check in holds.undecided_exceptions(case, draft.checks)]
+    found = [check.detail for check in holds.undecided_exceptions(case, evaluation.checks)]
     if case.wake_at:
         found.append("A person asked for more after it was approved.")
     if any(case.merchant.restored_since(vote.created_at) for vote in quorum.votes):

@@ -12,11 +12,11 @@ from policies.assessing import assess
 from policies.models import PolicyVersion
 from policies.results import Assessment, Check
 from refunds.context import RefundContext
-from refunds.facts import gather
 from refunds.models import Case, Payment, RequestDetails
+from refunds.policy_facts import gather
 from workflows.assess import checks, holds, repeats
 from workflows.assess.executor_conflicts import check_executor
-from workflows.draft import NOT_CHECKED, Draft
+from workflows.evaluation import NOT_CHECKED, Evaluation
 from workflows.features import features
 
 ANSWERED = "The gateway has answered."
@@ -33,19 +33,19 @@ def payments_meant(context: RefundContext, case: Case) -> list[Payment]:
     return meant or context.paying
 
 
-def clearing(payments: list[Payment]) -> Payment | None:
+def uncleared_debit(payments: list[Payment]) -> Payment | None:
     return next((p for p in payments if p.bank_debit and p.status == PaymentStatus.PENDING), None)
 
 
 def assess_case(
-    context: RefundContext, case: Case, claimant: RequestDetails, *, now: datetime
-) -> Draft:
-    identity = checks.check_identity(context, case, claimant)
+    context: RefundContext, case: Case, details: RequestDetails, *, now: datetime
+) -> Evaluation:
+    identity = checks.check_identity(context, case, details)
     if identity.effect == "refuse":
         return _unassessed([identity])
     if context.order is None and not context.paying[0].currency:
         return _without_payment(identity, context.paying[0])
-    if case.proposal is None and (debit := clearing(payments_meant(context, case))):
+    if case.proposal is None and (debit := uncleared_debit(payments_meant(context, case))):
         detail = f"The bank debit {debit.reference} has not cleared. It is assessed once it has."
         return _unassessed([identity, Check("payment_confirmed", "hold", detail)], "gateway")
 
@@ -85,12 +85,12 @@ def assess_case(
         *checks.check_modes(repaid),
         *checks.check_refund_window(payments if ask.destination == "original" else [], now=now),
         *checks.check_bank_debits(payments, now=now),
-        *checks.check_text(claimant),
+        *checks.check_text(details),
         *([checks.GOODS_UNCHECKED] if unchecked else []),
     ]
     found = combine(own, result, bounds.checks)
     on_its_way = bool(case.return_asked_at and facts.return_shipped)
-    return Draft(
+    return Evaluation(
         checks=found,
         policy=version,
         facts=facts,
@@ -115,22 +115,22 @@ def combine(own: list[Check], result: Assessment, bounds: list[Check]) -> list[C
     ]
 
 
-def awaiting_gateway(identity: Check) -> Draft:
+def awaiting_gateway(identity: Check) -> Evaluation:
     detail = "The gateway did not answer. The request is assessed once it does."
     return _unassessed([identity, Check("payment_confirmed", "hold", detail)], "gateway")
 
 
-def _without_payment(identity: Check, payment: Payment) -> Draft:
+def _without_payment(identity: Check, payment: Payment) -> Evaluation:
     if not payment.not_found:
         return awaiting_gateway(identity)
     detail = f"{payment.connection.name} does not know the payment {payment.reference}."
     return _unassessed([identity, Check("payment_confirmed", "refuse", detail)])
 
 
-def _unassessed(first: list[Check], waiting_for: str = "") -> Draft:
+def _unassessed(first: list[Check], waiting_for: str = "") -> Evaluation:
     """The five bounds are always listed, but here they say nothing of the payment."""
     skipped = [Check(name, "hold", NOT_CHECKED) for name in checks.BOUNDS]
-    return Draft(checks=[*first, *skipped], waiting_for=waiting_for)
+    return Evaluation(checks=[*first, *skipped], waiting_for=waiting_for)
 
 
 def _policy_for(context: RefundContext, case: Case) -> PolicyVersion | None:

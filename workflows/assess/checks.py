@@ -17,11 +17,11 @@ from policies.facts import Ask
 from policies.results import Check
 from policies.sales import units_by_line
 from refunds.context import RefundContext
-from refunds.facts import same_payer
 from refunds.models import Case, CaseState, Payment, RequestDetails
 from refunds.modes import is_at_live_gateway
-from refunds.retractions import retracted_payouts
-from refunds.unlisted import holds_on
+from refunds.policy_facts import same_payer
+from refunds.retracted_payouts import retraction_warnings
+from refunds.unlisted_refunds import holds_on
 
 BOUNDS = (
     "no_open_dispute",
@@ -63,17 +63,17 @@ _HOW = {
 }
 
 
-def check_identity(context: RefundContext, case: Case, claimant: RequestDetails) -> Check:
+def check_identity(context: RefundContext, case: Case, details: RequestDetails) -> Check:
     holder = context.order or context.paying[0]
-    staying = context.staying
+    original = context.original
     if (
         context.order is None
-        and staying
-        and staying.order
-        and same_payer(context.paying[0], staying)
+        and original
+        and original.order
+        and same_payer(context.paying[0], original)
     ):
-        holder = staying.order  # a second charge for an order, of which the shop never heard
-    pairs = [(claimant.customer, holder.customer), (claimant.email, holder.email)]
+        holder = original.order  # a second charge for an order, of which the shop never heard
+    pairs = [(details.customer, holder.customer), (details.email, holder.email)]
     matches = [claimed == known for claimed, known in pairs if claimed and known]
     if not all(matches) and not (context.sale and context.sale.account_type == "business"):
         told_nothing = not case.verified_by and not _may_learn_owner(case.requester)
@@ -84,7 +84,7 @@ def check_identity(context: RefundContext, case: Case, claimant: RequestDetails)
         detail = "The claimant is not the contact on this business account."
         return Check("identity", "hold", detail)
     if not matches:
-        named = claimant.customer or claimant.email
+        named = details.customer or details.email
         unknown = "No record says who paid, so the claimant cannot be matched."
         return Check("identity", "hold", unknown if named else NO_CLAIMANT)
     if not case.verified_by:
@@ -96,9 +96,9 @@ def _may_learn_owner(requester: Actor) -> bool:
     return requester.kind != Actor.Kind.CLIENT or requester.client.may_search_orders
 
 
-def check_text(statement: RequestDetails) -> Iterator[Check]:
+def check_text(details: RequestDetails) -> Iterator[Check]:
     """The passages stay in the statement, which can be erased, as a check cannot."""
-    if statement.passages:
+    if details.passages:
         detail = "Its text holds what looks like instructions to an agent or a reviewer."
         yield Check("untrusted_text", "hold", detail)
 
@@ -127,12 +127,12 @@ def check_rejections(context: RefundContext, case: Case) -> Iterator[Check]:
         for other in context.cases
         if other.state == CaseState.REJECTED
         and other.changed_at <= case.created_at
-        and other.pk not in {case.pk, *context.rehearsals}
+        and other.pk not in {case.pk, *context.test_only_cases}
         and not (trusted and other.assessment and WRONG_CLAIMANT in other.assessment.checks)
     ]
-    asked = _gist(case.ask) if rejected else None
+    asked = _comparable(case.ask) if rejected else None
     for other in rejected:
-        same = asked in (_gist(other.first_ask), _gist(other.ask))
+        same = asked in (_comparable(other.first_ask), _comparable(other.ask))
         if same and other.payment_id == case.payment_id:
             yield Check("earlier_rejection", "refuse", f"This request was rejected in {other.pk}.")
             return
@@ -141,7 +141,7 @@ def check_rejections(context: RefundContext, case: Case) -> Iterator[Check]:
         yield Check("earlier_rejection", "hold", detail)
 
 
-def _gist(ask: Ask) -> tuple[object, ...]:
+def _comparable(ask: Ask) -> tuple[object, ...]:
     amount_minor = ask.amount_minor if ask.is_bare_amount else None
     return ask.reason, units_by_line(ask.lines), ask.shipping, amount_minor, ask.destination
 
@@ -159,8 +159,10 @@ def check_modes(repaid: list[Payment]) -> Iterator[Check]:
 
 def check_records(context: RefundContext, payments: list[Payment]) -> Iterator[Check]:
     """Gaps and contradictions in what we know of the order and its payments."""
-    if doubts := [_doubt(payment) for payment in payments if payment.read_at is None]:
-        yield Check("payment_confirmed", "hold", " ".join(doubts))
+    if unconfirmed := [
+        _why_unconfirmed(payment) for payment in payments if payment.read_at is None
+    ]:
+        yield Check("payment_confirmed", "hold", " ".join(unconfirmed))
     retired = {p.connection for p in payments if p.connection.disconnected}
     if names := sorted(connection.name for connection in retired if not connection.is_manual):
         detail = (
@@ -178,12 +180,12 @@ def check_records(context: RefundContext, payments: list[Payment]) -> Iterator[C
         yield Check(
             "credited_elsewhere", "hold", " ".join([*credited, "This could repay it again."])
         )
-    if warnings := retracted_payouts(context):
+    if warnings := retraction_warnings(context):
         yield Check("earlier_payout", "hold", " ".join(warnings))
     holds = [holds_on(context, payment) for payment in payments]
     for name in sorted({name for each in holds for name in each}):
         yield Check(name, "hold", " ".join(dict.fromkeys(h[name] for h in holds if name in h)))
-    if strays := context.strays:
+    if strays := context.stray_refunds:
         detail = (
             f"The gateway shows a refund of {strays[0].amount} with our marker"
             f" ({strays[0].reference}) for which we hold no approval."
@@ -243,7 +245,7 @@ def check_bank_debits(payments: list[Payment], *, now: datetime) -> Iterator[Che
             return
 
 
-def _doubt(payment: Payment) -> str:
+def _why_unconfirmed(payment: Payment) -> str:
     if payment.connection.is_manual:
         return f"No gateway can confirm the payment {payment.reference}."
     if payment.not_found:

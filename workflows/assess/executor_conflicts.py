@@ -23,12 +23,12 @@ def check_executor(context: RefundContext, payments: list[Payment]) -> Iterator[
         check
         for shop in shops.order_by("name")
         for payment in direct
-        if (check := _claim(shop, payment, has_order=context.order is not None))
+        if (check := _conflict_with(shop, payment, has_order=context.order is not None))
     ]
     yield from sorted(found, key=lambda check: check.effect != "refuse")[:1]
 
 
-def _claim(shop: Connection, payment: Payment, *, has_order: bool) -> Check | None:
+def _conflict_with(shop: Connection, payment: Payment, *, has_order: bool) -> Check | None:
     executors, kind = connector_of(shop, Shop).executors, payment.connection.kind
     kept = {gateway for gateway, executor in executors.items() if not executor}
     theirs = (

@@ -106,7 +106,7 @@ def _total(legs: list[Leg]) -> Money:
     return Money(sum(leg.amount_minor for leg in legs), legs[0].currency)
 
 
-def prompt_twins(change: CaseChanged) -> None:
+def queue_repeat_checks(change: CaseChanged) -> None:
     """Have the purchase's other held cases checked again, once this one is approved or over."""
     context, case = change.context, change.case
     waiting = {leg.case_id for leg in context.legs if leg.state == LegState.WAITING} - {case.pk}

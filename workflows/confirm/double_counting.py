@@ -49,16 +49,16 @@ def dispute_at_gateway(uow: UnitOfWork, payment: Payment) -> int | None:
     return disputes.order_by("pk").values_list("pk", flat=True).first()
 
 
-def prompt_gateway(uow: UnitOfWork, payment: Payment) -> None:
-    _prompt(uow, [(each.pk, payment.via_reference) for each in _gateways(uow, payment)])
+def queue_gateway_read(uow: UnitOfWork, payment: Payment) -> None:
+    _queue_reads(uow, [(each.pk, payment.via_reference) for each in _gateways(uow, payment)])
 
 
-def prompt_shops(uow: UnitOfWork, payment: Payment) -> None:
+def queue_shop_reads(uow: UnitOfWork, payment: Payment) -> None:
     disputed = Dispute.all_merchants.filter(payment__in=_at_shops(payment), same_as=None)
-    _prompt(uow, list(disputed.values_list("payment__connection", "payment__reference")))
+    _queue_reads(uow, list(disputed.values_list("payment__connection", "payment__reference")))
 
 
-def _prompt(uow: UnitOfWork, payments: list[tuple[int, str]]) -> None:
+def _queue_reads(uow: UnitOfWork, payments: list[tuple[int, str]]) -> None:
     for connection_id, reference in sorted(payments):
         subject = f"{connection_id}:{reference}"
         outbox.enqueue(

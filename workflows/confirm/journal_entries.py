@@ -100,13 +100,13 @@ def book_dispute(uow: UnitOfWork, dispute: Dispute, payment: Payment, *, seen_be
             kind=Entry.Kind.DISPUTE,
         ).select_related("reversal")
     )
-    standing = next((entry for entry in booked if not hasattr(entry, "reversal")), None)
+    unreversed = next((entry for entry in booked if not hasattr(entry, "reversal")), None)
     due = dispute.takes_money and dispute.amount_minor and dispute.same_as_id is None
     taken = dispute.amount if due else None
-    if standing and standing.amount == taken:
+    if unreversed and unreversed.amount == taken:
         return
-    if standing:
-        journal.reverse(uow, standing, kind=Entry.Kind.DISPUTE_REVERSAL)
+    if unreversed:
+        journal.reverse(uow, unreversed, kind=Entry.Kind.DISPUTE_REVERSAL)
     if taken:
         # An inquiry that becomes a chargeback takes the money then, not when it was opened.
         journal.post(
@@ -124,5 +124,5 @@ def book_dispute(uow: UnitOfWork, dispute: Dispute, payment: Payment, *, seen_be
             occurred_at=None if seen_before else dispute.created_at,
             live=payment.live,
         )
-    if standing or taken:
+    if unreversed or taken:
         features.finance.chargeback_booked(payment.connection)

@@ -17,7 +17,7 @@ from workflows.models import FollowUp
 Kind = FollowUp.Kind
 
 
-def claimant_leg(context: RefundContext, refund: GatewayRefund) -> Leg | None:
+def leg_paid_by(context: RefundContext, refund: GatewayRefund) -> Leg | None:
     """The approved leg that a refund with our marker pays.
 
     That is the leg it names. But if a person gave that leg up as never sent and it went through
@@ -94,7 +94,7 @@ def flag_if_overdrawn(uow: UnitOfWork, payment: Payment) -> None:
         follow_ups.raise_for(uow, payment, Kind.OVERDRAWN, detail)
 
 
-def prompt_cases(uow: UnitOfWork, context: RefundContext, *, but: str | None = None) -> None:
+def queue_case_advances(uow: UnitOfWork, context: RefundContext, *, but: str | None = None) -> None:
     """Have every case that these payments can still change brought up to date."""
     with_legs = {leg.case_id for leg in context.legs if leg.state != LegState.VOID}
     cases = with_legs | {*_open_cases([*context.payments])}

@@ -21,7 +21,7 @@ from core.unit_of_work import UnitOfWork, begin
 from refunds import balance, locks
 from refunds.context import RefundContext
 from refunds.models import Dispute, GatewayRefund, LegState, Payment
-from refunds.unlisted import holds_on
+from refunds.unlisted_refunds import holds_on
 from workflows import job_kinds, outbox
 from workflows.confirm import double_counting, journal_entries, link_refunds, missing_payments
 from workflows.features import InvoiceCredits, Purchase, features
@@ -76,7 +76,7 @@ def _store(
         if len(uow.events) > recorded or said_otherwise:
             balance.rebalance(context)
             link_refunds.flag_if_overdrawn(uow, payment)
-            link_refunds.prompt_cases(uow, context, but=for_case)
+            link_refunds.queue_case_advances(uow, context, but=for_case)
     return payment
 
 
@@ -209,15 +209,15 @@ def merge_refunds(
 def _store_refund(
     uow: UnitOfWork, context: RefundContext, payment: Payment, refund: GatewayRefund
 ) -> None:
-    unclaimed = refund.leg_id is None and refund.explained_by_id is None
+    unlinked = refund.leg_id is None and refund.explained_by_id is None
     if refund.pk is None:
         _flag_if_never_sent(uow, context, refund)
-    if unclaimed and (leg := link_refunds.claimant_leg(context, refund)):
+    if unlinked and (leg := link_refunds.leg_paid_by(context, refund)):
         link_refunds.link(uow, refund, leg)
     else:
         refund.save()
     link_refunds.book_if_outside(uow, refund, payment)
-    double_counting.prompt_gateway(uow, payment)
+    double_counting.queue_gateway_read(uow, payment)
     features.disputes.repayment_changed(uow, context, payment)
     uow.record(
         payment.audit_subject,
@@ -275,8 +275,8 @@ def _merge_disputes(
         dispute.save()
         journal_entries.book_dispute(uow, dispute, payment, seen_before=seen_before)
         if not seen_before:
-            double_counting.prompt_gateway(uow, payment)
-            double_counting.prompt_shops(uow, payment)
+            double_counting.queue_gateway_read(uow, payment)
+            double_counting.queue_shop_reads(uow, payment)
         uow.record(
             payment.audit_subject,
             "dispute_seen",

@@ -21,7 +21,7 @@ DAILY_READS = 10
 """What the daily pass over the lists may cost before it delays the next round."""
 EAGER_POLLS = 8
 """These take about an hour. The sync also finds whatever a later poll would."""
-LONGEST_POLL = timedelta(days=7)
+MAX_POLL_GAP = timedelta(days=7)
 DAY_IN_SWEEPS = 2880
 
 
@@ -53,7 +53,7 @@ def is_poll_due(payment: Payment, job: Job, *, now: datetime) -> bool:
     if job.runs <= EAGER_POLLS or not payment.read_at or not idle_interval(payment.connection):
         return True
     polled_for = (job.runs - EAGER_POLLS + 1) * backoff.poll_delay(job.runs)
-    gap = min(polled_for / 2, LONGEST_POLL)
+    gap = min(polled_for / 2, MAX_POLL_GAP)
     return not timedelta(0) <= now - payment.read_at < gap
 
 

@@ -140,23 +140,23 @@ def _check_lease(file: CaseFile, leg: Leg) -> None:
         detail="The worker did not report back within its lease.",
     )
     if lapsed:
-        file.move_leg(leg, leg.doubt, cause="lease_lapsed")
+        file.move_leg(leg, leg.mark_unknown, cause="lease_lapsed")
 
 
 def _hand_over(file: CaseFile, leg: Leg) -> None:
     """Give an owner to a leg that needs a gateway which was disconnected."""
     name = file.payment_of(leg).connection.name
-    look = f"Look {leg.amount} up in its dashboard, or connect it again so that we can."
+    advice = f"Look {leg.amount} up in its dashboard, or connect it again so that we can."
     if leg.state == LegState.APPROVED and leg.kind in (LegKind.REFUND, LegKind.CANCELLATION):
         why = "it was not sent."
         if file.case.merchant.restored_since(leg.proposal.created_at):
-            why = f"we cannot tell what became of this in the time that a restore lost. {look}"
+            why = f"we cannot tell what became of this in the time that a restore lost. {advice}"
         fail_leg(file, leg, f"{name} is disconnected, so {why}")
     elif leg.state == LegState.UNKNOWN:
-        detail = f"{name} is disconnected, so we cannot tell whether this was paid. {look}"
+        detail = f"{name} is disconnected, so we cannot tell whether this was paid. {advice}"
         follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.UNKNOWN_OUTCOME, detail)
     elif leg.state == LegState.SUBMITTED and not leg.by_hand:
-        detail = f"{name} was disconnected while {leg.gateway_reference} was pending. {look}"
+        detail = f"{name} was disconnected while {leg.gateway_reference} was pending. {advice}"
         follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.PENDING_TOO_LONG, detail)
 
 

@@ -95,7 +95,7 @@ def require(by: Actor, text: str) -> CustomerToken:
     )
 
 
-def confinement(
+def limiting_token(
     by: Actor, token: CustomerToken | None, *, claimed: str | None = None
 ) -> CustomerToken | None:
     """The token that bounds what they see. A client limited to tokens must have one."""

@@ -17,9 +17,9 @@ from core.unit_of_work import UnitOfWork, begin
 from policies.facts import Sale
 from refunds import locks
 from refunds.models import Case, Order, OrderPayment, Payment
+from refunds.models.shop_copy import ShopCopy, holds_of
 from refunds.modes import is_test_payment
 from refunds.queries import find_payment, paying_connections
-from refunds.shop_copy import ShopCopy, holds_of
 from workflows import job_kinds, outbox
 from workflows.features import Purchase, features
 from workflows.intake.order_changes import Snapshot, require_lines_kept, rewritten, sale_before
@@ -169,7 +169,7 @@ def insert_orders(uow: UnitOfWork, batch: Sequence[CheckedOrder]) -> None:
             account=connection.account,
             reference=reference,
         )
-        _claim(payment, order, amount_minor)
+        _give_to_order(payment, order, amount_minor)
         payments.append(payment)
     Payment.all_merchants.bulk_create(sorted(payments, key=lambda p: (p.account, p.reference)))
     OrderPayment.all_merchants.bulk_create(
@@ -232,7 +232,7 @@ def _goes_live(before: Snapshot, after: Snapshot) -> bool:
     return replaced <= tests and tests.isdisjoint(after.payments)
 
 
-def _claim(payment: Payment, order: Order, stated_minor: int) -> None:
+def _give_to_order(payment: Payment, order: Order, stated_minor: int) -> None:
     payment.order = order
     if payment.read_at is None:
         payment.currency, payment.paid_at = order.currency, order.placed_at
@@ -256,7 +256,7 @@ def _link(order: Order, amounts: dict[int, int], *, new: bool) -> None:
                 continue
             payment.order = None
         elif payment.order_id in (None, order.pk) or _gives_way(payment):
-            _claim(payment, order, amounts[payment.pk])
+            _give_to_order(payment, order, amounts[payment.pk])
         payment.save(update_fields=["order", "currency", "paid_at", "captured_minor"])
     if not new:
         order.links.exclude(payment__in=amounts).update(current=False)

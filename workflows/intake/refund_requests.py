@@ -11,7 +11,7 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals.bounds import AllowanceSpent
+from approvals.bounds import DailyLimitReached
 from approvals.clients import require_requester
 from approvals.models import Permit
 from connectors.gateway import PaymentStatus
@@ -30,7 +30,7 @@ from workflows.assess import repeats
 from workflows.assess.case import assess_case, awaiting_gateway, payments_meant
 from workflows.case_file import CaseFile
 from workflows.confirm import payment_reads
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.features import features
 from workflows.intake import customer_tokens
 from workflows.intake.request_document import Claimant, RequestDocument
@@ -53,7 +53,7 @@ _REFUSALS_FROM_THE_MIRROR = {
 
 @dataclass(frozen=True)
 class Quote:
-    draft: Draft
+    evaluation: Evaluation
     assessment: Assessment
     proposal: Proposal | None
     legs: list[Leg]
@@ -80,7 +80,7 @@ def request_refund(
     if request.callback_url:
         features.callbacks.require_allowed(by, request.callback_url)
     require_requester(by)
-    if within := customer_tokens.confinement(by, within, claimed=request.claimant.token):
+    if within := customer_tokens.limiting_token(by, within, claimed=request.claimant.token):
         key = _own_key(key, find_target(by.merchant, request, within=within), by=by)
     if repeat := _repeat(request, key=key, by=by, within=within):
         return repeat, False
@@ -98,7 +98,7 @@ def request_refund(
 def quote(request: RequestDocument, *, by: Actor, within: CustomerToken | None = None) -> Quote:
     if request.callback_url:
         features.callbacks.require_allowed(by, request.callback_url)
-    within = customer_tokens.confinement(by, within, claimed=request.claimant.token)
+    within = customer_tokens.limiting_token(by, within, claimed=request.claimant.token)
     return _assessed(request, key="", by=by, within=within, then=_quote)
 
 
@@ -111,15 +111,17 @@ def quote_unless_repeat(request: RequestDocument, *, by: Actor) -> Quote:
 def _unless_repeat(
     uow: UnitOfWork,
     context: RefundContext,
-    statement: RequestDetails,
-    draft: Draft,
+    details: RequestDetails,
+    evaluation: Evaluation,
     *,
-    then: Callable[[UnitOfWork, RefundContext, RequestDetails, Draft], T],
+    then: Callable[[UnitOfWork, RefundContext, RequestDetails, Evaluation], T],
 ) -> T:
-    case = statement.case
-    if said := repeats.describe_repeat(context, case, payments_meant(context, case), draft.plan):
+    case = details.case
+    if said := repeats.describe_repeat(
+        context, case, payments_meant(context, case), evaluation.plan
+    ):
         raise Conflict(said, code=repeats.REPEAT)
-    return then(uow, context, statement, draft)
+    return then(uow, context, details, evaluation)
 
 
 def _own_key(key: str, target: Target, *, by: Actor) -> str:
@@ -154,7 +156,7 @@ def _assessed(
     key: str,
     by: Actor,
     within: CustomerToken | None,
-    then: Callable[[UnitOfWork, RefundContext, RequestDetails, Draft], T],
+    then: Callable[[UnitOfWork, RefundContext, RequestDetails, Evaluation], T],
     fresh: bool = False,
 ) -> T:
     """Assess under the locks and act on the result there. Gateways are read outside them."""
@@ -177,18 +179,21 @@ def _assessed(
             with begin(by.merchant, by) as uow:
                 context = _lock(target)
                 uow.now = timezone.now()
-                statement = _describe(request, target, token, key=key, by=by, now=uow.now)
-                statement.passages = passages
-                draft = assess_case(context, statement.case, statement, now=uow.now)
-                if draft.verdict == Verdict.REFUSED and draft.code in _REFUSALS_FROM_THE_MIRROR:
+                details = _describe(request, target, token, key=key, by=by, now=uow.now)
+                details.passages = passages
+                evaluation = assess_case(context, details.case, details, now=uow.now)
+                if (
+                    evaluation.verdict == Verdict.REFUSED
+                    and evaluation.code in _REFUSALS_FROM_THE_MIRROR
+                ):
                     if not answered:
-                        draft = awaiting_gateway(draft.checks[0])
+                        evaluation = awaiting_gateway(evaluation.checks[0])
                     elif not reread:
                         raise _OldFacts
-                return then(uow, context, statement, draft)
+                return then(uow, context, details, evaluation)
         except _OldFacts:
             answered, reread = payment_reads.refresh_all(target.payments(), since=began), True
-        except AllowanceSpent:
+        except DailyLimitReached:
             continue
     raise Unavailable("Too many requests are competing for a daily limit. Try again.")
 
@@ -255,40 +260,42 @@ def _claimant(
 def _open(
     uow: UnitOfWork,
     context: RefundContext,
-    statement: RequestDetails,
-    draft: Draft,
+    details: RequestDetails,
+    evaluation: Evaluation,
     *,
     callback_url: str | None,
     tagged_by: Collection[int],
 ) -> Case:
-    case = statement.case
-    case.verdict, case.code, case.tagged_by = draft.verdict, draft.code, sorted(tagged_by)
+    case = details.case
+    case.verdict, case.code, case.tagged_by = evaluation.verdict, evaluation.code, sorted(tagged_by)
     case.save()
-    statement.save(force_insert=True)
+    details.save(force_insert=True)
     if callback_url:
         features.callbacks.add_to_new_case(uow, case, callback_url)
     file = CaseFile(uow, context, case)
     file.record("received", verdict=case.verdict, code=case.code)
-    file.move(case.check_identity, result=draft.checks[0].effect)
-    if draft.result:
+    file.move(case.check_identity, result=evaluation.checks[0].effect)
+    if evaluation.result:
         file.move(case.assess_policy)
-    proposals.apply_draft(file, draft)
-    if draft.verdict == Verdict.ISSUED:
-        issue(file, draft)
-    elif draft.verdict == Verdict.HELD:
+    proposals.store_evaluation(file, evaluation)
+    if evaluation.verdict == Verdict.ISSUED:
+        issue(file, evaluation)
+    elif evaluation.verdict == Verdict.HELD:
         assignment.assign(file)
-        features.request_held(context, case, draft)
+        features.request_held(context, case, evaluation)
     file.flush(new=True)
     return case
 
 
 def _quote(
-    uow: UnitOfWork, context: RefundContext, statement: RequestDetails, draft: Draft
+    uow: UnitOfWork, context: RefundContext, details: RequestDetails, evaluation: Evaluation
 ) -> Quote:
-    case, plan = statement.case, draft.plan
-    assessment = proposals.build_assessment(case, draft, now=uow.now)
+    case, plan = details.case, evaluation.plan
+    assessment = proposals.build_assessment(case, evaluation, now=uow.now)
     legs = proposals.build_legs(context, case, plan, now=uow.now) if plan else []
-    return Quote(draft, assessment, proposals.build_proposal(context, draft, assessment), legs)
+    return Quote(
+        evaluation, assessment, proposals.build_proposal(context, evaluation, assessment), legs
+    )
 
 
 @prepared

@@ -12,7 +12,7 @@ from core.models import Merchant
 from core.prepared import prepared
 from refunds.models import Order, OrderPayment, Payment
 from refunds.queries import (
-    going_by,
+    has_reference,
     known_payments,
     paying_connections,
     payments_named,
@@ -103,7 +103,7 @@ def _own_payment(
     token: CustomerToken, request: RequestDocument, reference: str, field: str
 ) -> Payment:
     """The gateway is not asked, since its answer would tell whether the payment exists."""
-    own = customer_tokens.payments_of(token).filter(going_by(token.merchant, reference))
+    own = customer_tokens.payments_of(token).filter(has_reference(token.merchant, reference))
     if request.connection:
         own = own.filter(connection__name=request.connection)
     if not own:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from core.money import Money
 from refunds.models import Leg, LegKind, LegState
-from refunds.retractions import retracted_payouts
+from refunds.retracted_payouts import retraction_warnings
 from workflows import follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile
 from workflows.models import FollowUp
@@ -60,13 +60,13 @@ def _payout_words(file: CaseFile) -> str:
     for leg in owed(file):
         payment = file.payment_of(leg)
         what = f"{leg.amount} back for {payment.reference}, by the rail {rail_for(payment).name}"
-        doubts = list(_doubts(file, leg))
+        warnings = list(_warnings(file, leg))
         if leg.gateway_reference:
-            tasks += [f"Confirm that we paid {what}.", *doubts]
+            tasks += [f"Confirm that we paid {what}.", *warnings]
             if len(shared := bank_references.sharing(file, leg)) > 1:
                 tasks.append(f"Its reference must show {total(shared)} in all.")
-        elif doubts:
-            tasks += ["Stop.", *doubts, f"Only if it is still owed, pay {what}."]
+        elif warnings:
+            tasks += ["Stop.", *warnings, f"Only if it is still owed, pay {what}."]
         else:
             tasks.append(f"Pay {what}.")
     if tasks:
@@ -81,12 +81,12 @@ def _credit_words(file: CaseFile) -> str:
     purchase = file.context.order or file.payment_of(legs[0])
     what = f"{total(legs)} of store credit to the customer of {purchase.reference}"
     how = "No connected system can hold it for them, so grant it in your shop and record it here."
-    if doubts := dict.fromkeys(doubt for leg in legs for doubt in _doubts(file, leg)):
-        return " ".join(["Stop.", *doubts, f"Only if it is still owed, grant {what}.", how])
+    if warnings := dict.fromkeys(warning for leg in legs for warning in _warnings(file, leg)):
+        return " ".join(["Stop.", *warnings, f"Only if it is still owed, grant {what}.", how])
     return f"Grant {what}. {how}"
 
 
-def _doubts(file: CaseFile, leg: Leg) -> Iterator[str]:
+def _warnings(file: CaseFile, leg: Leg) -> Iterator[str]:
     payment, restored_at = file.payment_of(leg), file.case.merchant.restored_at
     taken_minor = payment.refunded_minor + payment.reserved_minor + payment.disputed_minor
     overdrawn = taken_minor > payment.paid_minor
@@ -96,6 +96,6 @@ def _doubts(file: CaseFile, leg: Leg) -> Iterator[str]:
     for dispute in file.context.charged_back_since(leg):
         if dispute.explained_by_id is None or overdrawn:
             yield f"{dispute.amount} has since been taken by a dispute ({dispute.reference})."
-    yield from retracted_payouts(file.context)
+    yield from retraction_warnings(file.context)
     if restored_at and leg.proposal.created_at <= restored_at and not leg.gateway_reference:
         yield "The database was restored from a backup, so it may have been paid already."

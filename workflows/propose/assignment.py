@@ -48,7 +48,9 @@ def _who_can(file: CaseFile, quorum: Quorum | None) -> tuple[str, list[Actor]]:
         ]
     if case.awaits_goods and not quorum.needed:  # an approved return stays with its approvers
         voters = {vote.person_id for vote in quorum.votes if vote not in quorum.lapsed}
-        return quorum.proposal.seats[0].role, [p for p in staff.deciders if p.pk in voters]
+        return quorum.proposal.required_approvers[0].role, [
+            p for p in staff.deciders if p.pk in voters
+        ]
     roles = {}
     for person in staff.deciders:
         try:
@@ -56,7 +58,7 @@ def _who_can(file: CaseFile, quorum: Quorum | None) -> tuple[str, list[Actor]]:
         except (Conflict, Forbidden):
             continue
         roles[person] = authority.roles
-    for role in quorum.needed or [seat.role for seat in quorum.proposal.seats]:
+    for role in quorum.needed or [approver.role for approver in quorum.proposal.required_approvers]:
         if able := [person for person, held in roles.items() if role in held]:
             return role, able
     return Role.ADMIN.value, []

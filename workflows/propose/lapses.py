@@ -18,7 +18,7 @@ from workflows.models import LapsedApproval
 NOT_SENT = "It was not sent."
 """How the failure begins of a leg that we held back ourselves."""
 
-_STANDING = {CaseState.APPROVED, CaseState.SUBMITTED, CaseState.VERIFIED}
+_APPROVED_STATES = {CaseState.APPROVED, CaseState.SUBMITTED, CaseState.VERIFIED}
 _UNPAID = "It could not be paid, and a new attempt needs a new approval."
 _NO_AUTHORITY = "Your role or your limit does not cover it any more, so someone else must approve."
 
@@ -26,7 +26,7 @@ _NO_AUTHORITY = "Your role or your limit does not cover it any more, so someone 
 def record_lapses(change: CaseChanged) -> None:
     """Record each approval that this move of the case has ended."""
     case = change.case
-    if case.proposal is None or case.state in _STANDING:
+    if case.proposal is None or case.state in _APPROVED_STATES:
         return
     if case.state in Case.UNDECIDED and case.proposal.version == 1:
         return

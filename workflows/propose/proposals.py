@@ -11,9 +11,9 @@ from refunds.context import RefundContext
 from refunds.models import Assessment, Case, Leg, LegState, Proposal, Verdict
 from refunds.preconditions import preconditions_of
 from workflows import job_kinds, outbox
-from workflows.assess.case import clearing
+from workflows.assess.case import uncleared_debit
 from workflows.case_file import CaseFile
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.features import features
 
 DEADLINE_WARNING = timedelta(days=2)
@@ -22,16 +22,16 @@ CLEARING_TIME = timedelta(days=21)
 
 
 def build_assessment(
-    case: Case, draft: Draft, *, changes: Sequence[str] = (), now: datetime
+    case: Case, evaluation: Evaluation, *, changes: Sequence[str] = (), now: datetime
 ) -> Assessment:
     return Assessment(
         merchant=case.merchant,
         case=case,
-        policy=draft.policy,
-        facts=stored.dump(draft.facts) if draft.facts else None,
-        room=asdict(draft.bounds.room) if draft.bounds else None,
-        results=[asdict(check) for check in draft.checks],
-        amount_minor=draft.plan.amount_minor if draft.plan else 0,
+        policy=evaluation.policy,
+        facts=stored.dump(evaluation.facts) if evaluation.facts else None,
+        remaining_limit=asdict(evaluation.bounds.remaining) if evaluation.bounds else None,
+        results=[asdict(check) for check in evaluation.checks],
+        amount_minor=evaluation.plan.amount_minor if evaluation.plan else 0,
         changes=list(changes),
         created_at=now,
     )
@@ -59,8 +59,10 @@ def units_of(plan: Plan) -> dict[str, int]:
     return {p.line: p.units for p in plan.usage.portions if p.line is not None and p.units}
 
 
-def build_proposal(context: RefundContext, draft: Draft, assessment: Assessment) -> Proposal | None:
-    plan, result, now = draft.plan, draft.result, assessment.created_at
+def build_proposal(
+    context: RefundContext, evaluation: Evaluation, assessment: Assessment
+) -> Proposal | None:
+    plan, result, now = evaluation.plan, evaluation.result, assessment.created_at
     if plan is None or result is None:
         return None
     return Proposal(
@@ -72,13 +74,13 @@ def build_proposal(context: RefundContext, draft: Draft, assessment: Assessment)
         currency=plan.currency,
         full=plan.full,
         lines=units_of(plan),
-        working=[asdict(step) for step in plan.working],
+        breakdown=[asdict(line) for line in plan.breakdown],
         rules=list(result.basis),
         ending=_ending(context, result.cancellation),
-        footing=preconditions_of(context),
-        quorum=[asdict(seat) for seat in result.quorum],
+        preconditions=preconditions_of(context),
+        quorum=[asdict(approver) for approver in result.quorum],
         self_approval=result.self_approval,
-        expires_at=None if draft.waiting_for else now + result.expires_after,
+        expires_at=None if evaluation.waiting_for else now + result.expires_after,
         created_at=now,
     )
 
@@ -108,6 +110,12 @@ def store_assessment(file: CaseFile, assessment: Assessment) -> None:
     )
 
 
+def store_checks(file: CaseFile, evaluation: Evaluation, changes: Sequence[str]) -> Assessment:
+    assessment = build_assessment(file.case, evaluation, changes=changes, now=file.uow.now)
+    store_assessment(file, assessment)
+    return assessment
+
+
 def store_proposal(file: CaseFile, proposal: Proposal, legs: list[Leg]) -> None:
     """Make it the case's newest version, in place of any that was waiting."""
     void_waiting_legs(file)
@@ -126,7 +134,7 @@ def void_waiting_legs(file: CaseFile) -> None:
         file.move_leg(leg, leg.void)
 
 
-def offer(
+def propose_or_wait(
     file: CaseFile,
     *,
     expires_at: datetime | None,
@@ -154,29 +162,30 @@ def offer(
         file.move(case.propose, **data)
 
 
-def apply_draft(file: CaseFile, draft: Draft, *, changes: Sequence[str] = ()) -> None:
+def store_evaluation(
+    file: CaseFile, evaluation: Evaluation, *, changes: Sequence[str] = ()
+) -> None:
     """Store an assessment, and refuse the case or give it a new version accordingly."""
     case, now = file.case, file.uow.now
-    assessment = build_assessment(case, draft, changes=changes, now=now)
-    store_assessment(file, assessment)
-    if draft.verdict == Verdict.REFUSED:
+    assessment = store_checks(file, evaluation, changes)
+    if evaluation.verdict == Verdict.REFUSED:
         void_waiting_legs(file)
-        file.move(case.refuse, code=draft.code)
+        file.move(case.refuse, code=evaluation.code)
         return
-    proposal = build_proposal(file.context, draft, assessment)
-    if proposal is None or draft.plan is None or draft.result is None:
-        wait = CLEARING_TIME if clearing(file.context.paying) else Approval().expires_after
-        offer(file, expires_at=now + wait, waiting_for=draft.waiting_for)
+    proposal = build_proposal(file.context, evaluation, assessment)
+    if proposal is None or evaluation.plan is None or evaluation.result is None:
+        wait = CLEARING_TIME if uncleared_debit(file.context.paying) else Approval().expires_after
+        propose_or_wait(file, expires_at=now + wait, waiting_for=evaluation.waiting_for)
         through = next((payment.connection_id for payment in file.context.paying), None)
         outbox.enqueue(case.merchant, job_kinds.FOLLOW, case.pk, through=through)
         return
-    store_proposal(file, proposal, build_legs(file.context, case, draft.plan, now=now))
-    if draft.decide_first:
-        offer(file, expires_at=now + draft.result.expires_after)
+    store_proposal(file, proposal, build_legs(file.context, case, evaluation.plan, now=now))
+    if evaluation.decide_first:
+        propose_or_wait(file, expires_at=now + evaluation.result.expires_after)
     else:
-        offer(file, expires_at=proposal.expires_at, waiting_for=draft.waiting_for)
-    if draft.result.due_at and case.due_at is None:
-        case.due_at = draft.result.due_at
+        propose_or_wait(file, expires_at=proposal.expires_at, waiting_for=evaluation.waiting_for)
+    if evaluation.result.due_at and case.due_at is None:
+        case.due_at = evaluation.result.due_at
         outbox.enqueue(
             case.merchant, job_kinds.DEADLINE, case.pk, at=case.due_at - DEADLINE_WARNING
         )

@@ -14,7 +14,7 @@ def why_not_in_bulk(case: Case, proposal: Proposal, checks: Sequence[Check]) -> 
     """Say why a person must open the case by itself, or return ""."""
     if held := holds_against_bulk(case, checks):
         return held[0].detail
-    for payment in proposal.footing["payments"].values():
+    for payment in proposal.preconditions["payments"].values():
         if minor := sum(payment["outside"].values()):
             return f"{Money(minor, payment['paid'][1])} was refunded outside Refunddesk."
         if payment["disputes"]:

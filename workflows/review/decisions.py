@@ -1,5 +1,7 @@
 """A person approves or rejects one exact version."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from approvals.models import Approval, Decision
@@ -10,13 +12,13 @@ from core.errors import Conflict, Forbidden, Unavailable
 from core.models import Actor
 from core.roles import require_role
 from refunds.models import Case, CaseState, LegState
-from workflows.advance.case import advance
+from workflows.advance.case import advance, bring_up_to_date
 from workflows.approve import return_approval
 from workflows.approve.approve import approve_and_reserve, release
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import mirror, payment_reads
 from workflows.confirm.verify import conclude
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.features import InvoiceCredits, features
 from workflows.propose import assignment, lapses, proposals
 from workflows.review.bulk_rules import why_not_in_bulk
@@ -53,16 +55,16 @@ def decide(case: Case, document: DecisionDocument, *, by: Actor, in_bulk: bool =
         raise GatewaySilent
     with open_case(case, by=by) as file:
         mirror.store_invoice_credits(file.context, credited)
-        draft = advance(file)
+        evaluation = advance(file)
         # An expiry or a new version found here is kept, so the conflict is raised after commit.
         conflict = conflict_with(file, document.digest, approving=approving)
         if in_bulk and not conflict:
-            conflict = bulk_conflict(file.case, draft)
+            conflict = bulk_conflict(file.case, evaluation)
         if not conflict:
             if not answered:
                 file.record(GATEWAY_UNREAD, digest=document.digest)
             if approving:
-                _approve(file, by, draft, note=document.note or "")
+                _approve(file, by, evaluation, note=document.note or "")
             else:
                 _reject(file, by, note=document.note or "")
             if in_bulk:
@@ -85,11 +87,13 @@ def _read_gateways(case: Case) -> tuple[bool, InvoiceCredits]:
         return False, {}
 
 
-def bulk_conflict(case: Case, draft: Draft | None = None) -> Conflict | None:
+def bulk_conflict(case: Case, evaluation: Evaluation | None = None) -> Conflict | None:
     """Say why it cannot be approved in bulk, by its recalculation or else its last checks."""
     if case.proposal is None or case.assessment is None:
         return None
-    why = why_not_in_bulk(case, case.proposal, draft.checks if draft else case.assessment.checks)
+    why = why_not_in_bulk(
+        case, case.proposal, evaluation.checks if evaluation else case.assessment.checks
+    )
     return Conflict(f"Open this one by itself. {why}", code="needs_a_look") if why else None
 
 
@@ -120,13 +124,25 @@ def conflict_with(file: CaseFile, digest: str, *, approving: bool = False) -> Co
         return conflict
     if approving and case.expires_at and file.uow.now >= case.expires_at:
         return Conflict("This proposal has expired.", code="expired")
-    if file.context.strays and (approving or file.maybe_paid_unrecorded):
+    if file.context.stray_refunds and (approving or file.maybe_paid_unrecorded):
+        stray = file.context.stray_refunds[0]
         return Conflict(
-            f"The gateway shows a refund with our marker ({file.context.strays[0].reference}) for"
+            f"The gateway shows a refund with our marker ({stray.reference}) for"
             " which we hold no approval. Settle its follow-up first.",
             code="stray_refund",
         )
     return None
+
+
+@contextmanager
+def open_seen_version(case: Case, digest: str, *, by: Actor) -> Iterator[CaseFile]:
+    """An expiry or a new version is committed first, so that a refusal does not roll it back."""
+    bring_up_to_date(case)
+    with open_case(case, by=by) as file:
+        advance(file)
+        if conflict := conflict_with(file, digest):
+            raise conflict
+        yield file
 
 
 def cast_vote(file: CaseFile, person: Actor, vote: Decision.Vote, *, note: str) -> None:
@@ -135,7 +151,7 @@ def cast_vote(file: CaseFile, person: Actor, vote: Decision.Vote, *, note: str) 
     if vote == Decision.Vote.APPROVE:
         authority = quorum.authority_to_approve(person.pk, requesters=case.requester_ids)
     else:
-        authority = quorum.seated(person.pk)[0]
+        authority = quorum.authorities_to_decide(person.pk)[0]
     own_request = quorum.is_own_request(person.pk, case.requester_ids)
     covering = authority.holder if authority.holder != person else None
     Decision.all_merchants.create(
@@ -146,7 +162,7 @@ def cast_vote(file: CaseFile, person: Actor, vote: Decision.Vote, *, note: str) 
         person=person,
         vote=vote,
         covering=covering,
-        stood_in_for=file.staff.stands_in_for(person.pk),
+        delegators=file.staff.delegators_of(person.pk),
         roles=sorted(authority.roles),
         limit_minor=authority.limits.get(proposal.currency),
         exposure_minor=quorum.exposure_minor,
@@ -165,16 +181,16 @@ def cast_vote(file: CaseFile, person: Actor, vote: Decision.Vote, *, note: str) 
     )
 
 
-def _approve(file: CaseFile, person: Actor, draft: Draft | None, *, note: str) -> None:
-    if draft is None and not file.proposal.remainder:
+def _approve(file: CaseFile, person: Actor, evaluation: Evaluation | None, *, note: str) -> None:
+    if evaluation is None and not file.proposal.remainder:
         raise ValueError(f"{file.case.pk} was not recalculated.")
     cast_vote(file, person, Decision.Vote.APPROVE, note=note)
     if assignment.quorum_of(file).needed:
         assignment.assign(file)
-    elif draft and draft.waiting_for:
-        return_approval.accept_exceptions(file, draft)
+    elif evaluation and evaluation.waiting_for:
+        return_approval.accept_exceptions(file, evaluation)
     else:
-        approve_and_reserve(file, draft, Approval.Source.PEOPLE)
+        approve_and_reserve(file, evaluation, Approval.Source.PEOPLE)
 
 
 def _reject(file: CaseFile, person: Actor, *, note: str) -> None:

@@ -14,7 +14,7 @@ from policies.facts import Facts
 from policies.results import BreakdownLine, Check, RequiredApprover
 from refunds.models import Assessment, Case, CaseState, Leg, LegKind, LegState, Proposal
 from refunds.preconditions import changes_since, preconditions_of
-from refunds.retractions import retracted_payouts
+from refunds.retracted_payouts import retraction_warnings
 from workflows import follow_ups
 from workflows.advance.case import advance
 from workflows.assess import checks
@@ -71,7 +71,10 @@ def propose_remainder(file: CaseFile, *, paid_as: LegKind | None = None) -> None
         case=case,
         policy=policy,
         results=[asdict(check) for check in _checks(file, failed, ways)],
-        changes=[*(leg.failure for leg in failed), *changes_since(last.footing, file.context)],
+        changes=[
+            *(leg.failure for leg in failed),
+            *changes_since(last.preconditions, file.context),
+        ],
         created_at=now,
     )
     proposals.store_assessment(file, assessment)
@@ -87,7 +90,7 @@ def propose_remainder(file: CaseFile, *, paid_as: LegKind | None = None) -> None
         full=last.full and amount_minor == last.amount_minor,
         remainder=True,
         lines=last.lines,
-        working=[
+        breakdown=[
             asdict(
                 BreakdownLine(
                     label="Approved and still owed", amount_minor=amount_minor, rule="unpaid"
@@ -95,14 +98,14 @@ def propose_remainder(file: CaseFile, *, paid_as: LegKind | None = None) -> None
             )
         ],
         rules=last.rules,
-        footing=preconditions_of(file.context),
-        quorum=_quorum(approved, ways, retracted=bool(retracted_payouts(file.context))),
+        preconditions=preconditions_of(file.context),
+        quorum=_quorum(approved, ways, retracted=bool(retraction_warnings(file.context))),
         self_approval=last.self_approval,
         expires_at=now + (rules.approval if rules else Approval()).expires_after,
         created_at=now,
     )
     proposals.store_proposal(file, proposal, legs)
-    proposals.offer(file, expires_at=proposal.expires_at)
+    proposals.propose_or_wait(file, expires_at=proposal.expires_at)
     assignment.assign(file)
 
 
@@ -127,7 +130,7 @@ def _quorum(approved: Proposal, ways: list[LegKind], *, retracted: bool) -> list
     unless the policy is that of someone who works alone. So does paying again after a payout was
     recorded and then `retracted`.
     """
-    seats = approved.seats
+    required = approved.required_approvers
     for way in ways:
         facts = stored.load(Facts, approved.assessment.facts)
         if way == LegKind.STORE_CREDIT:
@@ -136,13 +139,16 @@ def _quorum(approved: Proposal, ways: list[LegKind], *, retracted: bool) -> list
             facts = replace(facts, tenders=tuple(replace(t, manual=True) for t in facts.tenders))
         result = assess(versions.rules_of(approved.assessment.policy), facts)
         if any(check.name == "approval_rule" and not check.passed for check in result.checks):
-            seats += result.quorum
-    most = {seat.role: seat for seat in sorted(seats, key=lambda seat: seat.count)}
-    alone = sum(seat.count for seat in most.values()) == 1
+            required += result.quorum
+    most = {
+        approver.role: approver
+        for approver in sorted(required, key=lambda approver: approver.count)
+    }
+    alone = sum(approver.count for approver in most.values()) == 1
     if (retracted or LegKind.MANUAL in ways) and alone and not approved.self_approval:
         second = Role.REVIEWER if Role.FINANCE in most else Role.FINANCE
         most[second] = RequiredApprover(role=second.value, count=1)
-    return [asdict(seat) for seat in most.values()]
+    return [asdict(approver) for approver in most.values()]
 
 
 def _again(file: CaseFile, failed: Leg, *, paid_as: LegKind | None) -> Leg:
@@ -172,9 +178,9 @@ def _checks(file: CaseFile, failed: list[Leg], ways: list[LegKind]) -> list[Chec
         raise Conflict(disputes.detail, code=disputes.name)
     for leg, payment in zip(failed, payments, strict=True):
         others = payment.refunded_minor + payment.reserved_minor + payment.disputed_minor
-        room_minor = payment.paid_minor - others + leg.amount_minor
-        if room_minor < leg.amount_minor:
-            left = Money(max(room_minor, 0), leg.currency)
+        left_minor = payment.paid_minor - others + leg.amount_minor
+        if left_minor < leg.amount_minor:
+            left = Money(max(left_minor, 0), leg.currency)
             raise Conflict(f"Only {left} is left on {payment.reference}.", code="within_capture")
         for refund in file.context.outside_since(leg):
             if refund.unexplained:

@@ -8,14 +8,14 @@ from workflows.advance.revalidate import reassess
 from workflows.approve import return_approval
 from workflows.assess import checks
 from workflows.propose import proposals
-from workflows.review.open_version import as_seen
+from workflows.review.decisions import open_seen_version
 
 
 def confirm_identity(case: Case, *, digest: str, how: str, by: Actor) -> Case:
     require_role(by, *STAFF)
-    with as_seen(case, digest, by=by) as file:
+    with open_seen_version(case, digest, by=by) as file:
         case = file.case
-        identity = checks.check_identity(file.context, case, case.statement)
+        identity = checks.check_identity(file.context, case, case.details)
         if identity.passed or file.proposal.remainder:
             raise Conflict("The claimant needs no confirming.", code="already_verified")
         if identity == checks.WRONG_CLAIMANT:
@@ -25,14 +25,14 @@ def confirm_identity(case: Case, *, digest: str, how: str, by: Actor) -> Case:
         case.verified_by = checks.BY_STAFF
         file.record("identity_confirmed")
         changes = [*file.proposal.assessment.changes, "A person confirmed the claimant."]
-        draft, now = reassess(file), file.uow.now
-        proposals.store_assessment(
-            file, proposals.build_assessment(case, draft, changes=changes, now=now)
-        )
-        if draft.waiting_for and not draft.decide_first and case.waiting_for != "answer":
-            return_approval.ask_for_goods(file, draft)  # only now can the customer be asked
-        elif case.awaits_goods and draft.result:  # it began to wait with its exception undecided
-            proposals.offer(file, expires_at=now + draft.result.expires_after)
+        evaluation, now = reassess(file), file.uow.now
+        proposals.store_checks(file, evaluation, changes)
+        if evaluation.waiting_for and not evaluation.decide_first and case.waiting_for != "answer":
+            return_approval.ask_for_goods(file, evaluation)  # only now can the customer be asked
+        elif (
+            case.awaits_goods and evaluation.result
+        ):  # it began to wait with its exception undecided
+            proposals.propose_or_wait(file, expires_at=now + evaluation.result.expires_after)
         file.touch()
         file.announce()  # they may now be told more
     return case

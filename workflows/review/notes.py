@@ -20,7 +20,7 @@ def add_note(case: Case, text: str, *, by: Actor) -> None:
         file.record("noted", note=note.pk)
 
 
-def add_evidence(case: Case, *, name: str, content: bytes, by: Actor) -> None:
+def add_attachment(case: Case, *, name: str, content: bytes, by: Actor) -> None:
     require_role(by, *STAFF)
     with open_case(case, by=by) as file:
         attach(file, name=name, content=content)
@@ -30,9 +30,9 @@ def attach(file: CaseFile, *, name: str, content: bytes) -> None:
     """The chain keeps the file's hash, so that an auditor can tell it is the one that was seen."""
     if len(content) > MAX_FILE_MEGABYTES * 2**20:
         raise Invalid(f"A file can be {MAX_FILE_MEGABYTES} MB at most.", field="file")
-    if file.case.evidence.count() >= MAX_FILES:
+    if file.case.attachments.count() >= MAX_FILES:
         raise Conflict(f"A case can hold {MAX_FILES} files at most.")
-    added = file.case.evidence.create(
+    added = file.case.attachments.create(
         merchant=file.uow.merchant,
         added_by=file.uow.actor or file.case.requester,
         name=name,

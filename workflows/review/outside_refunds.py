@@ -14,14 +14,14 @@ from policies.facts import AskedLine
 from policies.sales import outside_refund_usage
 from refunds import balance, locks
 from refunds.context import RefundContext
-from refunds.facts import tenders_of
 from refunds.models import Case, CaseState, Dispute, GatewayRefund, Leg, LegKind, LegState
+from refunds.policy_facts import tenders_of
 from workflows.advance.case import advance
 from workflows.advance.revalidate import reassess
 from workflows.approve.approve import approve_and_reserve
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import link_refunds, payment_reads
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.features import features
 from workflows.review.decisions import cast_vote
 
@@ -66,7 +66,7 @@ def explain_refund(
             features.disputes.loss_explained(uow, context, payment, refund)
         else:
             link_refunds.flag_refunds(uow, context, payment)
-        link_refunds.prompt_cases(uow, context)
+        link_refunds.queue_case_advances(uow, context)
 
 
 def cases_it_could_be(refund: GatewayRefund) -> list[Case]:
@@ -93,7 +93,7 @@ def link_refund(case: Case, refund: GatewayRefund, *, by: Actor) -> Case:
         else:
             _recover(file, refund, by)
         link_refunds.flag_refunds(file.uow, file.context, file.context.payments[refund.payment_id])
-        link_refunds.prompt_cases(file.uow, file.context, but=case.pk)
+        link_refunds.queue_case_advances(file.uow, file.context, but=case.pk)
         advance(file)
     return file.case
 
@@ -109,18 +109,18 @@ def _recover(file: CaseFile, refund: GatewayRefund, person: Actor) -> None:
     _attach(file, waiting[0], refund)
 
 
-def _as_if_unpaid(file: CaseFile, refund: GatewayRefund, leg: Leg) -> Draft:
+def _as_if_unpaid(file: CaseFile, refund: GatewayRefund, leg: Leg) -> Evaluation:
     payment = file.payment_of(leg)
     file.context.refunds.remove(refund)
     payment.refunded_minor -= refund.amount_minor
-    draft = reassess(file)
+    evaluation = reassess(file)
     payment.refunded_minor += refund.amount_minor
     file.context.refunds.append(refund)
-    if not draft.plan or [planned.amount_minor for planned in draft.plan.legs] != [
+    if not evaluation.plan or [planned.amount_minor for planned in evaluation.plan.legs] != [
         leg.amount_minor
     ]:
         raise Conflict("The case no longer works out to this amount. Explain the refund instead.")
-    return draft
+    return evaluation
 
 
 def _attach(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:

@@ -13,16 +13,16 @@ from workflows.advance.case import advance
 from workflows.advance.revalidate import end_question
 from workflows.case_file import open_case
 from workflows.propose import proposals
-from workflows.review.open_version import as_seen
+from workflows.review.decisions import open_seen_version
 
-LONGEST_WAIT = timedelta(days=30)
+MAX_WAIT = timedelta(days=30)
 MORNING = time(8)
 
 
 def ask_and_wait(case: Case, *, digest: str, question: str, until: date, by: Actor) -> Case:
     """Its expiry is suspended meanwhile. A case that waits for goods goes on waiting for them."""
     require_role(by, *DECIDERS)
-    with as_seen(case, digest, by=by) as file:
+    with open_seen_version(case, digest, by=by) as file:
         if file.proposal.remainder:
             raise Conflict("This amount is owed already, so it cannot wait.", code="whole")
         wake_at = _wake_time(file.case.merchant, until, now=file.uow.now)
@@ -30,14 +30,14 @@ def ask_and_wait(case: Case, *, digest: str, question: str, until: date, by: Act
             raise Invalid("Say what you are waiting for.", field="question")
         file.record("asked", until=until.isoformat())
         waiting_for = file.case.waiting_for or "answer"
-        proposals.offer(file, expires_at=None, waiting_for=waiting_for, wake_at=wake_at)
+        proposals.propose_or_wait(file, expires_at=None, waiting_for=waiting_for, wake_at=wake_at)
     return file.case
 
 
 def _wake_time(merchant: Merchant, until: date, *, now: datetime) -> datetime:
     today = merchant.day_of(now)
-    if not today < until <= today + LONGEST_WAIT:
-        message = f"Choose a day from tomorrow to {LONGEST_WAIT.days} days from now."
+    if not today < until <= today + MAX_WAIT:
+        message = f"Choose a day from tomorrow to {MAX_WAIT.days} days from now."
         raise Invalid(message, field="until")
     return datetime.combine(until, MORNING, merchant.zone)
 
@@ -61,8 +61,8 @@ def answer(case: Case, text: str, *, by: Actor) -> Case:
             raise Conflict("This case is not waiting for an answer.", code="not_asked")
         answered = file.add_note(text, Note.Kind.ANSWER)
         if passages:
-            file.case.statement.passages += passages
-            file.case.statement.save(update_fields=["passages"])
+            file.case.details.passages += passages
+            file.case.details.save(update_fields=["passages"])
         file.record("answer_given" if answered else "wait_ended")
         end_question(file, "An answer came." if answered else "A person ended the wait.")
     return file.case

@@ -8,7 +8,7 @@ from core.roles import require_role
 from refunds.models import Case, Verdict
 from workflows import follow_ups
 from workflows.advance.case import advance
-from workflows.advance.revalidate import reassess, redraft
+from workflows.advance.revalidate import reassess, repropose
 from workflows.approve.approve import release
 from workflows.case_file import open_case
 from workflows.confirm import payment_reads
@@ -25,17 +25,19 @@ def reopen(case: Case, *, note: str, by: Actor) -> Case:
         if was not in Case.REOPENABLE:
             raise Conflict(f"This case is {was}, so it cannot be reopened.", code="closed")
         if case.proposal:
-            assignment.quorum_of(file).seated(by.pk)
+            assignment.quorum_of(file).authorities_to_decide(by.pk)
         if not file.add_note(note):
             raise Invalid("Say why it is reopened.", field="note")
         file.record("reopened", was=was)
         file.move(case.reopen)
         case.due_at = None  # so that its deadline is watched again
         case.return_asked_at = case.return_reminded_at = None
-        draft = reassess(file)
-        if draft.verdict == Verdict.REFUSED and draft.deciding:
-            raise Conflict(f"It can no longer be paid. {draft.deciding.detail}", code=draft.code)
-        redraft(file, draft, [f"It had been {was}, and a person reopened it."])
+        evaluation = reassess(file)
+        if evaluation.verdict == Verdict.REFUSED and evaluation.deciding:
+            raise Conflict(
+                f"It can no longer be paid. {evaluation.deciding.detail}", code=evaluation.code
+            )
+        repropose(file, evaluation, [f"It had been {was}, and a person reopened it."])
         follow_ups.close(file.uow, case.pk, [FollowUp.Kind.EXPIRED], resolution=note)
     return file.case
 
@@ -55,5 +57,5 @@ def undo_approval(case: Case, *, digest: str, by: Actor) -> Case:
         file.record("approval_undone", digest=digest)
         release(file)
         file.case.accepted_holds = []
-        redraft(file, reassess(file), ["An approval was undone before anything was sent."])
+        repropose(file, reassess(file), ["An approval was undone before anything was sent."])
     return file.case

@@ -12,11 +12,11 @@ from core.roles import require_role
 from policies.facts import Ask, AskedLine
 from policies.results import Plan
 from refunds.models import Case, LegState
-from workflows.advance.revalidate import plan_changes, reassess, redraft
+from workflows.advance.revalidate import plan_changes, reassess, repropose
 from workflows.case_file import CaseFile
-from workflows.draft import Draft
+from workflows.evaluation import Evaluation
 from workflows.propose import assignment
-from workflows.review.open_version import as_seen
+from workflows.review.decisions import open_seen_version
 
 
 def revise(
@@ -34,23 +34,23 @@ def revise(
     The reason stays, since it decides who must approve.
     """
     require_role(by, *DECIDERS)
-    with as_seen(case, digest, by=by) as file:
-        assignment.quorum_of(file).seated(by.pk)
+    with open_seen_version(case, digest, by=by) as file:
+        assignment.quorum_of(file).authorities_to_decide(by.pk)
         if file.proposal.remainder or any(leg.duplicate for leg in file.legs(LegState.WAITING)):
             raise Conflict("This amount is owed as a whole, so it cannot be revised.", code="whole")
-        if file.context.strays:
+        if file.context.stray_refunds:
             raise Conflict("Settle the refund that is missing from our records first.")
         ask = _with_items(file.case.ask, lines, shipping=shipping)
         if amount_minor is not None and not ask.names_items:
             ask = replace(ask, amount_minor=amount_minor, currency=file.proposal.currency)
-        draft, plan = _priced(file, ask)
+        evaluation, plan = _priced(file, ask)
         if amount_minor is not None and amount_minor != plan.amount_minor:
-            draft = _adjusted(file, ask, plan, amount_minor)
-        if not plan_changes(file, draft):
+            evaluation = _adjusted(file, ask, plan, amount_minor)
+        if not plan_changes(file, evaluation):
             raise Invalid("This is what is proposed already.", code="unchanged")
         file.record("revised", was=str(file.proposal.amount))
         file.add_note(note)
-        redraft(file, draft, ["A reviewer revised the request."])
+        repropose(file, evaluation, ["A reviewer revised the request."])
     return file.case
 
 
@@ -76,19 +76,21 @@ def _with_items(ask: Ask, lines: Sequence[AskedLine], *, shipping: bool) -> Ask:
     )
 
 
-def _priced(file: CaseFile, ask: Ask) -> tuple[Draft, Plan]:
+def _priced(file: CaseFile, ask: Ask) -> tuple[Evaluation, Plan]:
     file.case.revision = stored.dump(ask)
-    draft = reassess(file)
-    if draft.plan is None:
-        refusal = draft.deciding.detail if draft.deciding else "It cannot be priced."
-        raise Invalid(refusal, code=draft.code)
-    return draft, draft.plan
+    evaluation = reassess(file)
+    if evaluation.plan is None:
+        refusal = evaluation.deciding.detail if evaluation.deciding else "It cannot be priced."
+        raise Invalid(refusal, code=evaluation.code)
+    return evaluation, evaluation.plan
 
 
-def _adjusted(file: CaseFile, ask: Ask, priced: Plan, amount_minor: int) -> Draft:
-    draft, plan = _priced(file, replace(ask, adjustment_minor=amount_minor - priced.amount_minor))
+def _adjusted(file: CaseFile, ask: Ask, priced: Plan, amount_minor: int) -> Evaluation:
+    evaluation, plan = _priced(
+        file, replace(ask, adjustment_minor=amount_minor - priced.amount_minor)
+    )
     if plan.amount_minor != amount_minor:
         most = Money(plan.amount_minor, plan.currency)
         message = f"These items come to {most} at most. Add items, or name none."
         raise Invalid(message, field="amount")
-    return draft
+    return evaluation

@@ -22,7 +22,7 @@ from workflows.connections import gateway_of
 from workflows.models import FollowUp, GatewayBalance, Job
 
 FRESH_SWEEPS = 2
-LONGEST_SWEEPS = 720
+MAX_SWEEPS = 720
 """Between two looks at a low balance, where reads are limited by the month."""
 
 
@@ -34,7 +34,7 @@ def watch(leg: Leg) -> None:
     enough = Q(left_minor=None) | Q(left_minor__gte=leg.amount_minor)
     if row.filter(~stale, enough).update(left_minor=F("left_minor") - leg.amount_minor):
         return
-    funds, new = GatewayBalance.all_merchants.get_or_create(
+    balance, new = GatewayBalance.all_merchants.get_or_create(
         connection=connection,
         currency=leg.currency,
         defaults={"merchant": connection.merchant, "read_at": now},
@@ -42,36 +42,36 @@ def watch(leg: Leg) -> None:
     # Whoever wins this update reads for all. A shortfall that is known needs no second look.
     if new or row.filter(stale | Q(left_minor__gte=0)).update(read_at=now, left_minor=None):
         with suppress(ConnectorError):
-            if _is_short(funds):
+            if _is_short(balance):
                 outbox.enqueue(
-                    funds.merchant, job_kinds.FUNDS, str(funds.pk), at=now + settings.SYNC
+                    balance.merchant, job_kinds.FUNDS, str(balance.pk), at=now + settings.SYNC
                 )
 
 
-def look_again(job: Job) -> timedelta | None:
-    funds = GatewayBalance.of(job.merchant).get(pk=job.subject)
-    if not _is_short(funds):
+def recheck(job: Job) -> timedelta | None:
+    balance = GatewayBalance.of(job.merchant).get(pk=job.subject)
+    if not _is_short(balance):
         return None
     usual: timedelta = settings.SYNC
-    saving = read_budget.idle_interval(funds.connection)
-    return max(usual, backoff.doubling(job.runs, max_sweeps=LONGEST_SWEEPS)) if saving else usual
+    saving = read_budget.idle_interval(balance.connection)
+    return max(usual, backoff.doubling(job.runs, max_sweeps=MAX_SWEEPS)) if saving else usual
 
 
-def _is_short(funds: GatewayBalance) -> bool:
+def _is_short(balance: GatewayBalance) -> bool:
     """Not through `calling`: a key that may not read the balance must not pause refunds."""
-    connection, needed_minor = funds.connection, _in_flight_minor(funds)
-    available_minor = gateway_of(connection).read_available(funds.currency)
+    connection, needed_minor = balance.connection, _in_flight_minor(balance)
+    available_minor = gateway_of(connection).read_available(balance.currency)
     left_minor = None if available_minor is None else available_minor - needed_minor
-    subject, kind = f"{connection.name} {funds.currency}", FollowUp.Kind.LOW_BALANCE
-    with begin(funds.merchant) as uow:
-        GatewayBalance.all_merchants.filter(pk=funds.pk).update(
+    subject, kind = f"{connection.name} {balance.currency}", FollowUp.Kind.LOW_BALANCE
+    with begin(balance.merchant) as uow:
+        GatewayBalance.all_merchants.filter(pk=balance.pk).update(
             left_minor=left_minor, read_at=uow.now
         )
         if left_minor is None or left_minor >= 0:
             follow_ups.close(uow, subject, [kind])
             return False
         available, needed, lacking = (
-            Money(minor, funds.currency)
+            Money(minor, balance.currency)
             for minor in (left_minor + needed_minor, needed_minor, -left_minor)
         )
         detail = (
@@ -82,15 +82,15 @@ def _is_short(funds: GatewayBalance) -> bool:
     return True
 
 
-def _in_flight_minor(funds: GatewayBalance) -> int:
+def _in_flight_minor(balance: GatewayBalance) -> int:
     """What has not left the balance yet: refunds still to send, and those waiting for funds."""
     sending = Job.all_merchants.filter(kind=job_kinds.SEND.name).values("subject")
-    unsent = Leg.of(funds.merchant).filter(
+    unsent = Leg.of(balance.merchant).filter(
         pk__in=sending, state__in=Leg.TO_SEND, kind=LegKind.REFUND
     )
-    waiting = GatewayRefund.of(funds.merchant).filter(
+    waiting = GatewayRefund.of(balance.merchant).filter(
         status=RefundStatus.PENDING, detail=AWAITING_FUNDS
     )
-    here = Q(payment__account=funds.connection.account, currency=funds.currency)
+    here = Q(payment__account=balance.connection.account, currency=balance.currency)
     totals = (rows.filter(here).aggregate(n=Sum("amount_minor"))["n"] for rows in (unsent, waiting))
     return sum(total or 0 for total in totals)

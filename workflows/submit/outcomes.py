@@ -32,7 +32,7 @@ def record(file: CaseFile, leg: Leg, attempt: Attempt, outcome: Outcome) -> None
     elif not in_time:
         return
     elif attempts.filter(outcome=Attempt.Outcome.UNKNOWN).exists():
-        file.move_leg(leg, leg.doubt)  # a refusal now says nothing of an earlier attempt
+        file.move_leg(leg, leg.mark_unknown)  # a refusal now says nothing of an earlier attempt
     elif isinstance(outcome, Declined):
         fail_leg(file, leg, f"The gateway declined it ({outcome.code}). {outcome.message}")
     else:
@@ -59,8 +59,8 @@ def _accept(file: CaseFile, leg: Leg, outcome: Accepted) -> None:
         ours = replace(outcome.refund, marker=leg.pk)
         mirror.merge_refunds(uow, file.context, payment, [ours], newest=False, confirmed=False)
         balance.rebalance(file.context)
-        if file.context.strays:
-            link_refunds.prompt_cases(uow, file.context)
+        if file.context.stray_refunds:
+            link_refunds.queue_case_advances(uow, file.context)
     if leg.state in Leg.TO_SEND:
         otherwise = payment.reference if leg.kind == LegKind.CANCELLATION else ""
         accept_leg(file, leg, outcome.refund.reference if outcome.refund else otherwise)

@@ -20,7 +20,7 @@ from refunds.models import Leg, LegKind, LegState
 from workflows import backoff, connections
 from workflows.advance import credit_reads
 from workflows.advance.case import advance
-from workflows.advance.revalidate import obstacles
+from workflows.advance.revalidate import reasons_not_to_send
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import mirror, payment_reads
 from workflows.confirm.verify import conclude, fail_leg, submission_of
@@ -54,29 +54,29 @@ def send_leg(job: Job) -> timedelta | None:
     (leg,) = _leg(job.subject)
     if leg.state not in Leg.TO_SEND:
         return None
-    connection, looked_at = leg.payment.connection, timezone.now()
-    if undoable := leg.case.time_to_undo(looked_at):
+    connection, read_at = leg.payment.connection, timezone.now()
+    if undoable := leg.case.time_to_undo(read_at):
         return undoable
     features.before_sending.check_database(leg.case.merchant)
-    look = _look(leg, tries=job.failures + 1) if connection.is_readable else FreshRead()
+    read = _read_gateway(leg, tries=job.failures + 1) if connection.is_readable else FreshRead()
     with open_case(leg.case) as file:
-        mirror.store_invoice_credits(file.context, look.credited)
+        mirror.store_invoice_credits(file.context, read.credited)
         advance(file)
         leg = file.leg(leg.pk)
         if leg.state not in Leg.TO_SEND:
             return None
-        if (wait := _reason_to_wait(file, leg, look, looked_at, tries=job.runs)) is not None:
+        if (wait := _reason_to_wait(file, leg, read, read_at, tries=job.runs)) is not None:
             return wait
-        claim = _claim(file, leg, look)
+        lease = _take_lease(file, leg, read)
         conclude(file)
-    if claim is None or look.gateway is None:
+    if lease is None or read.gateway is None:
         return None
 
-    outcome = _call(look.gateway, claim)
+    outcome = _call(read.gateway, lease)
 
     with open_case(file.case) as file:
         leg = file.leg(leg.pk)
-        outcomes.record(file, leg, claim.attempt, outcome)
+        outcomes.record(file, leg, lease.attempt, outcome)
         conclude(file)
     if isinstance(outcome, Deferred):
         if isinstance(outcome.error, BadKey):
@@ -85,7 +85,7 @@ def send_leg(job: Job) -> timedelta | None:
     return timedelta(0) if leg.state in Leg.TO_SEND else None  # in doubt, so look at once
 
 
-def _look(leg: Leg, *, tries: int) -> FreshRead:
+def _read_gateway(leg: Leg, *, tries: int) -> FreshRead:
     """Read the payment, so that a refund that already carries this leg's id is adopted."""
     connection = leg.payment.connection
     try:
@@ -94,7 +94,7 @@ def _look(leg: Leg, *, tries: int) -> FreshRead:
         features.before_sending.check_gateway(connection)
         if leg.state == LegState.APPROVED:
             features.shops.reread_before_sending(leg.case.order, connection)
-        account = credit_reads.look(leg.case).get(leg.payment_id)
+        account = credit_reads.refresh(leg.case).get(leg.payment_id)
         if leg.case.duplicate_of and leg.case.duplicate_of.connection.is_readable:
             payment_reads.refresh(leg.case.duplicate_of, for_case=leg.case_id)
         found = payment_reads.refresh(leg.payment, for_case=leg.case_id)
@@ -114,17 +114,17 @@ def _look(leg: Leg, *, tries: int) -> FreshRead:
 
 
 def _reason_to_wait(
-    file: CaseFile, leg: Leg, look: FreshRead, looked_at: datetime, *, tries: int
+    file: CaseFile, leg: Leg, read: FreshRead, read_at: datetime, *, tries: int
 ) -> timedelta | None:
     now = file.uow.now
     if leg.state == LegState.SENDING:  # another worker holds the lease
-        return min(unknown_outcome.lease(), settings.SWEEP)
-    if now - looked_at > unknown_outcome.lease():  # the read is too old to act on
+        return min(unknown_outcome.lease_length(), settings.SWEEP)
+    if now - read_at > unknown_outcome.lease_length():  # the read is too old to act on
         return timedelta(0)
-    if look.gateway is None and file.payment_of(leg).connection.is_readable:  # connected again
+    if read.gateway is None and file.payment_of(leg).connection.is_readable:  # connected again
         return timedelta(0)
-    if leg.state == LegState.UNKNOWN and (gateway := look.gateway):
-        if leg.kind == LegKind.STORE_CREDIT and look.account is None:
+    if leg.state == LegState.UNKNOWN and (gateway := read.gateway):
+        if leg.kind == LegKind.STORE_CREDIT and read.account is None:
             unknown_outcome.hand_over(
                 file, leg, "The gateway no longer shows the customer's store credit."
             )
@@ -133,23 +133,23 @@ def _reason_to_wait(
             wait := unknown_outcome.wait_before_resending(file, leg, gateway, tries=tries)
         ) is not None:
             return wait
-    elif obstacles(file, leg):  # `advance` deals with these as soon as it safely can
+    elif reasons_not_to_send(file, leg):  # `advance` deals with these as soon as it safely can
         return backoff.poll_delay(tries)
     connection = file.payment_of(leg).connection
     # `advance` has failed what needs a disconnected gateway, so people pay what is left.
-    by_hand = connection.disconnected and leg.state == LegState.APPROVED and not look.gateway
+    by_hand = connection.disconnected and leg.state == LegState.APPROVED and not read.gateway
     if file.case.merchant.halted_at or (connection.paused_at and not by_hand):
         return backoff.poll_delay(tries)
     return None
 
 
-def _claim(file: CaseFile, leg: Leg, look: FreshRead) -> Lease | None:
-    payment, gateway = file.payment_of(leg), look.gateway
-    if leg.state == LegState.APPROVED and (why := _reason_to_fail(file, leg, look)):
+def _take_lease(file: CaseFile, leg: Leg, read: FreshRead) -> Lease | None:
+    payment, gateway = file.payment_of(leg), read.gateway
+    if leg.state == LegState.APPROVED and (why := _reason_to_fail(file, leg, read)):
         fail_leg(file, leg, why)
         return None
     credit = leg.kind == LegKind.STORE_CREDIT
-    account = look.account if credit else None
+    account = read.account if credit else None
     # One that may already have gone out is sent again, whether or not it could still be spent.
     usable = account and (account.spendable or leg.state != LegState.APPROVED)
     holder = account.holder if account and usable else None
@@ -178,31 +178,31 @@ def _claim(file: CaseFile, leg: Leg, look: FreshRead) -> Lease | None:
         merchant=file.case.merchant,
         number=len(_attempts(submission.pk)) + 1,
         started_at=file.uow.now,
-        lease_until=file.uow.now + unknown_outcome.lease(),
+        lease_until=file.uow.now + unknown_outcome.lease_length(),
     )
     file.move_leg(leg, leg.send, attempt=attempt.number, key=submission.key)
     return Lease(attempt, submission.key, submission.parameters, holder)
 
 
-def _reason_to_fail(file: CaseFile, leg: Leg, look: FreshRead) -> str:
+def _reason_to_fail(file: CaseFile, leg: Leg, read: FreshRead) -> str:
     payment = file.payment_of(leg)
-    if not look.found:
+    if not read.found:
         return f"{payment.connection.name} does not know {payment.reference}."
-    if look.account and (strays := credit_reads.unaccounted(file, look.account)):
-        amount = Money(strays[0].amount_minor, strays[0].currency)
+    if read.account and (unrecorded := credit_reads.unaccounted(file, read.account)):
+        amount = Money(unrecorded[0].amount_minor, unrecorded[0].currency)
         return (
             f"{payment.connection.name} already shows {amount} of store credit for this payment"
-            f" ({strays[0].reference}), which our records lack. Nothing more was sent."
+            f" ({unrecorded[0].reference}), which our records lack. Nothing more was sent."
         )
     return ""
 
 
-def _call(gateway: Gateway, claim: Lease) -> Outcome:
-    if timezone.now() + 2 * settings.GATEWAY_TIMEOUT > claim.attempt.lease_until:
+def _call(gateway: Gateway, lease: Lease) -> Outcome:
+    if timezone.now() + 2 * settings.GATEWAY_TIMEOUT > lease.attempt.lease_until:
         return Deferred(Unreachable("Too little of the lease was left to make the call."))
-    if claim.holder is not None:
-        return gateway.send_credit(claim.parameters, holder=claim.holder, key=claim.key)
-    return gateway.send(claim.parameters, key=claim.key)
+    if lease.holder is not None:
+        return gateway.send_credit(lease.parameters, holder=lease.holder, key=lease.key)
+    return gateway.send(lease.parameters, key=lease.key)
 
 
 @prepared

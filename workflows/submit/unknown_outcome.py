@@ -11,11 +11,11 @@ from core.errors import Conflict
 from core.models import Actor, Role
 from core.roles import STAFF, require_role
 from refunds.models import Case, CaseState, Leg, LegState
-from refunds.unlisted import unlisted_minor
+from refunds.unlisted_refunds import unlisted_minor
 from workflows import backoff, follow_ups
 from workflows.advance import credit_reads
 from workflows.advance.case import advance
-from workflows.advance.revalidate import obstacles
+from workflows.advance.revalidate import reasons_not_to_send
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import payment_reads, read_budget
 from workflows.confirm.verify import conclude, fail_leg
@@ -27,7 +27,7 @@ WAITING_SWEEPS = 120
 """How long, in sweeps, the gateway gets to finish an attempt before a person may give it up."""
 
 
-def lease() -> timedelta:
+def lease_length() -> timedelta:
     """A call may take one timeout to connect and another to be answered."""
     return 3 * settings.GATEWAY_TIMEOUT
 
@@ -42,13 +42,13 @@ def wait_before_resending(
     """None if the same key may go out now. Whatever stops the resending, the looking goes on."""
     now = file.uow.now
     made = [a for a in attempts_of(leg) if a.outcome != Attempt.Outcome.DEFERRED]
-    reasons = obstacles(file, leg)
+    reasons = reasons_not_to_send(file, leg)
     if held := next((attempt for attempt in made if attempt.held_until), None):
         hand_over(file, leg, held.detail)  # another try could leave two there to be approved
         return read_budget.poll_delay(file.payment_of(leg).connection, tries)
     # The earliest of all, since a fast clock may have dated the first.
     first = min(min(attempt.started_at, attempt.ended_at or now) for attempt in made)
-    if now + lease() >= first + gateway.key_lifetime:
+    if now + lease_length() >= first + gateway.key_lifetime:
         reasons.append("The key is too old to protect another try.")
     if len(made) >= MAX_TRIES:
         reasons.append(f"{len(made)} tries brought no clear answer.")
@@ -70,7 +70,7 @@ def hand_over(file: CaseFile, leg: Leg, why: str) -> None:
 
 def _require_fresh(case: Case) -> None:
     with payment_reads.needing_an_answer():
-        credit_reads.look(case)
+        credit_reads.refresh(case)
     payment_reads.require_fresh(case)
 
 
@@ -93,7 +93,7 @@ def may_give_up_at(leg: Leg) -> datetime:
 def _over_at(attempt: Attempt) -> datetime:
     """Return when its lease ended. One that ended before it began was dated by a fast clock."""
     if attempt.ended_at and attempt.ended_at < attempt.started_at:
-        return attempt.ended_at + lease()
+        return attempt.ended_at + lease_length()
     return attempt.lease_until
 
 
@@ -149,7 +149,7 @@ def _why_not_give_up(file: CaseFile) -> Conflict | None:
 def _total_rose(file: CaseFile, leg: Leg) -> bool:
     """Say whether the gateway's own total has grown by enough to hold this leg, unlisted."""
     payment, context = file.payment_of(leg), file.context
-    before = leg.proposal.footing["payments"].get(str(payment.pk), {}).get("unlisted", 0)
+    before = leg.proposal.preconditions["payments"].get(str(payment.pk), {}).get("unlisted", 0)
     refunds, disputes = context.refunds_on(payment), context.disputes_on(payment)
     if payment.gateway_refunded_minor is None:  # it says only that some went back
         return not (before or refunds or disputes)

@@ -5,7 +5,7 @@ from core.models import Actor, AuditEvent, Role
 from core.roles import require_role
 from refunds.models import Case, Leg, LegKind, LegState
 from refunds.models.payouts import payout_key
-from refunds.retractions import is_retracted
+from refunds.retracted_payouts import is_retracted
 from workflows import follow_ups, job_kinds, outbox
 from workflows.advance.case import advance
 from workflows.case_file import CaseFile, open_case

@@ -114,7 +114,7 @@ def _request(caller: Caller, given: RequestArguments) -> answers.Refund:
 def _get(caller: Caller, given: CaseArguments) -> answers.Refund:
     row = operations.find_case(caller, given.id)
     may_read = row.requester_id == caller.actor.pk or Permit.CUSTOMERS_READ in caller.permits
-    said = answers.Untrusted.of(row.statement) if may_read else None
+    said = answers.Untrusted.of(row.details) if may_read else None
     return answers.Refund.of(operations.read_case(row, caller), untrusted=said)
 
 

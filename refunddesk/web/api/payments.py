@@ -17,7 +17,7 @@ from refunddesk.web.api.bodies import answer_page, from_row
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
 from refunddesk.web.calls.paging import Page, PageQuery
 from refunds import models
-from refunds.queries import going_by
+from refunds.queries import has_reference
 from workflows.confirm.payment_reads import look_up
 
 
@@ -125,7 +125,7 @@ class Payments(APIView):
         if query.reference:
             if caller.sees_everything:
                 look_up(caller.actor.merchant, query.reference)
-            payments = payments.filter(going_by(caller.actor.merchant, query.reference))
+            payments = payments.filter(has_reference(caller.actor.merchant, query.reference))
         with snapshot():
             return answer_page(request, query, payments, Payment.of)
 

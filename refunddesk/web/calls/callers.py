@@ -40,7 +40,7 @@ class Caller:
 
     @property
     def customer(self) -> CustomerToken | None:
-        return customer_tokens.confinement(self.actor, self.token)
+        return customer_tokens.limiting_token(self.actor, self.token)
 
     @property
     def sees_everything(self) -> bool:
@@ -63,7 +63,7 @@ class Caller:
         if self.customer:
             bare = Q(order=None, payment__in=self.bare_payments().values("pk"))
             cases = cases.filter(Q(order__in=self.orders().values("pk")) | bare)
-            cases = cases.filter(self.customer.uncontradicted("statement__"))
+            cases = cases.filter(self.customer.uncontradicted("details__"))
         return cases if Permit.REPORTS_READ in self.permits else cases.filter(requester=self.actor)
 
     def payments(self) -> QuerySet[Payment]:

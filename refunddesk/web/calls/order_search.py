@@ -12,7 +12,7 @@ from refunddesk.shops.fetch_orders import Fetched, fetch_orders
 from refunddesk.shops.lookup import look_up_order
 from refunddesk.web.calls import purchases
 from refunddesk.web.calls.callers import Caller
-from refunds.queries import going_by
+from refunds.queries import has_reference
 
 MAX_MISSES = limits.parse("20/hour")
 """Of one client with one email, or with one reference, so that neither is found by trying."""
@@ -49,7 +49,7 @@ def _page(caller: Caller, query: purchases.PurchaseQuery) -> purchases.PurchaseP
         orders, payments = orders.filter(email=query.email), payments.filter(email=query.email)
     merchant, fetched = caller.actor.merchant, Fetched()
     if query.reference:
-        payments = payments.filter(going_by(merchant, query.reference))
+        payments = payments.filter(has_reference(merchant, query.reference))
         if payments.exists():
             orders = orders.filter(reference=query.reference)
         else:

@@ -44,7 +44,7 @@ class CaseRow:
             *("merchant", "order", "payment", "proposal", "assessment"),
             *("requester", "owner", "claim__person"),
         )
-        return related.defer("order__contents", "assessment__facts", "proposal__working")
+        return related.defer("order__contents", "assessment__facts", "proposal__breakdown")
 
     @property
     def customer(self) -> str:

@@ -13,7 +13,7 @@ from refunddesk.integration_tasks.models import IntegrationTask
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment, Proposal
 from workflows.assess.checks import NO_CLAIMANT
 from workflows.assess.holds import AWAITING_GOODS
-from workflows.draft import NOT_CHECKED
+from workflows.evaluation import NOT_CHECKED
 
 MAX_LINES_NAMED = 3
 PICTURES = {
@@ -131,7 +131,7 @@ def causes(case: Case) -> list[str]:
 def breakdown(proposal: Proposal | None) -> list[tuple[str, Money]]:
     if proposal is None:
         return []
-    return [(step.label, Money(step.amount_minor, proposal.currency)) for step in proposal.steps]
+    return [(x.label, Money(x.amount_minor, proposal.currency)) for x in proposal.breakdown_lines]
 
 
 def requested(case: Case, ask: Ask) -> list[str]:

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals.models.decision import Cover
+from approvals.models import Cover
 from approvals.staff import DECIDERS, Staff
 from core.errors import Conflict
 from core.models import Actor, Role
@@ -32,14 +32,14 @@ class CoverForm(forms.Form):
         everyone = sorted(((pk, each.name) for pk, each in self.people.items()), key=lambda p: p[1])
         own = everyone if Role.ADMIN in staff.roles(person.pk) else [(str(person.pk), person.name)]
         self.fields["away"] = forms.ChoiceField(label="Who is away", choices=own)
-        self.fields["stand_in"] = forms.ChoiceField(
+        self.fields["delegate"] = forms.ChoiceField(
             label="Who stands in", choices=[("", "Choose a person"), *everyone]
         )
-        self.order_fields(["away", "stand_in"])
+        self.order_fields(["away", "delegate"])
 
     def answers(self) -> dict[str, Any]:
         data = self.cleaned_data
-        return data | {name: self.people[data[name]] for name in ("away", "stand_in")}
+        return data | {name: self.people[data[name]] for name in ("away", "delegate")}
 
 
 class MailForm(EditForm):
@@ -58,7 +58,7 @@ def cover(request: HttpRequest) -> HttpResponse:
             arranging.arrange(**form.answers(), by=person)
             messages.success(request, "The cover is arranged.")
             return _back(person)
-    coming = Cover.of(person.merchant).filter(ends_at__gt=now).select_related("away", "stand_in")
+    coming = Cover.of(person.merchant).filter(ends_at__gt=now).select_related("away", "delegate")
     context = {
         "form": form if staff.decides(person.pk) else None,
         "mail_form": _mail_form(None, person),

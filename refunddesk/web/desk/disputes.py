@@ -101,12 +101,12 @@ def dispute(request: HttpRequest, id: int) -> HttpResponse:
         "dispute": dispute,
         "defence": defence,
         "stage": defence and STAGES[defence.stage],
-        "set_aside": dispute.unsettled and defence and defence.stage in Defence.BY_HAND,
+        "set_aside": dispute.unresolved and defence and defence.stage in Defence.BY_HAND,
         "follow_up": still_open(person.merchant)
         .filter(subject=dispute.reference, payment=payment)
         .first(),
         "customer": words.customer_of(payment.order or payment),
-        "unanswered": dispute.unsettled and (defence is None or defence.stage in Defence.OPEN),
+        "unanswered": dispute.unresolved and (defence is None or defence.stage in Defence.OPEN),
         "due": dispute.due_at and Deadline(dispute.due_at),
         "by_api": terms_of(payment) is not None,
         "gateway_url": _gateway_url(dispute),

@@ -75,7 +75,7 @@ def test_a_task_follows_its_case_through_review_to_the_end(shop):
 
     assert (state(task), task["contextId"]) == ("WORKING", "chat-7")
     assert data(task["status"]["message"])["verdict"] == "held"
-    assert shop.row(task).statement.agent_summary == "One of two is going back."
+    assert shop.row(task).details.agent_summary == "One of two is going back."
     with pytest.raises(errors.UnsupportedOperationError):
         peer.send({"text": "Make it both."}, taskId=task["id"])
     ask_customer(shop, task, "Was it opened?")

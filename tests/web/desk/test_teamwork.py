@@ -23,11 +23,11 @@ def mailed():
     return sorted((m.to[0].partition("@")[0], m.subject.partition(": ")[2]) for m in sent)
 
 
-def cover(visitor, away, stand_in, *, starts_in=0):
+def cover(visitor, away, delegate, *, starts_in=0):
     first = timezone.now().date() + timedelta(days=starts_in)
     days = {"first_day": first, "last_day": first + timedelta(days=1)}
     page = visitor.open("/cover/")
-    return page.press("Arrange", away=away.actor.pk, stand_in=stand_in.actor.pk, **days)
+    return page.press("Arrange", away=away.actor.pk, delegate=delegate.actor.pk, **days)
 
 
 def test_cases_rotate_among_those_who_can_approve_them(shop):

@@ -14,7 +14,7 @@ from tests.factories import OrderFactory
 from tests.receiver import Receiver
 from tests.shop import Shop, body, charge_of
 from tests.web.desk.visitor import Visitor
-from workflows.review.notes import add_evidence, add_note
+from workflows.review.notes import add_attachment, add_note
 
 EMAIL, ID = "quokka@example.com", "quokka_77"
 QUOKKA = {"id": ID, "email": EMAIL, "locale": "de"}
@@ -60,7 +60,7 @@ def history(shop):
             metadata={"name": "Quokka"},
         )
         add_note(shop.row(case), "Rang Quokka", by=shop.reviewer.actor)
-        add_evidence(
+        add_attachment(
             shop.row(case), name="../Quokka.txt", content=b"quokka", by=shop.reviewer.actor
         )
         body(shop.reviewer.decide(case, note="Quokka is a regular"), 201)

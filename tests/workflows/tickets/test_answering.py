@@ -61,7 +61,7 @@ def test_a_ticket_is_one_case_answered_once_then_reopened_when_the_refund_fails(
     desk.work()
     case = desk.case()
     assert (case["verdict"], case["code"]) == ("held", "client_authority")
-    assert (shop.row(case).ask.reason, shop.row(case).evidence.count()) == ("defective", 1)
+    assert (shop.row(case).ask.reason, shop.row(case).attachments.count()) == ("defective", 1)
     assert [case["url"] in note for note in desk.notes(ticket)] == [True]
 
     desk.add_fault("lost_reply")

@@ -235,7 +235,7 @@ def test_the_review_screen_shows_the_ticket_and_its_files(shop, desk, order):
     assert f'href="{desk.url}/agent/tickets/{ticket}"' in page
     for words in ("&lt;b&gt;Bold", "Looks honest", "Looks like instructions", "was not copied"):
         assert words in page
-    kept = shop.row(case).evidence.order_by("pk")
+    kept = shop.row(case).attachments.order_by("pk")
     assert [(f.name, bytes(f.content)) for f in kept] == [
         ("mug.png", b"pixels"),
         ("box.png", b"more"),

@@ -30,7 +30,7 @@ def test_a_zendesk_chat_is_read_from_its_log_and_verifies_nobody(shop, desk, ord
         {"1": 1},
         "defective",
     )
-    assert (shop.row(case).verified_by, shop.row(case).evidence.count()) == ("", 1)
+    assert (shop.row(case).verified_by, shop.row(case).attachments.count()) == ("", 1)
 
 
 @pytest.mark.parametrize(

@@ -172,7 +172,7 @@ def _list(request: HttpRequest, caller: Caller, params: Json) -> Json:
     cases = Case.of(caller.actor.merchant).filter(pk__in=newest).order_by("-changed_at", "-pk")
     if asked.context_id:
         kept = json.dumps({protocol.CONTEXT: asked.context_id})[1:-1]
-        cases = cases.filter(Q(pk=asked.context_id) | Q(statement__metadata__contains=kept))
+        cases = cases.filter(Q(pk=asked.context_id) | Q(details__metadata__contains=kept))
     if asked.status != "TASK_STATE_UNSPECIFIED":
         rows = cases.values_list("pk", "state", "waiting_for")
         cases = cases.filter(

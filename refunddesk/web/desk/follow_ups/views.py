@@ -31,7 +31,7 @@ from refunddesk.web.desk.parts import balances
 from refunddesk.web.desk.parts.tickets import Thread, orders_of_sender
 from refunds.context import RefundContext
 from refunds.models import Case, Leg, LegKind, LegState
-from refunds.retractions import is_retracted
+from refunds.retracted_payouts import is_retracted
 from workflows import follow_ups
 from workflows.models import FollowUp, Job
 from workflows.payouts.payout_task import total

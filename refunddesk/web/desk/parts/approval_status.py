@@ -61,15 +61,17 @@ def _offer_votes(
     approval: ApprovalStatus, quorum: Quorum, person: Actor, case: Case, context: RefundContext
 ) -> None:
     try:
-        approval.may_reject = bool(quorum.seated(person.pk))
+        approval.may_reject = bool(quorum.authorities_to_decide(person.pk))
         holder = quorum.authority_to_approve(person.pk, requesters=case.requester_ids).holder
     except Problem as refusal:
         approval.why_not = refusal.message
         return
     if case.state == CaseState.WAITING:
         approval.why_not = "It can be approved once the wait is over."
-    elif context.strays:
-        approval.why_not = f"First say what the refund {context.strays[0].reference} was for."
+    elif context.stray_refunds:
+        approval.why_not = (
+            f"First say what the refund {context.stray_refunds[0].reference} was for."
+        )
     approval.may_approve, approval.covering = (
         not approval.why_not,
         holder if holder != person else None,

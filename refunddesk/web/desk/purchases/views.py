@@ -85,7 +85,7 @@ def _quote(
             context |= {
                 "proposal": answer.proposal,
                 "breakdown": words.breakdown(answer.proposal),
-                "remarks": answer.draft.remarks,
+                "remarks": answer.evaluation.remarks,
             }
     except (Invalid, Unavailable) as problem:
         context["remarks"] = [problem.message]

@@ -45,7 +45,7 @@ def add_evidence(request: HttpRequest, id: str) -> HttpResponse:
     require_role(person, *STAFF)
     with refusal_as_message(request):
         upload = cleaned(EvidenceForm(request.POST, request.FILES))["file"]
-        notes.add_evidence(case, name=upload.name, content=upload.read(), by=person)
+        notes.add_attachment(case, name=upload.name, content=upload.read(), by=person)
         return redirect(f"{reverse('case', args=[case.pk])}#evidence")
     return redirect("case", case.pk)
 

@@ -27,9 +27,9 @@ from refunddesk.web.desk.parts.approval_status import ApprovalStatus, approval_s
 from refunddesk.web.desk.parts.timeline import TimelineEntry, timeline_of
 from refunddesk.web.desk.review.open_questions import open_questions
 from refunds.context import RefundContext
-from refunds.goods import on_its_way, share_out
-from refunds.history import history_of
+from refunds.customer_history import history_of
 from refunds.models import Attachment, Case, GatewayRefund, Leg, LegState, Note, Proposal, Receipt
+from refunds.returned_goods import allocate_goods, on_its_way
 from workflows.models import FollowUp
 from workflows.submit import retry_now
 
@@ -74,7 +74,7 @@ class LegRow:
 
 class CaseDetail:
     def __init__(self, case_id: str, person: Actor) -> None:
-        related = ("merchant", "requester", "owner", "order", "payment", "statement", "proposal")
+        related = ("merchant", "requester", "owner", "order", "payment", "details", "proposal")
         cases = Case.of(person.merchant).select_related(*related, "assessment__policy")
         self.case = cases.defer("assessment__facts").get(pk=case_id)
         self.row = CaseRow(self.case)
@@ -136,7 +136,7 @@ class CaseDetail:
     @property
     def missing_units(self) -> dict[str, int]:
         """Count what has yet to come back, by line."""
-        share = share_out(self.context, Receipt.Status.RECEIVED).get(self.case.pk)
+        share = allocate_goods(self.context, Receipt.Status.RECEIVED).get(self.case.pk)
         return dict(+share.missing) if share else {}
 
     @cached_property
@@ -166,7 +166,7 @@ class CaseDetail:
     @cached_property
     def evidence(self) -> list[tuple[Attachment, bool]]:
         """List each file, and whether it is a picture."""
-        files = self.case.evidence.defer("content").select_related("added_by").order_by("pk")
+        files = self.case.attachments.defer("content").select_related("added_by").order_by("pk")
         return [(file, PurePath(file.name).suffix.lower() in words.PICTURES) for file in files]
 
     @cached_property

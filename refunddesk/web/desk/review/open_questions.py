@@ -3,7 +3,7 @@
 from refunddesk.web.common import words
 from refunds.models import Case
 from workflows.assess import holds
-from workflows.draft import NOT_CHECKED
+from workflows.evaluation import NOT_CHECKED
 
 _EXCEPTION = "Is an exception to the policy right here?"
 _PATTERN = "Is there an honest explanation for this pattern?"

@@ -12,7 +12,7 @@ from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Dispute, Order, Payment
 
 SPAN = timedelta(days=365)
-MOST = 200
+MAX_ROWS = 200
 """Purchases, and cases, looked at. It bounds the cost of a customer with thousands."""
 
 _CHARGEBACKS = [DisputeStatus.OPEN, DisputeStatus.WON, DisputeStatus.LOST]
@@ -71,7 +71,7 @@ def _orders(
     return (
         theirs.filter(placed_at__gte=since)
         .order_by("-placed_at")
-        .values_list("pk", flat=True)[:MOST]
+        .values_list("pk", flat=True)[:MAX_ROWS]
     )
 
 
@@ -82,7 +82,9 @@ def _payments(
     theirs = Payment.all_merchants.filter(
         Q(customer__in=ids) | Q(email__in=emails), merchant=merchant
     )
-    return theirs.filter(paid_at__gte=since).order_by("-paid_at").values_list("pk", "order")[:MOST]
+    return (
+        theirs.filter(paid_at__gte=since).order_by("-paid_at").values_list("pk", "order")[:MAX_ROWS]
+    )
 
 
 @prepared
@@ -103,7 +105,7 @@ def _cases(
             "proposal__amount_minor",
             "proposal__currency",
             "live",
-        )[:MOST]
+        )[:MAX_ROWS]
     )
 
 

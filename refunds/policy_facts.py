@@ -11,17 +11,17 @@ from core import stored
 from core.models import Actor
 from policies.facts import Facts, History, Tender
 from refunds.context import RefundContext
-from refunds.goods import on_its_way, share_out
-from refunds.history import history_of
+from refunds.customer_history import history_of
 from refunds.models import Case, Payment, Receipt
+from refunds.returned_goods import allocate_goods, on_its_way
 
 _BILLERS = kinds_of(Billing)
 
 
 def gather(context: RefundContext, case: Case) -> Facts:
     named = _resolve(context, case.payment_id)
-    original, ask = context.staying, case.ask
-    shares = share_out(context, Receipt.Status.RECEIVED, also=case) if case.needs_goods else {}
+    original, ask = context.original, case.ask
+    shares = allocate_goods(context, Receipt.Status.RECEIVED, also=case) if case.needs_goods else {}
     received = shares.get(case.pk)
     holding = context.holding(but=case.pk)
     alike = {other.pk for other in context.cases if other.asked["reason"] == ask.reason}

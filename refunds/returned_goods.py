@@ -20,7 +20,9 @@ class Share:
     receipts: set[int] = field(default_factory=set)
 
 
-def share_out(context: RefundContext, status: str, *, also: Case | None = None) -> dict[str, Share]:
+def allocate_goods(
+    context: RefundContext, status: str, *, also: Case | None = None
+) -> dict[str, Share]:
     """By case id. Approved cases take what they paid for, then the undecided, oldest first.
 
     `also` is the case in hand, which may be newer than what is stored.
@@ -44,7 +46,7 @@ def share_out(context: RefundContext, status: str, *, also: Case | None = None) 
 
 def on_its_way(context: RefundContext, case: Case) -> bool:
     """By the scans of its own label, or on the merchant's word for all its goods."""
-    shipped = share_out(context, Receipt.Status.SHIPPED, also=case).get(case.pk)
+    shipped = allocate_goods(context, Receipt.Status.SHIPPED, also=case).get(case.pk)
     return bool(case.parcel or (shipped and shipped.lines and not +shipped.missing))
 
 

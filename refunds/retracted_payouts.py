@@ -10,17 +10,17 @@ def is_retracted(leg: Leg) -> bool:
     return leg.kind == LegKind.MANUAL and unpaid and bool(leg.gateway_reference)
 
 
-def retracted_payouts(context: RefundContext) -> list[str]:
+def retraction_warnings(context: RefundContext) -> list[str]:
     """Warn of each that may yet have reached the customer, with the reference to look for."""
     return [
         f"A payout of {leg.amount} was recorded as {leg.gateway_reference}, and then marked as"
         " not paid. Check the bank's records for it before anything more is paid."
         for leg in context.legs
-        if is_retracted(leg) and not any(_settles(other, leg) for other in context.legs)
+        if is_retracted(leg) and not any(_supersedes(other, leg) for other in context.legs)
     ]
 
 
-def _settles(other: Leg, retracted: Leg) -> bool:
+def _supersedes(other: Leg, retracted: Leg) -> bool:
     """Whether it is that payout recorded anew, or what its case paid after people were warned."""
     if (other.case_id, other.payment_id) != (retracted.case_id, retracted.payment_id):
         return False

@@ -13,7 +13,7 @@ NOT_CHECKED = "Not checked."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Draft:
+class Evaluation:
     """Every check's result and the priced plan, from which the verdict follows."""
 
     checks: Sequence[Check]
