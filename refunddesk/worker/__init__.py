@@ -1,1 +1,1 @@
-"""Running the outbox, by Celery or by threads."""
+"""Runs the jobs and the sweep that `registry.py` lists, by Celery or by threads."""

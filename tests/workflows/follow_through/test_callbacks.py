@@ -19,6 +19,7 @@ from refunds.models import Case
 from tests.receiver import Receiver
 from tests.shop import body
 from workflows import outbox
+from workflows.events import CaseChanged
 from workflows.job_kinds import Queue
 from workflows.models import Job
 from workflows.review.reopen import reopen
@@ -102,7 +103,8 @@ def test_a_client_hears_only_of_what_it_may_see(shop, receiver, django_assert_nu
     order = shop.sell()
     unheard = shop.row(shop.hold(order, amount="1.00"))
     with django_assert_num_queries(1):
-        enqueue.case_moved(UnitOfWork(shop.merchant, None, timezone.now()), unheard, ["verified"])
+        uow = UnitOfWork(shop.merchant, None, timezone.now())
+        enqueue.queue_callbacks(CaseChanged(uow, None, unheard, ["verified"]))
 
     narrow = shop.add_client("narrow", depth=2, scopes=["identity:assert"])
     listen(shop, f"{receiver.url}/narrow", narrow, states=["proposed"])
