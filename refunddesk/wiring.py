@@ -7,7 +7,7 @@ from refunddesk.callbacks import enqueue
 from refunddesk.chat import case_posts, follow_up_posts
 from refunddesk.clients import recommendations
 from refunddesk.compliance import erasure_marks
-from refunddesk.disputes import dispute_follow_ups
+from refunddesk.disputes import alerts
 from refunddesk.finance import match_reports
 from refunddesk.gateway_sync import account_checks
 from refunddesk.notifications.email_triggers import queue_customer_email
@@ -63,9 +63,9 @@ def connect_features() -> None:
         subscriptions_paid_by=subscriptions_paid_by,
     )
     features.disputes = Disputes(
-        dispute_seen=dispute_follow_ups.flag_dispute,
-        loss_explained=dispute_follow_ups.close_explained_loss,
-        repayment_changed=dispute_follow_ups.prompt_defences,
+        dispute_seen=alerts.flag_dispute,
+        loss_explained=alerts.close_explained_loss,
+        repayment_changed=alerts.recheck_responses,
     )
     features.callbacks = Callbacks(
         require_allowed=enqueue.require_allowed,

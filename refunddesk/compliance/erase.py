@@ -17,7 +17,7 @@ from refunddesk.compliance.customers import Holdings, Who
 from refunddesk.compliance.erasure_marks import hashed
 from refunddesk.compliance.models import Erasure, ErasureMark
 from refunddesk.compliance.permissions import require_eraser, require_reader
-from refunddesk.disputes.models import Defence
+from refunddesk.disputes.models import DisputeResponse
 from refunddesk.mail import mail_folder
 from refunddesk.notifications.models import Message
 from refunddesk.returns.models import ReturnLabel
@@ -85,7 +85,7 @@ def _clear_purchases(held: Holdings) -> None:
     labels = ReturnLabel.of(merchant).filter(case__order__in=held.orders)
     labels.update(url="", tracking_code="", tracking_url="")
     Payment.of(merchant).filter(pk__in=held.payments).update(customer="", email="", description="")
-    Defence.of(merchant).filter(dispute__payment__in=held.payments).update(
+    DisputeResponse.of(merchant).filter(dispute__payment__in=held.payments).update(
         statement="", summary="", pdf=b"", digest="", refusal=""
     )
     refunds = GatewayRefund.all_merchants.filter(payment__in=held.payments).values("reference")

@@ -20,7 +20,7 @@ from refunddesk.compliance.downloads import Download
 from refunddesk.compliance.pack_records import Describer, Json, money
 from refunddesk.compliance.permissions import require_customer_reader
 from refunddesk.compliance.sent_data import sent_to_customer
-from refunddesk.disputes.models import Defence
+from refunddesk.disputes.models import DisputeResponse
 from refunddesk.returns.models import ReturnLabel
 from refunddesk.ticket_copies import personal_data
 from refunds.models import Attachment, Case, Order, Payment, RequestDetails
@@ -45,8 +45,8 @@ def export_customer(who: Who, *, by: Actor) -> Download:
         )
         for file in Attachment.of(by.merchant).filter(case__in=copy.own).iterator(1):
             packed.writestr(_path(file), bytes(file.content))
-        defences = Defence.of(by.merchant).filter(dispute__payment__in=held.payments)
-        for dispute, pdf in defences.values_list("dispute__reference", "pdf").iterator(1):
+        responses = DisputeResponse.of(by.merchant).filter(dispute__payment__in=held.payments)
+        for dispute, pdf in responses.values_list("dispute__reference", "pdf").iterator(1):
             if pdf:
                 packed.writestr(f"disputes/{slugify(dispute)}.pdf", bytes(pdf))
     with begin(by.merchant, by) as uow:

@@ -1,6 +1,11 @@
-"""What speaks for the merchant in a dispute. It holds no note that staff wrote for each other."""
+"""Gather what speaks for the merchant in a dispute.
 
-from collections.abc import Iterator
+Notes that staff wrote for each other are left out. So are links, since whoever holds a private one
+can open it.
+"""
+
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,14 +13,18 @@ from core.money import Money
 from core.tables.cells import without_cards
 from policies import versions
 from policies.wording import describe_reason
-from refunddesk.disputes.links import secrets_of, without_links, without_secrets
-from refunddesk.disputes.status import repaid, repaid_otherwise
-from refunddesk.notifications.models import Message
+from refunddesk.disputes.queries import repaid, repaid_otherwise
+from refunddesk.notifications.models import Message, StatusLink
+from refunddesk.returns.models import ReturnLabel
 from refunddesk.ticket_copies.models import Ticket
 from refunds.context import RefundContext
 from refunds.models import Case, Dispute, Leg, LegKind, Note, Order, Payment
 
 MAX_CASES = 100
+REMOVED = "[link removed]"
+
+_WORD = re.compile(r"[!-~]+")
+_LINK = re.compile(r"://|/status/|\.[a-z]{2,24}(:[0-9]{1,5})?[/?].", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,7 @@ class Evidence:
 
     @property
     def is_double_claim(self) -> bool:
-        """Whether refunds alone answer it: it cannot be about a part that was not refunded."""
+        """Say whether refunds alone answer it, as it cannot be about a part that we kept."""
         claimed, kept = self.dispute.amount, self.payment.captured_minor - self.refunded.minor
         return claimed.currency == self.refunded.currency and (
             kept < claimed.minor <= self.refunded.minor
@@ -105,7 +114,7 @@ class Evidence:
             yield f"{line.quantity:,} x {line.title or line.sku or line.id} at {each}{came}"
 
     def _cases(self) -> list[Case]:
-        """Not those of a claimant who was someone else, or whom nobody verified."""
+        """Return the payment's cases whose claimant was verified as the customer."""
         paying = Leg.all_merchants.filter(payment=self.payment).values("case")
         cases = Case.of(self.merchant).filter(pk__in=paying).exclude(verified_by="")
         return list(cases.select_related("details").order_by("pk")[:MAX_CASES])
@@ -132,9 +141,29 @@ class Evidence:
         return (f"{self._day(at)}. {who}: {text}" for at, who, text in sorted(said) if text)
 
     def _policy(self) -> Iterator[str]:
-        """Its terms for customers. Who approves what, and the risk checks, stay with us."""
+        """Yield the policy's terms for customers, without who approves or the risk checks."""
         sale = self.order.sale if self.order else None
         version = versions.for_purchase(self.merchant, sale, paid_at=self.payment.paid_at)
         if policy := versions.rules_of(version):
             for name, reason in policy.reasons.items():
                 yield f"{name.replace('_', ' ').capitalize()}: {' '.join(describe_reason(reason))}"
+
+
+def without_links(text: str) -> str:
+    """Remove every link, because nothing tells a private one from a public one."""
+    return _WORD.sub(lambda word: REMOVED if _LINK.search(word[0]) else word[0], text)
+
+
+def without_secrets(text: str, secrets: Collection[str]) -> str:
+    """Remove each word that holds one of the secrets."""
+    return _WORD.sub(lambda word: REMOVED if any(s in word[0] for s in secrets) else word[0], text)
+
+
+def secrets_of(payment: Payment) -> set[str]:
+    """Return the status tokens and label addresses of the cases on a payment or its order."""
+    cases = {*Leg.all_merchants.filter(payment=payment).values_list("case", flat=True)}
+    purchase = {"order": payment.order_id} if payment.order_id else {"payment": payment}
+    cases |= {*Case.all_merchants.filter(**purchase).values_list("pk", flat=True)}
+    tokens = StatusLink.all_merchants.filter(case__in=cases).values_list("token", flat=True)
+    labels = ReturnLabel.all_merchants.filter(case__in=cases).values_list("url", flat=True)
+    return {*tokens, *labels} - {""}

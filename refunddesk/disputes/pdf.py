@@ -1,4 +1,4 @@
-"""Evidence as a PDF that fits a gateway's limits. The same evidence gives the same bytes."""
+"""Render evidence as a PDF that fits a gateway's limits. The same evidence gives the same bytes."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -49,7 +49,7 @@ def _flow(sections: list[Section], paragraphs: int, characters: int) -> Iterator
 
 
 def _legible(text: str) -> str:
-    """The built-in fonts hold Western letters only, so other scripts are transliterated."""
+    """Transliterate other scripts, since the built-in fonts hold Western letters only."""
     text = " ".join(text.split())
     spelt = "".join(each if each in _WESTERN else anyascii(each) for each in text)
     return spelt if spelt == text else f"{spelt} [transliterated]"

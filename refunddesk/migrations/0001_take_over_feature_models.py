@@ -5,13 +5,14 @@ from django.db import migrations
 from core.model_moves import move_models
 
 MOVED = (
-    "Batch BatchRow CacheEntry Call ChatPost Defence Delivery Endpoint Erasure ErasureMark Exam "
+    "Batch BatchRow CacheEntry Call ChatPost Delivery Endpoint Erasure ErasureMark Exam "
     "ExamTask Invitation InvoicePayment LockedOrder Message MessageTemplate Origin PolicyDraft "
     "Recommendation Reminder ReturnLabel StatusLink Tally TallyMark Ticket TicketLink "
     "UnreadablePayment Verification Webhook "
 )
 RENAMED = {
     "Claim": "ReviewLock",
+    "Defence": "DisputeResponse",
     "Errand": "IntegrationTask",
     "Listing": "SyncCursor",
     "Pulse": "Heartbeat",

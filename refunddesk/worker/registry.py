@@ -11,7 +11,7 @@ from refunddesk.callbacks import deliver, enqueue
 from refunddesk.chat import follow_up_posts, send
 from refunddesk.clients import maintenance, one_time_codes
 from refunddesk.connection_setup import resume
-from refunddesk.disputes import dispute_follow_ups, respond
+from refunddesk.disputes import alerts, respond
 from refunddesk.exams import exams
 from refunddesk.finance import match_reports, pull_reports
 from refunddesk.finance.jobs import settle
@@ -58,7 +58,7 @@ JOBS: dict[JobKind, Callable[[Job], timedelta | None]] = {
     backtest_jobs.BACKTEST_JOB: backtest_jobs.run_backtest,
     batches.BATCH_JOB: batches.run_batch,
     cover.COVER_JOB: cover.hand_over,
-    dispute_follow_ups.DISPUTE_JOB: respond.defend,
+    alerts.DISPUTE_JOB: respond.run,
     email_triggers.MESSAGE_JOB: send_email.send_message,
     enqueue.CALLBACK_JOB: deliver.deliver,
     exams.EXAM_JOB: exams.abandon_overdue,

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from policies.facts import AskedLine
-from refunddesk.disputes.models import Defence
+from refunddesk.disputes.models import DisputeResponse
 from refunds.models import GatewayRefund
 from tests.factories import LineFactory
 from tests.shop import body, charge_of, check
@@ -95,8 +95,8 @@ def test_a_chargeback_after_our_refund_is_answered_with_it(shop):
     dispute = shop.sandbox.open_dispute(charge_of(order), reason="credit_not_processed")
     hear(shop, webhooks=True)
     (given,) = shop.sandbox.evidence(dispute)
-    defence = Defence.of(shop.merchant).get()
-    assert (defence.stage, given["bytes"]) == ("submitted", len(defence.pdf))
+    response = DisputeResponse.of(shop.merchant).get()
+    assert (response.stage, given["bytes"]) == ("submitted", len(response.pdf))
 
 
 @paypal

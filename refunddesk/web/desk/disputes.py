@@ -12,9 +12,9 @@ from core.errors import Conflict, Unavailable
 from core.models import Actor, AuditEvent, Role
 from core.roles import require_role
 from refunddesk.disputes import actions
-from refunddesk.disputes.dispute_follow_ups import STAGES
-from refunddesk.disputes.models import Defence
-from refunddesk.disputes.status import terms_of
+from refunddesk.disputes.alerts import STAGES
+from refunddesk.disputes.models import DisputeResponse
+from refunddesk.disputes.queries import evidence_terms_of
 from refunddesk.web.common import words
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import note_field, posted
@@ -72,8 +72,8 @@ def disputes(request: HttpRequest) -> HttpResponse:
         actions.choose_automatic_rebuttals(on=form.cleaned_data["automatic"], by=person)
         messages.success(request, "Saved.")
         return redirect(request.get_full_path())
-    rows = Dispute.of(person.merchant).select_related("payment__order", "defence")
-    rows = rows.defer("defence__pdf", "payment__order__contents").order_by("-pk")
+    rows = Dispute.of(person.merchant).select_related("payment__order", "response")
+    rows = rows.defer("response__pdf", "payment__order__contents").order_by("-pk")
     found = Slice(rows, request.GET.get("page", ""))
     context = {
         "page": found,
@@ -87,8 +87,8 @@ def disputes(request: HttpRequest) -> HttpResponse:
 @page("GET", "POST")
 def dispute(request: HttpRequest, id: int) -> HttpResponse:
     dispute, person = find(request, Dispute, id)
-    defence = Defence.all_merchants.filter(dispute=dispute).defer("pdf").first()
-    form = StatementForm(posted(request), initial={"statement": defence and defence.statement})
+    response = DisputeResponse.all_merchants.filter(dispute=dispute).defer("pdf").first()
+    form = StatementForm(posted(request), initial={"statement": response and response.statement})
     if request.method == "POST":
         require_role(person, *TREASURERS)
         if form.is_valid():
@@ -99,16 +99,17 @@ def dispute(request: HttpRequest, id: int) -> HttpResponse:
     refund_context = balances.read_context(None, payment.pk)
     context = {
         "dispute": dispute,
-        "defence": defence,
-        "stage": defence and STAGES[defence.stage],
-        "set_aside": dispute.unresolved and defence and defence.stage in Defence.BY_HAND,
+        "response": response,
+        "stage": response and STAGES[response.stage],
+        "set_aside": dispute.unresolved and response and response.stage in DisputeResponse.BY_HAND,
         "follow_up": still_open(person.merchant)
         .filter(subject=dispute.reference, payment=payment)
         .first(),
         "customer": words.customer_of(payment.order or payment),
-        "unanswered": dispute.unresolved and (defence is None or defence.stage in Defence.OPEN),
+        "unanswered": dispute.unresolved
+        and (response is None or response.stage in DisputeResponse.OPEN),
         "due": dispute.due_at and Deadline(dispute.due_at),
-        "by_api": terms_of(payment) is not None,
+        "by_api": evidence_terms_of(payment) is not None,
         "gateway_url": _gateway_url(dispute),
         "payments": balances.sums_of(refund_context),
         "cases": balances.cases_in(refund_context),
@@ -127,7 +128,7 @@ def _act(request: HttpRequest, dispute: Dispute, person: Actor, statement: str) 
             digest = request.POST.get("digest", "")
             actions.submit(dispute, digest=digest, statement=statement, by=person)
         case "resume":
-            actions.take_up_again(dispute, by=person)
+            actions.resume(dispute, by=person)
         case "answered" | "concede" as how:
             actions.set_aside(dispute, conceded=how == "concede", by=person)
         case _:
@@ -153,7 +154,7 @@ def _timeline(dispute: Dispute) -> list[TimelineEntry]:
 
 @page("GET")
 def evidence(request: HttpRequest, id: int) -> HttpResponseBase:
-    defence, _ = find(request, Defence, id)
-    if not defence.pdf:
+    response, _ = find(request, DisputeResponse, id)
+    if not response.pdf:
         raise Http404
-    return FileResponse(BytesIO(defence.pdf), filename=f"dispute-{id}.pdf", as_attachment=True)
+    return FileResponse(BytesIO(response.pdf), filename=f"dispute-{id}.pdf", as_attachment=True)

@@ -37,7 +37,7 @@ class Disputed:
 
     @property
     def stage(self):
-        return self.row.defence.stage
+        return self.row.response.stage
 
     @property
     def task(self):

@@ -52,14 +52,14 @@ def test_a_double_claim_is_submitted_only_once_the_merchant_chooses_that(shop, k
     dispute = Disputed(shop, "75.00", cents=7500).learn()
     staged = ("staged", 1) if kind == "stripe" else ("compiled", 0)
     assert (dispute.stage, len(dispute.given)) == staged
-    assert not dispute.row.defence.in_review
+    assert not dispute.row.response.in_review
 
     admin = Visitor(shop.add_person("admin"))
     assert dispute.finance.forge("/finance/disputes/", automatic="on").status == 403
     admin.open("/finance/disputes/").press("Save", automatic="on")
     dispute.learn()
     assert (dispute.stage, len(dispute.given)) == ("submitted", 1)
-    assert dispute.row.defence.in_review
+    assert dispute.row.response.in_review
     assert "Switched on the automatic submission" in admin.open("/settings/history/").text
 
     dispute.move("won")

@@ -3,7 +3,7 @@
 import pytest
 
 from refunddesk.disputes.actions import set_statement
-from refunddesk.disputes.links import without_links
+from refunddesk.disputes.evidence import without_links
 from refunddesk.notifications import status_page
 from refunddesk.notifications.models import StatusLink
 from tests.workflows.disputes.disputing import Disputed, text_of

@@ -49,7 +49,7 @@ def test_a_file_with_the_status_link_is_compiled_again_and_not_sent(shop, monkey
         released.setattr(evidence, "secrets_of", lambda payment: ())
         dispute = Disputed(shop, "100.00").learn()
     assert "/status/" in text_of(dispute.file)
-    submit(dispute.row, digest=dispute.row.defence.digest, statement="", by=shop.finance.actor)
+    submit(dispute.row, digest=dispute.row.response.digest, statement="", by=shop.finance.actor)
 
     migration.revisit_disputes(apps, EDITOR)
     shop.work()

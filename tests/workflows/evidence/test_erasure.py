@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from refunddesk.callbacks import endpoints
-from refunddesk.disputes.models import Defence
+from refunddesk.disputes.models import DisputeResponse
 from refunddesk.verification import verify
 from refunds.models import Order, Payment
 from tests.factories import OrderFactory
@@ -46,7 +46,7 @@ def history(shop):
     dispute = shop.sandbox.open_dispute(charge_of(buy(shop, customer={"id": ID})))
     shop.deliver()
     shop.work()
-    assert Defence.of(shop.merchant).update(statement="Quokka signed for it")
+    assert DisputeResponse.of(shop.merchant).update(statement="Quokka signed for it")
     shop.sandbox.set_dispute_status(dispute, "won")
     shop.deliver()
     with Receiver() as receiver:

@@ -1,21 +1,21 @@
-"""A dispute's follow-ups. Call these under the lock of its payment."""
+"""Keep a dispute's follow-ups up to date. Call these under the lock of its payment."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from connectors.gateway import DisputeStatus
 from core.unit_of_work import UnitOfWork
-from refunddesk.disputes.models import Defence
-from refunddesk.disputes.status import repaid_otherwise, terms_of
+from refunddesk.disputes.models import DisputeResponse, Stage
+from refunddesk.disputes.queries import evidence_terms_of, repaid_otherwise
 from refunds.context import RefundContext
 from refunds.models import Dispute, LegState, Payment
 from workflows import follow_ups, job_kinds, outbox
 from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp
 
-Kind, Stage = FollowUp.Kind, Defence.Stage
+Kind = FollowUp.Kind
 
-BANKS_TAKE = timedelta(days=90)
+BANK_DECISION_TIME = timedelta(days=90)
 """Once it is answered, this is when its owner should ask what became of it."""
 MAX_NAMED = 10
 
@@ -34,9 +34,9 @@ DISPUTE_JOB = JobKind("defend", Queue.MAINTENANCE)
 def flag_dispute(
     uow: UnitOfWork, context: RefundContext, payment: Payment, dispute: Dispute
 ) -> None:
-    """After the gateway has shown it, or a change in it."""
+    """Raise or close a dispute's follow-ups, after the gateway has shown it or a change in it."""
     if dispute.unresolved:
-        describe(uow, context, payment, dispute)
+        update_follow_up(uow, context, payment, dispute)
         outbox.enqueue(uow.merchant, DISPUTE_JOB, str(dispute.pk))
     else:
         follow_ups.close(uow, dispute.reference, [Kind.DISPUTE])
@@ -60,35 +60,44 @@ def close_explained_loss(
 
 
 def _is_new_loss(payment: Payment, dispute: Dispute) -> bool:
-    """An appeal can be lost too. What was lost before the connection was made is only history."""
+    """Say whether this loss has had no follow-up yet. An appeal can be lost too.
+
+    What was lost before the connection was made is only history.
+    """
     ours = FollowUp.of(payment.merchant).filter(subject=dispute.reference, payment=payment)
     if last := ours.order_by("created_at", "pk").values_list("kind", flat=True).last():
         return last != Kind.DISPUTE_LOST
     return dispute.created_at >= payment.connection.created_at.replace(microsecond=0)
 
 
-def prompt_defences(uow: UnitOfWork, context: RefundContext, payment: Payment) -> None:
-    """A repayment that is confirmed, or fails, changes what can truthfully be told to the bank."""
+def recheck_responses(uow: UnitOfWork, context: RefundContext, payment: Payment) -> None:
+    """Queue the job of each open dispute on a payment whose repayment was confirmed or failed.
+
+    That changes what can truthfully be told to the bank.
+    """
     unresolved = (str(each.pk) for each in context.disputes_on(payment) if each.unresolved)
     outbox.enqueue(uow.merchant, DISPUTE_JOB, *unresolved)
 
 
 def tell_owner(uow: UnitOfWork, dispute: Dispute) -> None:
-    """The mail says what the follow-up says by then."""
+    """Queue an email to the follow-up's owner. It says what the follow-up says when it is sent."""
     ours = follow_ups.still_open(uow.merchant).filter(subject=dispute.reference, kind=Kind.DISPUTE)
     outbox.enqueue(uow.merchant, job_kinds.NOTIFY, *ours.values_list("pk", flat=True))
 
 
-def describe(uow: UnitOfWork, context: RefundContext, payment: Payment, dispute: Dispute) -> None:
-    defence = Defence.all_merchants.filter(dispute=dispute).defer("pdf").first()
+def update_follow_up(
+    uow: UnitOfWork, context: RefundContext, payment: Payment, dispute: Dispute
+) -> None:
+    """Raise or rewrite the follow-up of an open dispute."""
+    response = DisputeResponse.all_merchants.filter(dispute=dispute).defer("pdf").first()
     what = "An inquiry" if dispute.status == DisputeStatus.INQUIRY else "A chargeback"
     words = [f"{what} over {dispute.amount} is open on {payment.reference}."]
     words += _double_loss(context, payment)
-    if defence:
-        words += [STAGES[defence.stage], defence.refusal]
+    if response:
+        words += [STAGES[response.stage], response.refusal]
     due_at = dispute.due_at
-    if defence and defence.stage not in Defence.AWAITED:
-        due_at = (due_at or dispute.created_at) + BANKS_TAKE
+    if response and response.stage not in DisputeResponse.AWAITED:
+        due_at = (due_at or dispute.created_at) + BANK_DECISION_TIME
     else:
         words += _how_to_answer(uow, payment, due_at)
     detail = " ".join(filter(None, words))
@@ -98,7 +107,7 @@ def describe(uow: UnitOfWork, context: RefundContext, payment: Payment, dispute:
 
 
 def _how_to_answer(uow: UnitOfWork, payment: Payment, due_at: datetime | None) -> Iterator[str]:
-    if terms_of(payment) is None:
+    if evidence_terms_of(payment) is None:
         yield "Download the file here, and upload it in the gateway's dashboard."
     if due_at:
         when = f"{due_at.astimezone(uow.merchant.zone):%d %b %Y, %H:%M %Z}"

@@ -1,4 +1,4 @@
-"""Where a dispute stands at its gateway, and what the customer already had back."""
+"""Read where a dispute stands at its gateway, and what the customer already had back."""
 
 from connectors.gateway import EvidenceTerms, Gateway, RefundStatus
 from connectors.kinds import GATEWAYS
@@ -6,7 +6,7 @@ from refunds.context import RefundContext
 from refunds.models import Dispute, GatewayRefund, Leg, LegKind, LegState, Payment
 
 
-def terms_of(payment: Payment) -> EvidenceTerms | None:
+def evidence_terms_of(payment: Payment) -> EvidenceTerms | None:
     return GATEWAYS.get(payment.connection.kind, Gateway).evidence_terms
 
 
@@ -16,7 +16,7 @@ def is_in_review(dispute: Dispute, payment: Payment) -> bool:
 
 
 def repaid(context: RefundContext, payment: Payment) -> list[GatewayRefund]:
-    """Only what the gateway has confirmed may be put to a bank."""
+    """Return the refunds that the gateway has confirmed, since only those may be put to a bank."""
     return [
         refund
         for refund in context.refunds_on(payment)
@@ -25,7 +25,7 @@ def repaid(context: RefundContext, payment: Payment) -> list[GatewayRefund]:
 
 
 def repaid_otherwise(context: RefundContext, payment: Payment) -> list[Leg]:
-    """As store credit or by hand, of which the gateway knows nothing."""
+    """Return what was repaid as store credit or by hand, of which the gateway knows nothing."""
     kinds = (LegKind.STORE_CREDIT, LegKind.MANUAL)
     legs = (leg for leg in context.legs if leg.payment_id == payment.pk and leg.kind in kinds)
     return sorted((leg for leg in legs if leg.state == LegState.VERIFIED), key=lambda leg: leg.pk)
