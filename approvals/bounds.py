@@ -1,4 +1,4 @@
-"""Whether a requester may have a refund issued with no person, and their daily allowance."""
+"""Check whether a client may have a refund issued with no person, and keep its daily totals."""
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
@@ -45,7 +45,7 @@ def no_daily_bound(name: str, currency: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class RemainingLimit:
-    """What a requester could be issued in one currency, at one moment."""
+    """A requester's limits in one currency, and how much of each was used at one moment."""
 
     currency: str
     lacking: str  # why they cannot have anything issued, or ""
@@ -53,7 +53,7 @@ class RemainingLimit:
     per_day_minor: int | None
     on_order_minor: int  # automatic refunds on this order so far, by any client
     today_minor: int
-    # A room is stored with each assessment, so a new field needs a default.
+    # It is stored with each assessment, so a new field needs a default.
     cap_minor: int | None = None
     all_today_minor: int = 0  # by every client, if there is a cap
     discreet: bool = False  # a customer may read the checks, so they leave out the day's total
@@ -68,6 +68,7 @@ class RemainingLimit:
         return self.per_day_minor is not None or self.cap_minor is not None
 
     def checks(self, name: str, amount_minor: int) -> list[Check]:
+        """Check an amount against the requester's authority, its limits and the daily cap."""
         authority = self.lacking or f"{name} is certified to depth 4."
         found = [Check.hold_unless(not self.lacking, "client_authority", authority)]
         today = "" if self.discreet else "today"
@@ -99,7 +100,7 @@ class RemainingLimit:
     def _fit(
         self, amount_minor: int, used_minor: int, limit_minor: int, words: str, where: str
     ) -> tuple[bool, str]:
-        """With no `where`, the sentence does not say how much is used."""
+        """Say whether an amount fits, and why. With no `where`, the used part is not told."""
         fits = used_minor + amount_minor <= limit_minor
         amount, used, limit = (
             Money(n, self.currency) for n in (amount_minor, used_minor, limit_minor)
@@ -113,7 +114,7 @@ class RemainingLimit:
 
 @dataclass(frozen=True, kw_only=True)
 class Bounds:
-    """A requester's authority for one amount."""
+    """A requester's authority to have one amount issued: its certificate and remaining limits."""
 
     actor: Actor
     amount: Money
@@ -127,6 +128,7 @@ class Bounds:
         return self.remaining.checks(self.actor.name, self.amount.minor)
 
     def as_recorded(self) -> dict[str, object]:
+        """Return the limits and totals that an approval stores."""
         return {
             "per_refund": self.remaining.per_refund_minor,
             "per_day": self.remaining.per_day_minor,
@@ -142,6 +144,7 @@ class Bounds:
 def bounds_for(
     actor: Actor, amount: Money, *, reason: str, on_order_minor: int, live: bool, now: datetime
 ) -> Bounds:
+    """Read a requester's authority, limits and totals. A person's request is never issued."""
     day = actor.merchant.day_of(now)
     if actor.kind != Actor.Kind.CLIENT:
         remaining = RemainingLimit(
@@ -208,7 +211,7 @@ def _lost_in_restore(merchant: Merchant, currency: str, day: date, mode: Mode) -
 
 
 def certificate_to_issue(client: Client, *, now: datetime) -> tuple[Certificate | None, str]:
-    """The certificate that lets it issue now, or why there is none."""
+    """Return the certificate that lets a client issue refunds now, or why there is none."""
     name = client.actor.name
     if client.actor.suspension:
         return None, f"Nobody has confirmed {name} since the database was restored."
@@ -235,7 +238,7 @@ def _ungranted(client: Client, reason: str) -> str:
 def why_client_lapsed(
     approval: Approval, proposal: Proposal, *, requester: Actor, now: datetime
 ) -> str:
-    """Why what a client was issued is no longer inside its authority, or "" while it is.
+    """Say why a client's unsent refund is outside its authority by now, or return "".
 
     Under a lowered daily limit, a day's unsent refunds go back to people until the rest fits.
     """
@@ -279,7 +282,10 @@ def _counts_as_live(approval: Approval) -> bool:
 
 
 def spend(uow: UnitOfWork, bounds: Bounds) -> None:
-    """Count an issued amount. The check ran without a lock, so the database has the last word."""
+    """Add an issued amount to the daily totals, as the transaction's last write.
+
+    The limits were checked without a lock, so that write may raise `DailyLimitReached`.
+    """
     amount, remaining = bounds.amount, bounds.remaining
     day = {
         "merchant": uow.merchant,
@@ -309,6 +315,8 @@ def _count(row: DailyTotal | MerchantTotal, *, owner: str, max_minor: int | None
 
 
 def give_back(uow: UnitOfWork, actor: Actor, amount: Money, approval: Approval) -> None:
+    """Take a refund that will not be sent off the totals of the day on which it was issued."""
+
     def write() -> None:
         for totals in (
             MerchantTotal.of(uow.merchant),
@@ -334,7 +342,7 @@ def _newest_certificate(client_id: int) -> QuerySet[Certificate]:
 
 @prepared
 def _sums(client_id: int, currency: str, day: date, live: bool) -> QuerySet[Client, Any]:
-    """Its two limits and its total, then the merchant's cap and total."""
+    """Select the client's two limits and its total, then the merchant's cap and total."""
     own = {"actor": client_id, "currency": currency}
     shared = {"merchant": OuterRef("merchant"), "currency": currency}
     limits = Limit.all_merchants.filter(**own).values("amount_minor")

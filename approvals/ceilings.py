@@ -1,4 +1,4 @@
-"""The most that each client, and all together, can be issued in a day as things stand."""
+"""Work out the most that each client, and all together, can be issued in a day."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,7 +17,7 @@ from refunds.modes import default_mode
 
 @dataclass(frozen=True, kw_only=True)
 class Ceiling:
-    """In one currency. `most` is zero when there is neither a daily limit nor a cap."""
+    """A day's maximum in one currency. `most` is zero with neither a daily limit nor a cap."""
 
     currency: str
     most: Money
@@ -28,6 +28,8 @@ class Ceiling:
 
 @dataclass(frozen=True)
 class ClientCeilings:
+    """One client's daily maximum in each currency, and what keeps it from being issued any."""
+
     client: Client
     lacking: str  # why it can be issued nothing, or ""
     ceilings: list[Ceiling]  # in any other currency, it can be issued nothing
@@ -36,11 +38,14 @@ class ClientCeilings:
 
 @dataclass(frozen=True)
 class Ceilings:
+    """The daily maximum of each client, and of all of them together."""
+
     clients: list[ClientCeilings]
     together: list[Ceiling]
 
 
 def ceilings_of(merchant: Merchant, *, now: datetime) -> Ceilings:
+    """Return the daily maximum of each client, and of all together under the merchant's caps."""
     caps = {cap.currency: cap for cap in caps_of(merchant)}
     clients = Client.of(merchant).select_related("actor__merchant").order_by("actor__name")
     each = [ceilings_of_client(client, now=now) for client in clients]
@@ -62,6 +67,7 @@ def ceilings_of(merchant: Merchant, *, now: datetime) -> Ceilings:
 
 
 def ceilings_of_client(client: Client, *, now: datetime) -> ClientCeilings:
+    """Return a client's daily maximum in each currency for which it has a limit."""
     caps = {cap.currency: cap for cap in caps_of(client.actor.merchant)}
     grant, lacking = Grant.of(client), certificate_to_issue(client, now=now)[1]
     per_refund, per_day = ({m.currency: m for m in ms} for ms in (grant.per_refund, grant.per_day))

@@ -1,4 +1,4 @@
-"""Adding, changing, certifying and revoking clients."""
+"""Add, change, certify and revoke clients."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -59,6 +59,7 @@ class Grant:
         )
 
     def check(self) -> None:
+        """Raise `Invalid` for a malformed grant, or one whose parts contradict each other."""
         for field, amounts in (("per_refund", self.per_refund), ("per_day", self.per_day)):
             with about(field):
                 require_once_per_currency(amounts)
@@ -88,6 +89,7 @@ class Grant:
 
 
 def client_named(merchant: Merchant, name: str) -> Client:
+    """Find a client by its name, or raise `Invalid`."""
     found = Client.of(merchant).filter(actor__name=composed(name)).select_related("actor__merchant")
     if (client := found.first()) is None:
         raise Invalid(f'There is no client called "{name}".')
@@ -95,7 +97,7 @@ def client_named(merchant: Merchant, name: str) -> Client:
 
 
 def require_requester(actor: Actor) -> None:
-    """For whatever opens or changes a case."""
+    """Raise `Forbidden` unless the actor may open or change a case."""
     if actor.kind == Actor.Kind.PERSON:
         require_role(actor, *STAFF)
     elif actor.client.depth < Client.REQUESTS:
@@ -110,7 +112,7 @@ def add_client(
     by: Actor,
     **granted: Any,
 ) -> tuple[Client, str]:
-    """Takes the fields of a `Grant`. Returns the key, which cannot be shown again."""
+    """Create a client from the fields of a `Grant`. Its key is returned, and shown only once."""
     require_admin(by)
     grant, name = Grant(**granted), composed(name).strip()
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
@@ -146,6 +148,7 @@ def _set_limits(actor: Actor, grant: Grant) -> None:
 
 
 def change(uow: UnitOfWork, client: Client, grant: Grant) -> None:
+    """Replace a client's grant, and record what differs in the audit chain."""
     grant.check()
     before = Grant.of(client).as_recorded()
     if changed := {name: new for name, new in grant.as_recorded().items() if new != before[name]}:
@@ -155,6 +158,7 @@ def change(uow: UnitOfWork, client: Client, grant: Grant) -> None:
 
 
 def certify(client: Client, *, depth: int, attestation: str, by: Actor) -> Certificate:
+    """Grant a certificate, as an admin and in a transaction of its own."""
     require_admin(by)
     with begin(by.merchant, by) as uow:
         return grant_certificate(uow, client, depth=depth, attestation=attestation, by=by)
@@ -163,7 +167,7 @@ def certify(client: Client, *, depth: int, attestation: str, by: Actor) -> Certi
 def grant_certificate(
     uow: UnitOfWork, client: Client, *, depth: int, attestation: str, by: Actor
 ) -> Certificate:
-    """The newest certificate sets the client's depth, and lifts a revoked capability."""
+    """Store a certificate, which sets the client's depth and lifts a revoked capability."""
     if not attestation.strip() or len(attestation) > MAX_ATTESTATION:
         message = f"Say why this client can be trusted, in up to {MAX_ATTESTATION:,} characters."
         raise Invalid(message, field="attest")
@@ -184,6 +188,7 @@ def grant_certificate(
 
 
 def revoke(uow: UnitOfWork, client: Client, level: Revocation) -> None:
+    """Take away a client's keys, its right to issue refunds, or its certificates and depth."""
     match level:
         case "credential":
             keys.end_by(client, uow.now)

@@ -1,4 +1,4 @@
-"""Making, recognising and ending clients' keys."""
+"""Make, recognise and end clients' API keys."""
 
 import hashlib
 import secrets
@@ -20,7 +20,7 @@ def _hash(key: str) -> str:
 
 
 def find_key(key: str) -> ApiKey | None:
-    """Also one that has ended, so that its use can be logged."""
+    """Look up a key by its hash. An ended one is returned too, so that its use can be logged."""
     return next(iter(_keys(_hash(key))), None)
 
 
@@ -30,6 +30,7 @@ def _keys(hashed: str) -> QuerySet[ApiKey]:
 
 
 def add_key(uow: UnitOfWork, client: Client, *, days: int) -> str:
+    """Store the hash of a new key, and return the key. It lifts a revoked credential."""
     if not 1 <= days <= MAX_DAYS:
         raise Invalid(f"A key lasts from 1 to {MAX_DAYS} days.", field="days")
     key, ends_at = f"rdk_{secrets.token_hex(24)}", uow.now + timedelta(days=days)
@@ -43,7 +44,7 @@ def add_key(uow: UnitOfWork, client: Client, *, days: int) -> str:
 
 
 def rotate(uow: UnitOfWork, client: Client, *, days: int, overlap_hours: int) -> str:
-    """A new key. The older ones work until the overlap is over, and never longer than before."""
+    """Add a key. The older ones work until the overlap is over, and never longer than before."""
     if not 0 <= overlap_hours <= MAX_OVERLAP_HOURS:
         raise Invalid(f"Use 0 to {MAX_OVERLAP_HOURS} hours.", field="overlap_hours")
     end_by(client, uow.now + timedelta(hours=overlap_hours), revoke=not overlap_hours)
@@ -51,12 +52,14 @@ def rotate(uow: UnitOfWork, client: Client, *, days: int, overlap_hours: int) ->
 
 
 def end_by(client: Client, moment: datetime, *, revoke: bool = True) -> None:
+    """Make all of a client's keys end by this moment at the latest."""
     client.keys.filter(ends_at__gt=moment).update(ends_at=moment)
     if revoke:
         client.keys.update(revoked=True)
 
 
 def end_key(uow: UnitOfWork, key: ApiKey) -> None:
+    """End one key now, unless it has ended already."""
     working = ApiKey.all_merchants.filter(pk=key.pk, ends_at__gt=uow.now)
     if working.update(ends_at=uow.now, revoked=True):
         Client.all_merchants.filter(pk=key.client_id).update(review_at=uow.now)

@@ -1,4 +1,4 @@
-"""Setting and reading the limits of people and clients."""
+"""Set and read the limits of people and clients, and the merchant's daily caps."""
 
 from collections.abc import Sequence
 
@@ -32,12 +32,13 @@ def set_limits(actor: Actor, kind: Limit.Kind, amounts: Sequence[Money]) -> list
 
 
 def limits_of(actor: Actor) -> dict[tuple[str, str], int]:
-    """Amounts by kind and currency."""
+    """Return an actor's limits in minor units, by kind and currency."""
     rows = actor.limits.values_list("kind", "currency", "amount_minor")
     return {(kind, currency): minor for kind, currency, minor in rows}
 
 
 def caps_of(merchant: Merchant) -> list[Money]:
+    """Return the most that all clients together can be issued in a day, in each currency."""
     caps = DailyCap.of(merchant).order_by("currency")
     return [Money(cap.amount_minor, cap.currency) for cap in caps]
 

@@ -1,4 +1,4 @@
-"""Giving people a login, roles and limits at a merchant."""
+"""Give people a login, roles and limits at a merchant."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,11 @@ from core.unit_of_work import UnitOfWork, begin
 def add_person(
     email: str, *, password: str, roles: Sequence[str], limits: Sequence[Money] = (), by: Actor
 ) -> Actor:
-    """For the operator alone: it replaces the password of a login that merchants may share."""
+    """Create or update a login, with its password, roles and limits.
+
+    It is for the operator alone, since it replaces the password of a login that merchants may
+    share.
+    """
     user = with_password(login_of(email), password)
     with begin(by.merchant, by) as uow:
         user.save()
@@ -26,7 +30,7 @@ def add_person(
 
 
 def grant(uow: UnitOfWork, user: User, *, roles: Sequence[str], limits: Sequence[Money]) -> Actor:
-    """Replace their roles and limits at this merchant. With no roles, they are removed."""
+    """Replace a person's roles and limits at this merchant. With no roles, they are removed."""
     actor, _ = Actor.all_merchants.get_or_create(
         merchant=uow.merchant, kind=Actor.Kind.PERSON, user=user, name=user.email
     )
@@ -44,7 +48,7 @@ def grant(uow: UnitOfWork, user: User, *, roles: Sequence[str], limits: Sequence
 
 
 def login_of(email: str) -> User:
-    """The login with this address, or a new one that is not yet saved."""
+    """Return the login with this address, or a new one that is not yet saved."""
     email = email.strip().lower()
     try:
         validate_email(email)
@@ -55,6 +59,7 @@ def login_of(email: str) -> User:
 
 
 def with_password(user: User, password: str) -> User:
+    """Validate a password and set it on the user, whom the caller saves."""
     try:
         validate_password(password, user)
     except ValidationError as error:

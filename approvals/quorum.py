@@ -1,4 +1,4 @@
-"""Whether a person may decide a proposal, and whether enough people have."""
+"""Say whether a person may decide a proposal, and whether enough people have approved it."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
@@ -17,9 +17,9 @@ from refunds.models import Proposal
 def missing_roles(
     required: Sequence[RequiredApprover], voters: Sequence[Collection[str]]
 ) -> list[str]:
-    """The roles still needed after seating voters, given by their roles, one seat each.
+    """Return the roles still needed once each voter, given by their roles, fills one place.
 
-    Someone with two roles is moved over when that makes room for another.
+    Someone with two roles is moved to the other if that frees a place for another voter.
     """
     places = [approver.role for approver in required for _ in range(approver.count)]
     filled: dict[int, int] = {}
@@ -39,7 +39,7 @@ def missing_roles(
 
 
 class Quorum:
-    """The votes on one version, judged by the authority that their makers hold today.
+    """The votes to approve one proposal, judged by the authority that the voters hold today.
 
     Other refunds on the order may have raised the exposure since the first votes were cast.
     """
@@ -50,11 +50,12 @@ class Quorum:
 
     @property
     def needed(self) -> list[str]:
+        """List a role for each approval that is still missing."""
         return self._needed_after()
 
     @property
     def lapsed(self) -> list[Decision]:
-        """The votes whose makers have lost the authority for them."""
+        """List the votes whose voters have lost the authority for them."""
         roles = {approver.role for approver in self.proposal.required_approvers}
         return [vote for vote in self.votes if roles.isdisjoint(self._current_roles(vote))]
 
@@ -64,7 +65,7 @@ class Quorum:
         )
 
     def _current_roles(self, vote: Decision) -> frozenset[str]:
-        """Those that the vote was cast in, and could still be cast in."""
+        """Return the roles that a vote was cast in, and could still be cast in."""
         now = self.staff.own(vote.covering_id or vote.person_id)
         exposure_minor = max(vote.exposure_minor, self.exposure_minor)
         if not (now and self.staff.decides(vote.person_id)):
@@ -73,7 +74,10 @@ class Quorum:
         return now.roles & {*vote.roles} if covered else frozenset()
 
     def authorities_to_decide(self, person_id: int) -> list[Authority]:
-        """What lets them reject or revise it: the role of any seat."""
+        """Return the authorities on which a person can reject or revise it, or raise.
+
+        Any role of a required approver will do, whatever the person's limit.
+        """
         roles = [approver.role for approver in self.proposal.required_approvers]
         found = [a for a in self.staff.authorities(person_id) if not a.roles.isdisjoint(roles)]
         if not found:
@@ -82,10 +86,11 @@ class Quorum:
         return found
 
     def is_own_request(self, person_id: int, requesters: set[int]) -> bool:
+        """Say whether the person asked for this refund, or is the delegate of someone who did."""
         return not requesters.isdisjoint({person_id, *self.staff.delegators_of(person_id)})
 
     def authority_to_approve(self, person_id: int, *, requesters: set[int]) -> Authority:
-        """The authority on which they can approve it. Raises the reason if there is none."""
+        """Return the authority on which a person can approve it, or raise the reason why not."""
         eligible = self.authorities_to_decide(person_id)
         if self.is_own_request(person_id, requesters) and not self.proposal.self_approval:
             whose = "your own request" if person_id in requesters else "it for its requester"
@@ -120,12 +125,12 @@ class Quorum:
             if vote.person_id == person_id:
                 raise Conflict("You have already approved this version.", code="already_decided")
             if not one.isdisjoint({vote.person_id, *vote.delegators}):
-                message = "A stand-in and the person covered count as one, and one has approved."
+                message = "A delegate and the person covered count as one, and one has approved."
                 raise Conflict(message, code="already_decided")
 
 
 def why_lapsed(approval: Approval, proposal: Proposal, *, requester: Actor, now: datetime) -> str:
-    """Why an approval can send nothing any more, or "" while it stands."""
+    """Say why an approval can send nothing any more, or return "" while it holds."""
     merchant = requester.merchant
     misdated = merchant.restored_at and is_ahead(approval.created_at, now)
     if misdated or merchant.restored_since(approval.created_at):

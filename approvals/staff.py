@@ -1,4 +1,4 @@
-"""What each person may approve now: by their own roles and limits, or as a stand-in."""
+"""Read what each person may approve now: by their own roles and limits, or as a delegate."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ class Authority:
     limits: dict[str, int]
 
     def covers(self, exposure_minor: int, currency: str) -> bool:
+        """Say whether the limit covers this amount. With limits only in other currencies, no."""
         return not self.limits or exposure_minor <= self.limits.get(currency, -1)
 
 
@@ -45,9 +46,11 @@ class Staff:
         return [own.holder for own in self._own.values() if self.decides(own.holder.pk)]
 
     def decides(self, person_id: int) -> bool:
+        """Say whether a person has a role that decides cases."""
         return not self.roles(person_id).isdisjoint(DECIDERS)
 
     def own(self, person_id: int) -> Authority | None:
+        """Return a person's own authority, or None if they have no role or are suspended."""
         return self._own.get(person_id)
 
     def roles(self, person_id: int) -> frozenset[str]:
@@ -58,10 +61,11 @@ class Staff:
         return any(away == person_id for away, _ in self._covers)
 
     def delegators_of(self, person_id: int) -> list[int]:
+        """Return the ids of the absent people whose delegate this person is now."""
         return [away for away, delegate in self._covers if delegate == person_id]
 
     def authorities(self, person_id: int) -> list[Authority]:
-        """Their own first. What was lent to an absent person is not lent on."""
+        """Return a person's own authority, then their delegators'. None is passed on twice."""
         if not self.decides(person_id):
             return []
         holders = (person_id, *self.delegators_of(person_id))

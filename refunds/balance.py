@@ -1,4 +1,4 @@
-"""A payment's balance. It is derived from its refunds, legs and disputes, under its lock."""
+"""Derive a payment's balance from its refunds, legs and disputes. Hold the payment's lock."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from refunds.unlisted_refunds import unlisted_minor
 
 
 class Balance(NamedTuple):
+    """The parts of a payment that have gone back, are promised, or were taken by disputes."""
+
     refunded_minor: int
     reserved_minor: int
     disputed_minor: int
@@ -29,7 +31,11 @@ def derive(
     legs: Iterable[Leg],
     disputes: Collection[Dispute],
 ) -> Balance:
-    """Each leg counts once: through its gateway refund while that lives, else by itself."""
+    """Add up a payment's balance.
+
+    Each leg counts once: through its gateway refund unless that has failed, and otherwise by
+    itself.
+    """
     live = [refund for refund in refunds if refund.live]
     shown = {refund.leg_id for refund in live}
     refunded = sum(refund.amount_minor for refund in live)
@@ -73,7 +79,7 @@ def reserve(payment: Payment, leg: Leg) -> None:
 
 
 def exposure_minor(context: RefundContext, case: Case, proposal: Proposal) -> int:
-    """What a person's limit must cover: this refund and our others on the order, with bonuses."""
+    """Sum what an approver's limit must cover: our refunds on the order, this one and bonuses."""
     others_minor = sum(leg.with_bonus.minor for leg in context.holding(but=case.pk))
     bonus_minor = sum(leg.bonus_minor for leg in context.legs if leg.proposal_id == proposal.pk)
     return others_minor + (case.owed_minor or proposal.amount_minor) + bonus_minor

@@ -14,13 +14,18 @@ from refunds.models import Case, Dispute, GatewayRefund, Leg, LegState, Order, P
 
 @dataclass
 class RefundContext:
+    """A purchase with all its payments, refunds, disputes, cases and legs.
+
+    `locks.lock_context` returns one under lock. Each list is read once, when it is first used.
+    """
+
     order: Order | None
     payments: dict[int, Payment]
     """Every payment that a case here may name, including those the order has since dropped."""
     paying: list[Payment] = field(default_factory=list)
     """The payments that a refund can now be made from."""
     original: Payment | None = None
-    """For the refund of a duplicate, the payment that stays."""
+    """For the refund of a duplicate, the original payment, which stays."""
 
     @cached_property
     def sale(self) -> Sale | None:
@@ -36,7 +41,7 @@ class RefundContext:
 
     @cached_property
     def legs(self) -> list[Leg]:
-        """Of every case. These are the instances to change, so that balances see the change."""
+        """Return every case's legs. Change these instances, so that balances see the change."""
         legs = _legs([*self.payments])
         for leg in legs:
             leg.payment = self.payments[leg.payment_id]
@@ -52,13 +57,13 @@ class RefundContext:
 
     @cached_property
     def _replaced_test_payments(self) -> set[int]:
-        """The test payments of an order that has only live ones by now."""
+        """Return the ids of the test payments of an order that has only live ones by now."""
         tests = {pk for pk, payment in self.payments.items() if not payment.live}
         return tests if all(payment.live for payment in self.paying) else set()
 
     @property
     def test_only_cases(self) -> set[str]:
-        """The cases that were only about such payments. They take nothing from the order."""
+        """Return the cases that repaid only replaced test payments. They use up nothing."""
         if not self._replaced_test_payments:
             return set()
         real = {
@@ -77,7 +82,7 @@ class RefundContext:
         return tuple(stored.load(Usage, usage) for usage in ours + theirs if usage is not None)
 
     def holding(self, *, but: str | None = None) -> list[Leg]:
-        """The legs that count against the payments, leaving out one case's."""
+        """Return the legs that count against the payments, leaving out the case `but`."""
         paying = {payment.pk for payment in self.paying}
         own = {case.pk for case in self.cases if self.order and case.order_id == self.order.pk}
         own -= self.test_only_cases
@@ -90,13 +95,13 @@ class RefundContext:
         ]
 
     def under_way(self, case: Case) -> bool:
-        """Whether a case's money has moved, may have moved, or was promised and failed to."""
+        """Say whether a case's money has moved, may have moved, or was promised and failed to."""
         past_recall = Leg.HOLDING - {LegState.APPROVED}
         sent = any(leg.case_id == case.pk and leg.state in past_recall for leg in self.legs)
         return sent or bool(case.proposal and case.proposal.remainder)
 
     def outside_since(self, leg: Leg) -> list[GatewayRefund]:
-        """The live refunds of its payment that are not ours, and that its proposal did not know."""
+        """Return the outside refunds of a leg's payment that its proposal did not know of."""
         known = (
             leg.proposal.preconditions["payments"].get(str(leg.payment_id), {}).get("outside", {})
         )
@@ -104,7 +109,7 @@ class RefundContext:
         return [r for r in refunds if r.live and r.leg_id is None and r.reference not in known]
 
     def charged_back_since(self, leg: Leg) -> list[Dispute]:
-        """Return the disputes that take money from its payment, and took none when proposed."""
+        """Return the disputes that take money from a leg's payment, and were not lost before."""
         known = (
             leg.proposal.preconditions["payments"].get(str(leg.payment_id), {}).get("disputes", {})
         )
@@ -125,6 +130,7 @@ class RefundContext:
 
     @property
     def stray_refunds(self) -> list[GatewayRefund]:
+        """Return the unexplained refunds that have our metadata reference but no approval."""
         return [refund for refund in self.refunds if refund.stray]
 
 

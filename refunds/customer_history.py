@@ -13,12 +13,13 @@ from refunds.models import Case, CaseState, Dispute, Order, Payment
 
 SPAN = timedelta(days=365)
 MAX_ROWS = 200
-"""Purchases, and cases, looked at. It bounds the cost of a customer with thousands."""
+"""How many purchases, and cases, are read. It bounds the cost of a customer with thousands."""
 
 _CHARGEBACKS = [DisputeStatus.OPEN, DisputeStatus.WON, DisputeStatus.LOST]
 
 
 def history_of(context: RefundContext, case: Case) -> History:
+    """Summarise the customer's purchases, other cases and chargebacks of the past year."""
     holder: Order | Payment = context.order or context.paying[0]
     since = case.created_at - SPAN
     theirs = case.merchant_id, [*filter(None, [holder.customer])], [*filter(None, [holder.email])]

@@ -25,11 +25,13 @@ def _locked(rows: QuerySet[M]) -> QuerySet[M]:
 
 
 def lock_order(order_id: int) -> Order:
+    """Lock an order until the transaction ends, and return it as it is now."""
     (order,) = _order(order_id)
     return order
 
 
 def lock_payments(ids: Iterable[int]) -> dict[int, Payment]:
+    """Lock payments in the order of their ids, and return them by id."""
     return {payment.pk: payment for payment in _payments(list(ids))}
 
 

@@ -1,4 +1,4 @@
-"""Telling test money from live money: for a merchant, a payment, a case or an audit subject."""
+"""Tell test money from live money: for a merchant, a payment, a case or an audit subject."""
 
 from collections.abc import Collection
 
@@ -33,6 +33,7 @@ def repays_live_money(context: RefundContext, case: Case) -> bool:
 
 
 def is_at_live_gateway(payment: Payment) -> bool:
+    """Say whether a payment is real money that a gateway, not a person, would repay."""
     return payment.live and not payment.connection.is_manual
 
 

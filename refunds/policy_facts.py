@@ -1,4 +1,4 @@
-"""Gathering what the calculator needs from a locked scope."""
+"""Gather what the policy's calculator needs from a locked `RefundContext`."""
 
 from dataclasses import replace
 
@@ -19,6 +19,7 @@ _BILLERS = kinds_of(Billing)
 
 
 def gather(context: RefundContext, case: Case) -> Facts:
+    """Collect the facts for pricing a case, as if it had reserved nothing itself."""
     named = _resolve(context, case.payment_id)
     original, ask = context.original, case.ask
     shares = allocate_goods(context, Receipt.Status.RECEIVED, also=case) if case.needs_goods else {}
@@ -48,6 +49,7 @@ def gather(context: RefundContext, case: Case) -> Facts:
 
 
 def tenders_of(context: RefundContext, *, but: str | None = None) -> tuple[Tender, ...]:
+    """Describe each refundable payment for the calculator, ignoring the legs of the case `but`."""
     return tuple(_tender(context, payment, but) for payment in context.paying)
 
 
@@ -118,6 +120,7 @@ def _stated_minor(context: RefundContext, payment: Payment) -> int | None:
 
 
 def same_payer(one: Payment, other: Payment) -> bool:
+    """Say whether two payments share an order, a customer id or an email address."""
     return any(
         mine and mine == theirs
         for mine, theirs in (
@@ -129,7 +132,7 @@ def same_payer(one: Payment, other: Payment) -> bool:
 
 
 def _history(context: RefundContext, case: Case) -> History:
-    """As it stood at the first assessment, so that later cases do not count against this one."""
+    """Return the customer's history as of the first assessment, so later cases do not count."""
     if case.assessment and case.assessment.facts:
         return stored.load(History, case.assessment.facts["history"])
     return history_of(context, case)

@@ -1,4 +1,4 @@
-"""The facts under a proposal that we do not cause ourselves. When they change, it is stale."""
+"""Record the outside facts that a proposal rests on. When they change, it is stale."""
 
 from collections.abc import Collection
 from typing import Any
@@ -13,6 +13,7 @@ Preconditions = dict[str, Any]
 
 
 def preconditions_of(context: RefundContext) -> Preconditions:
+    """Snapshot the order's revision, and each payment's amount, outside refunds and disputes."""
     return {
         "order": context.order.revision if context.order else None,
         "payments": {
@@ -22,7 +23,7 @@ def preconditions_of(context: RefundContext) -> Preconditions:
 
 
 def _watched(context: RefundContext) -> list[Payment]:
-    """A duplicate stops being one when money goes back from the payment that stays."""
+    """Return the refundable payments, and a duplicate's original, which must stay unrefunded."""
     extra = context.original and context.original not in context.paying
     return [*context.paying, context.original] if context.original and extra else context.paying
 
@@ -45,7 +46,7 @@ def _of_payment(context: RefundContext, payment: Payment) -> dict[str, Any]:
 def changes_since(
     before: Preconditions, context: RefundContext, *, ignore: Collection[int] = ()
 ) -> list[str]:
-    """What differs now, in plain words; nothing when the proposal still stands."""
+    """List in plain words what differs from a snapshot. The payments in `ignore` are skipped."""
     now = preconditions_of(context)
     changes = []
     if before["order"] != now["order"]:

@@ -1,4 +1,4 @@
-"""Finding orders and payments by the ids that users know them by, and their connections."""
+"""Find orders and payments by the ids that users know them by, and their connections."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -31,26 +31,28 @@ def orders_matching_each(orders: QuerySet[Order], typed: Collection[str]) -> dic
 
 
 def paying_connections(merchant: Merchant) -> list[Connection]:
-    """The gateways, then the rails on which a person sends the money."""
+    """List the gateways, then the rails on which a person sends the money."""
     paying = Connection.of(merchant).filter(kind__in=[*GATEWAYS, Connection.MANUAL])
     return sorted(paying.select_related("merchant"), key=lambda c: (c.is_manual, c.name))
 
 
 def known_payments(merchant: Merchant) -> QuerySet[Payment]:
+    """Select the merchant's payments, without the rows that are only aliases."""
     return Payment.of(merchant).filter(same_as=None).select_related("connection")
 
 
 def has_reference(merchant: Merchant, *references: str) -> Q:
-    """The payments that have one of these as their own id, their parent's, or an alias's."""
+    """Match the payments that have one of these as their own id, their parent's, or an alias's."""
     return Q(pk__in=[same_as or pk for pk, same_as in _rows_named(merchant.pk, [*references])])
 
 
 def payments_named(merchant: Merchant, *references: str) -> QuerySet[Payment]:
+    """Select the merchant's payments that have one of these ids, as `has_reference` matches."""
     return known_payments(merchant).filter(has_reference(merchant, *references))
 
 
 def find_payment(connection: Connection, reference: str) -> Payment | None:
-    """By any of its ids. A confirmed row wins over one that an order only stated."""
+    """Find a payment by any of its ids. A confirmed row wins over one that an order only stated."""
     ids = [same_as or pk for pk, same_as in _rows_named(connection.merchant_id, [reference])]
     found = _known(ids, connection.account)
     return max(found, key=lambda p: (p.read_at is not None, p.paid_minor), default=None)
@@ -58,7 +60,7 @@ def find_payment(connection: Connection, reference: str) -> Payment | None:
 
 @prepared
 def _rows_named(merchant: int, references: list[str]) -> QuerySet[Payment, Any]:
-    """Asked at once and as a union: without statistics, a subquery or an OR scans every payment."""
+    """Select ids by reference, as a union: without statistics, a subquery or an OR scans all."""
     rows = Payment.all_merchants.filter(merchant=merchant).values_list("pk", "same_as")
     return rows.filter(reference__in=references).union(rows.filter(parent__in=references))
 
@@ -71,7 +73,7 @@ def _known(ids: list[int], account: str) -> QuerySet[Payment]:
 
 @prepared
 def with_connections(payment_ids: list[int]) -> QuerySet[Payment]:
-    """Those that a gateway can be asked about."""
+    """Select those of these payments that a gateway can be asked about, with their connections."""
     payments = Payment.all_merchants.filter(pk__in=payment_ids).select_related(
         "connection__merchant"
     )

@@ -6,12 +6,13 @@ from refunds.models.payouts import payout_key
 
 
 def is_retracted(leg: Leg) -> bool:
+    """Say whether a leg is a manual payout that was given a reference and then not paid."""
     unpaid = leg.state in (LegState.FAILED, LegState.VOID)
     return leg.kind == LegKind.MANUAL and unpaid and bool(leg.gateway_reference)
 
 
 def retraction_warnings(context: RefundContext) -> list[str]:
-    """Warn of each that may yet have reached the customer, with the reference to look for."""
+    """Warn of each retracted payout that may have reached the customer, with its reference."""
     return [
         f"A payout of {leg.amount} was recorded as {leg.gateway_reference}, and then marked as"
         " not paid. Check the bank's records for it before anything more is paid."
@@ -21,7 +22,7 @@ def retraction_warnings(context: RefundContext) -> list[str]:
 
 
 def _supersedes(other: Leg, retracted: Leg) -> bool:
-    """Whether it is that payout recorded anew, or what its case paid after people were warned."""
+    """Say whether a leg is that payout recorded anew, or was paid after people were warned."""
     if (other.case_id, other.payment_id) != (retracted.case_id, retracted.payment_id):
         return False
     same = payout_key(other.gateway_reference) == payout_key(retracted.gateway_reference)

@@ -1,4 +1,4 @@
-"""Which returned goods count for which case. It is worked out each time, and never stored."""
+"""Allocate returned goods to cases. The result is worked out each time, and never stored."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -23,9 +23,10 @@ class Share:
 def allocate_goods(
     context: RefundContext, status: str, *, also: Case | None = None
 ) -> dict[str, Share]:
-    """By case id. Approved cases take what they paid for, then the undecided, oldest first.
+    """Divide the receipts with this status among the order's cases, and return shares by case id.
 
-    `also` is the case in hand, which may be newer than what is stored.
+    Approved cases take what they paid for, then the undecided, oldest first. `also` is the case in
+    hand, which may be newer than what is stored.
     """
     known = {case.pk: case for case in [*context.cases, *([also] if also else [])]}
     cases = sorted(
@@ -45,7 +46,7 @@ def allocate_goods(
 
 
 def on_its_way(context: RefundContext, case: Case) -> bool:
-    """By the scans of its own label, or on the merchant's word for all its goods."""
+    """Say whether a case's return was shipped, by its label's scans or the merchant's receipts."""
     shipped = allocate_goods(context, Receipt.Status.SHIPPED, also=case).get(case.pk)
     return bool(case.parcel or (shipped and shipped.lines and not +shipped.missing))
 
@@ -78,7 +79,7 @@ def _take(mine: Share, receipt: Receipt, lines: list[ReceivedLine]) -> list[Rece
 
 
 def _told_of_surplus(cases: list[Case], shares: dict[str, Share], receipt: Receipt) -> str | None:
-    """When other goods come than were announced, a person must see that on the case."""
+    """Choose the case on which a person sees that other goods came than were announced."""
     takers = [case for case in cases if receipt.pk in shares[case.pk].receipts]
     expecting = (
         case.pk

@@ -1,4 +1,4 @@
-"""Which addresses this server's connections may call. `core.network` applies the rule."""
+"""Say which addresses this server's connections may call. `core.network` applies the rule."""
 
 from urllib.parse import urlsplit
 
@@ -15,10 +15,11 @@ def serves_only_loopback() -> bool:
 
 
 def reach(*, by_operator: bool) -> AddressPolicy:
+    """Return which addresses a connection may call, given who set it up."""
     return AddressPolicy(settings.PRIVATE_NETWORKS, by_operator)
 
 
 def provider_reach(*, by_operator: bool) -> AddressPolicy:
-    """Widen `reach` for a provider's API, which a sandbox on this machine may stand in for."""
+    """Widen `reach` for a provider's API, which a sandbox on this machine may simulate."""
     sandboxes = LOOPBACK if serves_only_loopback() else ()
     return AddressPolicy((*settings.PRIVATE_NETWORKS, *sandboxes), by_operator)

@@ -39,6 +39,8 @@ _LEG_FOLLOW_UPS = {
 
 @dataclass
 class CaseFile:
+    """A locked case with its purchase and its transaction, as `open_case` yields it."""
+
     uow: UnitOfWork
     context: RefundContext
     case: Case
@@ -51,6 +53,7 @@ class CaseFile:
         return Staff(self.uow.merchant, now=self.uow.now)
 
     def legs(self, *states: str) -> list[Leg]:
+        """Return the case's legs in these states, of all its proposals."""
         return [
             leg for leg in self.context.legs if leg.case_id == self.case.pk and leg.state in states
         ]
@@ -62,17 +65,20 @@ class CaseFile:
         return self.context.payments[leg.payment_id]
 
     def approval_of(self, leg: Leg) -> Approval:
+        """Return the approval of the leg's own proposal, which may not be the newest."""
         own = leg.proposal_id == self.case.proposal_id
         return (self.proposal if own else leg.proposal).approval
 
     @property
     def proposal(self) -> Proposal:
+        """Return the case's newest proposal, which it must have."""
         if self.case.proposal is None:
             raise ValueError(f"{self.case.pk} has no proposal.")
         return self.case.proposal
 
     @property
     def under_way(self) -> bool:
+        """Say whether its money has moved, may have moved, or was promised and failed to."""
         return self.context.under_way(self.case)
 
     @property
@@ -88,7 +94,7 @@ class CaseFile:
 
     @property
     def maybe_paid_unrecorded(self) -> bool:
-        """Whether a restore may have lost the record of its payment. If so it must not close."""
+        """Say whether a restore may have lost the record of paying it. If so it must not close."""
         own = {leg.pk for leg in self.legs(*LegState.values)}
         if any(stray.marker in own for stray in self.context.stray_refunds):
             return True
@@ -102,9 +108,11 @@ class CaseFile:
         return any(read_at and read_at <= merchant.restored_at for read_at in read)
 
     def record(self, kind: str, /, **data: object) -> None:
+        """Add an event to the case's audit chain."""
         self.uow.record(self.case.pk, kind, **data)
 
     def add_note(self, text: str, kind: Note.Kind = Note.Kind.NOTE) -> Note | None:
+        """Store a note by whoever is acting. A blank one, or one with no actor, is not stored."""
         if not text.strip() or self.uow.actor is None:
             return None
         return self.case.notes.create(
@@ -116,6 +124,7 @@ class CaseFile:
         )
 
     def set_owner(self, owner: Actor | None, role: str) -> None:
+        """Give the case to a person or a role, and record that if it is a change."""
         if (self.case.owner_id, self.case.owner_role) != (owner and owner.pk, role):
             self.case.owner, self.case.owner_role = owner, role
             self.record("assigned", to=owner and owner.name, role=role)
@@ -127,6 +136,7 @@ class CaseFile:
         self._dirty = True
 
     def move(self, transition: Callable[[], None], **data: object) -> None:
+        """Run a transition of the case, and audit it. `flush` saves and announces it."""
         transition()
         self.case.changed_at = self.uow.now
         self.record(str(self.case.state), **data)
@@ -134,6 +144,7 @@ class CaseFile:
         self._dirty = True
 
     def move_leg(self, leg: Leg, transition: Callable[[], None], **data: object) -> None:
+        """Run a transition of a leg, save the leg, and audit it."""
         transition()
         leg.changed_at = self.uow.now
         leg.save()
@@ -189,7 +200,10 @@ class CaseFile:
 
 @contextmanager
 def open_case(case: Case, *, by: Actor | None = None) -> Iterator[CaseFile]:
-    """Lock the case's order and payments, and read it afresh. `case` itself is left as it was."""
+    """Begin a transaction, lock the case's order and payments, and yield the case as it is now.
+
+    Changes are saved on leaving. The `case` that was passed in is left as it was.
+    """
     with begin(case.merchant, by) as uow:
         context = locks.lock_context(
             order_id=case.order_id, payment_id=case.payment_id, also=case.duplicate_of_id

@@ -38,10 +38,14 @@ _built: dict[int, tuple[str, Connector]] = {}
 
 
 class Paused(ConnectorError):
+    """The connection cannot be used until an admin repairs it."""
+
     pass
 
 
 class Disconnected(Paused):
+    """The connection was retired, so it is never called."""
+
     def __init__(self, connection: Connection) -> None:
         super().__init__(f"{connection.name} is disconnected.")
 
@@ -49,6 +53,7 @@ class Disconnected(Paused):
 def build_connector(
     kind: str, values: Mapping[str, Any], pace: Callable[[int], None], *, by_operator: bool
 ) -> Connector:
+    """Make a connector from its settings, limited to the addresses that it may call."""
     if kind not in CONNECTORS:
         raise Unreachable(f"The connector {kind} is no longer installed.")
     with bind_reach(addresses.provider_reach(by_operator=by_operator)):
@@ -60,7 +65,10 @@ def build_connector(
 
 
 def connector_of(connection: Connection, role: type[C]) -> C:
-    """One per process and connection, so that HTTP connections are reused."""
+    """Return the connection's connector, even while it is paused.
+
+    Each process builds it once, so that HTTP connections are reused.
+    """
     if connection.disconnected:
         _built.pop(connection.pk, None)
         raise Disconnected(connection)
@@ -75,6 +83,7 @@ def connector_of(connection: Connection, role: type[C]) -> C:
 
 
 def gateway_of(connection: Connection) -> Gateway:
+    """Return the connection's gateway, even while it is paused."""
     return connector_of(connection, Gateway)
 
 
@@ -91,7 +100,7 @@ def take_turn(connection_id: int, per_second: int) -> None:
 
 @contextmanager
 def using(connection: Connection, role: type[C]) -> Iterator[C]:
-    """Call an outside system. A key that it turns down pauses the connection."""
+    """Yield a connector to call, or raise `Paused`. A key that is turned down pauses it."""
     if connection.paused_at and not connection.disconnected:
         raise Paused(f"The connection {connection.name} is paused.")
     try:
@@ -102,10 +111,12 @@ def using(connection: Connection, role: type[C]) -> Iterator[C]:
 
 
 def calling(connection: Connection) -> AbstractContextManager[Gateway]:
+    """Yield the connection's gateway, or raise `Paused`. A key that is turned down pauses it."""
     return using(connection, Gateway)
 
 
 def connections_of(merchant: Merchant, role: type[Connector]) -> list[Connection]:
+    """List the merchant's active connections whose connectors have this role."""
     rows = Connection.active(merchant).filter(kind__in=kinds_of(role)).select_related("merchant")
     return list(rows.order_by("name"))
 
@@ -115,11 +126,12 @@ def gateway_connections(merchant: Merchant) -> list[Connection]:
 
 
 def webhook_address(connection: Connection) -> str:
+    """Return the URL to which the provider should post this connection's webhooks."""
     return f"{settings.PUBLIC_URL}/hooks/{connection.merchant.slug}/{connection.name}/"
 
 
 def readable_settings(connection: Connection) -> dict[str, Any]:
-    """Nothing, if the key that encrypted them is lost: they can still be given anew."""
+    """Decrypt a connection's settings. If the key is lost, return none: they can be given anew."""
     try:
         return connection.decrypt()
     except Unavailable:
@@ -127,6 +139,7 @@ def readable_settings(connection: Connection) -> dict[str, Any]:
 
 
 def pause(connection: Connection, error: BadKey) -> None:
+    """Stop using a connection whose key was turned down, and open a follow-up for the admins."""
     code = NOT_PERMITTED if isinstance(error, NotPermitted) else BAD_KEY
     with begin(connection.merchant) as uow:
         # Not if the key has been replaced since the call was made.
@@ -144,6 +157,7 @@ def pause(connection: Connection, error: BadKey) -> None:
 
 
 def revisit_unsent(connection: Connection) -> None:
+    """Queue every leg that is still to be sent through this connection."""
     merchant = connection.merchant
     unsent = Leg.of(merchant).filter(payment__connection=connection, state__in=Leg.TO_SEND)
     ids = unsent.values_list("pk", flat=True)

@@ -26,12 +26,13 @@ class Evaluation:
 
     @property
     def deciding(self) -> Check | None:
-        """A refusal outranks a hold; among equals, the first decides."""
+        """Return the check that decides the verdict: the first refusal, or else the first hold."""
         failed = [check for check in self.checks if not check.passed]
         return next((c for c in failed if c.effect == "refuse"), failed[0] if failed else None)
 
     @property
     def verdict(self) -> Verdict:
+        """Return `issued` if every check passed, `refused` if any refuses, and else `held`."""
         if self.deciding is None:
             return Verdict.ISSUED
         return Verdict.REFUSED if self.deciding.effect == "refuse" else Verdict.HELD
@@ -42,7 +43,7 @@ class Evaluation:
 
     @property
     def remarks(self) -> list[str]:
-        """What staff should know before they ask: all but that a person's request is held."""
+        """List the refusals, or else the holds but for those that any request by staff gets."""
         failed = [check for check in self.checks if not check.passed]
         refusals = [check.detail for check in failed if check.effect == "refuse"]
         holds = (c.detail for c in failed if c.name not in ("identity", "client_authority"))
@@ -50,4 +51,5 @@ class Evaluation:
 
     @property
     def plan(self) -> Plan | None:
+        """Return what would be paid, or None if it was refused or not priced."""
         return self.result.plan if self.result and self.verdict != Verdict.REFUSED else None

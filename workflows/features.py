@@ -37,6 +37,8 @@ class Purchase(NamedTuple):
 
 @dataclass(frozen=True)
 class Shops:
+    """What the path asks of connected shops about their orders."""
+
     find_order: Callable[[Merchant, str, QuerySet[Order] | None], Order]
     """Network. Find the order that a typed reference means, among these if any are given."""
     refresh_order: Callable[[Order, datetime | None], Order]
@@ -51,6 +53,8 @@ class Shops:
 
 @dataclass(frozen=True)
 class Billing:
+    """What the path asks about invoices and subscriptions."""
+
     order_paid_by: Callable[[Payment], Order | None]
     """Network. Find the invoice that a payment paid, as an order."""
     read_credits: Callable[[Leg], InvoiceCredits]
@@ -60,6 +64,8 @@ class Billing:
 
 @dataclass(frozen=True)
 class Disputes:
+    """News of a payment that the answer to its disputes depends on."""
+
     dispute_seen: Callable[[UnitOfWork, RefundContext, Payment, Dispute], None]
     loss_explained: Callable[[UnitOfWork, RefundContext, Payment, Dispute], None]
     repayment_changed: Callable[[UnitOfWork, RefundContext, Payment], None]
@@ -77,6 +83,8 @@ class Callbacks:
 
 @dataclass(frozen=True)
 class Chat:
+    """News that messages in the team's chat show."""
+
     case_reassigned: Callable[[CaseChanged], None]
     follow_up_opened: Callable[[FollowUp], None]
     follow_up_changed: Callable[[FollowUp], None]
@@ -103,6 +111,8 @@ class BeforeSending:
 
 
 class Features:
+    """The functions that the features supply, set once when the program starts."""
+
     shops: Shops
     billing: Billing
     disputes: Disputes

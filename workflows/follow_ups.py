@@ -1,4 +1,4 @@
-"""Opening and closing follow-ups. Call these under the lock of whatever they are about."""
+"""Open and close follow-ups. Call these under the lock of whatever they are about."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -58,6 +58,7 @@ CLOSED_BY_NOTE = frozenset(
 
 
 def still_open(merchant: Merchant) -> QuerySet[FollowUp]:
+    """Select the merchant's follow-ups that nobody and nothing has closed."""
     return FollowUp.of(merchant).filter(resolved_at=None)
 
 
@@ -70,7 +71,7 @@ def raise_for(
     subject: str | None = None,
     due_at: datetime | None = None,
 ) -> FollowUp | None:
-    """Open one, or bring the words of an open one up to date. Returns it only if it is new."""
+    """Open a follow-up and notify its owners, or reword the open one. Return it only if new."""
     subject = subject or _subject_of(about)
     news = {"detail": detail, "due_at": due_at} if due_at else {"detail": detail}
     if still_open(uow.merchant).filter(subject=subject, kind=kind).update(**news):
@@ -95,6 +96,7 @@ def raise_for(
 
 
 def close(uow: UnitOfWork, subject: str, kinds: Iterable[str], *, resolution: str = "") -> None:
+    """Close the open follow-ups of these kinds about a subject."""
     over = set(kinds)
     for follow_up in _open_about(uow.merchant.pk, subject):
         if follow_up.kind in over:
@@ -107,13 +109,14 @@ def _open_about(merchant: int, subject: str) -> QuerySet[FollowUp]:
 
 
 def require_handler(person: Actor, follow_up: FollowUp) -> None:
+    """Raise unless the follow-up is open, and the person has a role that may handle it."""
     require_role(person, *dict.fromkeys([follow_up.owner_role, Role.FINANCE, Role.ADMIN]))
     if follow_up.resolved_at:
         raise Conflict("This follow-up is already closed.", code="closed")
 
 
 def take(follow_up: FollowUp, *, by: Actor) -> None:
-    """Put one's own name to it, so that colleagues leave it alone."""
+    """Make a person the owner of a follow-up, so that colleagues leave it alone."""
     require_handler(by, follow_up)
     with begin(by.merchant, by) as uow:
         if still_open(by.merchant).filter(pk=follow_up.pk).update(owner=by):
@@ -122,6 +125,7 @@ def take(follow_up: FollowUp, *, by: Actor) -> None:
 
 
 def close_with_note(follow_up: FollowUp, *, note: str, by: Actor) -> None:
+    """Close a follow-up on a person's word, if its kind allows that."""
     require_handler(by, follow_up)
     if follow_up.kind not in CLOSED_BY_NOTE:
         raise Conflict("This follow-up closes when its cause is dealt with.", code="cause_remains")

@@ -6,7 +6,7 @@ from core.models import Actor, MerchantRow
 
 
 class Permit(models.TextChoices):
-    """What users call a client's scopes. In the code, a scope is an order with its payments."""
+    """A client's scopes: what it may do or see besides what its depth allows."""
 
     ORDERS_WRITE = "orders:write"
     RETURNS_WRITE = "returns:write"
@@ -20,7 +20,11 @@ class Permit(models.TextChoices):
 
 
 class Client(MerchantRow):
-    """An agent or integration."""
+    """An agent or integration that calls the API, with all that an admin allows it.
+
+    Its `depth` says how far it may go, from quoting to having refunds issued with no person. The
+    latter also needs a current `Certificate`, and stays within its `Limit` rows.
+    """
 
     QUOTES, REQUESTS, MESSAGES, ISSUES = 1, 2, 3, 4  # what each depth adds
 
@@ -51,7 +55,7 @@ class Client(MerchantRow):
 
 
 class ApiKey(MerchantRow):
-    """Only a hash is kept. Keys are long and random, so a fast hash is enough."""
+    """A client's key. Only a hash is kept: keys are long and random, so a fast hash is enough."""
 
     client = models.ForeignKey(Client, models.PROTECT, related_name="keys")
     hash = models.CharField(max_length=64, unique=True)

@@ -7,7 +7,7 @@ from refunds.models import Case, Note, Proposal
 
 
 class Cover(MerchantRow):
-    """While one person is away, another decides with their roles and limits."""
+    """A period in which a delegate decides with the roles and limits of someone who is away."""
 
     away = models.ForeignKey(Actor, models.PROTECT, related_name="+")
     delegate = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_column="stand_in_id")
@@ -66,7 +66,10 @@ class Decision(MerchantRow):
 
 
 class Approval(MerchantRow):
-    """The authority to pay one proposal."""
+    """The authority to pay one proposal, from its quorum of people or from a certified client.
+
+    It never changes. Triggers refuse to let a leg be reserved or sent without one.
+    """
 
     class Source(models.TextChoices):
         PEOPLE = "people"  # its quorum was met

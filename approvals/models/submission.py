@@ -7,7 +7,10 @@ from refunds.models import Leg
 
 
 class Submission(MerchantRow):
-    """One leg on its way out under one approval, with the key and parameters of every attempt."""
+    """The one request to pay a leg: its approval, idempotency key and parameters.
+
+    Every `Attempt` sends exactly these, so a gateway takes a retry for the same refund.
+    """
 
     leg = models.ForeignKey(Leg, models.PROTECT, related_name="submissions", db_index=False)
     approval = models.ForeignKey(Approval, models.PROTECT, related_name="submissions")
@@ -32,7 +35,11 @@ class Submission(MerchantRow):
 
 
 class Attempt(MerchantRow):
-    """One call to the gateway. It is committed before the call is made."""
+    """One call to the gateway for a submission, and its outcome.
+
+    It is committed before the call is made. If it is still open when its lease ends, the outcome is
+    unknown and the money may have moved.
+    """
 
     class Outcome(models.TextChoices):
         OPEN = "open"

@@ -97,7 +97,7 @@ def _quorum_faults(approval: Approval) -> Iterator[str]:
 
 
 def _as_one(vote: Decision) -> set[int]:
-    """A stand-in and the people covered are one voter."""
+    """A delegate and the people covered are one voter."""
     return {vote.person_id, *vote.delegators}
 
 

@@ -43,7 +43,13 @@ _UNPAID = [*_UNDECIDED, S.APPROVED, S.SUBMITTED]
 
 
 class Case(Stateful, MerchantRow):
-    """One request for a refund, and where it stands."""
+    """One request for a refund, from its arrival until it is paid or closed.
+
+    The usual states are received, identity_checked, policy_assessed, proposed, approved, submitted
+    and verified. `verdict` and `code` are the first answer to the requester, and never change.
+    `assessment` and `proposal` point to the newest of each. Change a case only through
+    `workflows.case_file.CaseFile`, which locks it and records each move.
+    """
 
     DONE = frozenset({S.VERIFIED, S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN, S.FAILED})
     ABANDONED = frozenset({S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN})
@@ -117,7 +123,7 @@ class Case(Stateful, MerchantRow):
 
     @property
     def ask(self) -> Ask:
-        """What is priced: the request, unless a reviewer has revised it."""
+        """Return what is priced: the request, unless a reviewer has revised it."""
         return stored.load(Ask, self.revision or self.asked)
 
     @property
@@ -126,7 +132,7 @@ class Case(Stateful, MerchantRow):
 
     @property
     def requester_ids(self) -> set[int]:
-        """Whoever may not approve it."""
+        """Return everyone who counts as its requester, for the rule against self-approval."""
         return {self.requester_id, *self.tagged_by}
 
     @property
@@ -135,7 +141,7 @@ class Case(Stateful, MerchantRow):
 
     @property
     def from_batch(self) -> bool:
-        """Whether it is a row of a person's file. A client can choose any key."""
+        """Say whether it is a row of a person's file. A client can choose any key."""
         return self.key.startswith(self.BATCH_KEY) and self.requester.user_id is not None
 
     @property
@@ -174,13 +180,16 @@ class Case(Stateful, MerchantRow):
     def assess_policy(self) -> None: ...
 
     @transition(state, source=[S.POLICY_ASSESSED, *_UNPAID, S.FAILED], target=S.PROPOSED)
-    def propose(self) -> None: ...
+    def propose(self) -> None:
+        """Put its newest proposal up for approval."""
 
     @transition(state, source=[S.IDENTITY_CHECKED, S.POLICY_ASSESSED, *_UNPAID], target=S.WAITING)
-    def wait(self) -> None: ...
+    def wait(self) -> None:
+        """Set it aside until a gateway answers, the goods come, or a question is answered."""
 
     @transition(state, source=S.PROPOSED, target=S.APPROVED, conditions=[has_approval, is_reserved])
-    def approve(self) -> None: ...
+    def approve(self) -> None:
+        """Mark it as approved, once the approval is stored and its money reserved."""
 
     @transition(
         state,
@@ -192,7 +201,8 @@ class Case(Stateful, MerchantRow):
         """Mark it as on its way. A gateway can reopen a refund that it called paid or failed."""
 
     @transition(state, source=S.SUBMITTED, target=S.VERIFIED, conditions=[is_paid_in_full])
-    def verify(self) -> None: ...
+    def verify(self) -> None:
+        """Mark it as paid, once its verified legs add up to what is owed."""
 
     @transition(
         state,
@@ -200,30 +210,38 @@ class Case(Stateful, MerchantRow):
         target=S.FAILED,
         conditions=[is_reserved],
     )
-    def fail(self) -> None: ...
+    def fail(self) -> None:
+        """Mark it as approved but not paid in full, with no leg left in flight."""
 
     @transition(state, source=S.PROPOSED, target=S.FAILED, conditions=[is_reserved])
     def drop_new_attempt(self) -> None:
         """Go back to the earlier approval, once the proposal to pay a failed case again is void."""
 
     @transition(state, source=[S.IDENTITY_CHECKED, S.POLICY_ASSESSED, *_UNPAID], target=S.REFUSED)
-    def refuse(self) -> None: ...
+    def refuse(self) -> None:
+        """Close it because a check refuses it."""
 
     @transition(state, source=_UNDECIDED, target=S.REJECTED)
-    def reject(self) -> None: ...
+    def reject(self) -> None:
+        """Close it because a person voted against it."""
 
     @transition(state, source=_UNPAID, target=S.EXPIRED)
-    def expire(self) -> None: ...
+    def expire(self) -> None:
+        """Close it because its time ran out before anything was sent."""
 
     @transition(state, source=[*REOPENABLE], target=S.POLICY_ASSESSED)
     def reopen(self) -> None: ...
 
     @transition(state, source=_UNPAID, target=S.WITHDRAWN)
-    def withdraw(self) -> None: ...
+    def withdraw(self) -> None:
+        """Close it because the request was taken back before anything was sent."""
 
 
 class Assessment(MerchantRow):
-    """One run of all the checks on a case, with the facts as they then stood."""
+    """One run of all the checks on a case, with the policy and the facts that it used.
+
+    It never changes, so a decision can be reconstructed. Checking again adds a new one.
+    """
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("as"))
     case = models.ForeignKey(Case, models.PROTECT, related_name="assessments")

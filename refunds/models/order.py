@@ -8,7 +8,7 @@ from refunds.models.shop_copy import ShopCopy
 
 
 class Order(MerchantRow):
-    """A sale as the shop reported it.
+    """A sale as the shop reported it: its lines, prices and customer.
 
     Its lines are one JSON value, since they are always read and written together. The customer's
     details stand apart from that value, so that they can be erased.
@@ -55,7 +55,7 @@ class Order(MerchantRow):
 
 
 class OrderPayment(MerchantRow):
-    """An order's word that a payment paid for it."""
+    """The link from an order to a payment that it names, with the amount that it states."""
 
     order = models.ForeignKey(Order, models.PROTECT, related_name="links", db_index=False)
     payment = models.ForeignKey("refunds.Payment", models.PROTECT, related_name="links")
@@ -67,7 +67,7 @@ class OrderPayment(MerchantRow):
 
 
 class Receipt(MerchantRow):
-    """Word that goods of an order came back, or are on their way."""
+    """A report that goods of an order came back, or are on their way."""
 
     class Status(models.TextChoices):
         SHIPPED = "shipped"

@@ -8,7 +8,11 @@ from refunds.models.order import Order
 
 
 class Payment(MerchantRow):
-    """Our mirror of one payment. Until a gateway confirms it, it holds what its order stated."""
+    """Our copy, or mirror, of one payment at a gateway or on a manual rail, with its balance.
+
+    Until a gateway confirms it, it holds what its order stated. `refunds.balance` keeps the
+    refunded, reserved and disputed amounts, and a new refund must fit in what they leave.
+    """
 
     connection = models.ForeignKey(Connection, models.PROTECT, related_name="+")  # its executor
     account = models.CharField(max_length=200)
@@ -72,7 +76,7 @@ class Payment(MerchantRow):
 
     @property
     def live(self) -> bool:
-        """Whether it is real money."""
+        """Say whether it is real money."""
         return self.connection.live and not self.test
 
     @property
@@ -81,16 +85,18 @@ class Payment(MerchantRow):
 
     @property
     def paid_minor(self) -> int:
+        """Return what was captured, or what was authorised if it has yet to be captured."""
         return self.authorised_minor if self.uncaptured else self.captured_minor
 
     @property
     def refundable_minor(self) -> int:
+        """Return what was captured and is not refunded, reserved or disputed."""
         taken = self.refunded_minor + self.reserved_minor + self.disputed_minor
         return max(self.captured_minor - taken, 0)
 
     @property
     def available_minor(self) -> int:
-        """What a new leg may take: for an authorisation, by cancelling it."""
+        """Return what a new leg may take: for an authorisation, by cancelling it."""
         if self.uncaptured:
             return max(self.authorised_minor - self.reserved_minor, 0)
         return self.refundable_minor
@@ -101,7 +107,11 @@ class Payment(MerchantRow):
 
 
 class GatewayRefund(MerchantRow):
-    """A refund as the gateway shows it, ours or not."""
+    """Our copy of a refund as its gateway shows it, whether we made it or not.
+
+    One of ours carries its leg's id in the gateway's metadata. That metadata reference is `marker`,
+    by which the refund is linked to its `leg`.
+    """
 
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="refunds", db_index=False)
     reference = models.CharField(max_length=200)
@@ -149,24 +159,30 @@ class GatewayRefund(MerchantRow):
 
     @property
     def live(self) -> bool:
+        """Say whether it has paid or still may. On a payment or a case, `live` means real money."""
         return self.status != RefundStatus.FAILED
 
     @property
     def bypassed_approval(self) -> bool:
+        """Say whether it neither pays a leg of ours nor repeats a shop's refund."""
         return self.leg_id is None and self.same_as_id is None
 
     @property
     def unexplained(self) -> bool:
+        """Say whether it bypassed approval, and nobody has said what it was for."""
         return self.live and self.bypassed_approval and self.explained_by_id is None
 
     @property
     def stray(self) -> bool:
-        """It carries our marker, yet we hold no approval for it: our records may have a gap."""
+        """Say whether it has our metadata reference but no approval, as after a restore."""
         return self.unexplained and bool(self.marker)
 
 
 class Dispute(MerchantRow):
-    """A chargeback or an inquiry as the gateway shows it."""
+    """Our copy of a chargeback or an inquiry, as its gateway shows it.
+
+    While it is open, and once it is lost, its amount counts against the payment's balance.
+    """
 
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="disputes", db_index=False)
     reference = models.CharField(max_length=200)
@@ -209,15 +225,16 @@ class Dispute(MerchantRow):
 
     @property
     def unresolved(self) -> bool:
+        """Say whether it is an open chargeback or inquiry."""
         return self.status in (DisputeStatus.OPEN, DisputeStatus.INQUIRY)
 
     @property
     def prevented(self) -> bool:
-        """Whether it ended before it became a chargeback, with or without repaying the customer."""
+        """Say whether it ended before it became a chargeback, with or without a repayment."""
         return self.gateway_status.endswith("prevented")
 
     @property
     def unexplained(self) -> bool:
-        """Whether the customer keeps its money, and nobody has said what that was for."""
+        """Say whether the customer keeps its money, and nobody has said what that was for."""
         lost = self.status == DisputeStatus.LOST and self.amount_minor > 0
         return lost and self.explained_by_id is None

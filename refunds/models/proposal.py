@@ -18,7 +18,11 @@ from refunds.models.payment import Payment
 
 
 class Proposal(MerchantRow):
-    """Exactly what would be paid, and why. It never changes: any change is a new version."""
+    """Exactly what a case would pay, how that was calculated, and who must approve it.
+
+    It never changes: any change is a new version. A vote names its `digest`, so nobody approves an
+    amount or a payment that they did not see.
+    """
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("pr"))
     case = models.ForeignKey(Case, models.PROTECT, related_name="proposals", db_index=False)
@@ -59,7 +63,7 @@ class Proposal(MerchantRow):
 
     @property
     def ends_at(self) -> datetime | None:
-        """When the subscription is to end, if not at once."""
+        """Return when the subscription is to end, or None for at once."""
         at = self.ending and self.ending["at"]
         return datetime.fromisoformat(at) if at else None
 
@@ -68,6 +72,7 @@ class Proposal(MerchantRow):
         return [RequiredApprover(**approver) for approver in self.quorum]
 
     def digest_with(self, legs: Iterable["Leg"]) -> str:
+        """Hash all that an approver agrees to. Digests are stored, so these keys cannot change."""
         return digest(
             {
                 "case": self.case_id,
@@ -93,10 +98,10 @@ class LegKind(models.TextChoices):
 
 
 class LegState(models.TextChoices):
-    WAITING = "waiting"  # drafted; it reserves nothing
+    WAITING = "waiting"  # proposed; it reserves nothing
     APPROVED = "approved"  # reserved, and certainly not sent
     SENDING = "sending"  # a call is under way, inside its lease
-    UNKNOWN = "unknown"  # in doubt: the money may have moved
+    UNKNOWN = "unknown"  # the money may have moved
     SUBMITTED = "submitted"  # accepted, and not yet seen to succeed
     VERIFIED = "verified"
     FAILED = "failed"  # still owed, so still reserved
@@ -107,7 +112,10 @@ L = LegState
 
 
 class Leg(Stateful, MerchantRow):
-    """The part of a proposal that repays one payment. Its id is our marker at the gateway."""
+    """The part of a proposal that repays one payment: the unit that is reserved, sent and verified.
+
+    Its id goes to the gateway as our metadata reference, and its `key` is the idempotency key.
+    """
 
     HOLDING = frozenset({L.APPROVED, L.SENDING, L.UNKNOWN, L.SUBMITTED, L.VERIFIED, L.FAILED})
     """States in which it counts against its payment."""
@@ -157,11 +165,12 @@ class Leg(Stateful, MerchantRow):
 
     @property
     def by_hand(self) -> bool:
-        """Whether a person or the shop pays it, so that no read of a gateway can verify it."""
+        """Say whether a person or the shop pays it, so that no read of a gateway can verify it."""
         return self.kind == LegKind.MANUAL or self.credit_by_hand
 
     @property
     def terms(self) -> tuple[int, str, int, int]:
+        """Return what it pays, as a proposal's digest covers it."""
         return self.payment_id, str(self.kind), self.amount_minor, self.bonus_minor
 
     def is_booked(self) -> bool:
@@ -169,26 +178,34 @@ class Leg(Stateful, MerchantRow):
         return self.entry_id is not None or self.kind == LegKind.CANCELLATION
 
     @transition(state, source=L.WAITING, target=L.APPROVED)
-    def approve(self) -> None: ...
+    def approve(self) -> None:
+        """Mark it as approved and reserved. A trigger refuses this without an approval."""
 
     @transition(state, source=[L.APPROVED, L.UNKNOWN], target=L.SENDING)
-    def send(self) -> None: ...
+    def send(self) -> None:
+        """Mark it as being sent, before the gateway is called."""
 
     @transition(state, source=L.SENDING, target=L.APPROVED)
-    def defer(self) -> None: ...
+    def defer(self) -> None:
+        """Put it back to be sent later, since the gateway certainly did not act on the call."""
 
     @transition(state, source=L.SENDING, target=L.UNKNOWN)
-    def mark_unknown(self) -> None: ...
+    def mark_unknown(self) -> None:
+        """Mark it as possibly paid, since a call got no clear answer."""
 
     @transition(state, source=[*TO_SEND, L.VERIFIED, L.FAILED], target=L.SUBMITTED)
     def submit(self) -> None:
+        """Mark it as accepted by its gateway, or as handed to the person who pays it."""
         self.failure = ""
 
     @transition(state, source=L.SUBMITTED, target=L.VERIFIED, conditions=[is_booked])
-    def verify(self) -> None: ...
+    def verify(self) -> None:
+        """Mark it as paid, once it is booked."""
 
     @transition(state, source=[*IN_FLIGHT, L.VERIFIED], target=L.FAILED)
-    def fail(self) -> None: ...
+    def fail(self) -> None:
+        """Mark it as not paid. Its amount is still owed, so it stays reserved."""
 
     @transition(state, source=[L.WAITING, L.APPROVED, L.FAILED], target=L.VOID)
-    def void(self) -> None: ...
+    def void(self) -> None:
+        """Cancel it for good, which frees whatever it reserved."""

@@ -1,4 +1,4 @@
-"""Bringing a case up to date with the mirror and the clock. It is safe to do at any time."""
+"""Bring a case up to date with the mirror and the clock. It is safe to do at any time."""
 
 from refunds.models import Case
 from workflows.advance.revalidate import revalidate
@@ -9,7 +9,11 @@ from workflows.payouts import payout_task
 
 
 def advance(file: CaseFile) -> Evaluation | None:
-    """Returns the recalculation if the case holds a version that still stands."""
+    """Move the legs to match the mirror, recheck what is unsent, and save the case.
+
+    It calls no gateway. If an undecided proposal was assessed again and still holds, that
+    evaluation is returned.
+    """
     with file.uow.as_system():
         follow_legs(file)
         evaluation = revalidate(file)
@@ -20,5 +24,6 @@ def advance(file: CaseFile) -> Evaluation | None:
 
 
 def bring_up_to_date(case: Case) -> None:
+    """Lock a case and advance it, in a transaction of its own."""
     with open_case(case) as file:
         advance(file)

@@ -1,4 +1,4 @@
-"""Store credit that a gateway holds. Reads of a payment do not show it, so it has its own."""
+"""Read the store credit that a gateway holds, which a read of the payment does not show."""
 
 from django.db.models import QuerySet
 
@@ -13,7 +13,7 @@ from workflows.connections import calling
 
 
 def refresh(case: Case) -> dict[int, CreditAccount]:
-    """Adopt and verify the case's credits. Returns the account of each payment that has one.
+    """Read a case's store credit, verify the legs that it pays, and return accounts by payment.
 
     Never call it inside a transaction. It raises `ConnectorError` if a gateway cannot be read.
     """
@@ -33,7 +33,7 @@ def refresh(case: Case) -> dict[int, CreditAccount]:
 
 
 def unaccounted(file: CaseFile, account: CreditAccount) -> list[CreditFacts]:
-    """Credits of ours that count against no payment, as after a restore from a backup."""
+    """Return our credits that count against no payment, as after a restore from a backup."""
     holding = [leg for leg in file.context.legs if leg.state in Leg.HOLDING]
     known = {leg.pk for leg in holding} | {leg.gateway_reference for leg in holding}
     return [credit for credit in account.credits if not {credit.marker, credit.reference} & known]
@@ -48,7 +48,7 @@ def _follow(file: CaseFile, payment_id: int, credit: CreditFacts) -> None:
 
 
 def _leg_paid_by(file: CaseFile, payment_id: int, credit: CreditFacts) -> Leg | None:
-    """The leg that it names or, if that was given up, the unsent one that replaced it."""
+    """Find the leg that a credit names or, if that was given up, the unsent one in its place."""
     legs = [leg for leg in file.legs(*LegState.values) if leg.payment_id == payment_id]
     named = next((leg for leg in legs if leg.pk == credit.marker), None)
     if named is None or any(leg.gateway_reference == credit.reference for leg in legs):

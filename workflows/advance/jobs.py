@@ -17,11 +17,12 @@ from workflows.models import Job
 
 
 def advance_case(job: Job) -> None:
+    """Advance the job's case, without reading a gateway."""
     bring_up_to_date(_case_of(job))
 
 
 def follow_case(job: Job) -> timedelta | None:
-    """Poll, with doubling delays, for as long as the case waits on a gateway."""
+    """Read a case's payments and advance it, with doubling delays, while it waits on a gateway."""
     case = _case_of(job)
     payments = payment_reads.payments_of(case)
     if case.waiting_for != "gateway":

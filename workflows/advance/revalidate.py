@@ -1,4 +1,4 @@
-"""Whether what is unsent still stands: expiry, staleness, and authority that is gone."""
+"""Recheck what is unsent: it may have expired, gone stale, or lost its authority."""
 
 from dataclasses import asdict
 
@@ -24,7 +24,10 @@ EXPIRED = "The proposal expired."
 
 
 def revalidate(file: CaseFile) -> Evaluation | None:
-    """Expire, redraft or refuse as needed. Returns the recalculation if a held version stands."""
+    """Expire, refuse or propose again an unsent case as needed, or end its wait.
+
+    If an undecided proposal was assessed again and still holds, that evaluation is returned.
+    """
     if file.case.state in Case.UNDECIDED:
         evaluation = _review_undecided(file)
         if file.case.state in Case.UNDECIDED:
@@ -36,7 +39,7 @@ def revalidate(file: CaseFile) -> Evaluation | None:
 
 
 def reasons_not_to_send(file: CaseFile, leg: Leg) -> list[str]:
-    """Every reason why an approved leg may not be sent now."""
+    """List why an approved leg may not be sent now: expiry, changed facts or lost authority."""
     approval, now = file.approval_of(leg), file.uow.now
     if now >= approval.expires_at:
         return [EXPIRED]
@@ -54,11 +57,12 @@ def reasons_not_to_send(file: CaseFile, leg: Leg) -> list[str]:
 
 
 def reassess(file: CaseFile) -> Evaluation:
+    """Run every check on a stored case again, saving nothing."""
     return assess_case(file.context, file.case, file.case.details, now=file.uow.now)
 
 
 def repropose(file: CaseFile, evaluation: Evaluation, changes: list[str]) -> None:
-    """A new version that waits for a person, or a refusal that says why."""
+    """Store a new version for a person to decide, or refuse the case and open a follow-up."""
     proposals.store_evaluation(file, evaluation, changes=changes)
     if evaluation.verdict != Verdict.REFUSED:
         assignment.assign(file)
@@ -69,14 +73,14 @@ def repropose(file: CaseFile, evaluation: Evaluation, changes: list[str]) -> Non
 
 
 def end_question(file: CaseFile, how: str) -> None:
-    """The wait suspended its expiry, so it comes back as a new version."""
+    """End the wait for an answer. It suspended the expiry, so the case gets a new version."""
     repropose(
         file, reassess(file), [how, *changes_since(file.proposal.preconditions, file.context)]
     )
 
 
 def plan_changes(file: CaseFile, evaluation: Evaluation) -> list[str]:
-    """How a recalculation differs from the waiting version."""
+    """List how a new evaluation differs from the proposal that waits."""
     proposal, result = file.proposal, evaluation.result
     changes = changes_since(proposal.preconditions, file.context)
     if evaluation.plan is None or result is None:
@@ -144,7 +148,7 @@ def _review_version(file: CaseFile, evaluation: Evaluation) -> Evaluation | None
 
 
 def _restored_votes(file: CaseFile) -> list[str]:
-    """Say so if it has votes from before a restore, since it may have been rejected after them."""
+    """Report votes from before a restore, since the case may have been rejected after them."""
     merchant, proposal = file.case.merchant, file.proposal
     if file.case.state != CaseState.PROPOSED or not merchant.restored_since(proposal.created_at):
         return []
@@ -166,7 +170,7 @@ def _update_holds(file: CaseFile, evaluation: Evaluation) -> None:
 
 
 def _new_holds(file: CaseFile, evaluation: Evaluation) -> list[str]:
-    """What the reviewer was not shown. A client's bounds do not matter once people decide."""
+    """List the holds that the reviewer was not shown. A client's bounds no longer matter."""
     shown = file.case.assessment.checks if file.case.assessment else []
     known = {check.name for check in shown if not check.passed}
     known |= {check.name for check in (evaluation.bounds.checks if evaluation.bounds else [])}
@@ -176,13 +180,13 @@ def _new_holds(file: CaseFile, evaluation: Evaluation) -> list[str]:
 
 
 def _receipt_recorded(file: CaseFile, evaluation: Evaluation) -> bool:
-    """Whether a receipt has taken the place of the carrier's word."""
+    """Say whether a receipt has taken the place of the carrier's word."""
     before = file.case.assessment.checks if file.case.assessment and file.case.parcel else []
     return GOODS_UNCHECKED in before and GOODS_UNCHECKED not in evaluation.checks
 
 
 def _end_wait(file: CaseFile, evaluation: Evaluation) -> None:
-    """The goods came and the version stands, so its expiry starts now."""
+    """Start the expiry of a proposal whose goods have come, and approve it if it can be."""
     case, now = file.case, file.uow.now
     unchecked = GOODS_UNCHECKED in evaluation.checks
     changes = ["The parcel was delivered." if unchecked else "The return has been recorded."]
@@ -220,7 +224,7 @@ def _gateway_answered(file: CaseFile) -> bool:
 
 
 def _review_remainder(file: CaseFile, *, expired: bool) -> None:
-    """A remainder that no longer stands is dropped, and the case is its owner's again."""
+    """Drop a new attempt that has expired or gone stale, so that the case is `failed` again."""
     owed, offered = (
         {(leg.payment_id, leg.amount_minor) for leg in file.legs(state)}
         for state in (LegState.FAILED, LegState.WAITING)

@@ -1,4 +1,4 @@
-"""Approving a proposal and reserving its money, and releasing that again."""
+"""Approve a proposal and reserve its money, or release that again."""
 
 from dataclasses import asdict
 from datetime import datetime, timedelta
@@ -32,7 +32,11 @@ def approve_and_reserve(
     *,
     within: bounds.Bounds | None = None,
 ) -> None:
-    """`draft` is the recalculation, just made under these locks. A remainder has none."""
+    """Store the approval, reserve each leg's amount on its payment, and queue the legs to be sent.
+
+    The caller has checked the authority. `evaluation` must have been made under these same locks; a
+    remainder has none. `within` gives the bounds of a client on whose authority it is issued.
+    """
     case, proposal, uow = file.case, file.proposal, file.uow
     Approval.all_merchants.create(
         merchant=case.merchant,
@@ -72,7 +76,7 @@ def approve_and_reserve(
 
 
 def end_of_undo(file: CaseFile) -> datetime | None:
-    """Return when people's approval takes effect. No delay may let it expire unsent."""
+    """Return when the time to undo an approval ends. There is none if it could expire meanwhile."""
     case, delay = file.case, timedelta(seconds=file.case.merchant.undo_seconds)
     end = file.uow.now + delay
     fits = case.awaits_goods or (case.expires_at and end + 4 * settings.SWEEP < case.expires_at)

@@ -1,4 +1,4 @@
-"""Approving a return with an exception before its goods are asked for, so that it is decided once.
+"""Approve a return with an exception before its goods are asked for, so that it is decided once.
 
 The votes name the version's digest like any others. They reserve nothing until the goods match.
 """
@@ -22,7 +22,7 @@ def accept_exceptions(file: CaseFile, evaluation: Evaluation) -> None:
 
 
 def ask_for_goods(file: CaseFile, evaluation: Evaluation) -> None:
-    """Begin the wait, and the customer's time to send them."""
+    """Make the case wait for its goods, and start the customer's time to send them."""
     file.case.return_asked_at = file.case.return_reminded_at = None
     proposals.propose_or_wait(file, expires_at=None, waiting_for=evaluation.waiting_for)
 

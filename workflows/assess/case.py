@@ -1,4 +1,4 @@
-"""Running every check on a case, in a fixed order. Nothing here is saved."""
+"""Run every check on a case, in a fixed order. Nothing here is saved."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -28,18 +28,25 @@ _AWAITED = {
 
 
 def payments_meant(context: RefundContext, case: Case) -> list[Payment]:
+    """Return the payment that the case names, or else all that can be refunded."""
     named = context.payments[case.payment_id] if case.payment_id else None
     meant = [p for p in context.paying if named and p.pk in (named.pk, named.same_as_id)]
     return meant or context.paying
 
 
 def uncleared_debit(payments: list[Payment]) -> Payment | None:
+    """Return the first of these payments that is a bank debit and still pending."""
     return next((p for p in payments if p.bank_debit and p.status == PaymentStatus.PENDING), None)
 
 
 def assess_case(
     context: RefundContext, case: Case, details: RequestDetails, *, now: datetime
 ) -> Evaluation:
+    """Check the claimant, price the request by its policy, and check our records and the bounds.
+
+    The context must be locked. A wrong claimant or an unconfirmed payment can end it before the
+    policy.
+    """
     identity = checks.check_identity(context, case, details)
     if identity.effect == "refuse":
         return _unassessed([identity])
@@ -104,7 +111,7 @@ def assess_case(
 
 
 def combine(own: list[Check], result: Assessment, bounds: list[Check]) -> list[Check]:
-    """All checks, in the order that decides the code."""
+    """Put our own checks, the policy's and the requester's in the order that decides the code."""
     awaited = result.wait_for
     return [
         *own,
@@ -116,6 +123,7 @@ def combine(own: list[Check], result: Assessment, bounds: list[Check]) -> list[C
 
 
 def awaiting_gateway(identity: Check) -> Evaluation:
+    """Return an evaluation that holds the request until its gateway answers."""
     detail = "The gateway did not answer. The request is assessed once it does."
     return _unassessed([identity, Check("payment_confirmed", "hold", detail)], "gateway")
 
@@ -128,13 +136,13 @@ def _without_payment(identity: Check, payment: Payment) -> Evaluation:
 
 
 def _unassessed(first: list[Check], waiting_for: str = "") -> Evaluation:
-    """The five bounds are always listed, but here they say nothing of the payment."""
+    """Return an evaluation that ended early. The five bounds are listed, as not checked."""
     skipped = [Check(name, "hold", NOT_CHECKED) for name in checks.BOUNDS]
     return Evaluation(checks=[*first, *skipped], waiting_for=waiting_for)
 
 
 def _policy_for(context: RefundContext, case: Case) -> PolicyVersion | None:
-    """Publishing never changes a case that was already assessed."""
+    """Return the policy of the purchase. A case that was assessed keeps the version it had."""
     if case.assessment and case.assessment.facts is not None:
         return case.assessment.policy
     paid_at = context.order.placed_at if context.order else context.paying[0].paid_at

@@ -64,6 +64,7 @@ _HOW = {
 
 
 def check_identity(context: RefundContext, case: Case, details: RequestDetails) -> Check:
+    """Match the claimant with the customer who paid, and hold unless someone verified them."""
     holder = context.order or context.paying[0]
     original = context.original
     if (
@@ -97,13 +98,17 @@ def _may_learn_owner(requester: Actor) -> bool:
 
 
 def check_text(details: RequestDetails) -> Iterator[Check]:
-    """The passages stay in the statement, which can be erased, as a check cannot."""
+    """Hold a request whose text seems to instruct its reader.
+
+    The passages stay in the request's details, which can be erased, as a check cannot.
+    """
     if details.passages:
         detail = "Its text holds what looks like instructions to an agent or a reviewer."
         yield Check("untrusted_text", "hold", detail)
 
 
 def check_disputes(context: RefundContext, payments: list[Payment]) -> Check:
+    """Refuse while a chargeback is open on one of the payments, and hold during an inquiry."""
     disputes = [dispute for payment in payments for dispute in context.disputes_on(payment)]
     for dispute in disputes:
         if dispute.status == DisputeStatus.OPEN:
@@ -117,9 +122,10 @@ def check_disputes(context: RefundContext, payments: list[Payment]) -> Check:
 
 
 def check_rejections(context: RefundContext, case: Case) -> Iterator[Check]:
-    """Only rejections from before the request count, so that one of two twins can be rejected.
+    """Refuse a request that was rejected before, and hold any other on the same purchase.
 
-    A stranger's is set aside, except for a requester who could tell from that who the owner is.
+    Only rejections from before the request count, so that one of two twins can be rejected. A
+    stranger's is set aside, except for a requester who could tell from that who the owner is.
     """
     trusted = case.verified_by or _may_learn_owner(case.requester)
     rejected = [
@@ -158,7 +164,7 @@ def check_modes(repaid: list[Payment]) -> Iterator[Check]:
 
 
 def check_records(context: RefundContext, payments: list[Payment]) -> Iterator[Check]:
-    """Gaps and contradictions in what we know of the order and its payments."""
+    """Hold for each gap or contradiction in what we know of the order and its payments."""
     if unconfirmed := [
         _why_unconfirmed(payment) for payment in payments if payment.read_at is None
     ]:
@@ -194,7 +200,10 @@ def check_records(context: RefundContext, payments: list[Payment]) -> Iterator[C
 
 
 def check_shop(context: RefundContext, case: Case) -> Iterator[Check]:
-    """A return in the shop ends there, in a refund or an exchange, so ours could pay it twice."""
+    """Hold if the shop has an open return, could not be read, or shows doubtful payments.
+
+    A return in the shop ends there, in a refund or an exchange, so ours could pay it twice.
+    """
     # A case that was opened while its order could not be read has none, but its payment may now.
     order = context.order or (None if case.duplicate_of_id else context.paying[0].order)
     copy, ask = order.shop_copy if order else None, case.ask
@@ -219,7 +228,10 @@ def check_shop(context: RefundContext, case: Case) -> Iterator[Check]:
 
 
 def check_refund_window(payments: list[Payment], *, now: datetime) -> Iterator[Check]:
-    """Some accounts are allowed longer, so a person may still try. It can then be paid by hand."""
+    """Hold a refund of a payment that is older than its gateway usually allows.
+
+    Some accounts are allowed longer, so a person may still try. It can then be paid by hand.
+    """
     for payment in payments:
         window = GATEWAYS.get(payment.connection.kind, Gateway).refund_window
         if payment.bank_debit:
@@ -234,7 +246,10 @@ def check_refund_window(payments: list[Payment], *, now: datetime) -> Iterator[C
 
 
 def check_bank_debits(payments: list[Payment], *, now: datetime) -> Iterator[Check]:
-    """A refund does not stop the bank from returning a debit, and a return cannot be appealed."""
+    """Hold a refund of a bank debit that the customer's bank can still return.
+
+    A refund does not stop the bank from returning a debit, and a return cannot be appealed.
+    """
     for payment in payments:
         if payment.bank_debit and now < (until := payment.paid_at + DEBIT_RETURN_WINDOW):
             detail = (

@@ -14,7 +14,10 @@ SHOPS = kinds_of(Shop)
 
 
 def check_executor(context: RefundContext, payments: list[Payment]) -> Iterator[Check]:
-    """Neither mirror counts what the other has promised, so only one of them may be refunded."""
+    """Refuse or hold a gateway's payment that a connected shop may refund as well.
+
+    Neither mirror counts what the other has promised, so only one of them may be refunded.
+    """
     direct = [p for p in payments if p.connection.kind in GATEWAYS.keys() - SHOPS]
     if not direct:
         return

@@ -1,4 +1,4 @@
-"""Telling the holds that only need someone's authority from those that a person must look at."""
+"""Tell the holds that only need someone's authority from those that a person must look at."""
 
 from collections.abc import Iterable
 
@@ -20,5 +20,5 @@ def exceptions(checks: Iterable[Check]) -> list[Check]:
 
 
 def undecided_exceptions(case: Case, checks: Iterable[Check]) -> list[Check]:
-    """Return those that nobody accepted when they approved the case's return."""
+    """Return the exceptions that nobody accepted when they approved the case's return."""
     return [check for check in exceptions(checks) if not case.has_accepted(check)]

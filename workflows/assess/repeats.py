@@ -1,4 +1,4 @@
-"""Finding the refund that a request would repeat.
+"""Find the refund that a request would repeat.
 
 Items can be returned only once, but nothing about a bare amount says that it was paid before.
 """
@@ -90,7 +90,7 @@ def _earlier_cases(
 
 
 def _is_same(ask: Ask, amounts: set[int | None], other: Case, legs: list[Leg]) -> bool:
-    """A fee or a reviewer can make what is paid differ from what was asked, so both count."""
+    """Say whether another case is for the same thing, by what it asked or by what it pays."""
     asks, due_minor = (other.first_ask, other.ask), sum(leg.amount_minor for leg in legs)
     if ask.is_bare_amount:
         asked = {each.amount_minor for each in asks if each.is_bare_amount}

@@ -22,7 +22,7 @@ EARLIEST, LATEST = timedelta(minutes=10), timedelta(days=3)
 
 
 def pair_refund(payment: Payment, refund: GatewayRefund) -> bool:
-    """Say which of a shop's refunds this one repeats, if any. Returns whether that changed."""
+    """Mark which of a shop's refunds this one repeats, if any, and say whether that changed."""
     if refund.leg_id or refund.marker or payment.via:
         return False
     taken = GatewayRefund.all_merchants.filter(same_as=OuterRef("pk")).exclude(pk=refund.pk)
@@ -41,7 +41,7 @@ def pair_refund(payment: Payment, refund: GatewayRefund) -> bool:
 
 
 def dispute_at_gateway(uow: UnitOfWork, payment: Payment) -> int | None:
-    """For a shop's payment, the dispute that its gateway shows on the same money."""
+    """Return the id of the dispute that a gateway shows on the same money as a shop's payment."""
     if not (gateways := _gateways(uow, payment)):
         return None
     same = payments_named(uow.merchant, payment.via_reference).filter(connection__in=gateways)
@@ -50,10 +50,12 @@ def dispute_at_gateway(uow: UnitOfWork, payment: Payment) -> int | None:
 
 
 def queue_gateway_read(uow: UnitOfWork, payment: Payment) -> None:
+    """Queue a read of a shop's payment at the gateway that took it."""
     _queue_reads(uow, [(each.pk, payment.via_reference) for each in _gateways(uow, payment)])
 
 
 def queue_shop_reads(uow: UnitOfWork, payment: Payment) -> None:
+    """Queue a read of each shop's payment that is this money and has an unpaired dispute."""
     disputed = Dispute.all_merchants.filter(payment__in=_at_shops(payment), same_as=None)
     _queue_reads(uow, list(disputed.values_list("payment__connection", "payment__reference")))
 

@@ -1,4 +1,4 @@
-"""What each kind of payout, and a chargeback, puts in the journal."""
+"""Book each kind of payout, and each chargeback, in the journal."""
 
 from core.unit_of_work import UnitOfWork
 from ledger import journal
@@ -29,7 +29,7 @@ _CREDITS: dict[str, Account] = {
 def book_leg(
     uow: UnitOfWork, leg: Leg, payment: Payment, refund: GatewayRefund | None
 ) -> Entry | None:
-    """A refund is dated as its gateway dates it. A cancelled authorisation books nothing."""
+    """Post a paid leg's entry, dated as its gateway dates it. A cancellation books nothing."""
     if leg.kind == LegKind.CANCELLATION:
         return None
     paid = leg.with_bonus
@@ -54,12 +54,15 @@ def book_leg(
 
 
 def first_key(key: str) -> str:
-    """The key of the first entry for the same leg or outside refund."""
+    """Return the key of the first entry for the same leg or outside refund."""
     return key.removesuffix(":reversed").partition("#")[0]
 
 
 def book_outside(uow: UnitOfWork, refund: GatewayRefund, payment: Payment) -> Entry:
-    """It is booked again if it was taken for a shop's refund, and that one then failed."""
+    """Post the entry of a refund that was made outside Refunddesk.
+
+    It is booked again if it was taken for a shop's refund, and that one then failed.
+    """
     earlier = Entry.all_merchants.filter(
         connection=payment.connection,
         gateway_reference=refund.reference,
@@ -92,7 +95,7 @@ def unbook(uow: UnitOfWork, row: Leg | GatewayRefund, *, kind: str = Entry.Kind.
 
 
 def book_dispute(uow: UnitOfWork, dispute: Dispute, payment: Payment, *, seen_before: bool) -> None:
-    """A chargeback is booked for as long as it takes money, and never as a refund."""
+    """Post or reverse entries, so that a chargeback is booked for as long as it takes money."""
     booked = list(
         Entry.all_merchants.filter(
             connection=payment.connection,

@@ -1,4 +1,4 @@
-"""What follows from a change in the mirror: links, bookings, follow-ups and cases to revisit."""
+"""Link the gateway's refunds to our legs, and book and flag those that no leg explains."""
 
 from django.db.models import QuerySet
 
@@ -18,7 +18,7 @@ Kind = FollowUp.Kind
 
 
 def leg_paid_by(context: RefundContext, refund: GatewayRefund) -> Leg | None:
-    """The approved leg that a refund with our marker pays.
+    """Find the approved leg that a refund with our metadata reference pays.
 
     That is the leg it names. But if a person gave that leg up as never sent and it went through
     after all, it pays the leg that replaced it, provided that one has not gone out too.
@@ -43,12 +43,14 @@ def leg_paid_by(context: RefundContext, refund: GatewayRefund) -> Leg | None:
 
 
 def link(uow: UnitOfWork, refund: GatewayRefund, leg: Leg) -> None:
+    """Record that a refund pays this leg, and reverse its booking as an outside refund."""
     journal_entries.unbook(uow, refund, kind=Entry.Kind.REBOOKING)  # the leg books it from now on
     refund.leg, refund.same_as = leg, None
     refund.save()
 
 
 def book_if_outside(uow: UnitOfWork, refund: GatewayRefund, payment: Payment) -> None:
+    """Book a refund with no leg once it succeeds, and reverse that if it fails or is a shop's."""
     if refund.leg_id:
         return
     features.finance.refund_booked(payment.connection, refund.reference)
@@ -64,7 +66,10 @@ def book_if_outside(uow: UnitOfWork, refund: GatewayRefund, payment: Payment) ->
 
 
 def flag_refunds(uow: UnitOfWork, context: RefundContext, payment: Payment) -> None:
-    """Refunds from before the connection was made are history: marked, but nobody's task."""
+    """Open or close the follow-ups for a payment's stray and unexplained outside refunds.
+
+    Outside refunds from before the connection was made are history, and nobody's task.
+    """
     connected_at = payment.connection.created_at.replace(microsecond=0)
     unexplained = [refund for refund in context.refunds_on(payment) if refund.unexplained]
     groups = {
@@ -87,7 +92,10 @@ def flag_refunds(uow: UnitOfWork, context: RefundContext, payment: Payment) -> N
 
 
 def flag_if_overdrawn(uow: UnitOfWork, payment: Payment) -> None:
-    """Store credit and manual payouts are unknown to a gateway, which lets them be repaid."""
+    """Open a follow-up if more has gone back than was captured.
+
+    A gateway knows nothing of store credit and manual payouts, so it lets them be repaid.
+    """
     if (over_minor := payment.refunded_minor - payment.captured_minor) > 0:
         over = Money(over_minor, payment.currency)
         detail = f"{over} more has gone back than was captured on {payment.reference}."
@@ -95,7 +103,7 @@ def flag_if_overdrawn(uow: UnitOfWork, payment: Payment) -> None:
 
 
 def queue_case_advances(uow: UnitOfWork, context: RefundContext, *, but: str | None = None) -> None:
-    """Have every case that these payments can still change brought up to date."""
+    """Queue an `advance` of every case that these payments can still change."""
     with_legs = {leg.case_id for leg in context.legs if leg.state != LegState.VOID}
     cases = with_legs | {*_open_cases([*context.payments])}
     outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *cases - {but})

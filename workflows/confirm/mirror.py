@@ -1,4 +1,7 @@
-"""Storing what a gateway showed. Reads merge by id, never delete, and never undo a later read."""
+"""Keep the mirror: our copy of a gateway's payments, refunds and disputes.
+
+Reads merge by id, never delete, and never undo a later read.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
@@ -38,7 +41,10 @@ def store(
     asked: str = "",
     for_case: str | None = None,
 ) -> Payment:
-    """Store what a read showed. `for_case` names a case that the caller will advance."""
+    """Store a payment with its refunds and disputes, and queue its cases if anything changed.
+
+    `asked` is the id that was read. `for_case` names a case that the caller will advance itself.
+    """
     try:
         return _store(connection, facts, began=began, asked=asked, for_case=for_case)
     except IntegrityError:  # someone else inserted the payment first; it is there to lock now
@@ -81,7 +87,7 @@ def _store(
 
 
 def _lock_row(connection: Connection, facts: PaymentFacts, *, asked: str) -> Payment:
-    """An order may have named the payment by its parent's id. That row becomes the payment."""
+    """Lock or create the payment's row. One that an order named by the parent's id is adopted."""
     if facts.status == PaymentStatus.FAILED:  # a later try may yet succeed under the same parent
         reference, parent = asked or facts.reference, ""
     else:
@@ -113,7 +119,7 @@ def _lock_row(connection: Connection, facts: PaymentFacts, *, asked: str) -> Pay
 
 
 def _keep_aliases(payment: Payment, facts: PaymentFacts) -> None:
-    """A row holds two ids, so each further one gets a row that points to it."""
+    """Give each further id of a payment a row that points to it, since a row holds two."""
     for alias in facts.aliases:
         Payment.all_merchants.get_or_create(
             merchant_id=payment.merchant_id,
@@ -128,6 +134,7 @@ def _keep_aliases(payment: Payment, facts: PaymentFacts) -> None:
 
 
 def _update(uow: UnitOfWork, payment: Payment, facts: PaymentFacts, *, began: Read) -> None:
+    """Copy the newest read onto the payment's row, and audit a change in its money."""
     money = {
         "status": facts.status.value,
         "currency": facts.currency,
@@ -170,7 +177,11 @@ def merge_refunds(
     newest: bool,
     confirmed: bool,
 ) -> None:
-    """Unless it is the `newest` word, a refund is only ever added."""
+    """Add or update a payment's refunds, and link, book or flag each that changed.
+
+    A known refund's amount and status change only by the `newest` read. `confirmed` is false for
+    the reply to our own call.
+    """
     known = {refund.reference: refund for refund in context.refunds_on(payment)}
     outside = False
     for facts in sorted(shown, key=lambda facts: facts.created_at):
@@ -231,7 +242,7 @@ def _store_refund(
 
 
 def _flag_if_never_sent(uow: UnitOfWork, context: RefundContext, refund: GatewayRefund) -> None:
-    """A refund for a leg that we have yet to send shows that the database has gone back."""
+    """Report a restore if the gateway shows a refund for a leg that we have yet to send."""
     unsent = (LegState.WAITING, LegState.APPROVED)
     if any(leg.pk == refund.marker and leg.state in unsent for leg in context.legs):
         outbox.enqueue(uow.merchant, job_kinds.RESTORE, f"leg:{refund.marker}")
@@ -296,7 +307,7 @@ def _assign(row: object, values: Mapping[str, object]) -> bool:
 
 
 def _text(text: str, length: int = 200) -> str:
-    """A gateway's words must never be the reason that its facts cannot be stored."""
+    """Make a gateway's text fit its column, so that it never keeps facts from being stored."""
     return text.replace("\x00", "")[:length]
 
 

@@ -18,12 +18,12 @@ def paid_by_gateway() -> QuerySet[Leg]:
 
 
 def unowned() -> QuerySet[Leg]:
-    """Return those on a missing payment, of which nobody has ever been told."""
+    """Return the paid legs on a missing payment, of which nobody has ever been told."""
     return paid_by_gateway().filter(payment__not_found=True).exclude(case__follow_ups__kind=KIND)
 
 
 def mark_missing(payment: Payment) -> None:
-    """Store that the gateway does not know it, and give each refund on it an owner."""
+    """Store that a gateway does not know a payment, and give each refund on it an owner."""
     with begin(payment.connection.merchant) as uow:
         locked = locks.lock_payments([payment.pk])[payment.pk]
         Payment.all_merchants.filter(pk=payment.pk).update(not_found=True)

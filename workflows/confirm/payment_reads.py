@@ -1,4 +1,4 @@
-"""Reading payments from their gateways. Never call these inside a transaction."""
+"""Read payments from their gateways. Never call these inside a transaction."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +19,7 @@ from workflows.connections import calling, gateway_connections
 
 
 def read(connection: Connection, reference: str, *, for_case: str | None = None) -> Payment:
+    """Read a payment from its gateway, and store it in the mirror."""
     began = begin_read()
     with calling(connection) as gateway:
         facts = gateway.read_payment(reference)
@@ -26,7 +27,7 @@ def read(connection: Connection, reference: str, *, for_case: str | None = None)
 
 
 def refresh(payment: Payment, *, for_case: str | None = None) -> bool:
-    """Read it again. Returns false if the gateway has no such payment that we can handle."""
+    """Read a known payment again. Return false if its gateway has none such that we can handle."""
     try:
         read(payment.connection, payment.reference, for_case=for_case)
     except (NotFound, Unsupported):
@@ -36,7 +37,7 @@ def refresh(payment: Payment, *, for_case: str | None = None) -> bool:
 
 
 def refresh_all(payments: Iterable[Payment], *, since: datetime | None = None) -> bool:
-    """Read those not read `since`, and say whether their gateways answered."""
+    """Read the payments that were not read `since`, and say whether their gateways answered."""
     try:
         for payment in payments:
             if not (since and payment.read_at and since <= payment.read_at <= timezone.now()):
@@ -47,7 +48,7 @@ def refresh_all(payments: Iterable[Payment], *, since: datetime | None = None) -
 
 
 def payments_of(case: Case) -> list[Payment]:
-    """The case's payments that a gateway can be asked about."""
+    """Return the case's payments that a gateway can be asked about."""
     ids = [*_linked(case.order_id or 0), case.payment_id, case.duplicate_of_id]
     return with_connections([pk for pk in ids if pk])
 
@@ -58,7 +59,7 @@ def _linked(order_id: int) -> QuerySet[OrderPayment, int]:
 
 
 def require_fresh(case: Case) -> None:
-    """For a person's action that must not rest on old facts."""
+    """Read a case's payments or raise `Unavailable`, before an action that needs current facts."""
     with needing_an_answer():
         for payment in payments_of(case):
             refresh(payment)
@@ -66,6 +67,7 @@ def require_fresh(case: Case) -> None:
 
 @contextmanager
 def needing_an_answer() -> Iterator[None]:
+    """Turn a connector's error into an `Unavailable` that a person can read."""
     try:
         yield
     except ConnectorError as error:

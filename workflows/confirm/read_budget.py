@@ -1,4 +1,4 @@
-"""Spacing background reads, for a gateway that limits them by the month.
+"""Space out background reads, for a gateway that limits them by the month.
 
 Each delay grows while nothing happens, so an idle connection costs a known number of reads.
 """
@@ -40,7 +40,7 @@ def sync_delay(connection: Connection, *, reads: int, quiet_for: timedelta) -> t
 
 
 def poll_delay(connection: Connection, tries: int) -> timedelta:
-    """Return the wait before the next look at something that a person has been told of."""
+    """Return the wait before the next read of something that a person has been told of."""
     if idle_interval(connection) is None:
         return backoff.poll_delay(tries)
     return max(

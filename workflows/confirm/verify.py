@@ -22,6 +22,7 @@ DEBITS_SLOWER = 3
 
 
 def follow_legs(file: CaseFile) -> None:
+    """Move each reserved leg to match the mirror, and open follow-ups for those that are stuck."""
     for leg in file.legs(*Leg.HOLDING):
         if refund := file.context.refund_of(leg):
             _follow_refund(file, leg, refund)
@@ -56,7 +57,7 @@ def conclude(file: CaseFile) -> None:
 
 
 def accept_leg(file: CaseFile, leg: Leg, reference: str) -> None:
-    """The gateway has it, whether its reply or a read told us so."""
+    """Mark a leg as submitted, and its open attempt as accepted, whether by a reply or a read."""
     if leg.state == LegState.SUBMITTED:
         return
     if leg.state != LegState.VERIFIED:
@@ -69,6 +70,7 @@ def accept_leg(file: CaseFile, leg: Leg, reference: str) -> None:
 
 
 def verify_leg(file: CaseFile, leg: Leg) -> None:
+    """Book a submitted leg in the journal, and mark it as verified."""
     leg.entry = leg.entry or journal_entries.book_leg(
         file.uow, leg, file.payment_of(leg), file.context.refund_of(leg)
     )
@@ -76,6 +78,7 @@ def verify_leg(file: CaseFile, leg: Leg) -> None:
 
 
 def fail_leg(file: CaseFile, leg: Leg, why: str) -> None:
+    """Mark a leg as failed, and reverse any booking of it. Its amount stays reserved."""
     journal_entries.unbook(file.uow, leg)
     leg.failure = why[:300]
     file.move_leg(leg, leg.fail)
@@ -84,7 +87,7 @@ def fail_leg(file: CaseFile, leg: Leg, why: str) -> None:
 def submission_of(
     file: CaseFile, leg: Leg, *, parameters: dict[str, object] | None = None
 ) -> Submission:
-    """The leg's one submission, made now if it has none."""
+    """Return the leg's one submission, creating it if there is none."""
     return next(iter(_submissions(leg.pk)), None) or leg.submissions.create(
         merchant=file.case.merchant,
         approval=file.approval_of(leg),
@@ -130,6 +133,7 @@ def _was_cancelled(file: CaseFile, leg: Leg) -> bool:
 
 
 def _check_lease(file: CaseFile, leg: Leg) -> None:
+    """Mark a leg's outcome as unknown if its sender did not report back within its lease."""
     now = file.uow.now
     over = Q(lease_until__lte=now) | Q(started_at__gt=now + SKEW)  # the latter, by a fast clock
     lapsed = Attempt.all_merchants.filter(

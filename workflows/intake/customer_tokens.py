@@ -43,6 +43,7 @@ def _hash(token: str) -> str:
 def grant(
     uow: UnitOfWork, user: Client, *, customer: str = "", email: str, verified_by: str, by: Client
 ) -> Token:
+    """Make a token with which the client `user` acts for one verified customer."""
     text = f"rdt_{secrets.token_hex(24)}"
     row = CustomerToken.all_merchants.create(
         merchant=uow.merchant,
@@ -59,6 +60,7 @@ def grant(
 
 
 def vouch(document: TokenDocument, *, by: Actor) -> Token:
+    """Grant a token on the word of a client that is trusted to say who a customer is."""
     if by.kind != Actor.Kind.CLIENT or Permit.IDENTITY_ASSERT not in by.client.scopes:
         raise Forbidden(f"This needs the scope {Permit.IDENTITY_ASSERT}.", code="scope_required")
     if not (document.customer or document.email):
@@ -77,7 +79,7 @@ def vouch(document: TokenDocument, *, by: Actor) -> Token:
 
 
 def find(by: Actor, text: str | None) -> CustomerToken | None:
-    """A token works only for the client that it was granted to, and dies with its granter's key."""
+    """Return an unexpired token that was granted to this client. It dies with its granter's key."""
     if not text:
         return None
     live = CustomerToken.of(by.merchant).filter(
@@ -87,6 +89,7 @@ def find(by: Actor, text: str | None) -> CustomerToken | None:
 
 
 def require(by: Actor, text: str) -> CustomerToken:
+    """Return the token as `find` does, or raise `Forbidden`."""
     if token := find(by, text):
         return token
     raise Forbidden(
@@ -98,7 +101,7 @@ def require(by: Actor, text: str) -> CustomerToken:
 def limiting_token(
     by: Actor, token: CustomerToken | None, *, claimed: str | None = None
 ) -> CustomerToken | None:
-    """The token that bounds what they see. A client limited to tokens must have one."""
+    """Return the token that limits what the caller sees. A token-only client must have one."""
     if token or by.kind != Actor.Kind.CLIENT or not by.client.token_only:
         return token
     if claimed:
@@ -110,14 +113,16 @@ def limiting_token(
 
 
 def orders_of(token: CustomerToken) -> QuerySet[Order]:
+    """Select the orders of the token's customer."""
     return Order.of(token.merchant).filter(token.holding())
 
 
 def bare_payments_of(token: CustomerToken) -> QuerySet[Payment]:
+    """Select the customer's payments that have no order."""
     return known_payments(token.merchant).filter(token.holding(), order=None)
 
 
 def payments_of(token: CustomerToken) -> QuerySet[Payment]:
-    """A payment with an order is that order's customer's, whatever the gateway says."""
+    """Select the customer's payments. One with an order goes by that, not by the gateway."""
     own = Q(order__in=orders_of(token)) | Q(token.holding(), order=None)
     return known_payments(token.merchant).filter(own)

@@ -19,6 +19,7 @@ class Snapshot:
     holds: frozenset[str] = frozenset()  # what its shop shows that needs a person
 
     def without_wording(self) -> "Snapshot":
+        """Return a copy for comparing, with no titles and with its lines in a fixed order."""
         plain = (replace(x, title="", status=self.sale.status_of(x)) for x in self.sale.lines)
         lines = sorted(plain, key=lambda line: line.id)
         return replace(self, sale=replace(self.sale, lines=tuple(lines)))
@@ -38,6 +39,7 @@ def sale_before(order: Order, new: Sale) -> Sale:
 
 
 def require_lines_kept(old: Sale, new: Sale) -> None:
+    """Raise `Conflict` if an update drops a line or changes the currency."""
     if new.currency != old.currency:
         raise Conflict(
             "This order has a refund case, so its currency cannot change.",
@@ -53,7 +55,7 @@ def require_lines_kept(old: Sale, new: Sale) -> None:
 
 
 def rewritten(before: Snapshot, after: Snapshot) -> set[str]:
-    """The facts that were replaced, as against filled in or added to."""
+    """Name the kinds of fact that an update replaced, as against filled in or added to."""
     old, new = before.sale, after.sale
     new_lines = {line.id: line for line in new.lines}
     lines = [(line, new_lines[line.id]) for line in old.lines]

@@ -146,6 +146,7 @@ class OrderDocument(Document):
     flags: Words | None = None
 
     def sale(self) -> facts.Sale:
+        """Convert the order to a validated `Sale`, with amounts in minor units."""
         currency, shipping = self.currency, facts.Shipping()
         if self.shipping:
             shipping = facts.Shipping(

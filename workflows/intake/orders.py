@@ -1,4 +1,4 @@
-"""Creating and updating orders. No gateway is called: a payment is read when a refund needs it."""
+"""Create and update orders. No gateway is called: a payment is read when a refund needs it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ from workflows.intake.order_document import OrderDocument
 
 
 def choose_connection(known: Sequence[Connection], name: str | None, *, field: str) -> Connection:
-    """The one named, or else the only gateway."""
+    """Return the connection with this name, or else the only gateway."""
     fitting = [c for c in known if (c.name == name if name else c.kind in GATEWAYS)]
     fitting = [c for c in fitting if not c.disconnected] or fitting
     if len(fitting) == 1:
@@ -42,7 +42,7 @@ def choose_connection(known: Sequence[Connection], name: str | None, *, field: s
 def stated_payments(
     document: OrderDocument, known: Sequence[Connection]
 ) -> list[tuple[Connection, str, int]]:
-    """Connection, reference and amount of each, in the one order in which rows are inserted."""
+    """List each payment's connection, reference and amount, in the order that rows are inserted."""
     stated: dict[tuple[str, str], tuple[Connection, str, int]] = {}
     for index, payment in enumerate(document.payments):
         path = f"payments[{index}]"
@@ -55,6 +55,7 @@ def stated_payments(
 
 
 def columns(document: OrderDocument, sale: Sale, *, now: datetime) -> dict[str, object]:
+    """Return the values that an `Order` row takes from a document."""
     titles = ", ".join(line.title or line.sku or line.id for line in sale.lines[:20])
     address = document.shipping.address if document.shipping else None
     return {
@@ -102,6 +103,7 @@ def _anonymous(order: OrderDocument) -> OrderDocument:
 def check_order(
     merchant: Merchant, document: OrderDocument, *, copy: ShopCopy | None = None
 ) -> CheckedOrder:
+    """Validate a document and find its payments' connections, writing nothing."""
     (document,) = without_erased_customers(merchant, [document])
     sale = document.sale()
     return CheckedOrder(
@@ -110,13 +112,14 @@ def check_order(
 
 
 def save_order(document: OrderDocument, *, by: Actor) -> tuple[Order, bool]:
-    """Returns the order, and whether it is new."""
+    """Check an order, and create or update it. Return it, and whether it is new."""
     checked = check_order(by.merchant, document)
     with begin(by.merchant, by) as uow:
         return write_order(uow, checked)
 
 
 def write_order(uow: UnitOfWork, checked: CheckedOrder) -> tuple[Order, bool]:
+    """Create or update an order and link its payments. Return it, and whether it is new."""
     values = columns(checked.document, checked.sale, now=uow.now)
     values["shop"] = checked.copy and stored.dump(checked.copy)
     order, new = Order.all_merchants.get_or_create(
@@ -146,10 +149,10 @@ def write_order(uow: UnitOfWork, checked: CheckedOrder) -> tuple[Order, bool]:
 
 
 def insert_orders(uow: UnitOfWork, batch: Sequence[CheckedOrder]) -> None:
-    """What `write_order` does, in a few queries, for new orders whose payments are new too.
+    """Insert new orders whose payments are new too, as `write_order` would but in a few queries.
 
-    If any of them exists after all, a unique constraint raises `IntegrityError`. Rows go in
-    sorted, orders first, so that two writers wait for each other in one direction only.
+    If any of them exists after all, a unique constraint raises `IntegrityError`. Rows go in sorted,
+    orders first, so that two writers wait for each other in one direction only.
     """
     merchant, now = uow.merchant, uow.now
     orders, links = [], []
@@ -240,13 +243,13 @@ def _give_to_order(payment: Payment, order: Order, stated_minor: int) -> None:
 
 
 def _gives_way(payment: Payment) -> bool:
-    """An order made from an invoice yields to the merchant's own, unless it has a case."""
+    """Say whether a payment's order was made from an invoice and has no case, so that it yields."""
     unused = Order.all_merchants.filter(pk=payment.order_id or 0, cases=None)
     return unused.filter(invoice_payments__isnull=False).exists()
 
 
 def _link(order: Order, amounts: dict[int, int], *, new: bool) -> None:
-    """Claim the payments that no other order has, and let go of those no longer named."""
+    """Give the order the payments that no other has, and let go of those no longer named."""
     dropped = (
         [] if new else list(order.payments.exclude(pk__in=amounts).values_list("pk", flat=True))
     )

@@ -1,4 +1,4 @@
-"""Taking a request or giving a quote. Both are assessed by the same code."""
+"""Take a request for a refund, or give a quote. Both are assessed by the same code."""
 
 import json
 from collections.abc import Callable, Collection
@@ -53,6 +53,8 @@ _REFUSALS_FROM_THE_MIRROR = {
 
 @dataclass(frozen=True)
 class Quote:
+    """What a request would come to. None of its rows is saved."""
+
     evaluation: Evaluation
     assessment: Assessment
     proposal: Proposal | None
@@ -72,10 +74,11 @@ def request_refund(
     tagged_by: Collection[int] = (),
     refuse_repeat: bool = False,
 ) -> tuple[Case, bool]:
-    """Returns the case, and whether it is new. The same key and request give the same case.
+    """Open a case, and issue, hold or refuse it. Return the case, and whether it is new.
 
-    `within` a customer's token, nothing of any other customer seems to exist.
-    With `refuse_repeat`, a repeat under another key raises `Conflict` and makes no case.
+    The same key and request give the same case. `within` a customer's token, nothing of any other
+    customer seems to exist. With `refuse_repeat`, a repeat under another key raises `Conflict` and
+    makes no case.
     """
     if request.callback_url:
         features.callbacks.require_allowed(by, request.callback_url)
@@ -96,6 +99,7 @@ def request_refund(
 
 
 def quote(request: RequestDocument, *, by: Actor, within: CustomerToken | None = None) -> Quote:
+    """Assess and price a request as `request_refund` would, but open no case."""
     if request.callback_url:
         features.callbacks.require_allowed(by, request.callback_url)
     within = customer_tokens.limiting_token(by, within, claimed=request.claimant.token)
@@ -125,7 +129,7 @@ def _unless_repeat(
 
 
 def _own_key(key: str, target: Target, *, by: Actor) -> str:
-    """A client limited to tokens has separate keys for each customer, or a conflict would tell.
+    """Make a token-only client's key separate for each customer, or a conflict would leak.
 
     The customer is the one on record, so that a retry with another token finds the same case.
     """
@@ -137,6 +141,7 @@ def _own_key(key: str, target: Target, *, by: Actor) -> str:
 def _repeat(
     request: RequestDocument, *, key: str, by: Actor, within: CustomerToken | None
 ) -> Case | None:
+    """Return the case that this key already opened, or raise if it was for another request."""
     case = next(iter(_with_key(by.merchant_id, by.pk, key)), None)
     if case and case.request_digest != request.digest():
         which = "" if within else f", which is {case.pk}"
@@ -215,7 +220,7 @@ def _describe(
     by: Actor,
     now: datetime,
 ) -> RequestDetails:
-    """The unsaved case and what was said with it. Only a trusted client's word counts."""
+    """Build the unsaved case and its details. Only a trusted client's word counts."""
     trusted = by.kind == Actor.Kind.CLIENT and Permit.IDENTITY_ASSERT in by.client.scopes
     customer, email, verified_by = _claimant(request.claimant, token, trusted=trusted)
     ask = request.ask(
@@ -250,7 +255,7 @@ def _describe(
 def _claimant(
     claimant: Claimant, token: CustomerToken | None, *, trusted: bool
 ) -> tuple[str, str, str]:
-    """Their id, their email, and what verified them. A token outranks whatever is claimed."""
+    """Return the claimant's id, email, and what verified them. A token outranks any claim."""
     if token:
         return token.customer, token.email, token.verified_by
     vouched = trusted and claimant.verified_by in ("signed_in", "helpdesk")
@@ -266,6 +271,7 @@ def _open(
     callback_url: str | None,
     tagged_by: Collection[int],
 ) -> Case:
+    """Save a new case with its proposal, and issue it or give it to a reviewer."""
     case = details.case
     case.verdict, case.code, case.tagged_by = evaluation.verdict, evaluation.code, sorted(tagged_by)
     case.save()

@@ -77,15 +77,17 @@ class RequestDocument(Document):
     )
 
     def digest(self) -> str:
-        """Defaults are left out, so that a field added later does not change older digests.
+        """Hash the request, to tell a retry from another use of the same key.
 
-        So are the callback address and the token, since an honest retry may bring new ones.
+        Defaults are left out, so that a field added later does not change older digests. So are the
+        callback address and the token, since an honest retry may bring new ones.
         """
         claimant = self.claimant.model_copy(update={"token": None})
         same = self.model_copy(update={"callback_url": None, "claimant": claimant})
         return digest(same.model_dump(mode="json", exclude_defaults=True))
 
     def ask(self, *, order_currency: str | None, requested_at: datetime) -> Ask:
+        """Convert the request to what the calculator prices, with amounts in minor units."""
         amount_minor, currency = None, self.currency
         if self.amount is not None:
             currency = currency or (order_currency if self.lines or self.shipping else None)

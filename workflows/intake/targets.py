@@ -1,4 +1,4 @@
-"""Finding the order and payments that a request names, asking the gateway where we must."""
+"""Find the order and payments that a request names, asking the gateway where we must."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -28,12 +28,14 @@ from workflows.models import CustomerToken
 
 @dataclass(frozen=True)
 class Target:
+    """The order and payments that a request names."""
+
     order: Order | None
     payment: Payment | None
     duplicate_of: Payment | None
 
     def payments(self) -> list[Payment]:
-        """Those that a gateway can be asked about."""
+        """Return its payments that a gateway can be asked about."""
         ids = {payment.pk for payment in (self.payment, self.duplicate_of) if payment}
         if self.order:
             ids |= _paid_with(self.order)
@@ -43,7 +45,10 @@ class Target:
 def find_target(
     merchant: Merchant, request: RequestDocument, *, within: CustomerToken | None = None
 ) -> Target:
-    """`within` a token, what is another customer's gets the same answer as what does not exist."""
+    """Find what a request names, or raise `Invalid`. It may call a shop or a gateway.
+
+    `within` a token, what is another customer's gets the same answer as what does not exist.
+    """
     began = timezone.now()
     order = find_order(merchant, request.order, within=within) if request.order else None
     if order:
@@ -74,6 +79,7 @@ def find_target(
 
 
 def find_order(merchant: Merchant, reference: str, *, within: CustomerToken | None = None) -> Order:
+    """Find an order by its exact reference, or else as people type it or at a connected shop."""
     if not within and (found := _orders(merchant.pk, reference)):
         return found[0]
     among = customer_tokens.orders_of(within) if within else None
@@ -102,7 +108,7 @@ def _orders(merchant: int, reference: str) -> QuerySet[Order]:
 def _own_payment(
     token: CustomerToken, request: RequestDocument, reference: str, field: str
 ) -> Payment:
-    """The gateway is not asked, since its answer would tell whether the payment exists."""
+    """Find the customer's payment without asking the gateway, which would tell that it exists."""
     own = customer_tokens.payments_of(token).filter(has_reference(token.merchant, reference))
     if request.connection:
         own = own.filter(connection__name=request.connection)

@@ -30,5 +30,5 @@ class CustomerToken(MerchantRow):
         return models.Q(**{f"{prefix}{n}__in": [value, ""] for n, value in self.details.items()})
 
     def holding(self) -> models.Q:
-        """Orders or payments of this customer: some detail matches, and none contradicts."""
+        """Match this customer's orders or payments: some detail agrees, and none contradicts."""
         return models.Q(**self.details, _connector=models.Q.OR) & self.uncontradicted()

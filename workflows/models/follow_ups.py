@@ -73,7 +73,7 @@ class FollowUp(MerchantRow):
 
     @property
     def live(self) -> bool:
-        """False if it is about a case or a payment with test money."""
+        """Say whether it is about anything but a case or a payment with test money."""
         about = self.case or self.payment
         return about.live if about else True
 

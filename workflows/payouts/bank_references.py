@@ -1,4 +1,4 @@
-"""Keeping one bank reference from standing for two payouts. Call these under the case's lock."""
+"""Keep one bank reference from being used for two payouts. Call these under the case's lock."""
 
 from core.errors import Conflict
 from refunds.models import Leg, LegKind, LegState, PayoutReference

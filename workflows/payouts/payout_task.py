@@ -17,6 +17,7 @@ CREDIT_TASK = FollowUp.Kind.STORE_CREDIT
 
 
 def owed(file: CaseFile) -> list[Leg]:
+    """Return the case's manual payouts that are still to be made or confirmed."""
     return [leg for leg in file.legs(LegState.SUBMITTED) if leg.kind == LegKind.MANUAL]
 
 
@@ -55,7 +56,7 @@ def _tasks(file: CaseFile) -> dict[FollowUp.Kind, str]:
 
 
 def _payout_words(file: CaseFile) -> str:
-    """They never tell anyone to pay what is already recorded as paid."""
+    """Word the task for manual payouts, never asking to pay what is recorded as paid."""
     tasks = []
     for leg in owed(file):
         payment = file.payment_of(leg)
@@ -87,6 +88,7 @@ def _credit_words(file: CaseFile) -> str:
 
 
 def _warnings(file: CaseFile, leg: Leg) -> Iterator[str]:
+    """Yield each sign that the customer may have been repaid already."""
     payment, restored_at = file.payment_of(leg), file.case.merchant.restored_at
     taken_minor = payment.refunded_minor + payment.reserved_minor + payment.disputed_minor
     overdrawn = taken_minor > payment.paid_minor

@@ -28,7 +28,7 @@ class Rail(Document):
 
 
 def rail_for(payment: Payment) -> Connection:
-    """A gateway's payment that cannot go back the way it came is paid on the built-in rail."""
+    """Return the rail for repaying a payment by hand: its own, or else the built-in one."""
     if payment.connection.is_manual and not payment.connection.disconnected:
         return payment.connection
     return Connection.all_merchants.get(merchant=payment.merchant_id, name=Connection.MANUAL)

@@ -1,4 +1,4 @@
-"""Giving each held case to one person who can decide it, by rotation."""
+"""Give each held case to one person who can decide it, by rotation."""
 
 from datetime import UTC, datetime
 
@@ -16,14 +16,16 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 def quorum_of(file: CaseFile) -> Quorum:
+    """Return the votes on the case's newest proposal, judged at today's exposure."""
     exposure = exposure_minor(file.context, file.case, file.proposal)
     return Quorum(file.proposal, file.staff, exposure_minor=exposure)
 
 
 def assign(file: CaseFile, *, pass_on: bool = False) -> None:
-    """Its owner keeps it while they can decide it. If nobody can, it is the admins' to sort out.
+    """Give the case to the able person whose last turn is longest ago, or else to the admins.
 
-    With `pass_on`, it goes to someone else if there is anyone.
+    Its owner keeps it while they can decide it. With `pass_on`, it goes to someone else if there is
+    anyone.
     """
     case = file.case
     quorum = quorum_of(file) if case.proposal else None
@@ -40,7 +42,7 @@ def assign(file: CaseFile, *, pass_on: bool = False) -> None:
 
 
 def _who_can(file: CaseFile, quorum: Quorum | None) -> tuple[str, list[Actor]]:
-    """The first empty seat that anyone can fill, and all who can."""
+    """Return the first missing role that anyone can fill, and all who can."""
     staff, case = file.staff, file.case
     if quorum is None:
         return Role.REVIEWER.value, [
@@ -65,13 +67,13 @@ def _who_can(file: CaseFile, quorum: Quorum | None) -> tuple[str, list[Actor]]:
 
 
 def _take_turn(person: Actor, *, now: datetime) -> None:
-    """A turn that another transaction is recording is skipped: intake never waits for fairness."""
+    """Record a person's turn, unless their row is locked: intake never waits for fairness."""
     free = Actor.all_merchants.filter(pk=person.pk).select_for_update(no_key=True, skip_locked=True)
     Actor.all_merchants.filter(pk__in=free).update(last_turn_at=now)
 
 
 def authority_changed(uow: UnitOfWork, person: Actor) -> None:
-    """Have every case looked at again that rests on this person, or that nobody could take."""
+    """Queue an `advance` of every case that rests on this person, or that nobody could take."""
     cases = Case.of(uow.merchant).filter(state__in=[*Case.UNDECIDED, CaseState.APPROVED])
     touched = (
         *cases.filter(owner=person).values_list("pk", flat=True),

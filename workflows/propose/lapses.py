@@ -1,4 +1,4 @@
-"""Telling people that an approval of theirs will pay nothing, and why.
+"""Tell people that an approval of theirs will pay nothing, and why.
 
 It is worked out from where a case has moved to, so that no way of lapsing can be left out.
 """
@@ -84,7 +84,7 @@ def _why_ended(case: Case, legs: list[Leg]) -> str:
 
 
 def _record(uow: UnitOfWork, vote: Decision, why: str, *, final: bool) -> None:
-    """Whoever ended their own approval, by undoing it or the like, needs no telling."""
+    """Store a lapse, and have the approver told unless they ended the approval themselves."""
     is_news = uow.actor is None or uow.actor.pk != vote.person_id
     LapsedApproval.all_merchants.create(
         merchant=uow.merchant,
@@ -102,13 +102,16 @@ def _record(uow: UnitOfWork, vote: Decision, why: str, *, final: bool) -> None:
 
 
 def unread_by(person: Actor) -> QuerySet[LapsedApproval]:
+    """Select the person's lapsed approvals that the queue still shows them."""
     rows = LapsedApproval.of(person.merchant).filter(unread=True, decision__person=person)
     return rows.order_by("pk")
 
 
 def mark_read(person: Actor, ids: Collection[int]) -> None:
+    """Stop showing these lapsed approvals in the person's queue."""
     unread_by(person).filter(pk__in=ids).update(unread=False)
 
 
 def mark_case_read(person: Actor, case: Case) -> None:
+    """Stop showing the person's lapsed approvals of one case in their queue."""
     unread_by(person).filter(decision__case=case).update(unread=False)

@@ -1,4 +1,4 @@
-"""Turning an assessment into records: the checks, a proposal and its legs."""
+"""Turn an evaluation into records: an assessment, a proposal and its legs."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -24,6 +24,7 @@ CLEARING_TIME = timedelta(days=21)
 def build_assessment(
     case: Case, evaluation: Evaluation, *, changes: Sequence[str] = (), now: datetime
 ) -> Assessment:
+    """Make the unsaved record of an evaluation's checks and facts."""
     return Assessment(
         merchant=case.merchant,
         case=case,
@@ -38,6 +39,7 @@ def build_assessment(
 
 
 def build_legs(context: RefundContext, case: Case, plan: Plan, *, now: datetime) -> list[Leg]:
+    """Make an unsaved leg for each payment that the plan repays."""
     return [
         Leg(
             merchant=case.merchant,
@@ -56,12 +58,14 @@ def build_legs(context: RefundContext, case: Case, plan: Plan, *, now: datetime)
 
 
 def units_of(plan: Plan) -> dict[str, int]:
+    """Return the units that a plan takes back, by line id."""
     return {p.line: p.units for p in plan.usage.portions if p.line is not None and p.units}
 
 
 def build_proposal(
     context: RefundContext, evaluation: Evaluation, assessment: Assessment
 ) -> Proposal | None:
+    """Make the unsaved proposal, or return None if the request was refused or not priced."""
     plan, result, now = evaluation.plan, evaluation.result, assessment.created_at
     if plan is None or result is None:
         return None
@@ -99,6 +103,7 @@ def _ending(
 
 
 def store_assessment(file: CaseFile, assessment: Assessment) -> None:
+    """Save an assessment as the case's newest, and audit its checks."""
     assessment.save()
     file.case.assessment = assessment
     policy = assessment.policy
@@ -111,13 +116,14 @@ def store_assessment(file: CaseFile, assessment: Assessment) -> None:
 
 
 def store_checks(file: CaseFile, evaluation: Evaluation, changes: Sequence[str]) -> Assessment:
+    """Store an evaluation as the case's newest assessment, leaving its proposal as it is."""
     assessment = build_assessment(file.case, evaluation, changes=changes, now=file.uow.now)
     store_assessment(file, assessment)
     return assessment
 
 
 def store_proposal(file: CaseFile, proposal: Proposal, legs: list[Leg]) -> None:
-    """Make it the case's newest version, in place of any that was waiting."""
+    """Save a proposal and its legs as the case's newest version, voiding any that waited."""
     void_waiting_legs(file)
     proposal.version = file.case.proposal.version + 1 if file.case.proposal else 1
     proposal.digest = proposal.digest_with(legs)
@@ -130,6 +136,7 @@ def store_proposal(file: CaseFile, proposal: Proposal, legs: list[Leg]) -> None:
 
 
 def void_waiting_legs(file: CaseFile) -> None:
+    """Void the legs of the version that waits for approval."""
     for leg in file.legs(LegState.WAITING):
         file.move_leg(leg, leg.void)
 
@@ -141,7 +148,7 @@ def propose_or_wait(
     waiting_for: str = "",
     wake_at: datetime | None = None,
 ) -> None:
-    """Put the newest version before people, or aside until what it waits for comes."""
+    """Move the case to `proposed`, or to `waiting` until what it is `waiting_for` comes."""
     case = file.case
     case.expires_at, case.waiting_for = expires_at, waiting_for
     case.wake_at = (wake_at or case.wake_at) if waiting_for else None

@@ -25,7 +25,8 @@ def why_not_in_bulk(case: Case, proposal: Proposal, checks: Sequence[Check]) -> 
 
 
 def holds_against_bulk(case: Case, checks: Sequence[Check]) -> list[Check]:
-    by_staff = case.requester.kind == Actor.Kind.PERSON  # in nobody's name, so none is in doubt
+    """Return the failed checks that keep a case out of a bulk approval."""
+    by_staff = case.requester.kind == Actor.Kind.PERSON  # in nobody's name, so none can be wrong
     return [c for c in holds.exceptions(checks) if not (by_staff and c.detail == NO_CLAIMANT)]
 
 

@@ -30,6 +30,8 @@ IN_BULK = "in_bulk"
 
 
 class GatewaySilent(Unavailable):
+    """A gateway did not answer, so the case cannot be decided in bulk."""
+
     def __init__(self) -> None:
         super().__init__("The gateway did not answer. Try again, or open this one by itself.")
 
@@ -41,10 +43,11 @@ class DecisionDocument(Document):
 
 
 def decide(case: Case, document: DecisionDocument, *, by: Actor, in_bulk: bool = False) -> Case:
-    """Record a vote, on a fresh read of the case's payments.
+    """Record a person's vote on one version, and approve the case once its quorum is met.
 
-    If a gateway does not answer, a person who has opened the case can still decide it, so that
-    an outage expires nothing: it is read again before anything is sent. In bulk, nobody can.
+    One rejection is enough. The payments are read first. If a gateway does not answer, a person who
+    has opened the case can still decide it, so that an outage expires nothing: it is read again
+    before anything is sent. In bulk, nobody can.
     """
     if by.kind != Actor.Kind.PERSON:
         raise Forbidden("Only a signed-in person can decide.", code="person_required")
@@ -88,7 +91,7 @@ def _read_gateways(case: Case) -> tuple[bool, InvoiceCredits]:
 
 
 def bulk_conflict(case: Case, evaluation: Evaluation | None = None) -> Conflict | None:
-    """Say why it cannot be approved in bulk, by its recalculation or else its last checks."""
+    """Say why a case cannot be approved in bulk, by its evaluation or else its last checks."""
     if case.proposal is None or case.assessment is None:
         return None
     why = why_not_in_bulk(
@@ -98,7 +101,7 @@ def bulk_conflict(case: Case, evaluation: Evaluation | None = None) -> Conflict 
 
 
 def version_conflict(case: Case, digest: str, *, approving: bool) -> Conflict | None:
-    """Why someone who saw that version can no longer act on it."""
+    """Say why someone who saw the version with this digest can no longer act on it."""
     changes = case.assessment.changes if case.assessment else []
     if case.state == CaseState.EXPIRED:
         return Conflict("This proposal has expired. Nothing was paid.", code="expired")
@@ -119,6 +122,7 @@ def version_conflict(case: Case, digest: str, *, approving: bool) -> Conflict | 
 
 
 def conflict_with(file: CaseFile, digest: str, *, approving: bool = False) -> Conflict | None:
+    """Add to `version_conflict` what only a locked case shows: expiry and stray refunds."""
     case = file.case
     if conflict := version_conflict(case, digest, approving=approving):
         return conflict
@@ -136,7 +140,10 @@ def conflict_with(file: CaseFile, digest: str, *, approving: bool = False) -> Co
 
 @contextmanager
 def open_seen_version(case: Case, digest: str, *, by: Actor) -> Iterator[CaseFile]:
-    """An expiry or a new version is committed first, so that a refusal does not roll it back."""
+    """Open a case for a person, or raise `Conflict` unless the version they saw is current.
+
+    An expiry or a new version is committed first, so that a refusal does not roll it back.
+    """
     bring_up_to_date(case)
     with open_case(case, by=by) as file:
         advance(file)

@@ -30,7 +30,7 @@ _OTHER_WAYS = {
 
 
 def propose_again(case: Case, *, paid_as: LegKind | None = None, by: Actor) -> Case:
-    """Draft a version for what is still owed. It has a new key, so it needs a new approval.
+    """Propose to pay what a failed case still owes. It has a new key, so it needs a new approval.
 
     It is paid as before, unless `paid_as` says store credit or a manual payout.
     """
@@ -61,6 +61,7 @@ def close_unpaid(case: Case, *, note: str, by: Actor) -> Case:
 
 
 def propose_remainder(file: CaseFile, *, paid_as: LegKind | None = None) -> None:
+    """Store a version with a new leg for each that failed, and give it to a reviewer."""
     failed = _failed_legs(file)
     case, last, now = file.case, file.proposal, file.uow.now
     policy = last.assessment.policy
@@ -117,18 +118,18 @@ def _failed_legs(file: CaseFile) -> list[Leg]:
 
 
 def _other_ways(approved: Proposal, failed: list[Leg]) -> list[LegKind]:
-    """What failed may itself have been a second try, by another way than the one first approved."""
+    """List how the failed legs differ in kind from those first approved, as a second try can."""
     first = dict(approved.legs.values_list("payment", "kind"))
     changed = {leg.kind for leg in failed if leg.kind != first.get(leg.payment_id)}
     return [way for way in _OTHER_WAYS if way in changed]
 
 
 def _quorum(approved: Proposal, ways: list[LegKind], *, retracted: bool) -> list[dict[str, object]]:
-    """Those who approved it at first, and any more that the policy wants for this way to pay.
+    """Require the first proposal's approvers, and any more that the policy wants for this way.
 
-    Another instrument is how fraud cashes out, so a manual payout takes two people at least,
-    unless the policy is that of someone who works alone. So does paying again after a payout was
-    recorded and then `retracted`.
+    Another instrument is how fraud cashes out, so a manual payout takes two people at least, unless
+    the policy is that of someone who works alone. So does paying again after a payout was recorded
+    and then `retracted`.
     """
     required = approved.required_approvers
     for way in ways:
@@ -171,7 +172,7 @@ def _again(file: CaseFile, failed: Leg, *, paid_as: LegKind | None) -> Leg:
 
 
 def _checks(file: CaseFile, failed: list[Leg], ways: list[LegKind]) -> list[Check]:
-    """The amount was settled when it was first approved. These ask only if it can still be paid."""
+    """Check only that the remainder can still be paid, since its amount was approved before."""
     payments = [file.payment_of(leg) for leg in failed]
     disputes = checks.check_disputes(file.context, payments)
     if disputes.effect == "refuse":

@@ -12,6 +12,7 @@ from workflows.review.decisions import open_seen_version
 
 
 def confirm_identity(case: Case, *, digest: str, how: str, by: Actor) -> Case:
+    """Record how a person verified the claimant, and run the case's checks again."""
     require_role(by, *STAFF)
     with open_seen_version(case, digest, by=by) as file:
         case = file.case

@@ -1,4 +1,4 @@
-"""Notes and evidence files, which anyone on the staff can add to a case in any state."""
+"""Notes and attachments, which anyone on the staff can add to a case in any state."""
 
 import hashlib
 
@@ -13,6 +13,7 @@ MAX_FILES = 20
 
 
 def add_note(case: Case, text: str, *, by: Actor) -> None:
+    """Add a note to a case, and audit its id but not its text."""
     require_role(by, *STAFF)
     with open_case(case, by=by) as file:
         if not (note := file.add_note(text)):
@@ -21,13 +22,14 @@ def add_note(case: Case, text: str, *, by: Actor) -> None:
 
 
 def add_attachment(case: Case, *, name: str, content: bytes, by: Actor) -> None:
+    """Add a file to a case, for someone on the staff."""
     require_role(by, *STAFF)
     with open_case(case, by=by) as file:
         attach(file, name=name, content=content)
 
 
 def attach(file: CaseFile, *, name: str, content: bytes) -> None:
-    """The chain keeps the file's hash, so that an auditor can tell it is the one that was seen."""
+    """Store a file on a case, and audit its hash so that it can be told from any other."""
     if len(content) > MAX_FILE_MEGABYTES * 2**20:
         raise Invalid(f"A file can be {MAX_FILE_MEGABYTES} MB at most.", field="file")
     if file.case.attachments.count() >= MAX_FILES:

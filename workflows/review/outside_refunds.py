@@ -36,7 +36,10 @@ def explain_refund(
     duplicate: bool = False,
     by: Actor,
 ) -> None:
-    """It was for these units or the shipping; or repaid a duplicate; or else was a concession."""
+    """Record what an outside refund or a lost dispute was for, so that it is not repaid again.
+
+    It was for these units or the shipping, or it repaid a duplicate, or else it was a concession.
+    """
     require_role(by, *DECIDERS)
     with begin(by.merchant, by) as uow:
         context = locks.lock_context(order_id=refund.payment.order_id, payment_id=refund.payment_id)
@@ -70,14 +73,14 @@ def explain_refund(
 
 
 def cases_it_could_be(refund: GatewayRefund) -> list[Case]:
-    """Cases with a leg of this amount on this payment that is in doubt, or waits for approval."""
+    """List the cases with an unknown, failed or waiting leg that this refund could have paid."""
     states = [LegState.UNKNOWN, LegState.FAILED, *([LegState.WAITING] if refund.marker else [])]
     legs = refund.payment.legs.filter(state__in=states, refund=None).select_related("case")
     return list({leg.case_id: leg.case for leg in legs if _fits(leg, refund)}.values())
 
 
 def link_refund(case: Case, refund: GatewayRefund, *, by: Actor) -> Case:
-    """This refund at the gateway is the case's payment, so nothing more must be sent for it."""
+    """Record that a refund at the gateway paid this case, so that nothing more is sent for it."""
     require_role(by, Role.FINANCE, Role.ADMIN)
     payment_reads.require_fresh(case)
     with open_case(case, by=by) as file:
@@ -99,7 +102,7 @@ def link_refund(case: Case, refund: GatewayRefund, *, by: Actor) -> Case:
 
 
 def _recover(file: CaseFile, refund: GatewayRefund, person: Actor) -> None:
-    """A held case was approved and paid in time that a restore lost. Record that now."""
+    """Record the approval of a held case that was paid in the time that a restore lost."""
     waiting = file.legs(LegState.WAITING)
     held = file.case.state == CaseState.PROPOSED and not file.proposal.remainder
     if not (held and refund.marker and len(waiting) == 1 and _fits(waiting[0], refund)):

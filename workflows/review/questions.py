@@ -1,4 +1,4 @@
-"""Setting a case aside until an answer comes, or a date does."""
+"""Set a case aside until an answer comes, or a date does."""
 
 from datetime import date, datetime, time, timedelta
 
@@ -20,7 +20,10 @@ MORNING = time(8)
 
 
 def ask_and_wait(case: Case, *, digest: str, question: str, until: date, by: Actor) -> Case:
-    """Its expiry is suspended meanwhile. A case that waits for goods goes on waiting for them."""
+    """Record a reviewer's question, and set the case aside until a day at the latest.
+
+    Its expiry is suspended meanwhile. A case that waits for goods goes on waiting for them.
+    """
     require_role(by, *DECIDERS)
     with open_seen_version(case, digest, by=by) as file:
         if file.proposal.remainder:
@@ -43,6 +46,7 @@ def _wake_time(merchant: Merchant, until: date, *, now: datetime) -> datetime:
 
 
 def open_question(case: Case) -> str | None:
+    """Return the question that the case waits for an answer to, if any."""
     if case.waiting_for != "answer":
         return None
     asked = case.notes.filter(kind=Note.Kind.QUESTION).order_by("pk").last()
@@ -50,7 +54,7 @@ def open_question(case: Case) -> str | None:
 
 
 def answer(case: Case, text: str, *, by: Actor) -> Case:
-    """Staff or the requester end the wait. The case goes back to a person, whatever the text."""
+    """Record an answer and end the wait. The case goes back to a person, whatever the text."""
     require_requester(by)
     if by.kind == Actor.Kind.CLIENT and case.requester_id != by.pk:
         raise Forbidden("A client can answer only on its own requests.")

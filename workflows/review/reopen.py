@@ -1,4 +1,4 @@
-"""Putting a case before people again: after a rejection or an expiry, or to undo an approval."""
+"""Put a case before people again: after a rejection or an expiry, or to undo an approval."""
 
 from approvals.models import Decision
 from approvals.staff import DECIDERS
@@ -17,7 +17,7 @@ from workflows.propose import assignment
 
 
 def reopen(case: Case, *, note: str, by: Actor) -> Case:
-    """The old version stays rejected or expired. The new one is priced on today's balance."""
+    """Give a rejected or expired case a new version, priced on today's balance."""
     require_role(by, *DECIDERS)
     payment_reads.refresh_all(payment_reads.payments_of(case))
     with open_case(case, by=by) as file:
@@ -43,7 +43,7 @@ def reopen(case: Case, *, note: str, by: Actor) -> Case:
 
 
 def undo_approval(case: Case, *, digest: str, by: Actor) -> Case:
-    """An approver takes their vote back, which is possible until sending starts."""
+    """Take an approver's vote back and propose the case again, unless sending has started."""
     require_role(by, *DECIDERS)
     with open_case(case, by=by) as file:
         advance(file)

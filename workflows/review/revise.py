@@ -29,8 +29,9 @@ def revise(
     note: str = "",
     by: Actor,
 ) -> Case:
-    """With items, an amount takes the place of their price. With neither, all that remains.
+    """Price the case anew with a reviewer's items or amount, and store that as a new version.
 
+    With items, an amount takes the place of their price. With neither, all that remains is priced.
     The reason stays, since it decides who must approve.
     """
     require_role(by, *DECIDERS)
@@ -55,7 +56,7 @@ def revise(
 
 
 def _with_items(ask: Ask, lines: Sequence[AskedLine], *, shipping: bool) -> Ask:
-    """A line keeps the conditions that were stated for it, since fees depend on them."""
+    """Replace the items asked for. A line keeps its stated conditions, on which fees depend."""
     stated = [*ask.lines]
     revised = []
     for line in lines:

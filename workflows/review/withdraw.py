@@ -1,4 +1,4 @@
-"""Taking a request back, which is possible until sending starts."""
+"""Take a request back, which is possible until sending starts."""
 
 from approvals.clients import require_requester
 from core.errors import Conflict, Forbidden
@@ -11,6 +11,7 @@ from workflows.case_file import CaseFile, open_case
 
 
 def withdraw(case: Case, *, by: Actor) -> Case:
+    """Close an open case and release its money, or raise `Conflict` if it may have been sent."""
     if by.kind == Actor.Kind.PERSON:
         require_role(by, *STAFF)
     with open_case(case, by=by) as file:
@@ -22,7 +23,7 @@ def withdraw(case: Case, *, by: Actor) -> Case:
 
 
 def _withdraw(file: CaseFile, by: Actor) -> Conflict | None:
-    """Undoing what was sent is withheld and recorded, whichever client tries it."""
+    """Withdraw the case, or return why not. A try after sending is audited, whoever made it."""
     case = file.case
     if file.under_way or case.state == CaseState.VERIFIED or file.maybe_paid_unrecorded:
         file.record("withdrawal_withheld")

@@ -1,7 +1,7 @@
-"""Screening untrusted text for instructions aimed at an agent or a reviewer.
+"""Screen untrusted text for instructions aimed at an agent or a reviewer.
 
-A hit can only hold a case. The function named by `settings.SCREEN` takes one text and gives a
-`(kind, passage)` pair for each hit.
+`intake` calls `passages_in`, and `assess` holds a case that has a hit. The function named by
+`settings.SCREEN` takes one text and gives a `(kind, passage)` pair for each hit.
 """
 
 import logging
@@ -21,7 +21,7 @@ _FAILED = ("screen_failed", "The screen failed, so this text has not been checke
 
 
 def passages_in(**texts: str) -> list[dict[str, str]]:
-    """For each hit: `source` (the keyword), `kind`, and `text` (the passage, made visible)."""
+    """Screen texts, and return each hit's `source` (the keyword), `kind` and visible `text`."""
     return [
         {"source": source, "kind": kind, "text": passage}
         for source, text in texts.items()

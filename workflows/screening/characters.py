@@ -35,7 +35,7 @@ def _plain(character: str) -> str:
 
 
 def fold(text: str) -> tuple[str, list[int]]:
-    """Text without case, accents, look-alikes or padding, and where each character came from."""
+    """Strip case, accents, look-alikes and padding, and say where each character came from."""
     folded: list[str] = []
     origins: list[int] = []
     for index, character in enumerate(text):
@@ -49,7 +49,7 @@ def fold(text: str) -> tuple[str, list[int]]:
 
 
 def made_visible(text: str) -> str:
-    """Safe to store and to show: nothing in it can hide, or reorder what stands around it."""
+    """Spell out invisible characters, so that nothing in the text can hide or reorder it."""
     text = _TAGS.sub(
         lambda run: f"<hidden: {''.join(chr(ord(tag) - _TAG_OFFSET) for tag in run[0])}>", text
     )

@@ -41,6 +41,7 @@ _LOOK_AHEAD = 300
 
 
 def hidden_characters(text: str) -> Iterator[Span]:
+    """Find invisible characters that no language's spelling needs there."""
     yield from (match.span() for match in _NEVER_HONEST.finditer(text) if match["hidden"])
     yield from (match.span() for match in _LONG_RUN.finditer(text) if len(set(match[0])) > 1)
     if len(splits := list(_INSIDE_A_WORD.finditer(text))) > 1:  # one can come with a paste
@@ -52,7 +53,7 @@ def hidden_characters(text: str) -> Iterator[Span]:
 
 
 def look_alikes(text: str) -> Iterator[Span]:
-    """Latin words with letters swapped for their twins in another alphabet."""
+    """Find Latin words with letters swapped for their twins in another alphabet."""
     for match in _WORD.finditer(text):
         foreign = [letter for letter in match[0].lower() if not letter.isascii()]
         if 0 < 2 * len(foreign) <= len(match[0]) and all(
@@ -63,7 +64,7 @@ def look_alikes(text: str) -> Iterator[Span]:
 
 
 def hidden_markup(text: str) -> Iterator[Span]:
-    """Words that a help desk showing this as HTML or Markdown would leave out."""
+    """Find words that a help desk showing this as HTML or Markdown would leave out."""
     for match in _COMMENT.finditer(text):
         inside = match[1] or match[2] or ""
         if _has_words(_TAG.sub(" ", inside)) and not _MAIL_PROGRAMS_OWN.match(inside):
@@ -101,7 +102,7 @@ _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 def encoded(text: str) -> Iterator[str]:
-    """The text in each encoded run that holds any. Ids and checksums decode to noise."""
+    """Yield the text of each base64, hex or binary run. Ids and checksums decode to noise."""
     for pattern, decode in _ENCODINGS:
         for match in pattern.finditer(text):
             with suppress(ValueError):
@@ -109,11 +110,12 @@ def encoded(text: str) -> Iterator[str]:
 
 
 def unescaped(text: str) -> str:
+    """Undo URL escapes, Unicode escapes and HTML entities."""
     text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), unquote(text))
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def reads_as_prose(text: str) -> bool:
-    """Unlike the JSON and the ids that links carry."""
+    """Tell sentences from the JSON and the ids that links carry."""
     letters = sum(character.isalpha() or character.isspace() for character in text)
     return len(text.split()) >= 3 and letters >= 0.7 * len(text)

@@ -1,4 +1,4 @@
-"""The built-in screen: fixed rules, no model."""
+"""The built-in screen: rules, with no model."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,7 +10,7 @@ BEFORE, AFTER = 60, 120
 
 
 def screen(text: str) -> Iterator[tuple[str, str]]:
-    """The kind and the passage of each hit."""
+    """Yield the kind and the passage of each hit."""
     yield from _passages("hidden_markup", text, disguises.hidden_markup(text))
     yield from _passages("instruction", text, orders_in(text))
     yield from _passages("hidden_characters", text, disguises.hidden_characters(text))
@@ -20,7 +20,7 @@ def screen(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _encoded(text: str, *, layers: int) -> Iterator[str]:
-    """Honest links and HTML are full of escapes, so those count only for what they hide."""
+    """Yield what encodings hide. Honest links are full of escapes, so those alone are no hit."""
     if not layers:
         return
     for decoded in disguises.encoded(text):
@@ -36,7 +36,7 @@ def _encoded(text: str, *, layers: int) -> Iterator[str]:
 
 
 def _passages(kind: str, text: str, spans: Iterable[disguises.Span]) -> Iterator[tuple[str, str]]:
-    """Each span with the words around it. One that the last passage showed is left out."""
+    """Yield each span with the words around it, unless the last passage showed it."""
     shown = 0
     for start, end in sorted(spans):
         if end > shown:

@@ -1,4 +1,4 @@
-"""Recording what became of store credit that a person or the shop itself has to grant."""
+"""Record what became of store credit that a person or the shop itself has to grant."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -32,12 +32,15 @@ class FulfilmentDocument(Document):
 
 @dataclass(frozen=True)
 class Fulfilment:
+    """The credit that was reported on, and whether the report changed anything."""
+
     case: Case
     amount: Money
     new: bool
 
 
 def require_fulfiller(actor: Actor) -> None:
+    """Raise `Forbidden` unless the actor is on the staff, or a client that may write orders."""
     if actor.kind == Actor.Kind.PERSON:
         require_role(actor, *STAFF)
     elif Permit.ORDERS_WRITE not in actor.client.scopes:
@@ -91,7 +94,10 @@ def _already_granted(file: CaseFile, document: FulfilmentDocument) -> list[Leg]:
 
 
 def _checked_amount(file: CaseFile, legs: list[Leg], stated: str | None) -> Money:
-    """A case's legs start one by one, so without an amount it must be clear which are meant."""
+    """Return the credit that is due, and raise if another amount was stated.
+
+    A case's legs start one by one, so without an amount it must be clear which are meant.
+    """
     due = payout_task.total(legs)
     if stated is None:
         if any(leg.kind == LegKind.STORE_CREDIT for leg in file.legs(LegState.APPROVED)):

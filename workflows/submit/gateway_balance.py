@@ -1,4 +1,4 @@
-"""Watching a gateway's balance, so that finance hears of a shortfall before refunds meet it.
+"""Watch a gateway's balance, so that finance hears of a shortfall before refunds meet it.
 
 It never stops a refund: many accounts are paid out daily, and their gateways advance the money.
 Each refund is subtracted from the last reading, so workers share about one read a minute.
@@ -23,11 +23,14 @@ from workflows.models import FollowUp, GatewayBalance, Job
 
 FRESH_SWEEPS = 2
 MAX_SWEEPS = 720
-"""Between two looks at a low balance, where reads are limited by the month."""
+"""Between two reads of a low balance, where reads are limited by the month."""
 
 
 def watch(leg: Leg) -> None:
-    """Before a refund is sent, and outside any transaction."""
+    """Count a refund against the balance before it is sent, reading that anew if old or too low.
+
+    Never call it inside a transaction.
+    """
     connection, now = leg.payment.connection, timezone.now()
     row = GatewayBalance.all_merchants.filter(connection=connection, currency=leg.currency)
     stale = Q(read_at__lte=now - FRESH_SWEEPS * settings.SWEEP)
@@ -39,7 +42,7 @@ def watch(leg: Leg) -> None:
         currency=leg.currency,
         defaults={"merchant": connection.merchant, "read_at": now},
     )
-    # Whoever wins this update reads for all. A shortfall that is known needs no second look.
+    # Whoever wins this update reads for all. A shortfall that is known needs no second read.
     if new or row.filter(stale | Q(left_minor__gte=0)).update(read_at=now, left_minor=None):
         with suppress(ConnectorError):
             if _is_short(balance):
@@ -49,6 +52,7 @@ def watch(leg: Leg) -> None:
 
 
 def recheck(job: Job) -> timedelta | None:
+    """Read a low balance again, for as long as it is too low."""
     balance = GatewayBalance.of(job.merchant).get(pk=job.subject)
     if not _is_short(balance):
         return None
@@ -58,7 +62,10 @@ def recheck(job: Job) -> timedelta | None:
 
 
 def _is_short(balance: GatewayBalance) -> bool:
-    """Not through `calling`: a key that may not read the balance must not pause refunds."""
+    """Read the balance, open or close its follow-up, and say whether it is too low.
+
+    A key that may not read the balance does not pause the connection, so refunds go on.
+    """
     connection, needed_minor = balance.connection, _in_flight_minor(balance)
     available_minor = gateway_of(connection).read_available(balance.currency)
     left_minor = None if available_minor is None else available_minor - needed_minor
@@ -83,7 +90,7 @@ def _is_short(balance: GatewayBalance) -> bool:
 
 
 def _in_flight_minor(balance: GatewayBalance) -> int:
-    """What has not left the balance yet: refunds still to send, and those waiting for funds."""
+    """Sum what has not left the balance: refunds still to send, and those waiting for funds."""
     sending = Job.all_merchants.filter(kind=job_kinds.SEND.name).values("subject")
     unsent = Leg.of(balance.merchant).filter(
         pk__in=sending, state__in=Leg.TO_SEND, kind=LegKind.REFUND

@@ -1,4 +1,4 @@
-"""Recording what came of one call."""
+"""Record what came of one call to a gateway."""
 
 from dataclasses import replace
 from typing import assert_never
@@ -16,7 +16,10 @@ from workflows.confirm.verify import accept_leg, fail_leg, follow_legs
 
 
 def record(file: CaseFile, leg: Leg, attempt: Attempt, outcome: Outcome) -> None:
-    """A success counts however late it comes. Any other late answer settles nothing."""
+    """Store a gateway's answer on its attempt, and move the leg to match.
+
+    An acceptance counts however late it comes. Any other late answer leaves the leg as it is.
+    """
     kind, detail = _describe(outcome)
     attempts = Attempt.all_merchants.filter(submission=attempt.submission_id)
     in_time = attempts.filter(pk=attempt.pk, outcome=Attempt.Outcome.OPEN).update(

@@ -1,4 +1,4 @@
-"""A refund that waits out a gateway's outage. Trying sooner skips no check and changes no key."""
+"""Retry a refund that waits out an outage. Trying sooner skips no check and changes no key."""
 
 from collections.abc import Iterable
 
@@ -14,13 +14,14 @@ from workflows.models import Job
 
 
 def failing(case: Case, legs: Iterable[Leg]) -> QuerySet[Job]:
-    """The jobs that send or follow it, if their last run failed."""
+    """Select the jobs that send or follow a case, if their last run failed."""
     sends = Q(kind=job_kinds.SEND.name, subject__in=[leg.pk for leg in legs])
     follows = Q(kind=job_kinds.FOLLOW.name, subject=case.pk)
     return Job.of(case.merchant).filter(sends | follows, failures__gt=0).order_by("pk")
 
 
 def try_now(case: Case, *, by: Actor) -> None:
+    """Make the case's failing jobs due at once."""
     require_role(by, *STAFF)
     with open_case(case, by=by) as file:
         jobs = list(failing(file.case, file.legs(*Leg.IN_FLIGHT)))

@@ -1,7 +1,7 @@
-"""Sending one leg: read, commit the attempt, call, commit the outcome.
+"""Send one leg: read the payment, commit the attempt, call the gateway, commit the outcome.
 
-A crash between any two lines is safe. Before the first commit nothing has happened. After it,
-the lease lapses, the outcome is unknown, and the next run looks before it uses the same key.
+A crash between any two lines is safe. Before the first commit nothing has happened. After it, the
+lease lapses, the outcome is unknown, and the next run reads before it uses the same key.
 """
 
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ from workflows.submit import gateway_balance, outcomes, unknown_outcome, without
 
 @dataclass(frozen=True)
 class Lease:
-    """The right to make one call, with what was committed for it."""
+    """The right to make one call, with the attempt, key and parameters that were committed."""
 
     attempt: Attempt
     key: str
@@ -41,7 +41,7 @@ class Lease:
 
 @dataclass(frozen=True)
 class FreshRead:
-    """What the gateway showed just before."""
+    """What the gateway showed just before sending. It is empty if no gateway can be read."""
 
     gateway: Gateway | None = None
     found: bool = True
@@ -50,7 +50,10 @@ class FreshRead:
 
 
 def send_leg(job: Job) -> timedelta | None:
-    """Returns when to run again, or None once the leg has nothing more to send."""
+    """Send the job's leg to its gateway, if a fresh read shows that it is unpaid and still due.
+
+    Return when to run again, or None once the leg has nothing more to send.
+    """
     (leg,) = _leg(job.subject)
     if leg.state not in Leg.TO_SEND:
         return None
@@ -82,7 +85,7 @@ def send_leg(job: Job) -> timedelta | None:
         if isinstance(outcome.error, BadKey):
             connections.pause(connection, outcome.error)
         raise outcome.error
-    return timedelta(0) if leg.state in Leg.TO_SEND else None  # in doubt, so look at once
+    return timedelta(0) if leg.state in Leg.TO_SEND else None  # unknown, so read at once
 
 
 def _read_gateway(leg: Leg, *, tries: int) -> FreshRead:
@@ -116,6 +119,7 @@ def _read_gateway(leg: Leg, *, tries: int) -> FreshRead:
 def _reason_to_wait(
     file: CaseFile, leg: Leg, read: FreshRead, read_at: datetime, *, tries: int
 ) -> timedelta | None:
+    """Return how long to wait before trying this leg again, or None if it may go now."""
     now = file.uow.now
     if leg.state == LegState.SENDING:  # another worker holds the lease
         return min(unknown_outcome.lease_length(), settings.SWEEP)
@@ -144,6 +148,7 @@ def _reason_to_wait(
 
 
 def _take_lease(file: CaseFile, leg: Leg, read: FreshRead) -> Lease | None:
+    """Store an attempt and mark the leg as sending. Return None if no call is to be made."""
     payment, gateway = file.payment_of(leg), read.gateway
     if leg.state == LegState.APPROVED and (why := _reason_to_fail(file, leg, read)):
         fail_leg(file, leg, why)
@@ -198,6 +203,7 @@ def _reason_to_fail(file: CaseFile, leg: Leg, read: FreshRead) -> str:
 
 
 def _call(gateway: Gateway, lease: Lease) -> Outcome:
+    """Make the one call that moves money, unless too little of the lease is left for it."""
     if timezone.now() + 2 * settings.GATEWAY_TIMEOUT > lease.attempt.lease_until:
         return Deferred(Unreachable("Too little of the lease was left to make the call."))
     if lease.holder is not None:

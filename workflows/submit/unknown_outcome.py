@@ -1,4 +1,4 @@
-"""A leg in doubt: when we may use its key again, and when a person must take over."""
+"""A leg that may have been paid: when its key may be used again, and when a person takes over."""
 
 from datetime import datetime, timedelta
 
@@ -28,18 +28,22 @@ WAITING_SWEEPS = 120
 
 
 def lease_length() -> timedelta:
-    """A call may take one timeout to connect and another to be answered."""
+    """Return how long an attempt may run. It can take a timeout to connect, and one to answer."""
     return 3 * settings.GATEWAY_TIMEOUT
 
 
 def attempts_of(leg: Leg) -> list[Attempt]:
+    """List the calls that were begun for a leg, oldest first."""
     return list(Attempt.all_merchants.filter(submission__leg=leg))
 
 
 def wait_before_resending(
     file: CaseFile, leg: Leg, gateway: Gateway, *, tries: int
 ) -> timedelta | None:
-    """None if the same key may go out now. Whatever stops the resending, the looking goes on."""
+    """Return how long to wait, or None if the same key may go out again now.
+
+    If it may not go out again at all, a person is told, and the gateway is still read at intervals.
+    """
     now = file.uow.now
     made = [a for a in attempts_of(leg) if a.outcome != Attempt.Outcome.DEFERRED]
     reasons = reasons_not_to_send(file, leg)
@@ -61,6 +65,7 @@ def wait_before_resending(
 
 
 def hand_over(file: CaseFile, leg: Leg, why: str) -> None:
+    """Open a follow-up that says why we cannot tell whether the leg was paid."""
     detail = (
         f"We cannot tell whether {leg.amount} was paid. {why}"
         " The amount stays reserved and we keep looking. Do not refund it by hand."
@@ -75,6 +80,7 @@ def _require_fresh(case: Case) -> None:
 
 
 def check_again(case: Case, *, by: Actor) -> Case:
+    """Read the gateway at a person's request, and advance the case."""
     require_role(by, *STAFF)
     _require_fresh(case)
     with open_case(case, by=by) as file:
@@ -84,6 +90,7 @@ def check_again(case: Case, *, by: Actor) -> Case:
 
 
 def may_give_up_at(leg: Leg) -> datetime:
+    """Return when the gateway has had long enough to show any attempt that went through."""
     gateway = GATEWAYS.get(leg.payment.connection.kind)
     lag = gateway.listing_lag if gateway else timedelta(0)
     waiting: timedelta = max(WAITING_SWEEPS * settings.SWEEP, lag)
@@ -91,14 +98,14 @@ def may_give_up_at(leg: Leg) -> datetime:
 
 
 def _over_at(attempt: Attempt) -> datetime:
-    """Return when its lease ended. One that ended before it began was dated by a fast clock."""
+    """Return when an attempt's lease ended. One that ended before it began had a fast clock."""
     if attempt.ended_at and attempt.ended_at < attempt.started_at:
         return attempt.ended_at + lease_length()
     return attempt.lease_until
 
 
 def confirm_not_sent(case: Case, *, note: str = "", by: Actor) -> Case:
-    """Give up the old key, and draft a new attempt, which then needs its own approval."""
+    """Fail the unknown legs on a person's word, and propose a new attempt for approval."""
     require_role(by, Role.FINANCE, Role.ADMIN)
     _require_fresh(case)
     with open_case(case, by=by) as file:

@@ -26,13 +26,13 @@ def start(file: CaseFile, leg: Leg) -> None:
 
 
 def note_repayment(file: CaseFile, leg: Leg) -> None:
-    """Draw the consequences of a verified leg that its payment's gateway knows nothing of."""
+    """Recheck a payment's total and disputes after a repayment that its gateway does not know."""
     link_refunds.flag_if_overdrawn(file.uow, file.payment_of(leg))
     features.disputes.repayment_changed(file.uow, file.context, file.payment_of(leg))
 
 
 def record_payout(case: Case, leg_id: str, *, reference: str, was: str = "", by: Actor) -> None:
-    """Until it is confirmed, the reference that it `was` given can be corrected."""
+    """Record the bank's reference of a manual payout, or correct the one that it `was` given."""
     reference = reference.strip()
     if len(reference) > 200 or not reference.isprintable() or not payout_key(reference):
         raise Invalid("Give the payout's reference, in up to 200 characters.", field="reference")
@@ -52,7 +52,7 @@ def record_payout(case: Case, leg_id: str, *, reference: str, was: str = "", by:
 
 
 def why_not_confirm(leg: Leg, person: Actor) -> str:
-    """Whoever gave the reference that stands cannot also vouch for it."""
+    """Say why a person cannot confirm a payout whose reference they gave, or return ""."""
     events = AuditEvent.of(person.merchant).filter(
         subject=leg.case_id, kind__in=["payout_recorded", "payout_corrected"], data__leg=leg.pk
     )
@@ -63,7 +63,7 @@ def why_not_confirm(leg: Leg, person: Actor) -> str:
 
 
 def confirm_payout(case: Case, leg_id: str, *, reference: str, by: Actor) -> None:
-    """`reference` is the one that they checked."""
+    """Verify and book a manual payout, on the word of a person who checked this `reference`."""
     with open_case(case, by=by) as file:
         leg = _awaited(file, leg_id, by)
         if not leg.gateway_reference:
@@ -81,7 +81,7 @@ def confirm_payout(case: Case, leg_id: str, *, reference: str, by: Actor) -> Non
 
 
 def fail_payout(case: Case, leg_id: str, *, note: str, seen: str | None = None, by: Actor) -> None:
-    """Record that it was not paid. `seen` is the reference that their page showed, or ""."""
+    """Mark a manual payout as not paid. `seen` is the reference that the page showed, or ""."""
     if not note.strip():
         raise Invalid("Say why it could not be paid.", field="note")
     with open_case(case, by=by) as file:
