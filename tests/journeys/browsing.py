@@ -1,20 +1,32 @@
-"""Chromium on the test's live server."""
+"""Drives Chromium against a test's server, and checks its pages with axe."""
 
 import shutil
 from contextlib import contextmanager
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
 from tests.shop import PASSWORD
 
 expect.set_options(timeout=30_000)
 
+# The headless shell is the same engine without a window's toolbars, which cost a second to draw.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+SERIOUS_VIOLATIONS = """async () => {
+    const rules = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
+    const {violations} = await axe.run({
+        rules: Object.fromEntries(rules.map(rule => [rule.id, {enabled: false}])),
+        resultTypes: ["violations"],
+        preload: false,
+    });
+    return violations.map(violation => [violation.id, violation.nodes[0].html]);
+}"""
+
 
 @contextmanager
 def chromium(base_url):
-    """Yields a way to open a window. Fails if a page breaks its security policy or has a bug."""
+    """Yield a way to open a window. Fail if a page breaks its security policy or has a bug."""
     errors = []
 
     def note(line):
@@ -33,7 +45,7 @@ def chromium(base_url):
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            executable_path=CHROMIUM, args=["--disable-background-networking"]
         )
         yield open_window
         browser.close()
@@ -48,7 +60,7 @@ def sign_in(tab, person):
 
 
 def assert_accessible(tab):
+    """Fail if the page breaks a rule that axe calls serious or critical."""
     tab.wait_for_load_state()
-    violations = Axe().run(tab).response["violations"]
-    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == [], tab.url
+    tab.evaluate(AXE_SCRIPT)
+    assert tab.evaluate(SERIOUS_VIOLATIONS) == [], tab.url
