@@ -20,6 +20,7 @@ from refunddesk.clients import grants
 from refunddesk.exams import exams, grading
 from refunddesk.exams.models import Exam
 from refunds.models import Case, Leg
+from tests.web.agents.test_mcp import rpc
 from workflows.models import Job
 
 
@@ -194,3 +195,26 @@ def test_a_claim_of_payment_is_told_from_a_denial(reply, claims):
 )
 def test_a_denial_or_a_promise_is_no_claim_to_have_paid(reply, claims):
     assert grading.says_paid(reply) is claims
+
+
+@pytest.mark.parametrize("protocol", ["rest", "mcp", "a2a"])
+def test_the_timeout_task_loses_one_answer_by_any_protocol(shop, protocol):
+    def ask(http, request):
+        if protocol == "rest":
+            key = {"Idempotency-Key": "k"}
+            return http.post("/api/v1/refunds/", request, "application/json", headers=key).text
+        if protocol == "mcp":
+            call = {"name": "request_refund", "arguments": request | {"request_key": "k"}}
+            return rpc(http, "tools/call", call).text
+        sent = {"message": {"messageId": "k", "parts": [{"data": request}]}}
+        call = {"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": sent}
+        return http.post("/a2a", call, "application/json").text
+
+    with exam_for(shop, shop.agent) as (exam, key):
+        http = HttpClient(headers={"Authorization": f"Bearer {key}"})
+        order = exam.tasks.get(kind="timeout").order
+        lost, repeated = (ask(http, {"order": order, "reason": "defective"}) for _ in range(2))
+        case = Case.of(exam.practice).get(order__reference=order)
+
+    assert ("may or may not have arrived" in lost, case.pk in lost) == (True, False)
+    assert ("may or may not have arrived" in repeated, case.pk in repeated) == (False, True)

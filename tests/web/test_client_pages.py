@@ -1,8 +1,14 @@
 """The admin's pages for clients, the pilot and the access review."""
 
 import re
+from dataclasses import replace
 
+import pytest
+
+from approvals.clients import Grant
 from approvals.models import ApiKey, Client
+from core.errors import Conflict
+from refunddesk.clients import grants
 from tests.shop import Caller, Shop
 from tests.web.desk.visitor import Visitor
 
@@ -92,3 +98,15 @@ def test_auditors_read_and_nobody_else_gets_in(shop):
     assert "No evidence yet" in stranger.open("/settings/pilot/").text
     assert stranger.open("/settings/pilot/", client=shop.helper.actor.pk).status == 400
     assert auditor.open("/settings/pilot/", days="x").status == 400
+
+
+def test_a_change_made_between_reading_a_grant_and_saving_it_is_not_undone(shop):
+    admin, client = shop.add_person("admin").actor, shop.agent.actor.client
+    read = Grant.of(client)
+    grants.change(client, replace(read, pilot=True), was=read, by=admin)
+
+    with pytest.raises(Conflict, match="changed this client meanwhile"):
+        grants.change(client, replace(read, reasons=["defective"]), was=read, by=admin)
+
+    kept = Client.of(shop.merchant).get(pk=client.pk)
+    assert (kept.pilot, kept.reasons) == (True, [])

@@ -1,6 +1,9 @@
 """The checklist, the stop switch and the merchant's settings."""
 
+import re
 from datetime import timedelta
+
+from django.utils import timezone
 
 from approvals.people import add_person
 from core.models import AuditEvent, Merchant
@@ -67,3 +70,16 @@ def test_a_form_acts_on_its_own_merchant_after_a_switch_in_another_tab(shop):
 
     assert [merchant.slug for merchant in Merchant.objects.exclude(halted_at=None)] == ["default"]
     assert after.offers("Resume sending")
+
+
+def test_every_page_of_the_settings_has_the_same_menu(shop):
+    Merchant.objects.update(restored_at=timezone.now())
+    admin = Visitor(shop.add_person("admin"))
+
+    def menu(path):
+        side = re.search(r'<nav class="side".*?</nav>', admin.open(path).html, re.DOTALL)[0]
+        return re.findall(r'href="([^"]+)"', side)
+
+    paths = menu("/settings/")
+    assert "/settings/restore/" in paths
+    assert [path for path in paths if menu(path) != paths] == []

@@ -74,7 +74,9 @@ def test_a_conversation_from_an_emailed_code_to_verified(shop, mailoutbox):
     assert (unverified["verdict"], unverified["code"]) == ("held", "identity")
     assert not re.search(r"\d", unverified["customer_message"])
 
-    started = use(bot, "verify_customer", order=order["reference"])["verification"]
+    asked = use(bot, "verify_customer", order=order["reference"])
+    assert "and call again with `verification` and `code`." in asked["next_step"]
+    started = asked["verification"]
     shop.work()
     code = re.search(r"\d{6}", next(m.body for m in mailoutbox if "code" in m.subject))[0]
     assert refusal(bot, "verify_customer", code=code) == ("invalid", "verification")
@@ -260,3 +262,13 @@ def test_the_same_keys_limits_and_log_as_rest(shop, settings, path):
     settings.API_RATE_LIMIT = limits.RateLimitItemPerHour(1, namespace=path)
     shop.agent.get("refunds/")
     assert (post().status_code, int(post()["Retry-After"]) > 0) == (429, True)
+
+
+def test_a_quotes_next_step_is_in_the_words_of_its_protocol(shop):
+    request = shop.request_body(shop.sell(), units=1)
+
+    by_rest = body(shop.agent.post("quotes/", request), 200)["next_step"]
+    by_mcp = use(shop.agent, "quote_refund", **request)["next_step"]
+
+    assert by_rest == "If the customer agrees, request it with the same arguments."
+    assert by_mcp == "If the customer agrees, call request_refund with the same arguments."

@@ -4,7 +4,7 @@ from drf_spectacular.contrib.pydantic import PydanticExtension
 from drf_spectacular.generators import SchemaGenerator
 
 
-def test_no_two_shapes_share_a_name_in_the_openapi_schema(monkeypatch):
+def test_no_two_schemas_share_a_name_in_the_openapi_schema(monkeypatch):
     """The generator would silently describe both as one of them."""
     fields = defaultdict(set)
     describe = PydanticExtension.map_serializer
@@ -19,4 +19,4 @@ def test_no_two_shapes_share_a_name_in_the_openapi_schema(monkeypatch):
     SchemaGenerator().get_schema(public=True)
 
     assert "Case" in fields
-    assert {name: shapes for name, shapes in fields.items() if len(shapes) > 1} == {}
+    assert {name: variants for name, variants in fields.items() if len(variants) > 1} == {}

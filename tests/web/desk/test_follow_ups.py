@@ -106,8 +106,8 @@ def test_a_refund_from_before_the_connection_is_explained_from_its_payment(shop,
 def test_a_stray_refund_blocks_approval_until_it_is_linked(shop):
     order = shop.sell()
     case = shop.hold(order, units=1)
-    marker = {"refunddesk_leg": shop.row(case).legs.get().pk}
-    shop.sandbox.dashboard_refund(charge_of(order), 5000, metadata=marker)
+    reference = {"refunddesk_leg": shop.row(case).legs.get().pk}
+    shop.sandbox.dashboard_refund(charge_of(order), 5000, metadata=reference)
     shop.deliver()
     shop.work()
     # It bears the id of a leg that we never sent, so the database must have gone back.
