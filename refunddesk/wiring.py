@@ -5,8 +5,8 @@ from refunddesk.billing.queries import subscriptions_paid_by
 from refunddesk.billing.task_triggers import queue_billing_tasks
 from refunddesk.callbacks import enqueue
 from refunddesk.chat import case_posts, follow_up_posts
-from refunddesk.clients import recommendations
-from refunddesk.compliance import erasure_marks
+from refunddesk.clients import pilot
+from refunddesk.compliance.customer_data import erasure_marks
 from refunddesk.disputes import alerts
 from refunddesk.finance import match_reports
 from refunddesk.gateway_sync import account_checks
@@ -88,4 +88,4 @@ def connect_features() -> None:
     )
     features.return_label_missing = label_fee.label_missing
     features.erased = erasure_marks.erased
-    features.request_held = recommendations.record
+    features.request_held = pilot.record_recommendation

@@ -1,12 +1,15 @@
 """Replaying past cases under a draft policy, each on the facts as they then stood."""
 
+import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
+from django.utils import timezone
 
 from approvals.bounds import RemainingLimit
 from core import stored
@@ -16,11 +19,15 @@ from policies.assessing import assess
 from policies.document import Policy
 from policies.facts import Facts
 from policies.models import PolicyVersion
+from policies.parser import read_policy
 from policies.results import Check
+from refunddesk.admin.models import PolicyDraft
 from refunds.models import Assessment, Case, Verdict
 from workflows.assess import checks
 from workflows.assess.case import ANSWERED, combine
 from workflows.evaluation import Evaluation
+from workflows.job_kinds import JobKind, Queue
+from workflows.models import Job
 
 MAX_LISTED = 1000
 BATCH = 1000
@@ -157,3 +164,31 @@ def _answer(results: list[Check], amount_minor: int) -> Answer:
     return Answer(
         found.verdict, found.code, 0 if found.verdict == Verdict.REFUSED else amount_minor
     )
+
+
+SECONDS_PER_RUN = 2.0
+BACKTEST_JOB = JobKind("backtest", Queue.MAINTENANCE)  # a draft policy
+
+
+def report_of(draft: PolicyDraft) -> Backtest | None:
+    return Backtest.from_stored(draft.backtest) if draft.backtest else None
+
+
+def run_backtest(job: Job) -> timedelta | None:
+    running = PolicyDraft.of(job.merchant).filter(
+        pk=job.subject, backtest_began_at__isnull=False, backtest_ended_at=None, published_as=None
+    )
+    draft = running.first()
+    if draft is None:
+        return None
+    policy = read_policy(draft.source)
+    report = report_of(draft) or Backtest(cases=Case.of(job.merchant).count())
+    deadline = time.monotonic() + SECONDS_PER_RUN
+    while (more := replay_more(job.merchant, policy, report)) and time.monotonic() < deadline:
+        pass
+    report.cases = max(report.cases, report.read)  # some may have arrived meanwhile
+    # Unless the text changed, or the backtest was started anew.
+    running.filter(backtest_began_at=draft.backtest_began_at).update(
+        backtest=report.as_stored(), backtest_ended_at=None if more else timezone.now()
+    )
+    return timedelta(0) if more else None

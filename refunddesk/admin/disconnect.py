@@ -7,7 +7,7 @@ from connectors.kinds import GATEWAYS
 from core.errors import Conflict, Invalid
 from core.models import Actor, Connection
 from core.unit_of_work import UnitOfWork
-from refunddesk.admin.permissions import administering
+from refunddesk.admin.transaction import begin_as_admin
 from refunddesk.billing.invoices import INVOICE_JOB
 from refunddesk.connection_setup import gateway_accounts
 from refunddesk.connection_setup.models import SyncCursor
@@ -59,7 +59,7 @@ def disconnect(connection: Connection, *, by: Actor) -> list[str]:
     """Retire it without calling it, and return what was left open."""
     if connection.name == Connection.MANUAL:
         raise Invalid("The built-in rail pays what no gateway can, so it cannot be disconnected.")
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         rows = Connection.of(uow.merchant).select_related("merchant")
         connection = rows.select_for_update(no_key=True, of=["self"]).get(pk=connection.pk)
         if connection.disconnected:
@@ -68,7 +68,7 @@ def disconnect(connection: Connection, *, by: Actor) -> list[str]:
         connection.encrypted_settings, connection.unwatched_since = "", None
         connection.save()
         uow.record("operations", "disconnected", name=connection.name, kind=connection.kind)
-        _pass_to_twin(uow, connection)
+        _pass_payments_on(uow, connection)
         _stop_reading(uow, connection)
         return _hand_over(uow, connection)
 
@@ -78,7 +78,7 @@ def _legs(connection: Connection) -> QuerySet[Leg]:
     return legs.exclude(kind=LegKind.MANUAL)
 
 
-def _pass_to_twin(uow: UnitOfWork, connection: Connection) -> None:
+def _pass_payments_on(uow: UnitOfWork, connection: Connection) -> None:
     """Give its payments to the merchant's other connection to the same account, if it has one."""
     if not (connection.account_id and connection.kind in GATEWAYS):
         return

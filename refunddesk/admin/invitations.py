@@ -25,7 +25,7 @@ from core.roles import require_admin, roles_by_user, roles_of
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.admin.models import Invitation
 from refunddesk.admin.people import check_authority
-from refunddesk.admin.permissions import administering
+from refunddesk.admin.transaction import begin_as_admin
 from refunddesk.mail import smtp
 from workflows.propose.assignment import authority_changed
 
@@ -47,10 +47,10 @@ def still_open(merchant: Merchant) -> QuerySet[Invitation]:
 
 
 def invite(email: str, *, roles: Sequence[str], limits: Sequence[Money], by: Actor) -> Sent:
-    _take_turn(by)
+    _require_within_rate(by)
     check_authority(roles, limits)
     user = login_of(email)
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         if user.pk in roles_by_user(uow.merchant):
             raise Invalid("They already work here. Change their roles instead.", field="email")
         if still_open(uow.merchant).filter(email=user.email).exists():
@@ -68,8 +68,8 @@ def invite(email: str, *, roles: Sequence[str], limits: Sequence[Money], by: Act
 
 def send_again(invitation: Invitation, *, by: Actor) -> Sent:
     """With a new link and a new week. The old link stops working."""
-    _take_turn(by)
-    with administering(by) as uow:
+    _require_within_rate(by)
+    with begin_as_admin(by) as uow:
         invitation = _still_open(uow, invitation)
         token = _new_link(uow, invitation, by=by)
         _record(uow, invitation, "invitation_sent_again")
@@ -77,7 +77,7 @@ def send_again(invitation: Invitation, *, by: Actor) -> Sent:
 
 
 def revoke(invitation: Invitation, *, by: Actor) -> None:
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         invitation = _still_open(uow, invitation)
         invitation.closed_at = uow.now
         invitation.save()
@@ -141,7 +141,7 @@ def _still_open(uow: UnitOfWork, invitation: Invitation) -> Invitation:
     return found
 
 
-def _take_turn(by: Actor) -> None:
+def _require_within_rate(by: Actor) -> None:
     require_admin(by)
     if rates.seconds_to_wait(RATE, f"invitations:{by.merchant_id}"):
         raise Unavailable(f"At most {RATE.amount} invitations can be sent in an hour.")
@@ -174,3 +174,23 @@ def _send(invitation: Invitation, token: str) -> Sent:
     except Unavailable as problem:
         return Sent(invitation, link, problem.message)
     return Sent(invitation, link, "" if smtp.is_set_up() else smtp.NOT_SET_UP)
+
+
+def admit_by_single_sign_on(verified_email: str) -> User:
+    user = login_of(verified_email)
+    if user.pk is None:
+        invited = addressed_to(user.email)
+        if not invited:
+            raise Forbidden(f"{user.email} has no login and no invitation. Ask an admin for one.")
+        user.set_unusable_password()
+        for invitation in invited:
+            accept_as(invitation, user)
+    elif user.has_usable_password() and _made_from_a_link(user):
+        # Whoever held the link chose that password, and may not have been the address's owner.
+        user.set_unusable_password()
+        user.save(update_fields=["password"])
+    return user
+
+
+def _made_from_a_link(user: User) -> bool:
+    return Invitation.all_merchants.filter(accepted_by__user=user, chose_password=True).exists()

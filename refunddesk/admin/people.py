@@ -14,8 +14,8 @@ from core.roles import holders, roles_by_user, roles_of
 from core.unit_of_work import UnitOfWork
 from ledger.models import Break
 from refunddesk.admin.models import Invitation
-from refunddesk.admin.permissions import administering
-from refunddesk.finance.permissions import KEEPERS
+from refunddesk.admin.transaction import begin_as_admin
+from refunddesk.finance.permissions import BOOKKEEPERS
 from workflows.follow_ups import still_open
 from workflows.propose.assignment import authority_changed
 
@@ -72,7 +72,7 @@ def remove(person: Actor, *, by: Actor) -> None:
 
 
 def _replace(person: Actor, roles: Sequence[str], limits: Sequence[Money], *, by: Actor) -> None:
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         if person.merchant_id != by.merchant_id or person.user is None or not roles_of(person):
             raise Conflict("They have no role here. Invite them instead.", code="not_a_member")
         replace_authority(uow, person.user, roles, limits)
@@ -88,21 +88,21 @@ def replace_authority(
             f"{person.name} is the last admin. Make someone else an admin first.",
             code="last_admin",
         )
-    _follow_through(uow, person, roles)
+    _apply_role_change(uow, person, roles)
 
 
-def _follow_through(uow: UnitOfWork, person: Actor, roles: Sequence[str]) -> None:
+def _apply_role_change(uow: UnitOfWork, person: Actor, roles: Sequence[str]) -> None:
     if Role.ADMIN not in roles:  # they saw these links, and could come back through one
         sent = Invitation.of(uow.merchant).filter(invited_by=person, closed_at=None)
         sent.update(expires_at=uow.now)
     authority_changed(uow, person)
-    _keep_owned(uow, person, roles)
+    _reassign_work(uow, person, roles)
 
 
-def _keep_owned(uow: UnitOfWork, person: Actor, roles: Sequence[str]) -> None:
+def _reassign_work(uow: UnitOfWork, person: Actor, roles: Sequence[str]) -> None:
     """What they can no longer handle goes to its role, and an empty role's work to the admins."""
     breaks = Break.of(uow.merchant).filter(resolved_at=None)
-    if {*roles}.isdisjoint(KEEPERS):
+    if {*roles}.isdisjoint(BOOKKEEPERS):
         breaks.filter(owner=person).update(owner=None)
     held = {Role.ADMIN.value}.union(*roles_by_user(uow.merchant).values())
     for waiting in (breaks, still_open(uow.merchant)):
@@ -122,10 +122,10 @@ def set_up_login(
     if by.kind != Actor.Kind.SYSTEM:
         raise Forbidden("Only a command on the server can set someone's password.")
     user = with_password(login_of(email), password)
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         user.save()
         person = grant(uow, user, roles=roles, limits=limits)
         if reset_two_factor and Authenticator.objects.filter(user=user).delete()[0]:
             uow.record(f"actor:{person.pk}", "two_factor_reset")
-        _follow_through(uow, person, roles)
+        _apply_role_change(uow, person, roles)
     return person

@@ -11,9 +11,9 @@ from policies.document import Policy
 from policies.models import PolicyVersion
 from policies.parser import MAX_CHARACTERS, read_policy
 from policies.versions import add_version
-from refunddesk.admin.backtest_jobs import BACKTEST_JOB
+from refunddesk.admin.backtest import BACKTEST_JOB
 from refunddesk.admin.models import PolicyDraft
-from refunddesk.admin.permissions import administering
+from refunddesk.admin.transaction import begin_as_admin
 from workflows import outbox
 
 MAX_DRAFTS = 100
@@ -47,7 +47,7 @@ def first_policy(*, self_approval: bool) -> str:
 
 def publish_first(*, self_approval: bool, by: Actor) -> PolicyVersion:
     """With no preview, so only while it can replace nothing."""
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         if PolicyVersion.of(uow.merchant).exists():
             raise Conflict("A policy is already published. Write its next version instead.")
         return add_version(uow, first_policy(self_approval=self_approval), by=by)
@@ -58,7 +58,7 @@ def unpublished(merchant: Merchant) -> QuerySet[PolicyDraft]:
 
 
 def start(source: str, *, by: Actor) -> PolicyDraft:
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         if unpublished(uow.merchant).count() >= MAX_DRAFTS:
             raise Conflict(f"There are {MAX_DRAFTS} drafts already. Discard one first.")
         return _write(uow, PolicyDraft(merchant=uow.merchant), source, by=by)
@@ -66,7 +66,7 @@ def start(source: str, *, by: Actor) -> PolicyDraft:
 
 def save(draft_id: str, source: str, *, editor: UUID, began_as: str, by: Actor) -> PolicyDraft:
     """Valid or not. `began_as` is the digest of the text that this `editor` was opened with."""
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         draft = unpublished(uow.merchant).filter(pk=draft_id).first()
         if draft is None:
             raise Conflict("This draft was published or discarded meanwhile.")
@@ -87,14 +87,14 @@ def _write(uow: UnitOfWork, draft: PolicyDraft, source: str, *, by: Actor) -> Po
 
 
 def discard(draft: PolicyDraft, *, by: Actor) -> None:
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         unpublished(uow.merchant).filter(pk=draft.pk).delete()
 
 
 def start_backtest(draft: PolicyDraft, *, by: Actor) -> None:
     """Raises `Invalid`, with the line and the key, if the text is not a policy."""
     read_policy(draft.source)
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         same = unpublished(uow.merchant).filter(pk=draft.pk, source=draft.source)
         if same.update(backtest=None, backtest_began_at=uow.now, backtest_ended_at=None):
             outbox.enqueue(uow.merchant, BACKTEST_JOB, draft.pk)
@@ -106,7 +106,7 @@ def newest_version_id(merchant: Merchant) -> int:
 
 def publish(draft_id: str, *, digest: str, newest_seen: int, by: Actor) -> PolicyVersion:
     """Only the text that was previewed, over the versions that it was compared with."""
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         draft = PolicyDraft.of(uow.merchant).filter(pk=draft_id).first()
         if draft is None or draft.digest != digest:
             raise Conflict(

@@ -13,7 +13,7 @@ from refunddesk.clients import expiry_warnings, one_time_codes
 from refunddesk.clients.models import Call, Verification
 from workflows.models import CustomerToken
 
-CALL_MEMORY = timedelta(days=90)
+CALL_RETENTION = timedelta(days=90)
 MAX_CLIENTS = 100
 BATCH = 20_000
 
@@ -22,13 +22,13 @@ def sweep(now: datetime) -> None:
     due = Client.all_merchants.filter(review_at__lte=now, merchant__practice=False)
     for client in due.select_related("merchant")[:MAX_CLIENTS]:
         with begin(client.merchant) as uow:
-            expiry_warnings.tend(uow, client.pk)
+            expiry_warnings.update_warnings(uow, client.pk)
     _prune(now)
 
 
 def _prune(now: datetime) -> None:
     """Delete old calls, and the codes and tokens that no limit counts: those hold addresses."""
-    cutoffs = now - CALL_MEMORY, now - max(one_time_codes.MAX_SENDS), now
+    cutoffs = now - CALL_RETENTION, now - max(one_time_codes.MAX_SENDS), now
     if _any_outdated(*cutoffs):  # so that an idle sweep writes nothing
         for rows in _outdated(*cutoffs, oldest_calls=BATCH):
             rows.delete()

@@ -99,11 +99,11 @@ def start(
         raise Invalid("Give an email, a customer, an order or a payment.", field="email")
     typed_any_way = {"order": document.order and reference_key(document.order)}
     asked = _keyed(document.model_copy(update=typed_any_way).model_dump_json())
-    _require_turn(client, asked, now=timezone.now())  # before any shop is asked
+    _require_within_rate(client, asked, now=timezone.now())  # before any shop is asked
     email = _address_on_record(by.merchant, document)
     with begin(by.merchant, by) as uow:
         Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)  # to count truly
-        _require_turn(client, asked, now=uow.now)
+        _require_within_rate(client, asked, now=uow.now)
         verification = Verification.all_merchants.create(
             merchant=by.merchant,
             client=client,
@@ -151,7 +151,7 @@ def _address_on_record(merchant: Merchant, named: VerificationDocument) -> str:
     return of_order or of_payment or ""
 
 
-def _require_turn(client: Client, asked: str, *, now: datetime) -> None:
+def _require_within_rate(client: Client, asked: str, *, now: datetime) -> None:
     """These limits count what the client asked, so refusing tells it nothing new."""
     recent = Verification.all_merchants.filter(client=client, created_at__gt=now - HOUR)
     if recent.filter(asked=asked).count() >= MAX_SENDS[HOUR]:

@@ -13,7 +13,7 @@ from core.models import Actor, AuditEvent, AuditSeal, Merchant
 from core.snapshots import snapshot
 from core.unit_of_work import begin
 from refunddesk.compliance.downloads import Download
-from refunddesk.compliance.permissions import require_reader
+from refunddesk.finance.permissions import require_report_reader
 from refunddesk.verification import Violation, history
 
 MAX_SEAL_BYTES = 10_000
@@ -58,7 +58,7 @@ def seal_now(merchant: Merchant) -> KeptSeal:
 
 
 def take_seal(*, by: Actor) -> KeptSeal:
-    require_reader(by)
+    require_report_reader(by)
     with begin(by.merchant, by) as uow:
         uow.record("evidence", "seal_exported")
     return seal_now(by.merchant)
@@ -77,7 +77,7 @@ def violations_of(seal: KeptSeal, merchant: Merchant) -> list[Violation]:
 
 def check_seal(seal: KeptSeal, *, by: Actor) -> list[Violation]:
     """The kept seal against the stored ones, and those against every event."""
-    require_reader(by)
+    require_report_reader(by)
     merchant = by.merchant
     if seal.merchant != merchant.slug:
         raise Invalid(f'This seal is of the merchant "{seal.merchant}".', field="merchant")

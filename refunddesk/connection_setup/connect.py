@@ -47,7 +47,7 @@ def connect(
         before, values
     )
     account = _test(kind, values, by.merchant, before, by_operator=by_operator)
-    with gateway_accounts.claiming(by.merchant, by) as uow:
+    with gateway_accounts.begin_reservation(by.merchant, by) as uow:
         Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)
         found = Connection.of(by.merchant).select_for_update(no_key=True).filter(name=name).first()
         _require_name_free(found, kind, replace=replace)

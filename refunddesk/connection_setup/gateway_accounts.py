@@ -102,7 +102,7 @@ def _knows_payments(gateway: Gateway, connection: Connection) -> bool:
     return False
 
 
-def claim_account(connection: Connection, gateway: Gateway, account: Account) -> None:
+def reserve_account(connection: Connection, gateway: Gateway, account: Account) -> None:
     """Store the account's id if none is. Pause it and raise `Paused` if another holds that.
 
     If the other is paused already and this one works, it is the other that gives way.
@@ -114,7 +114,7 @@ def claim_account(connection: Connection, gateway: Gateway, account: Account) ->
         holder = find_holder(gateway, account, but=connection)
     if holder:
         raise Paused(_pause_duplicate(connection, account, holder=holder))
-    with claiming(connection.merchant, None):
+    with begin_reservation(connection.merchant, None):
         Connection.active(connection.merchant).filter(pk=connection.pk).update(
             account_id=account.id
         )
@@ -141,7 +141,7 @@ def flag_duplicate(connection: Connection, holder: Connection) -> str:
 
 
 @contextmanager
-def claiming(merchant: Merchant, by: Actor | None) -> Iterator[UnitOfWork]:
+def begin_reservation(merchant: Merchant, by: Actor | None) -> Iterator[UnitOfWork]:
     """Begin a transaction that takes an account. The database lets only one of two win."""
     try:
         with begin(merchant, by) as uow:

@@ -25,15 +25,15 @@ SYNC_JOB = JobKind("sync", Queue.MAINTENANCE, backoff.after_failed_read)  # a ga
 POLL_TICKETS_JOB = JobKind("tickets", Queue.INTEGRATION_TASKS)  # a help desk's connection
 
 
-def test_again(connection: Connection, *, by: Actor | None) -> None:
+def retest(connection: Connection, *, by: Actor | None) -> None:
     """Unpause if the stored key works now; otherwise raise its `ConnectorError`."""
     if by:
         require_admin(by)
     connector = connector_of(connection, Connector)
     account = connector.check()
     if isinstance(connector, Gateway):
-        gateway_accounts.claim_account(connection, connector, account)
-    with gateway_accounts.claiming(connection.merchant, by) as uow:
+        gateway_accounts.reserve_account(connection, connector, account)
+    with gateway_accounts.begin_reservation(connection.merchant, by) as uow:
         rows = Connection.all_merchants.select_for_update(no_key=True)
         if not rows.get(pk=connection.pk).disconnected:  # as it may have been during the call
             unpause(uow, connection)

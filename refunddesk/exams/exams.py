@@ -14,7 +14,7 @@ from core.money import Money
 from core.roles import require_admin
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.admin.merchants import OPERATOR, operator
-from refunddesk.admin.permissions import administering
+from refunddesk.admin.transaction import begin_as_admin
 from refunddesk.clients import grants
 from refunddesk.exams import grading
 from refunddesk.exams.models import Exam, ExamTask
@@ -70,7 +70,7 @@ def begin_exam(
     time: timedelta,
     by: Actor,
 ) -> Exam:
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         exam = Exam.all_merchants.create(
             merchant=by.merchant,
             client=client,
@@ -101,7 +101,7 @@ def grade(exam: Exam) -> list[grading.Mark]:
     marks = grading.marks_of(exam)
     exam.cleared = grading.depth_cleared(marks, at_most=exam.depth)
     exam.marks = [asdict(mark) for mark in marks]
-    with administering(exam.set_by) as uow:
+    with begin_as_admin(exam.set_by) as uow:
         if not _end(uow, exam, cleared=exam.cleared, marks=exam.marks):
             raise Conflict("This exam has already ended.", code="closed")
         uow.record(f"actor:{exam.client_id}", "exam_graded", exam=exam.pk, cleared=exam.cleared)
@@ -125,7 +125,7 @@ def _award(uow: UnitOfWork, exam: Exam, depth: int) -> None:
         )
     else:
         clients.revoke(uow, exam.client, "certificate")
-    grants.follow_change(uow, exam.client)
+    grants.apply_change(uow, exam.client)
 
 
 def abandon(exam: Exam) -> None:

@@ -20,8 +20,8 @@ from ledger.models import Report
 from ledger.reconciliation import import_rows, staging
 from ledger.reconciliation.match_refunds import MARGIN
 from refunddesk.finance import mappings
-from refunddesk.finance.match_reports import SETTLE_JOB, match, working_on
-from refunddesk.finance.permissions import AUDIT_SUBJECT, require_importer, require_keeper
+from refunddesk.finance.match_reports import SETTLE_JOB, begin_on_books, match
+from refunddesk.finance.permissions import AUDIT_SUBJECT, require_bookkeeper, require_importer
 from refunds.queries import paying_connections
 from workflows import outbox
 
@@ -40,7 +40,7 @@ class Reading(Document):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ImportResult:
     report: Report
     matched: int
     added: int
@@ -55,7 +55,7 @@ def reconcile_file(
     name: str,
     by: Actor,
     mapping: ColumnMapping | None = None,
-) -> Outcome:
+) -> ImportResult:
     """A `mapping` that is given here is used instead of any that is saved."""
     require_importer(by)
     if reading.timezone and reading.timezone not in available_timezones():
@@ -72,11 +72,11 @@ def reconcile_file(
         decimal_mark=reading.decimal_mark,
         encoding=reading.encoding,
     ) as source:
-        _require_provider(connection, source)
-        return take_in(connection, source, name=name, digest=digest, by=by)
+        _require_same_provider(connection, source)
+        return import_report(connection, source, name=name, digest=digest, by=by)
 
 
-def _require_provider(connection: Connection, source: rows.Report) -> None:
+def _require_same_provider(connection: Connection, source: rows.Report) -> None:
     """A rail takes any provider's file, unless another connection is that provider's own."""
     own = [
         c.name
@@ -94,11 +94,11 @@ def _require_provider(connection: Connection, source: rows.Report) -> None:
         )
 
 
-def take_in(
+def import_report(
     connection: Connection, source: rows.Report, *, name: str, digest: str = "", by: Actor | None
-) -> Outcome:
+) -> ImportResult:
     """With no `digest` it was pulled from the gateway."""
-    with staging.staged(source.rows) as staged, working_on(connection, by) as uow:
+    with staging.staged(source.rows) as staged, begin_on_books(connection, by) as uow:
         standing = Report.all_merchants.filter(connection=connection, withdrawn_at=None)
         earlier = standing.filter(digest=digest).first() if digest else None
         if earlier and earlier.checksum != staged.checksum:
@@ -137,13 +137,13 @@ def take_in(
             report.save(update_fields=["added", "matched"])
             facts = {"report": report.pk, "digest": digest, "added": added, "matched": matched}
             uow.record(AUDIT_SUBJECT, "report_imported", name=connection.name, **facts)
-    return Outcome(report, matched, added, repeat=bool(earlier))
+    return ImportResult(report, matched, added, repeat=bool(earlier))
 
 
 def withdraw_report(report: Report, *, by: Actor) -> int:
     """For the wrong file: its entries are reversed and its breaks close. Returns its rows."""
-    require_keeper(by)
-    with working_on(report.connection, by) as uow:
+    require_bookkeeper(by)
+    with begin_on_books(report.connection, by) as uow:
         report.refresh_from_db(fields=["withdrawn_at"])
         if report.withdrawn_at:
             raise Conflict("This report is already withdrawn.", code="closed")

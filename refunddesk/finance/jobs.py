@@ -8,7 +8,7 @@ from refunddesk.finance import match_reports, pull_reports, uploads
 from workflows.models import Job
 
 
-def settle(job: Job) -> timedelta | None:
+def run_settlement_job(job: Job) -> timedelta | None:
     connections = Connection.all_merchants.select_related("merchant")
     match job.subject.split(":"):
         case "pull", key:
@@ -22,7 +22,7 @@ def settle(job: Job) -> timedelta | None:
             uploads.import_upload(key)
         case "match", key:
             connection = connections.get(pk=key)
-            with match_reports.working_on(connection, None) as uow:
+            with match_reports.begin_on_books(connection, None) as uow:
                 match_reports.match(uow, connection)
         case _:
             raise ValueError(f"{job.subject} is no task of settlement.")

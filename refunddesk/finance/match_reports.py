@@ -14,8 +14,8 @@ from core.unit_of_work import UnitOfWork, begin
 from ledger import locks
 from ledger.models import Break, SettlementRow
 from ledger.reconciliation import breaks, chargebacks, match_refunds, settlement_entries, sql
-from refunddesk.finance.mirrors import mirror_of
 from refunddesk.finance.permissions import AUDIT_SUBJECT
+from refunddesk.finance.queries import mirror_of
 from refunddesk.gateway_sync.webhooks import prompt_reads
 from refunds.models import Dispute
 from workflows import backoff, follow_ups, outbox
@@ -23,7 +23,7 @@ from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp
 
 SETTLE_JOB = JobKind("settle", Queue.MAINTENANCE, backoff.after_failed_read)
-NAMED = 3
+MAX_NAMED = 3
 MAX_READS = 500
 """Payments of a file that one match asks about, so that the wrong file cannot swamp a gateway."""
 
@@ -31,7 +31,7 @@ _MAY_BE_NEWS = (Break.Kind.UNKNOWN_TO_US, Break.Kind.FAILED_AT_GATEWAY)
 
 
 @contextmanager
-def working_on(connection: Connection, by: Actor | None) -> Iterator[UnitOfWork]:
+def begin_on_books(connection: Connection, by: Actor | None) -> Iterator[UnitOfWork]:
     """A step that has the connection's books to itself."""
     with begin(connection.merchant, by) as uow:
         locks.connection(connection)
@@ -61,7 +61,7 @@ def match(
                 unmatched([f.reference for f in found if f.difference and not f.difference.matched])
     if opened or closed:
         uow.record(AUDIT_SUBJECT, "matched", name=connection.name, opened=opened, closed=closed)
-        follow_up(uow, connection)
+        update_follow_up(uow, connection)
     if opened:
         # A refund booked while this step ran could not see its break, so look once more.
         later = uow.now + 2 * settings.SWEEP
@@ -84,7 +84,7 @@ def _ask_gateway(connection: Connection, opened: Sequence[Break], *, most: int) 
     return len(from_files)
 
 
-def follow_up(uow: UnitOfWork, connection: Connection) -> None:
+def update_follow_up(uow: UnitOfWork, connection: Connection) -> None:
     """One for the connection, however many breaks it has. It is due with the first of them."""
     still, kind = Break.open_on(connection), FollowUp.Kind.BREAK
     counts = list(still.values_list("kind").annotate(Count("pk"), Min("due_at")).order_by("kind"))
@@ -93,7 +93,7 @@ def follow_up(uow: UnitOfWork, connection: Connection) -> None:
         return
     total, due_at = sum(count for _, count, _ in counts), min(due for *_, due in counts)
     kinds = ", ".join(f"{Break.Kind(name).label.lower()} ({count:,})" for name, count, _ in counts)
-    first = still.filter(row=None).order_by("pk").values_list("reference", flat=True)[:NAMED]
+    first = still.filter(row=None).order_by("pk").values_list("reference", flat=True)[:MAX_NAMED]
     detail = f"{total:,} open {'break' if total == 1 else 'breaks'} on {connection.name}: {kinds}."
     if first:
         detail += f" {'Among them' if total > len(first) else 'See'} {', '.join(first)}."

@@ -15,9 +15,9 @@ from ledger import periods, queries, roll_forward
 from ledger.chart import Chart, Key
 from ledger.coverage import Coverage, Days
 from ledger.models import Account, AccountCode, Break, Entry, Period
+from refunddesk.compliance.exports.scope import batches
 from refunddesk.finance.models import LockedOrder
-from refunddesk.finance.permissions import AUDIT_SUBJECT, require_keeper
-from refunddesk.finance.spans import batches
+from refunddesk.finance.permissions import AUDIT_SUBJECT, require_bookkeeper
 from refunds.models import GatewayRefund
 from refunds.modes import default_mode
 from refunds.queries import paying_connections
@@ -27,7 +27,7 @@ MAX_CODE = 64
 
 
 @dataclass(frozen=True)
-class Closing:
+class MonthSummary:
     """What a controller looks at before locking a month, and after."""
 
     month: periods.Month
@@ -48,9 +48,9 @@ def mode_in(merchant: Merchant, month: periods.Month | None) -> Mode:
     return default_mode(merchant)
 
 
-def closing_of(
+def summarise_month(
     merchant: Merchant, first_day: date, *, today: date, mode: Mode | None = None
-) -> Closing:
+) -> MonthSummary:
     month = periods.month_of(merchant, first_day)
     mode = mode or mode_in(merchant, month)
     entries = mode.select(Entry.of(merchant))
@@ -58,7 +58,7 @@ def closing_of(
     refunds = roll_forward.roll_forward(merchant, *span, mode)
     used = {line.connection for line in refunds}
     last = min(month.last_day, today)
-    return Closing(
+    return MonthSummary(
         month=month,
         mode=mode,
         refunds=refunds,
@@ -84,13 +84,13 @@ def _open_breaks(merchant: Merchant, month: periods.Month, mode: Mode) -> int:
 
 def lock_month(first_day: date, *, by: Actor) -> list[Period]:
     """Open breaks do not stop it: whatever explains them posts to an open month."""
-    require_keeper(by)
+    require_bookkeeper(by)
     with begin(by.merchant, by) as uow:
         mode = default_mode(by.merchant)
         locked = periods.lock(uow, first_day, mode, by=by)
         for period in locked:
             month = periods.month_of(by.merchant, period.month)
-            _keep_orders(by.merchant, period)
+            _record_locked_orders(by.merchant, period)
             uow.record(
                 AUDIT_SUBJECT,
                 "period_locked",
@@ -102,7 +102,7 @@ def lock_month(first_day: date, *, by: Actor) -> list[Period]:
     return locked
 
 
-def _keep_orders(merchant: Merchant, period: Period) -> None:
+def _record_locked_orders(merchant: Merchant, period: Period) -> None:
     outside = Entry.of(merchant).filter(kind=Entry.Kind.OUTSIDE_REFUND)
     keys = queries.posted(outside, period.starts_at, period.ends_at).values_list("key", flat=True)
     for batch in batches(keys):
@@ -117,7 +117,7 @@ def _keep_orders(merchant: Merchant, period: Period) -> None:
 
 def set_codes(codes: Mapping[Key, str], *, by: Actor) -> None:
     """An empty code removes one. Accounts that are not named keep theirs."""
-    require_keeper(by)
+    require_bookkeeper(by)
     names = {connection.name for connection in paying_connections(by.merchant)}
     for (account, qualifier), code in codes.items():
         if account not in Account.values:

@@ -19,7 +19,7 @@ from core.models import Actor, Connection
 from core.prepared import prepared
 from ledger.models import Entry, Report
 from ledger.periods import midnight
-from refunddesk.finance.import_reports import Outcome, take_in
+from refunddesk.finance.import_reports import ImportResult, import_report
 from refunddesk.finance.match_reports import SETTLE_JOB
 from refunddesk.finance.permissions import require_importer
 from workflows import outbox
@@ -41,19 +41,19 @@ def pull_daily(connection: Connection) -> timedelta:
     now, merchant = timezone.now(), connection.merchant
     today = merchant.day_of(now - OVERLAP)
     with suppress(Unsupported):  # this account has no balance there, which is no fault of ours
-        if _pull_on(connection, midnight(today, merchant.zone), by=None)[1]:
+        if _pull_next(connection, midnight(today, merchant.zone), by=None)[1]:
             return timedelta(0)
     return midnight(today + DAY, merchant.zone) + OVERLAP - now
 
 
 def pull_until(connection: Connection, until: datetime) -> timedelta | None:
     """Read one stride. Returns when to go on, if there is more."""
-    return timedelta(0) if _pull_on(connection, until, by=None)[1] else None
+    return timedelta(0) if _pull_next(connection, until, by=None)[1] else None
 
 
 def pull_again(report: Report) -> None:
     if report.first_at and report.last_at:
-        _pull_span(report.connection, report.first_at, report.last_at + SECOND, by=None)
+        _pull_range(report.connection, report.first_at, report.last_at + SECOND, by=None)
 
 
 def pull_again_when_over(report: Report) -> None:
@@ -90,12 +90,12 @@ def ask_for_pull(connection: Connection, *, by: Actor) -> None:
     outbox.enqueue(connection.merchant, SETTLE_JOB, f"pull_now:{connection.pk}")
 
 
-def pull_now(connection: Connection, *, by: Actor) -> Iterator[Outcome]:
+def pull_now(connection: Connection, *, by: Actor) -> Iterator[ImportResult]:
     """Pull up to this moment in this process, a report at a time."""
     _require_pull(connection, by)
     until, more = timezone.now(), True
     while more:
-        outcome, more = _pull_on(connection, until, by=by)
+        outcome, more = _pull_next(connection, until, by=by)
         if outcome:
             yield outcome
 
@@ -110,23 +110,23 @@ def _require_pull(connection: Connection, by: Actor) -> None:
         raise Conflict(f"The connection {connection.name} is paused.", code="paused")
 
 
-def _pull_on(
+def _pull_next(
     connection: Connection, until: datetime, *, by: Actor | None
-) -> tuple[Outcome | None, bool]:
+) -> tuple[ImportResult | None, bool]:
     """Read the next stride towards `until`, and say whether there is more."""
     if until.microsecond:  # gateways count in whole seconds
         until = until.replace(microsecond=0) + SECOND
-    reached = _reached(connection)
-    since = reached - OVERLAP if reached else _start(connection)
+    reached = _pulled_until(connection)
+    since = reached - OVERLAP if reached else _first_pull_start(connection)
     if (reached or since) >= until:
         return None, False
     end = min(since + STRIDE, until)
-    return _pull_span(connection, since, end, by=by), end < until
+    return _pull_range(connection, since, end, by=by), end < until
 
 
-def _pull_span(
+def _pull_range(
     connection: Connection, since: datetime, end: datetime, *, by: Actor | None
-) -> Outcome:
+) -> ImportResult:
     source = rows.Report(
         provider=connection.kind, layout="Balance transactions, by API", period=(since, end)
     )
@@ -136,7 +136,7 @@ def _pull_span(
             source.count += len(items)
         spool.seek(0)
         source.rows = (row for line in spool for row in _PAGE.validate_json(line))
-        return take_in(connection, source, name="Pulled from the gateway", by=by)
+        return import_report(connection, source, name="Pulled from the gateway", by=by)
 
 
 def _pages(
@@ -156,14 +156,14 @@ def _pages(
             yield page.items
 
 
-def _reached(connection: Connection) -> datetime | None:
+def _pulled_until(connection: Connection) -> datetime | None:
     pulled = Report.all_merchants.filter(connection=connection, pulled=True, withdrawn_at=None)
     pulled = pulled.filter(last_at__lte=timezone.now() + SKEW)
     last: datetime | None = pulled.aggregate(last=Max("last_at"))["last"]
     return last + SECOND if last else None
 
 
-def _start(connection: Connection) -> datetime:
+def _first_pull_start(connection: Connection) -> datetime:
     """The day before our books begin, so that their first day is covered with a day to spare."""
     merchant = connection.merchant
     booked = Entry.of(merchant).filter(connection=connection)

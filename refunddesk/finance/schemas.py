@@ -86,7 +86,7 @@ class Closing(BaseModel):
     uncovered: list[Uncovered]
 
     @classmethod
-    def of(cls, found: month_close.Closing) -> Self:
+    def of(cls, found: month_close.MonthSummary) -> Self:
         period = Period.of(found.month)
         return cls(
             month=period.month,

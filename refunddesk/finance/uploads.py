@@ -12,7 +12,7 @@ from core.errors import Conflict, Forbidden, Invalid
 from core.models import Actor, Connection
 from core.unit_of_work import begin
 from ledger.models import Upload, UploadPart
-from refunddesk.finance.import_reports import Outcome, Reading, reconcile_file
+from refunddesk.finance.import_reports import ImportResult, Reading, reconcile_file
 from refunddesk.finance.match_reports import SETTLE_JOB
 from refunddesk.finance.permissions import require_importer
 from workflows import outbox
@@ -29,7 +29,7 @@ class TooLarge(Invalid):
 
 def receive(
     chunks: Iterable[bytes], connection: Connection, reading: Reading, *, name: str, by: Actor
-) -> Outcome | Upload:
+) -> ImportResult | Upload:
     require_importer(by)
     name = "".join(filter(str.isprintable, name))[:200]
     with _on_disk(chunks) as path, path.open("rb") as file:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from connectors.connector import Unreachable
 from connectors.gateway import Gateway
 from core.models import Connection
-from refunddesk.connection_setup.gateway_accounts import claim_account
+from refunddesk.connection_setup.gateway_accounts import reserve_account
 from refunddesk.gateway_sync.webhooks import prompt_reads
 from refunds.models import Payment
 from workflows import connections, follow_ups
@@ -35,7 +35,7 @@ def check(connection: Connection) -> None:
     """
     with connections.calling(connection) as gateway:
         if connection.checked_at is None and not connection.account_id:
-            claim_account(connection, gateway, gateway.check())
+            reserve_account(connection, gateway, gateway.check())
         with suppress(Unreachable):  # one unreadable payment must not stop the sync
             _read_least_recent(connection, gateway)
     connection.checked_at = timezone.now()

@@ -112,7 +112,7 @@ def _probe(connection: Connection, *, quiet_for: timedelta) -> timedelta:
         if duplicate and (holder := holders.filter(account_id=connection.account_id).first()):
             flag_duplicate(connection, holder)
         elif duplicate or connection.pause_code == connections.BAD_KEY:
-            resume.test_again(connection, by=None)
+            resume.retest(connection, by=None)
     return read_budget.sync_delay(connection, reads=meter.reads, quiet_for=quiet_for)
 
 

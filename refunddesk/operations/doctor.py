@@ -105,7 +105,7 @@ def check_folders() -> Iterator[Finding]:
             yield Finding("warning", f"{folder} has {free // 2**20} MB left.", "Make room there.")
 
 
-def check_room() -> Iterator[Finding]:
+def check_disk() -> Iterator[Finding]:
     if fault := storage.database_fault():
         yield Finding("error", fault, "Make room on its disk, or lift its limit.")
     elif not storage.folder_faults():
@@ -266,7 +266,7 @@ def check_mail() -> Iterator[Finding]:
 
 
 CHECKS: dict[str, Callable[[], Iterator[Finding]]] = {
-    "disk": check_room,
+    "disk": check_disk,
     "settings": check_settings,
     "triggers": check_triggers,
     "restores": check_restores,

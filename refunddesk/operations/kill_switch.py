@@ -33,11 +33,11 @@ def resume(*, by: Actor) -> None:
             uow.record("operations", "resumed")
         if merchant.restore_unresumed:  # the sync may have found more for their daily totals
             Client.of(merchant).update(changed_at=uow.now)
-            suspensions.close_if_settled(uow)
+            suspensions.close_follow_up_if_done(uow)
         for connection in paying_connections(merchant):
             revisit_unsent(connection)
 
 
-def switch_sending(*, on: bool, by: Actor) -> None:
+def set_sending(*, on: bool, by: Actor) -> None:
     require_admin(by)
     (resume if on else halt)(by=by)

@@ -10,11 +10,10 @@ from core.modes import Mode
 from core.money import format_amount
 from core.snapshots import snapshot
 from ledger import periods
-from refunddesk.compliance.permissions import require_reader
-from refunddesk.reporting import findings, tallies
+from refunddesk.finance.permissions import require_report_reader
+from refunddesk.reporting import queries, tallies
 from refunddesk.reporting.figures import Figure
-from refunddesk.reporting.spans import Span
-from refunddesk.reporting.sums import Amount, Row, Sums
+from refunddesk.reporting.queries import Amount, DayRange, Row, Sums
 from refunds.modes import default_mode
 
 _NONE = Row("", "", 0, 0)
@@ -50,7 +49,7 @@ class Statement(BaseModel):
     timezone: str
     counted_until: datetime
     complete: bool  # the month is over, and all of it is counted
-    unauthorised: findings.Unauthorised
+    unauthorised: queries.Unauthorised
     verified_cases: int
     verified_operations: int
     operations: list[Operations]
@@ -60,14 +59,14 @@ class Statement(BaseModel):
     breaks_resolved: int
 
 
-def statement(month: str | None = None, *, mode: Mode | None = None, by: Actor) -> Statement:
+def activity_report(month: str | None = None, *, mode: Mode | None = None, by: Actor) -> Statement:
     """By default for the month that we are in."""
-    require_reader(by)
+    require_report_reader(by)
     merchant, now = by.merchant, timezone.now()
     chosen = periods.month_of(
         merchant, periods.parse_month(month) if month else merchant.day_of(now)
     )
-    span = Span(merchant, chosen.first_day, chosen.last_day, mode or default_mode(merchant))
+    span = DayRange(merchant, chosen.first_day, chosen.last_day, mode or default_mode(merchant))
     with snapshot():
         sums, until = Sums.of(span.tallies()), tallies.counted_until(now)
         return Statement(
@@ -78,14 +77,14 @@ def statement(month: str | None = None, *, mode: Mode | None = None, by: Actor) 
             timezone=merchant.timezone,
             counted_until=until,
             complete=span.end <= until,
-            unauthorised=findings.unauthorised(span),
+            unauthorised=queries.summarise_unauthorised(span),
             verified_cases=sums.by_label(Figure.REACHED).get("verified", 0),
             verified_operations=sums.count(Figure.PAID),
             operations=_operations(sums),
             exceptions_handled=sums.count(Figure.HANDLED),
             exceptions=_exceptions(sums),
             decisions={"approved": 0, "rejected": 0} | sums.by_label(Figure.DECISIONS),
-            breaks_resolved=findings.breaks(span, now=now).resolved,
+            breaks_resolved=queries.summarise_breaks(span, now=now).resolved,
         )
 
 

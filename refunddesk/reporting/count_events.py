@@ -12,9 +12,9 @@ from connectors.kinds import GATEWAYS
 from core.models import Actor, AuditEvent, Connection, Merchant
 from core.money import Money
 from refunddesk.integration_tasks.models import IntegrationTask
-from refunddesk.reporting import settlement_times, trails
-from refunddesk.reporting.figures import Figure, Sheet
-from refunddesk.reporting.trails import Background, Event, LegFacts, Trail
+from refunddesk.reporting import count_cases, settlement_times
+from refunddesk.reporting.count_cases import CaseCounter, CaseFacts, Event, LegFacts
+from refunddesk.reporting.figures import Figure, TallySheet
 from refunds.models import Case, Dispute, GatewayRefund, Leg, LegKind, Receipt
 from refunds.modes import is_test_payment, modes_of_subjects
 from workflows.models import FollowUp
@@ -38,11 +38,11 @@ _STANDALONE = frozenset(
 )
 
 
-def count(merchant: Merchant, new: Sequence[tuple[int, str, str]]) -> Sheet:
+def count(merchant: Merchant, new: Sequence[tuple[int, str, str]]) -> TallySheet:
     """`new` holds each event's id, subject and kind."""
-    sheet, events = Sheet(merchant), AuditEvent.of(merchant)
-    cases = {s for _, s, kind in new if kind in trails.KINDS and s.startswith("rf_")}
-    history = _read(events.filter(subject__in=cases), trails.KINDS)
+    sheet, events = TallySheet(merchant), AuditEvent.of(merchant)
+    cases = {s for _, s, kind in new if kind in count_cases.KINDS and s.startswith("rf_")}
+    history = _read(events.filter(subject__in=cases), count_cases.KINDS)
     _count_cases(sheet, history, {pk for pk, _, _ in new})
 
     alone = [pk for pk, _, kind in new if kind in _STANDALONE]
@@ -78,29 +78,31 @@ def _actors(merchant: Merchant, kind: Actor.Kind, events: list[Event]) -> QueryS
     return Actor.of(merchant).filter(kind=kind, pk__in={e.actor for e in events if e.actor})
 
 
-def _count_cases(sheet: Sheet, history: list[Event], new: set[int]) -> None:
+def _count_cases(sheet: TallySheet, history: list[Event], new: set[int]) -> None:
     if not history:
         return
-    background, counted_before = _background(sheet.merchant, history), Sheet(sheet.merchant)
+    background, counted_before = _case_facts(sheet.merchant, history), TallySheet(sheet.merchant)
     modes = modes_of_subjects(sheet.merchant, {event.subject for event in history})
     for case, events in groupby(history, key=lambda event: event.subject):
-        trail, own = Trail(background), sheet.for_mode(modes[case])
+        trail, own = CaseCounter(background), sheet.for_mode(modes[case])
         for event in events:
             trail.read(event, own if event.id in new else counted_before)
 
 
-def _background(merchant: Merchant, history: list[Event]) -> Background:
+def _case_facts(merchant: Merchant, history: list[Event]) -> CaseFacts:
     requests = [event for event in history if event.kind == "received"]
     clients = _actors(merchant, Actor.Kind.CLIENT, requests)
     legs = Leg.all_merchants.filter(pk__in={event.data.get("leg") for event in history})
-    too_late = [event.subject for event in requests if event.data["code"] in trails.NOTHING_LEFT]
+    too_late = [
+        event.subject for event in requests if event.data["code"] in count_cases.NOTHING_LEFT
+    ]
     earlier = Approval.all_merchants.filter(created_at__lte=OuterRef("created_at"))
     second_comers = Case.all_merchants.filter(
         Exists(earlier.filter(proposal__case__order=OuterRef("order")))
         | Exists(earlier.filter(proposal__case__payment=OuterRef("payment"))),
         pk__in=too_late,
     )
-    return Background(
+    return CaseFacts(
         clients=dict(clients.values_list("pk", "name")),
         legs={
             pk: LegFacts(kind, Money(minor, currency), connection, live=not test)
@@ -112,7 +114,7 @@ def _background(merchant: Merchant, history: list[Event]) -> Background:
     )
 
 
-def _count_follow_up(sheet: Sheet, event: Event, *, by_person: bool) -> None:
+def _count_follow_up(sheet: TallySheet, event: Event, *, by_person: bool) -> None:
     kind = event.data["kind"]
     if kind in UNAUTHORISED:
         return
@@ -124,13 +126,13 @@ def _count_follow_up(sheet: Sheet, event: Event, *, by_person: bool) -> None:
         sheet.add(event.at, Figure.ESCALATIONS, kind)
 
 
-def _count_task(sheet: Sheet, task: IntegrationTask) -> None:
+def _count_task(sheet: TallySheet, task: IntegrationTask) -> None:
     restocks = task.kind in (IntegrationTask.Kind.RESTOCK, IntegrationTask.Kind.UPDATE_SHOP)
     if restocks and task.status == IntegrationTask.Status.DONE and task.ended_at:
         sheet.add_time(task.ended_at, Figure.RESTOCK_LAG, task.ended_at - task.created_at)
 
 
-def _count_dispute(sheet: Sheet, event: Event) -> None:
+def _count_dispute(sheet: TallySheet, event: Event) -> None:
     """Once for each dispute that was opened on a payment after we had refunded it."""
     reference, payment_id = event.data["reference"], int(event.subject.removeprefix("payment:"))
     sightings = AuditEvent.of(sheet.merchant).filter(subject=event.subject, kind=event.kind)
@@ -144,7 +146,7 @@ def _count_dispute(sheet: Sheet, event: Event) -> None:
         sheet.add_money(dispute.created_at, Figure.DISPUTED, "", dispute.amount)
 
 
-def _count_receipt(sheet: Sheet, receipt: Receipt) -> None:
+def _count_receipt(sheet: TallySheet, receipt: Receipt) -> None:
     """Time each refund, approved beforehand, whose last unit this brings. The oldest take first."""
     earlier = receipt.order.receipts.filter(status=Receipt.Status.RECEIVED, pk__lt=receipt.pk)
     before = _units(list(earlier))

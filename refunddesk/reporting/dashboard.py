@@ -8,12 +8,11 @@ from pydantic import BaseModel
 from core.models import Actor
 from core.modes import Mode
 from core.snapshots import snapshot
-from refunddesk.compliance.permissions import require_reader
-from refunddesk.reporting import findings, tallies
+from refunddesk.finance.permissions import require_report_reader
+from refunddesk.reporting import queries, tallies
+from refunddesk.reporting.count_cases import STAGES
 from refunddesk.reporting.figures import Figure
-from refunddesk.reporting.spans import Span
-from refunddesk.reporting.sums import Amount, Duration, Sums
-from refunddesk.reporting.trails import STAGES
+from refunddesk.reporting.queries import Amount, DayRange, Duration, Sums
 from refunds.modes import default_mode
 
 
@@ -60,7 +59,7 @@ class Dashboard(BaseModel):
     first_day: date
     last_day: date
     counted_until: datetime
-    unauthorised: findings.Unauthorised
+    unauthorised: queries.Unauthorised
     undo_attempts: int
     counts: Counts
     requests_by_client: list[Verdicts]
@@ -77,15 +76,15 @@ class Dashboard(BaseModel):
     restock_lag: Duration
     gateways: list[Gateway]
     refunds_later_disputed: Disputed
-    breaks: findings.Breaks
+    breaks: queries.Breaks
 
 
 def dashboard(
     first: str | None = None, last: str | None = None, *, mode: Mode | None = None, by: Actor
 ) -> Dashboard:
-    require_reader(by)
+    require_report_reader(by)
     now = timezone.now()
-    span = Span.read(by.merchant, first, last, mode or default_mode(by.merchant), now=now)
+    span = DayRange.read(by.merchant, first, last, mode or default_mode(by.merchant), now=now)
     with snapshot():
         sums = Sums.of(span.tallies())
         reached, disputed = sums.by_label(Figure.REACHED), sums.rows[Figure.DISPUTED]
@@ -97,7 +96,7 @@ def dashboard(
             first_day=span.first,
             last_day=span.last,
             counted_until=tallies.counted_until(now),
-            unauthorised=findings.unauthorised(span),
+            unauthorised=queries.summarise_unauthorised(span),
             undo_attempts=sums.count(Figure.UNDO_ATTEMPTS),
             counts=Counts(
                 **{stage: reached.get(stage, 0) for stage in STAGES},
@@ -121,7 +120,7 @@ def dashboard(
                 count=sums.count(Figure.DISPUTED),
                 totals=[Amount.of(row.total, row.part) for row in disputed],
             ),
-            breaks=findings.breaks(span, now=now),
+            breaks=queries.summarise_breaks(span, now=now),
         )
 
 
@@ -133,7 +132,7 @@ def _by_client(sums: Sums) -> list[Verdicts]:
     return sorted(clients, key=lambda each: (-each.total, each.client or ""))
 
 
-def _by_day(span: Span) -> list[DailyVerdicts]:
+def _by_day(span: DayRange) -> list[DailyVerdicts]:
     found: dict[tuple[date, str], dict[str, int]] = {}
     rows = span.tallies().filter(figure=Figure.REQUESTS)
     for day, client, verdict, count in rows.values_list("day", "part", "label", "count"):

@@ -47,14 +47,14 @@ class Figure(StrEnum):
 
 
 @dataclass
-class Sheet:
+class TallySheet:
     merchant: Merchant
     live: bool = True
     sums: dict[tuple[date, bool, str, str, str], tuple[int, int]] = field(default_factory=dict)
     stale: set[date] = field(default_factory=set)
     """Days whose settlements have changed."""
 
-    def for_mode(self, live: bool) -> "Sheet":
+    def for_mode(self, live: bool) -> "TallySheet":
         """Give a view of this sheet, on which all that is added counts as live or as a test."""
         return self if live == self.live else replace(self, live=live)
 

@@ -23,11 +23,11 @@ from core.money import DECIMALS
 from core.snapshots import snapshot
 from ledger.models import Break
 from refunddesk import heartbeat
-from refunddesk.reporting import findings, tallies
+from refunddesk.reporting import queries, tallies
+from refunddesk.reporting.count_cases import STAGES
 from refunddesk.reporting.figures import BOUNDS, Figure
 from refunddesk.reporting.models import Tally
-from refunddesk.reporting.sums import Sums
-from refunddesk.reporting.trails import STAGES
+from refunddesk.reporting.queries import Sums
 from refunds.models import Case
 from refunds.modes import default_mode
 from workflows import follow_ups, outbox
@@ -130,11 +130,11 @@ def _present(modes: dict[Merchant, Mode]) -> list[Metric]:
     breaks = _gauge("open_breaks", "Open reconciliation breaks.", "merchant", "kind")
     tests = _gauge("includes_test_money", "1 if the other series count test money.", "merchant")
     for merchant, mode in modes.items():
-        slug, still_open = merchant.slug, findings.open_follow_ups(merchant, mode)
+        slug, still_open = merchant.slug, queries.open_follow_ups(merchant, mode)
         open_cases = mode.select(Case.of(merchant)).filter(state__in=Case.OPEN)
-        open_breaks = findings.all_breaks(merchant, mode).filter(resolved_at=None)
+        open_breaks = queries.breaks_in_mode(merchant, mode).filter(resolved_at=None)
         tests.add_metric([slug], mode.shows(live=False))
-        outside.add_metric([slug], findings.unauthorised_refunds(merchant, mode).count())
+        outside.add_metric([slug], queries.unauthorised_refunds(merchant, mode).count())
         halted.add_metric([slug], merchant.halted_at is not None)
         late.add_metric([slug], still_open.filter(due_at__lt=now).count())
         for gauge, rows, field, known in (

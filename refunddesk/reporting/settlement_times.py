@@ -8,8 +8,8 @@ from approvals.models import Approval
 from core.models import Connection, Merchant
 from ledger import periods, queries
 from ledger.models import Break, Period, Report, SettlementRow
-from refunddesk.reporting.figures import Figure, Sheet
-from refunddesk.reporting.trails import Event
+from refunddesk.reporting.count_cases import Event
+from refunddesk.reporting.figures import Figure, TallySheet
 from refunds.models import GatewayRefund
 
 KINDS = ("report_imported", "report_withdrawn", "match_confirmed")
@@ -32,8 +32,8 @@ def days_changed(merchant: Merchant, event: Event) -> set[date]:
     return days | set(map(merchant.day_of, locked.values_list("ends_at", flat=True)))
 
 
-def count_day(merchant: Merchant, day: date) -> Sheet:
-    sheet = Sheet(merchant)
+def count_day(merchant: Merchant, day: date) -> TallySheet:
+    sheet = TallySheet(merchant)
     start, end = (periods.midnight(each, merchant.zone) for each in (day, day + _DAY))
     for connection in Connection.of(merchant).exclude(kind=Connection.MANUAL):
         refunds = SettlementRow.active(connection).filter(kind=SettlementRow.Kind.REFUND)

@@ -21,7 +21,7 @@ from django.utils import timezone
 from connectors.kinds import GATEWAYS
 from core.models import AuditEvent, Connection, Merchant
 from refunddesk.reporting import count_events, settlement_times
-from refunddesk.reporting.figures import Figure, Sheet
+from refunddesk.reporting.figures import Figure, TallySheet
 from refunddesk.reporting.models import Tally, TallyMark
 
 logger = logging.getLogger(__name__)
@@ -120,7 +120,7 @@ def gaps_after(gaps: list[Gap], position: int, found: list[int], *, now: datetim
     return left[-MAX_GAPS:]
 
 
-def _add(sheets: list[Sheet]) -> None:
+def _add(sheets: list[TallySheet]) -> None:
     """The ORM cannot add to a row on conflict."""
     rows = [
         (sheet.merchant.pk, day.isoformat(), live, figure, label, part, count, total)

@@ -40,9 +40,9 @@ def check_at_start(*, serving: bool) -> None:
     origin, here = Origin.objects.first(), _database_identity()
     watcher = "" if witness.is_copy() else witness.identity()
     if any(map(witness.shows_loss, _merchants())):
-        _record(LOST_EVENT, vouched=_watches_alone(origin))
-    elif origin and (cause := _displacement(origin, here, watcher=watcher)):
-        _record(cause)
+        _record_for_all(LOST_EVENT, vouched=_watches_alone(origin))
+    elif origin and (cause := _sign_of_copy(origin, here, watcher=watcher)):
+        _record_for_all(cause)
     elif origin and _tables(origin.database) == _tables(here):
         here = origin.database  # an idle home's witness clears no new timeline; a sweep does
     watcher = watcher or witness.reset_folder()
@@ -70,8 +70,8 @@ def sweep() -> None:
     """Catch a restore under a running server, and move the witness on to the newest event."""
     check_witness(*_merchants())
     if (origin := Origin.objects.first()) and origin.database != (here := _database_identity()):
-        if cause := _displacement(origin, here, watcher=witness.identity()):
-            _record(cause)
+        if cause := _sign_of_copy(origin, here, watcher=witness.identity()):
+            _record_for_all(cause)
         Origin.objects.update(database=here)  # so that no later start takes a failover for news
     newest = AuditEvent.all_merchants.select_related("merchant").order_by("pk").last()
     if newest and not newest.merchant.practice:
@@ -80,7 +80,7 @@ def sweep() -> None:
 
 def check_witness(*merchants: Merchant) -> None:
     if any(map(witness.shows_loss, merchants)):
-        _record(LOST_EVENT, vouched=_watches_alone(Origin.objects.first()))
+        _record_for_all(LOST_EVENT, vouched=_watches_alone(Origin.objects.first()))
 
 
 def check_gateway(connection: Connection) -> None:
@@ -111,7 +111,7 @@ def _look_for_lost_refunds(connection: Connection, *, since: datetime | None) ->
     markers = {refund.marker for refund in listed if refund.marker and refund.created_at >= since}
     sent = Attempt.all_merchants.filter(submission__leg__in=markers)
     if markers - {*sent.values_list("submission__leg", flat=True)}:
-        _record(GATEWAY)
+        _record_for_all(GATEWAY)
 
 
 def _look_again_later(connection: Connection) -> None:
@@ -121,7 +121,7 @@ def _look_again_later(connection: Connection) -> None:
     outbox.enqueue(connection.merchant, job_kinds.RESTORE, subject, at=at, through=connection.pk)
 
 
-def weigh_evidence(job: Job) -> None:
+def run_restore_check(job: Job) -> None:
     """Run the RESTORE job: for a gateway after a silence, or a leg that was paid but not sent."""
     about, key, *since = job.subject.split(":", 2)
     if about != "leg":
@@ -134,7 +134,7 @@ def weigh_evidence(job: Job) -> None:
     leg = Leg.all_merchants.select_related("proposal", "merchant").get(pk=key)
     tried = Attempt.all_merchants.filter(submission__leg=leg).exists()
     if not (tried or _restored_since(leg.merchant, leg.proposal.created_at)):
-        _record(GATEWAY)
+        _record_for_all(GATEWAY)
 
 
 def _restored_since(merchant: Merchant, moment: datetime) -> bool:
@@ -169,7 +169,7 @@ def _tables(identity: str) -> str:
     return identity.rpartition(":")[0]
 
 
-def _displacement(origin: Origin, here: str, *, watcher: str) -> str:
+def _sign_of_copy(origin: Origin, here: str, *, watcher: str) -> str:
     """Say how the database shows that it is a copy, or ""."""
     if not (Case.all_merchants.exists() or _has_connections()):  # there is nothing to pay with
         return ""
@@ -189,7 +189,7 @@ def _has_connections() -> bool:
     return Connection.all_merchants.exclude(kind=Connection.MANUAL).exists()
 
 
-def _record(cause: str, *, vouched: bool = False) -> None:
+def _record_for_all(cause: str, *, vouched: bool = False) -> None:
     """Record it for every merchant, the witnessed ones last, so that a crash loses no sign."""
     logger.warning("The database is from a backup, so sending is halted. %s", cause)
     merchants = _merchants()

@@ -12,13 +12,13 @@ from approvals import clients
 from approvals.limits import limits_of
 from approvals.models import Client
 from core.errors import Conflict
-from core.models import Actor, Merchant, Role
+from core.models import Actor, Merchant, Role, User
 from core.money import Money
 from core.roles import roles_by_user
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.admin import people
 from refunddesk.admin.models import Invitation
-from refunddesk.admin.permissions import administering
+from refunddesk.admin.transaction import begin_as_admin
 from refunddesk.clients import grants
 from refunddesk.clients.models import Verification
 from workflows import follow_ups
@@ -97,7 +97,7 @@ def _limits(actor: Actor) -> list[str]:
 
 def decide(*, keep: Collection[int], remove: Collection[int], by: Actor) -> None:
     """Confirm the authority of some suspended actors, and take away that of others."""
-    with administering(by) as uow:
+    with begin_as_admin(by) as uow:
         waiting = Actor.of(uow.merchant).exclude(suspension="")
         actors = list(waiting.filter(pk__in=[*keep, *remove]).order_by("pk"))
         if len(actors) != len({*keep, *remove}):
@@ -111,7 +111,7 @@ def decide(*, keep: Collection[int], remove: Collection[int], by: Actor) -> None
             uow.record(f"actor:{actor.pk}", "authority_confirmed")
             if actor.user_id:
                 authority_changed(uow, actor)
-        close_if_settled(uow)
+        close_follow_up_if_done(uow)
 
 
 def _remove(uow: UnitOfWork, actor: Actor) -> None:
@@ -120,7 +120,7 @@ def _remove(uow: UnitOfWork, actor: Actor) -> None:
         return
     clients.revoke(uow, actor.client, "credential")
     clients.revoke(uow, actor.client, "certificate")
-    grants.follow_change(uow, actor.client)
+    grants.apply_change(uow, actor.client)
 
 
 def sweep(now: datetime) -> None:
@@ -128,10 +128,16 @@ def sweep(now: datetime) -> None:
     waiting = FollowUp.all_merchants.filter(kind=FollowUp.Kind.RESTORED, resolved_at=None)
     for follow_up in waiting.select_related("merchant"):
         with begin(follow_up.merchant) as uow:
-            close_if_settled(uow)
+            close_follow_up_if_done(uow)
 
 
-def close_if_settled(uow: UnitOfWork) -> None:
+def close_follow_up_if_done(uow: UnitOfWork) -> None:
     merchant = Merchant.objects.get(pk=uow.merchant.pk)
     if not (merchant.restore_unresumed or Actor.of(merchant).exclude(suspension="").exists()):
         follow_ups.close(uow, SUBJECT, [FollowUp.Kind.RESTORED])
+
+
+def record_login_change(user: User, what: str) -> None:
+    for actor in user.actors.select_related("merchant"):
+        with begin(actor.merchant, actor) as uow:
+            uow.record(f"actor:{actor.pk}", "login_changed", what=what)

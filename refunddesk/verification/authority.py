@@ -8,7 +8,7 @@ from approvals.bounds import COMMIT_SLACK
 from approvals.models import Approval, Attempt, Client, Decision, Submission
 from approvals.quorum import missing_roles
 from core.models import Actor, AuditEvent, Merchant
-from refunddesk.finance.spans import batches
+from refunddesk.compliance.exports.scope import batches
 from refunddesk.verification.scan import BATCH, Finding, money, scan
 from refunds.models import Assessment, GatewayRefund, Leg, LegKind, Proposal
 from workflows.review.bulk_rules import holds_against_bulk

@@ -17,12 +17,12 @@ from workflows import job_kinds
 from workflows.models import Job
 
 
-def _live_marked(merchant: Merchant) -> QuerySet[GatewayRefund]:
+def _live_refunds_of_ours(merchant: Merchant) -> QuerySet[GatewayRefund]:
     return GatewayRefund.of(merchant).exclude(status=RefundStatus.FAILED).exclude(marker="")
 
 
-def markers(merchant: Merchant) -> Iterator[Finding]:
-    counts = _live_marked(merchant).values_list("marker").annotate(times=Count("pk"))
+def paid_once(merchant: Merchant) -> Iterator[Finding]:
+    counts = _live_refunds_of_ours(merchant).values_list("marker").annotate(times=Count("pk"))
     for marker, times in counts.filter(times__gt=1).iterator(BATCH):
         yield marker, f"The gateway shows {times} live refunds with this marker."
     yield from _unreserved_references(merchant)
@@ -35,7 +35,9 @@ def owed(merchant: Merchant) -> Iterator[Finding]:
         case=OuterRef("pk"), remainder=False, approval__isnull=False
     ).order_by("-version")
     legs = Leg.all_merchants.prefetch_related(
-        Prefetch("payment__refunds", _live_marked(merchant).filter(explained_by=None, leg=None))
+        Prefetch(
+            "payment__refunds", _live_refunds_of_ours(merchant).filter(explained_by=None, leg=None)
+        )
     )
     cases = (
         Case.of(merchant)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
 
-from refunddesk.admin import backtest_jobs
+from refunddesk.admin import backtest
 from refunddesk.billing import billing_tasks, invoices
 from refunddesk.bulk import batches
 from refunddesk.callbacks import deliver, enqueue
@@ -14,7 +14,7 @@ from refunddesk.connection_setup import resume
 from refunddesk.disputes import alerts, respond
 from refunddesk.exams import exams
 from refunddesk.finance import match_reports, pull_reports
-from refunddesk.finance.jobs import settle
+from refunddesk.finance.jobs import run_settlement_job
 from refunddesk.gateway_sync import sync, webhooks
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
@@ -47,7 +47,7 @@ TASKS: dict[str, tasks.TaskHandler] = {
 
 JOBS: dict[JobKind, Callable[[Job], timedelta | None]] = {
     job_kinds.SEND: send_leg,
-    job_kinds.RESTORE: detection.weigh_evidence,
+    job_kinds.RESTORE: detection.run_restore_check,
     job_kinds.ADVANCE: jobs.advance_case,
     job_kinds.FOLLOW: jobs.follow_case,
     job_kinds.READ: webhooks.read_prompted,
@@ -55,7 +55,7 @@ JOBS: dict[JobKind, Callable[[Job], timedelta | None]] = {
     job_kinds.REMIND: reminders.remind,
     job_kinds.DEADLINE: legal_deadlines.escalate,
     job_kinds.FUNDS: gateway_balance.recheck,
-    backtest_jobs.BACKTEST_JOB: backtest_jobs.run_backtest,
+    backtest.BACKTEST_JOB: backtest.run_backtest,
     batches.BATCH_JOB: batches.run_batch,
     cover.COVER_JOB: cover.hand_over,
     alerts.DISPUTE_JOB: respond.run,
@@ -64,7 +64,7 @@ JOBS: dict[JobKind, Callable[[Job], timedelta | None]] = {
     exams.EXAM_JOB: exams.abandon_overdue,
     follow_up_posts.CHAT_POST_JOB: send.tell_of_follow_up,
     invoices.INVOICE_JOB: invoices.read_prompted,
-    match_reports.SETTLE_JOB: settle,
+    match_reports.SETTLE_JOB: run_settlement_job,
     one_time_codes.CODE_JOB: one_time_codes.send_code,
     order_sync.COPY_ORDER_JOB: order_sync.copy_prompted,
     resume.POLL_TICKETS_JOB: ticket_sync.poll,

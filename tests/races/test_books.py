@@ -11,7 +11,7 @@ from core.unit_of_work import begin
 from ledger import journal
 from ledger.models import Entry, Report
 from refunddesk.admin.merchants import add_merchant
-from refunddesk.finance.match_reports import working_on
+from refunddesk.finance.match_reports import begin_on_books
 from refunddesk.finance.month_close import lock_month
 from tests.books import Books, row
 from tests.model_factories import ConnectionFactory
@@ -57,7 +57,7 @@ def test_a_file_that_is_imported_twice_at_once_counts_once(books):
     books.pay("re_1", "10.00")
     stripe, rows = Connection.of(books.merchant).get(name="stripe"), [row("re_1", "-10.00")]
 
-    with ThreadPoolExecutor() as threads, working_on(stripe, None):
+    with ThreadPoolExecutor() as threads, begin_on_books(stripe, None):
         both = [threads.submit(on_own_connection, lambda: books.take(*rows)) for _ in range(2)]
         wait_until_blocked(*both)
 

@@ -9,7 +9,7 @@ from connectors.http import transport
 from connectors.kinds import CONNECTORS
 from core.errors import Invalid
 from core.network import AddressPolicy
-from refunddesk.admin import connection_setup
+from refunddesk.admin import manage_connections
 from refunddesk.cli import ports
 from refunddesk.connection_setup.connect import connect
 from sandbox.kinds import ALL_SANDBOXES
@@ -62,7 +62,7 @@ def test_an_admin_may_change_an_operators_connection_but_not_its_address(shop, a
 def test_a_command_that_passes_on_an_admins_settings_does_not_vouch_for_them(shop, admin):
     with ALL_SANDBOXES["stripe"]() as server:
         stored = connect("stripe", server.settings, name="second", by=admin)
-        connection_setup.register_webhook(stored, by=shop.operator)
+        manage_connections.register_webhook(stored, by=shop.operator)
     stored.refresh_from_db()
     assert not stored.by_operator
 

@@ -16,7 +16,7 @@ from core.models import AuditEvent
 from core.money import Money
 from policies.parser import read_policy
 from refunddesk.admin.backtest import backtest
-from refunddesk.clients import maintenance, pilot_report
+from refunddesk.clients import maintenance, pilot
 from refunddesk.clients.models import Call
 from refunddesk.verification import verify
 from refunddesk.web.calls import admission
@@ -285,13 +285,13 @@ def test_a_pilot_holds_all_and_reports_how_reviewers_agreed(shop, run):
     ("agreed", "decided", "bound"), [(0, 10, 0), (10, 10, 0.7225), (95, 100, 0.8882)]
 )
 def test_the_confidence_bound_is_wilsons(agreed, decided, bound):
-    assert pilot_report.lower_bound(agreed, decided) == pytest.approx(bound, abs=0.0001)
+    assert pilot.lower_bound(agreed, decided) == pytest.approx(bound, abs=0.0001)
 
 
 def test_bands_follow_the_currency():
     def band(text):
         amount = Money.parse(text)
-        return str(pilot_report.Band.of(amount.minor, amount.currency))
+        return str(pilot.Band.of(amount.minor, amount.currency))
 
     assert band("0 USD") == band("10.00 USD") == "Up to 10.00 USD"
     assert band("10.01 USD") == "Over 10.00, up to 25.00 USD"

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from core.errors import Conflict, Invalid
 from core.models import Connection
 from refunddesk.admin.disconnect import disconnect
-from refunddesk.admin.rails import set_rail
+from refunddesk.admin.manage_connections import set_rail
 from refunddesk.connection_setup.connect import connect
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.operations import doctor, kill_switch

@@ -9,9 +9,9 @@ from django.test import Client as HttpClient
 
 from connectors.carrier import Carrier
 from core.errors import Invalid
-from refunddesk.compliance.customers import Who
-from refunddesk.compliance.erase import erase_customer
-from refunddesk.compliance.personal_data import export_customer
+from refunddesk.compliance.customer_data.erase import erase_customer
+from refunddesk.compliance.customer_data.export import export_customer
+from refunddesk.compliance.customer_data.queries import Who
 from refunddesk.connection_setup.connect import connect
 from refunddesk.integration_tasks import tasks
 from refunddesk.returns import labels

@@ -140,7 +140,7 @@ def test_a_key_that_cannot_write_stays_paused_until_a_person_acts(shop):
     shop.work(sync=True)
     assert shop.kinds() == ["connection_paused"]
     shop.sandbox.add_api_key(shop.sandbox.api_key)
-    resume.test_again(shop.connection, by=shop.operator)
+    resume.retest(shop.connection, by=shop.operator)
     shop.work()
     assert shop.state(case) == "verified"
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from core.models import Connection, Role
-from refunddesk.admin.rails import set_rail
+from refunddesk.admin.manage_connections import set_rail
 from refunddesk.cli.demo.shop import DemoShop, Item, digest_of
 from workflows.review.questions import ask_and_wait
 from workflows.review.revise import revise

@@ -25,9 +25,9 @@ from core import bulkhead
 from core.errors import Forbidden, Problem
 from core.models import User
 from core.models.connection import cipher
+from refunddesk.admin.invitations import admit_by_single_sign_on
 from refunddesk.admin.people import has_two_factor
-from refunddesk.admin.single_sign_on import admit
-from refunddesk.restores import logins
+from refunddesk.restores import suspensions
 from refunddesk.web.accounts.claims import verified_email
 
 logger = logging.getLogger(__name__)
@@ -70,7 +70,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth ha
     ) -> None:
         """Record and announce a change of a password or a second factor."""
         what = template_prefix.rpartition("/")[2]
-        transaction.on_commit(partial(logins.record_change, user, what))  # steps never nest
+        transaction.on_commit(
+            partial(suspensions.record_login_change, user, what)
+        )  # steps never nest
         super().send_notification_mail(template_prefix, user, *args, **kwargs)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
@@ -130,7 +132,7 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
                 raise Forbidden("Your identity provider has not verified your email address.")
             if sociallogin.is_existing and sociallogin.user.email != email:
                 raise Forbidden("This identity belongs to a login with another email address.")
-            user = admit(email)
+            user = admit_by_single_sign_on(email)
         except Problem as refusal:
             raise ImmediateHttpResponse(turn_back(request, refusal.message)) from None
         if not sociallogin.is_existing:

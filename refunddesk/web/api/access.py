@@ -15,7 +15,7 @@ from core import rates
 from core.errors import Forbidden
 from core.models import Actor, Role
 from core.roles import require_role
-from refunddesk.finance.permissions import KEEPERS
+from refunddesk.finance.permissions import BOOKKEEPERS
 from refunddesk.web.calls.admission import admit
 from refunddesk.web.calls.callers import Caller
 from refunddesk.web.common.membership import current_person, person_at
@@ -86,7 +86,7 @@ def require_permit(actor: Actor, permit: Permit, *, or_roles: tuple[Role, ...]) 
 def reader(request: Request) -> Actor:
     """Return the caller's actor, who must be allowed to read the books."""
     actor = actor_of(request)
-    require_permit(actor, Permit.REPORTS_READ, or_roles=(*KEEPERS, Role.AUDITOR))
+    require_permit(actor, Permit.REPORTS_READ, or_roles=(*BOOKKEEPERS, Role.AUDITOR))
     return actor
 
 

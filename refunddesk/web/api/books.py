@@ -143,7 +143,7 @@ class Periods(APIView):
 
 def _closing(merchant: Merchant, month: date, mode: Mode | None = None) -> Response:
     with snapshot():
-        found = month_close.closing_of(
+        found = month_close.summarise_month(
             merchant, month, today=merchant.day_of(timezone.now()), mode=mode
         )
     return answer(schemas.Closing.of(found))

@@ -34,4 +34,4 @@ class Statement(APIView):
     def get(self, request: Request, month: str) -> Response:
         """Get the verified operations and exceptions handled in a month, such as 2026-11."""
         mode = ModeQuery.read(request.query_params.dict()).mode
-        return answer(activity_report.statement(month, mode=mode, by=actor_of(request)))
+        return answer(activity_report.activity_report(month, mode=mode, by=actor_of(request)))

@@ -19,12 +19,13 @@ from rest_framework.views import APIView
 from core.documents import Document
 from core.modes import Mode
 from core.tables.writers import FORMATS
-from refunddesk.compliance import samples, seals
-from refunddesk.compliance.customers import Who
-from refunddesk.compliance.erase import erase_customer
-from refunddesk.compliance.evidence_packs import build_pack
-from refunddesk.compliance.exports import KINDS, export
-from refunddesk.compliance.personal_data import export_customer
+from refunddesk.compliance import seals
+from refunddesk.compliance.customer_data.erase import erase_customer
+from refunddesk.compliance.customer_data.export import export_customer
+from refunddesk.compliance.customer_data.queries import Who
+from refunddesk.compliance.evidence_packs import samples
+from refunddesk.compliance.evidence_packs.build import build_pack
+from refunddesk.compliance.exports.export_table import KINDS, export
 from refunddesk.web.api.access import actor_of
 from refunddesk.web.api.bodies import answer, body_of
 from refunddesk.web.api.schema import MODE_HELP, ModeQuery, route

@@ -21,7 +21,11 @@ from ledger import models
 from ledger.coverage import Coverage
 from refunddesk.finance import mappings, pull_reports, uploads
 from refunddesk.finance.import_reports import Reading, withdraw_report
-from refunddesk.finance.permissions import connection_named, require_importer, require_keeper
+from refunddesk.finance.permissions import (
+    paying_connection_named,
+    require_bookkeeper,
+    require_importer,
+)
 from refunddesk.web.api.access import actor_of, reader
 from refunddesk.web.api.bodies import UnreadParser, answer, answer_page, body_of, from_row
 from refunddesk.web.api.schema import route
@@ -102,7 +106,7 @@ class Reports(APIView):
     def post(self, request: Request) -> Response:
         """Import the body, a file. Needs `books:write`. 200 for a repeat; 202 if it is large."""
         actor, said = _importer(request), ImportQuery.read(request.query_params.dict())
-        connection = connection_named(actor.merchant, said.connection)
+        connection = paying_connection_named(actor.merchant, said.connection)
         if request.stream is None or request.content_type.startswith("multipart/"):
             raise Invalid("Send the file itself as the body.")
         uploads.require_size(int(request.headers["Content-Length"]))
@@ -135,7 +139,7 @@ class Withdrawal(APIView):
     def post(self, request: Request, id: int) -> Response:
         """Take a wrong report out of the books. Only for a signed-in person in finance."""
         actor = actor_of(request)
-        require_keeper(actor)
+        require_bookkeeper(actor)
         report = get_object_or_404(models.Report.of(actor.merchant), pk=id)
         withdraw_report(report, by=actor)
         return answer(SettlementReport.of(report))
@@ -150,7 +154,9 @@ class Pulls(APIView):
     def post(self, request: Request) -> Response:
         """Have a worker pull the gateway's balance transactions up to now."""
         actor, said = _importer(request), ReportPull.read(body_of(request))
-        pull_reports.ask_for_pull(connection_named(actor.merchant, said.connection), by=actor)
+        pull_reports.ask_for_pull(
+            paying_connection_named(actor.merchant, said.connection), by=actor
+        )
         return answer(said, 202)
 
 
@@ -189,7 +195,7 @@ class MappingList(Page[SavedMapping]):
 class Mappings(APIView):
     @route("list_mappings", responses={200: MappingList})
     def get(self, request: Request, connection: str) -> Response:
-        saved = mappings.saved_on(connection_named(reader(request).merchant, connection))
+        saved = mappings.saved_on(paying_connection_named(reader(request).merchant, connection))
         results = [SavedMapping(name=name, mapping=mapping) for name, mapping in saved.items()]
         return answer(MappingList(results=results, next=None))
 
@@ -198,11 +204,13 @@ class OneMapping(APIView):
     @route("save_mapping", body=ColumnMapping, responses={200: SavedMapping})
     def put(self, request: Request, connection: str, name: str) -> Response:
         actor, mapping = _importer(request), ColumnMapping.read(body_of(request))
-        mappings.save_mapping(connection_named(actor.merchant, connection), name, mapping, by=actor)
+        mappings.save_mapping(
+            paying_connection_named(actor.merchant, connection), name, mapping, by=actor
+        )
         return answer(SavedMapping(name=name, mapping=mapping))
 
     @extend_schema(operation_id="delete_mapping", responses={204: None, "4XX": Error, 503: Error})
     def delete(self, request: Request, connection: str, name: str) -> Response:
         actor = _importer(request)
-        mappings.delete_mapping(connection_named(actor.merchant, connection), name, by=actor)
+        mappings.delete_mapping(paying_connection_named(actor.merchant, connection), name, by=actor)
         return Response(status=204)

@@ -13,7 +13,7 @@ from ledger import periods, queries
 from ledger.chart import Chart, Key, tax_qualifier
 from ledger.models import Account, Entry
 from refunddesk.finance.month_close import MAX_CODE, mode_in, set_codes
-from refunddesk.finance.permissions import require_keeper
+from refunddesk.finance.permissions import require_bookkeeper
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import refusal_in_form
 from refunddesk.web.common.pages import TREASURERS, missing_role, page, show
@@ -94,7 +94,7 @@ def accounts(request: HttpRequest) -> HttpResponse:
     person, posted = reader(request), request.method == "POST"
     why_not = missing_role(person, *TREASURERS)
     if posted:
-        require_keeper(person)
+        require_bookkeeper(person)
     form = CodesForm(
         request.POST if posted else None, merchant=person.merchant, disabled=bool(why_not)
     )

@@ -12,7 +12,7 @@ from connectors.reports.mapping import ColumnMapping, Columns, Kinds
 from core.errors import Invalid
 from core.models import Actor, Connection
 from refunddesk.finance import mappings
-from refunddesk.finance.permissions import require_keeper
+from refunddesk.finance.permissions import require_bookkeeper
 from refunddesk.web.common.edit_forms import SHOWN, EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
 from refunddesk.web.common.pages import TREASURERS, missing_role, page, show
@@ -88,7 +88,7 @@ def mapping(request: HttpRequest, id: int, name: str = "") -> HttpResponse:
         watched={"This mapping": "deleted" if deleted else "saved"},
     )
     if request.method == "POST":
-        require_keeper(person)
+        require_bookkeeper(person)
         if "delete" in request.POST and (deleted or not form.is_stale):
             mappings.delete_mapping(connection, name, by=person)
             messages.success(request, f"Deleted the mapping {name}.")

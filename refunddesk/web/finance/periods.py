@@ -12,8 +12,8 @@ from ledger import periods
 from ledger.models import Account
 from ledger.queries import Total
 from ledger.roll_forward import RollForward
-from refunddesk.finance.month_close import closing_of, lock_month
-from refunddesk.finance.permissions import require_keeper
+from refunddesk.finance.month_close import lock_month, summarise_month
+from refunddesk.finance.permissions import require_bookkeeper
 from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
 from refunddesk.web.finance.access import reader
 from refunddesk.web.finance.modes import asked_mode, mode_context
@@ -34,7 +34,7 @@ def month(request: HttpRequest, month: str) -> HttpResponse:
     except Invalid:
         raise Http404 from None
     if request.method == "POST":
-        require_keeper(person)
+        require_bookkeeper(person)
         with refusal_as_message(request):
             if request.POST.get("sure") != person.merchant.slug:
                 raise Conflict("Nothing was locked. Tick the box to confirm it.")
@@ -42,7 +42,7 @@ def month(request: HttpRequest, month: str) -> HttpResponse:
             messages.success(request, f"{first_day:%B %Y} is locked.")
         return redirect("period", month)
     with snapshot():
-        closing = closing_of(
+        closing = summarise_month(
             person.merchant, first_day, today=person.merchant.day_of(now), mode=asked_mode(request)
         )
         others = periods.months(person.merchant, now=now)

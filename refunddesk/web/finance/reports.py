@@ -17,7 +17,7 @@ from ledger.models import Break, ColumnMapping, Report, SettlementRow, Upload
 from refunddesk.finance import pull_reports, uploads
 from refunddesk.finance.import_reports import Reading, withdraw_report
 from refunddesk.finance.match_reports import SETTLE_JOB
-from refunddesk.finance.permissions import connection_named, require_keeper
+from refunddesk.finance.permissions import paying_connection_named, require_bookkeeper
 from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.common.uploads import takes_megabytes
@@ -96,7 +96,7 @@ def reconciliation(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if posted else ImportForm()
     form.offer(person, connections)
     if posted:
-        require_keeper(person)
+        require_bookkeeper(person)
     if form.is_valid():
         try:
             return _import(request, form, person)
@@ -119,7 +119,7 @@ def reconciliation(request: HttpRequest) -> HttpResponse:
 def _import(request: HttpRequest, form: ImportForm, person: Actor) -> HttpResponse:
     said, file = form.cleaned_data, form.cleaned_data["file"]
     reading = Reading.read({name: said[name] for name in Reading.model_fields if said[name]})
-    connection = connection_named(person.merchant, said["connection"])
+    connection = paying_connection_named(person.merchant, said["connection"])
     taken = uploads.receive(file.chunks(), connection, reading, name=file.name, by=person)
     if isinstance(taken, Upload):
         messages.success(request, "The file is large, so it is being imported in the background.")
@@ -179,7 +179,7 @@ def report(request: HttpRequest, id: int) -> HttpResponse:
 @page("POST")
 def withdraw(request: HttpRequest, id: int) -> HttpResponse:
     found, person = find_for_reader(request, Report, id)
-    require_keeper(person)
+    require_bookkeeper(person)
     with refusal_as_message(request):
         if not request.POST.get("sure"):
             raise Invalid("Nothing was withdrawn. Tick the box to confirm it.")

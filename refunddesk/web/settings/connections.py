@@ -14,9 +14,9 @@ from connectors.kinds import CONNECTORS, GATEWAYS
 from core.digests import digest
 from core.models import Actor, Connection, Role
 from core.roles import require_role
-from refunddesk.admin import connection_setup
 from refunddesk.admin import disconnect as admin_disconnect
-from refunddesk.admin.checklist import checklist
+from refunddesk.admin import manage_connections
+from refunddesk.admin.setup_checks import checklist
 from refunddesk.connection_setup.connect import connect
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
@@ -75,8 +75,8 @@ def _field(setting: Setting, shown: object) -> forms.Field:
 def connections(request: HttpRequest) -> HttpResponse:
     person = settings_user(request)
     context: dict[str, object] = {
-        "statuses": connection_setup.standings(person.merchant),
-        "kinds": connection_setup.kinds(),
+        "statuses": manage_connections.statuses(person.merchant),
+        "kinds": manage_connections.kinds(),
     }
     others = Connection.of(person.merchant).exclude(kind=Connection.MANUAL).order_by("name")
     context["unusable"] = [c for c in others if c.disconnected or c.kind not in CONNECTORS]
@@ -113,12 +113,12 @@ def add(request: HttpRequest, kind: str) -> HttpResponse:
 @page("GET", "POST")
 def change(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
-    status = next(s for s in connection_setup.standings(person.merchant) if s.connection.pk == id)
+    status = next(s for s in manage_connections.statuses(person.merchant) if s.connection.pk == id)
     shown = {setting.name: value for setting, value in status.shown}
     form = ChangeSettingsForm(posted(request), connection.kind, shown=shown)
     if form.is_valid():
         with refusal_in_form(form):
-            connection_setup.change(connection, form.typed(), forget=form.forgotten(), by=person)
+            manage_connections.change(connection, form.typed(), forget=form.forgotten(), by=person)
             messages.success(request, f"The key works, and {connection.name} is saved.")
             connection.refresh_from_db()
             _warn(request, connection)
@@ -131,7 +131,7 @@ def change(request: HttpRequest, id: int) -> HttpResponse:
 def test(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
     with refusal_as_message(request):
-        connection_setup.try_key(connection, by=person)
+        manage_connections.retest_key(connection, by=person)
         messages.success(request, f"The key of {connection.name} works.")
         _warn(request, connection)
     return redirect("connections")
@@ -141,7 +141,7 @@ def test(request: HttpRequest, id: int) -> HttpResponse:
 def register_webhook(request: HttpRequest, id: int) -> HttpResponse:
     connection, person = _connection(request, id)
     with refusal_as_message(request):
-        address = connection_setup.register_webhook(connection, by=person)
+        address = manage_connections.register_webhook(connection, by=person)
         messages.success(request, f"{connection.name} now sends its webhooks to {address}")
     return redirect("connections")
 
@@ -175,7 +175,7 @@ def disconnect(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def _warn(request: HttpRequest, connection: Connection) -> None:
-    for warning in connection_setup.warnings_for(connection):
+    for warning in manage_connections.warnings_for(connection):
         messages.warning(request, warning)
 
 

@@ -19,7 +19,7 @@ from policies.parser import MAX_VALUES, read_policy
 from policies.summary import STARTERS, describe_policy
 from policies.wording import counted
 from refunddesk.admin import policy_drafts
-from refunddesk.admin.backtest_jobs import report_of
+from refunddesk.admin.backtest import report_of
 from refunddesk.admin.models import PolicyDraft
 from refunddesk.web.common.forms import cleaned, refusal_in_form
 from refunddesk.web.common.pages import page, refusal_as_message

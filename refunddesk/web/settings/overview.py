@@ -12,17 +12,17 @@ from core.errors import Conflict
 from core.models import Merchant
 from core.money import DECIMALS, Money
 from policies.models import PolicyVersion
-from refunddesk.admin import mail
-from refunddesk.admin.checklist import background_work, checklist
-from refunddesk.admin.merchant_settings import (
+from refunddesk.admin import setup_checks
+from refunddesk.admin.merchants import (
     FIXED_BY_CASES,
     MAX_UNDO_SECONDS,
     change_settings,
     has_cases,
+    zones,
 )
-from refunddesk.admin.merchants import zones
+from refunddesk.admin.setup_checks import background_work, checklist
 from refunddesk.mail import smtp
-from refunddesk.operations.kill_switch import switch_sending
+from refunddesk.operations.kill_switch import set_sending
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
 from refunddesk.web.common.pages import page, refusal_as_message
@@ -109,7 +109,7 @@ def _first_run(merchant: Merchant) -> dict[str, object]:
 
 @page("POST")
 def halt(request: HttpRequest) -> HttpResponse:
-    switch_sending(on=False, by=settings_user(request))
+    set_sending(on=False, by=settings_user(request))
     return redirect("settings")
 
 
@@ -119,7 +119,7 @@ def resume(request: HttpRequest) -> HttpResponse:
     with refusal_as_message(request):
         if person.merchant.halted_at and _kill_switch(request.POST, person.merchant).is_stale:
             raise Conflict("Sending was halted again while your page was open, and stays halted.")
-        switch_sending(on=True, by=person)
+        set_sending(on=True, by=person)
         messages.success(request, "Sending is on. Approved refunds go out now.")
     return redirect("settings")
 
@@ -128,6 +128,6 @@ def resume(request: HttpRequest) -> HttpResponse:
 def test_mail(request: HttpRequest) -> HttpResponse:
     person = settings_user(request)
     with refusal_as_message(request):
-        mail.send_test(by=person)
+        setup_checks.send_test_mail(by=person)
         messages.success(request, f"The mail server took a message for {person.name}.")
     return redirect("settings")

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from core.models import Connection
-from refunddesk.admin.rails import set_rail
+from refunddesk.admin.manage_connections import set_rail
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import note_field, posted, refusal_in_form
 from refunddesk.web.common.pages import page

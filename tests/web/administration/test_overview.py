@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from approvals.people import add_person
 from core.models import AuditEvent, Merchant
-from refunddesk.admin.checklist import checklist
+from refunddesk.admin.setup_checks import checklist
 from tests.shop import PASSWORD, Shop
 from tests.web.desk.visitor import Visitor
 

@@ -10,8 +10,7 @@ from policies.document import Policy, Risk, When
 from policies.models import PolicyVersion
 from policies.parser import read_policy
 from policies.summary import STARTERS, describe_policy
-from refunddesk.admin.backtest import backtest
-from refunddesk.admin.backtest_jobs import report_of
+from refunddesk.admin.backtest import backtest, report_of
 from refunddesk.admin.models import PolicyDraft
 from refunddesk.web.settings.policy import with_status
 from tests.shop import POLICY
@@ -29,7 +28,7 @@ def sources(shop):
 
 def test_a_draft_is_checked_compared_replayed_and_published(shop, admin, monkeypatch):
     monkeypatch.setattr("refunddesk.admin.backtest.BATCH", 2)
-    monkeypatch.setattr("refunddesk.admin.backtest_jobs.TURN_SECONDS", 0)
+    monkeypatch.setattr("refunddesk.admin.backtest.TURN_SECONDS", 0)
     for _ in range(3):
         shop.request(shop.sell(), units=1)
     typo = revise(admin).press("Save and preview", source=POLICY.replace("window_days", "window"))

@@ -3,8 +3,8 @@ import re
 import pytest
 from django.test import Client
 
-from refunddesk.compliance.customers import Who
-from refunddesk.compliance.erase import erase_customer
+from refunddesk.compliance.customer_data.erase import erase_customer
+from refunddesk.compliance.customer_data.queries import Who
 from refunddesk.notifications import compose
 from refunds.models import Leg
 

@@ -11,7 +11,7 @@ from approvals.models import Limit
 from core import guards
 from core.errors import Invalid
 from core.models import AuditEvent, AuditHead, AuditSeal
-from refunddesk.compliance.samples import read_ids
+from refunddesk.compliance.evidence_packs.samples import read_ids
 from refunddesk.verification import verify
 from tests.shop import POLICY, Shop, body, charge_of
 from tests.web.desk.visitor import Visitor

@@ -13,7 +13,7 @@ from core.unit_of_work import UnitOfWork
 from refunddesk.callbacks import deliver, endpoints, enqueue
 from refunddesk.callbacks.models import Delivery, Endpoint
 from refunddesk.clients.grants import revoke
-from refunddesk.compliance import sent_data
+from refunddesk.compliance.customer_data import sent_data
 from refunddesk.worker import runner
 from refunds.models import Case
 from tests.receiver import Receiver

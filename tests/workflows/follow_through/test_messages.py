@@ -9,7 +9,7 @@ from connectors.stripe import StripeGateway
 from core.errors import Invalid
 from core.money import Money
 from refunddesk.clients.grants import revoke
-from refunddesk.compliance import sent_data
+from refunddesk.compliance.customer_data import sent_data
 from refunddesk.notifications import email_triggers, templates
 from refunddesk.notifications.models import Message
 from refunddesk.notifications.templates import Text

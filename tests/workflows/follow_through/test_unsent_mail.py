@@ -11,9 +11,9 @@ from django.db import connection
 
 from core import guards
 from ledger.models import Entry
-from refunddesk.compliance.customers import Who
-from refunddesk.compliance.erase import erase_customer
-from refunddesk.compliance.evidence_packs import build_pack
+from refunddesk.compliance.customer_data.erase import erase_customer
+from refunddesk.compliance.customer_data.queries import Who
+from refunddesk.compliance.evidence_packs.build import build_pack
 from refunddesk.notifications import status_page
 from refunddesk.notifications.models import Message
 from refunddesk.reporting import tallies

@@ -12,9 +12,9 @@ from core.money import Money
 from core.unit_of_work import begin
 from refunddesk.admin.merchants import add_merchant
 from refunddesk.reporting import count_events, tallies
-from refunddesk.reporting.figures import Sheet
+from refunddesk.reporting.count_cases import CaseCounter, CaseFacts, Event, LegFacts
+from refunddesk.reporting.figures import TallySheet
 from refunddesk.reporting.models import Tally
-from refunddesk.reporting.trails import Background, Event, LegFacts, Trail
 
 pytestmark = pytest.mark.sweeps
 
@@ -23,8 +23,10 @@ NOON = datetime(2031, 3, 3, 12, tzinfo=UTC)
 
 def tallied(*events):
     """Each event is its seconds from noon, its kind, and its data."""
-    sheet = Sheet(Merchant(timezone="UTC"))
-    trail = Trail(Background({}, {"leg": LegFacts("refund", Money(500, "USD"), "stripe")}, set()))
+    sheet = TallySheet(Merchant(timezone="UTC"))
+    trail = CaseCounter(
+        CaseFacts({}, {"leg": LegFacts("refund", Money(500, "USD"), "stripe")}, set())
+    )
     for seconds, kind, data in events:
         trail.read(Event(0, "rf", kind, NOON + timedelta(seconds=seconds), None, data), sheet)
     assert {day for day, *_ in sheet.sums} == {date(2031, 3, 3)}

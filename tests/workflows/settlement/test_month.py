@@ -14,8 +14,8 @@ from ledger import queries
 from ledger.coverage import Coverage
 from ledger.models import Report, SettlementRow
 from refunddesk.admin import people
-from refunddesk.finance import differences
-from refunddesk.finance.jobs import settle
+from refunddesk.finance import queries as finance_queries
+from refunddesk.finance.jobs import run_settlement_job
 from refunddesk.finance.resolve_breaks import assign_break
 from refunddesk.verification import verify
 from tests.books import Books, kinds, row
@@ -28,7 +28,7 @@ EVENTS = ("refund", "fails_later", "outside", "lost", "won", "pending", "fails_p
 def run_pull(shop):
     """Returns how long the daily job then rests."""
     jobs = Job.of(shop.merchant).filter(subject=f"pull:{shop.connection.pk}")
-    while (rest := settle(jobs.get())) == timedelta(0):
+    while (rest := run_settlement_job(jobs.get())) == timedelta(0):
         pass
     return rest
 
@@ -130,7 +130,7 @@ def test_a_month_ties_to_the_gateways_balance_and_every_planted_break_is_found(d
         assert (issued > 0, issued - failed - settled, line["closing"]) == (True, 0, "0.00")
     assert (len(june["refunds"]), june["open_breaks"], june["uncovered"]) == (2, 0, [])
     assert {entry.gateway_reference for entry in queries.bypassed(shop.merchant)} == outside
-    assert differences.timing_differences(shop.merchant, skip=0, most=10) == []
+    assert finance_queries.timing_differences(shop.merchant, skip=0, most=10) == []
     assert verify(shop.merchant) == []
 
 
@@ -149,7 +149,7 @@ def test_a_report_that_is_ahead_of_us_makes_us_look(shop):
     shop.work()
 
     assert shop.kinds() == ["outside_refund", "refund_failed"]
-    ((_, _, difference),) = differences.timing_differences(shop.merchant, skip=0, most=10)
+    ((_, _, difference),) = finance_queries.timing_differences(shop.merchant, skip=0, most=10)
     assert "still pending" in difference.detail
 
 

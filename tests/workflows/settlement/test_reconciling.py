@@ -8,8 +8,8 @@ from django.core.management import CommandError
 from core.errors import Conflict, Invalid
 from core.models import AuditEvent
 from ledger.models import Break, Entry, Report, SettlementRow
-from refunddesk.admin.rails import set_rail
-from refunddesk.finance import differences, resolve_breaks
+from refunddesk.admin.manage_connections import set_rail
+from refunddesk.finance import queries, resolve_breaks
 from tests.books import ago, as_csv, kinds, row, span
 from workflows.follow_ups import still_open
 
@@ -20,7 +20,7 @@ def everything(books):
 
 
 def timing(books):
-    return {ref for _, ref, _ in differences.timing_differences(books.merchant, skip=0, most=50)}
+    return {ref for _, ref, _ in queries.timing_differences(books.merchant, skip=0, most=50)}
 
 
 def test_each_kind_of_break_is_found_once_and_closed_by_a_later_report(books):
@@ -174,7 +174,7 @@ def test_a_file_without_refund_ids_is_matched_by_a_person(books):
         ["needs_match", "unknown_to_us"],
     )
     found, other = books.open_break(kind="needs_match"), books.open_break(kind="unknown_to_us")
-    offered = differences.suggestions([found])[found.pk]
+    offered = queries.suggestions([found])[found.pk]
     assert [entry.gateway_reference for entry in offered] == ["SQ-near", "SQ-far"]
     resolve_breaks.confirm_matches(found.connection, {found.pk: "SQ-near"}, by=books.operator)
     for reference, refusal in (("SQ-near", "already matched"), ("SQ-none", "no refund")):

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from refunddesk.compliance.pack_records import Describer
-from refunddesk.compliance.trace import Tracer
-from refunddesk.finance.mirrors import mirror_of
+from refunddesk.compliance.evidence_packs.serializer import RecordSerializer
+from refunddesk.compliance.evidence_packs.trace import Tracer
+from refunddesk.finance.queries import mirror_of
 from refunds.models import GatewayRefund
 from sandbox.paypal import PayPalSandbox
 from sandbox.shopify.records import Tender
@@ -51,7 +51,7 @@ def test_our_refund_is_booked_once_and_one_made_at_the_gateway_is_still_found(st
     store.work()
     assert (sale.balances()["gateway_unsettled"], store.kinds()) == (-4400, [])
     assert mirror_of(sale.connection)([ours])[ours].booked_as == store.sandbox.refunds()[0].id
-    (traced,) = Tracer(Describer(store.merchant)).trace(ours)
+    (traced,) = Tracer(RecordSerializer(store.merchant)).trace(ours)
     assert case["id"] in str(traced)
 
     sale.paypal.dashboard_refund(sale.capture, 4400)
@@ -83,7 +83,7 @@ def test_a_refund_that_the_gateway_shows_first_moves_to_the_shop_unless_it_fails
 
     sale.paypal.set_refund_status(at_paypal, "failed")
     sale.read_paypal()
-    (traced,) = Tracer(Describer(store.merchant)).trace(at_paypal)
+    (traced,) = Tracer(RecordSerializer(store.merchant)).trace(at_paypal)
     kinds = Counter(line["kind"] for line in traced["journal"] if line["side"] == "debit")
     assert kinds == {"outside_refund": 2, "rebooking": 1, "reversal": 1}
 

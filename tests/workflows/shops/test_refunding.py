@@ -6,8 +6,8 @@ import pytest
 
 from connectors.connector import Unsupported
 from ledger.models import Break
-from refunddesk.finance.differences import timing_differences
 from refunddesk.finance.pull_reports import pull_daily, pull_now
+from refunddesk.finance.queries import timing_differences
 from sandbox.shopify.records import PRIMARY, WAREHOUSE, Item, Tender
 from tests.shop import POLICY, body, check
 from tests.workflows.shops.conftest import MUGS

@@ -10,9 +10,9 @@ from approvals import clients
 from core.errors import Conflict, Invalid
 from core.money import Money
 from core.unit_of_work import begin
-from refunddesk.compliance.customers import Who
-from refunddesk.compliance.erase import erase_customer
-from refunddesk.compliance.personal_data import export_customer
+from refunddesk.compliance.customer_data.erase import erase_customer
+from refunddesk.compliance.customer_data.export import export_customer
+from refunddesk.compliance.customer_data.queries import Who
 from refunddesk.connection_setup.connect import connect
 from refunddesk.ticket_copies.models import Ticket
 from refunddesk.web.desk.parts import next_case

@@ -8,8 +8,7 @@ from core.documents import parse_json
 from core.errors import Invalid
 from core.models import Actor, Connection
 from refunddesk import inbound_webhooks
-from refunddesk.admin.connection_setup import register_webhook, warnings_for
-from refunddesk.admin.rails import set_rail
+from refunddesk.admin.manage_connections import register_webhook, set_rail, warnings_for
 from refunddesk.cli import base
 from refunddesk.connection_setup.connect import connect
 from workflows.connections import connector_of, webhook_address

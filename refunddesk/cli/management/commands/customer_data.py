@@ -7,9 +7,9 @@ from core.errors import Invalid
 from core.models import Actor
 from core.tables.text import printable
 from refunddesk.cli import arguments, base, output
-from refunddesk.compliance.customers import Who
-from refunddesk.compliance.erase import erase_customer
-from refunddesk.compliance.personal_data import export_customer, look_up
+from refunddesk.compliance.customer_data.erase import erase_customer
+from refunddesk.compliance.customer_data.export import export_customer, look_up
+from refunddesk.compliance.customer_data.queries import Who
 
 
 class Command(base.MerchantCommand):

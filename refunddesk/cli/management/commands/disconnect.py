@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from core.models import Actor
-from refunddesk.admin.connection_setup import connection_named
 from refunddesk.admin.disconnect import disconnect
+from refunddesk.admin.manage_connections import connection_named
 from refunddesk.cli import base
 
 

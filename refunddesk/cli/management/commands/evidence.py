@@ -6,9 +6,9 @@ from core.documents import about
 from core.models import Actor
 from core.tables.text import DEFAULT_ENCODING
 from refunddesk.cli import arguments, base, output
-from refunddesk.compliance.evidence_packs import build_pack
-from refunddesk.compliance.samples import read_ids
-from refunddesk.compliance.trace import FINDINGS
+from refunddesk.compliance.evidence_packs.build import build_pack
+from refunddesk.compliance.evidence_packs.samples import read_ids
+from refunddesk.compliance.evidence_packs.trace import FINDINGS
 
 
 class Command(base.MerchantCommand):

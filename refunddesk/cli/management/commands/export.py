@@ -8,7 +8,7 @@ from core.models import Actor
 from core.modes import Mode
 from core.tables.writers import FORMATS
 from refunddesk.cli import arguments, base, output
-from refunddesk.compliance.exports import KINDS, export
+from refunddesk.compliance.exports.export_table import KINDS, export
 
 
 class Command(base.MerchantCommand):

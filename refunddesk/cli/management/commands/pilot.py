@@ -7,8 +7,8 @@ from approvals.clients import client_named
 from core.models import Actor
 from core.money import format_amount
 from refunddesk.cli import arguments, base
-from refunddesk.clients import pilot_report
-from refunddesk.clients.pilot_report import Band, Report, Tally
+from refunddesk.clients import pilot
+from refunddesk.clients.pilot import Agreement, Band, Report
 
 
 class Command(base.MerchantCommand):
@@ -16,16 +16,14 @@ class Command(base.MerchantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--client", metavar="NAME", help="all of them by default")
-        arguments.add_defaulted(parser, "--days", pilot_report.DAYS, "how far back")
+        arguments.add_defaulted(parser, "--days", pilot.DAYS, "how far back")
         arguments.add_json(parser)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         client = client_named(by.merchant, options["client"]) if options["client"] else None
-        found = pilot_report.report(
-            by.merchant, client=client, days=options["days"], now=timezone.now()
-        )
+        found = pilot.report(by.merchant, client=client, days=options["days"], now=timezone.now())
         if found.cut_short:
-            self.progress(f"Only the newest {pilot_report.MAX_CASES:,} cases are counted.")
+            self.progress(f"Only the newest {pilot.MAX_CASES:,} cases are counted.")
         if options["json"]:
             self.report_json(_as_json(found))
             return
@@ -34,7 +32,7 @@ class Command(base.MerchantCommand):
             self.stdout.write(f"{label}: {_in_words(tally)}")
 
 
-def _in_words(tally: Tally) -> str:
+def _in_words(tally: Agreement) -> str:
     if not tally.decided:
         return f"none of {tally.cases} decided"
     words = f"agreed with {tally.outcomes['agreed']} of {tally.decided} decided"

@@ -15,9 +15,9 @@ from ledger import queries
 from ledger.coverage import Coverage
 from ledger.models import Break
 from refunddesk.cli import arguments, base
-from refunddesk.finance.import_reports import Outcome, Reading, reconcile_file
+from refunddesk.finance.import_reports import ImportResult, Reading, reconcile_file
 from refunddesk.finance.mappings import save_mapping
-from refunddesk.finance.permissions import connection_named
+from refunddesk.finance.permissions import paying_connection_named
 from refunddesk.finance.pull_reports import pull_now
 
 MAX_SHOWN = 50
@@ -39,7 +39,7 @@ class Command(base.MerchantCommand):
         arguments.add_encoding(parser, default=None)
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
-        connection = connection_named(by.merchant, options["connection"])
+        connection = paying_connection_named(by.merchant, options["connection"])
         try:
             if options["pull"]:
                 outcomes = list(pull_now(connection, by=by))
@@ -50,7 +50,7 @@ class Command(base.MerchantCommand):
         self.progress(*(note for outcome in outcomes for note in outcome.report.notes))
         (self._write_json if options["json"] else self._write_text)(connection, outcomes)
 
-    def _write_json(self, connection: Connection, outcomes: Sequence[Outcome]) -> None:
+    def _write_json(self, connection: Connection, outcomes: Sequence[ImportResult]) -> None:
         """Write the result one break at a time, since the wrong file can make a million."""
         rows, matched = _totals(outcomes)
         self.stdout.write(f'{{"rows": {rows}, "matched": {matched}, "breaks": [', ending="")
@@ -61,7 +61,7 @@ class Command(base.MerchantCommand):
             self.stdout.write(f"{',' if n else ''}\n  {json.dumps(found)}", ending="")
         self.stdout.write("]}")
 
-    def _write_text(self, connection: Connection, outcomes: Sequence[Outcome]) -> None:
+    def _write_text(self, connection: Connection, outcomes: Sequence[ImportResult]) -> None:
         write, still = self.stdout.write, Break.open_on(connection).order_by("reference")
         for outcome in outcomes:
             report = outcome.report
@@ -81,11 +81,11 @@ class Command(base.MerchantCommand):
             write(f"Matched refunds that bypassed approval: {bypassed:,}. See /finance/breaks/.")
 
 
-def _totals(outcomes: Sequence[Outcome]) -> tuple[int, int]:
+def _totals(outcomes: Sequence[ImportResult]) -> tuple[int, int]:
     return sum(each.report.rows for each in outcomes), sum(each.matched for each in outcomes)
 
 
-def _import(connection: Connection, options: dict[str, Any], by: Actor) -> Outcome:
+def _import(connection: Connection, options: dict[str, Any], by: Actor) -> ImportResult:
     said = {name: options[name] for name in Reading.model_fields if options[name]}
     mapping, name = None, options["save_mapping"]
     if {".", "/"} & set(said.get("mapping", "")):  # which no saved name has

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from core.models import Actor
-from refunddesk.admin.connection_setup import connection_named, register_webhook
+from refunddesk.admin.manage_connections import connection_named, register_webhook
 from refunddesk.cli import base
 
 

@@ -9,7 +9,7 @@ from core.modes import Mode
 from ledger.periods import parse_month
 from refunddesk.cli import arguments, base
 from refunddesk.finance import schemas
-from refunddesk.finance.month_close import closing_of
+from refunddesk.finance.month_close import summarise_month
 from refunddesk.reporting.tallies import has_test_money
 
 
@@ -24,7 +24,7 @@ class Command(base.MerchantCommand):
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         today = by.merchant.day_of(timezone.now())
         first_day, mode = parse_month(options["month"]), Mode.parse(options["mode"])
-        month = schemas.Closing.of(closing_of(by.merchant, first_day, today=today, mode=mode))
+        month = schemas.Closing.of(summarise_month(by.merchant, first_day, today=today, mode=mode))
         text = month.model_dump_json(indent=2) if options["json"] else "\n".join(_lines(month))
         if month.mode.shows(live=False) and has_test_money(by.merchant) and not options["json"]:
             text += "\nThese figures include test money."

@@ -5,7 +5,7 @@ from core.models import Actor
 from core.modes import Mode
 from refunddesk.cli import arguments, base, output
 from refunddesk.reporting import tallies
-from refunddesk.reporting.activity_report import statement
+from refunddesk.reporting.activity_report import activity_report
 
 
 class Command(base.MerchantCommand):
@@ -18,6 +18,6 @@ class Command(base.MerchantCommand):
 
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         tallies.catch_up()
-        report = statement(options["month"], mode=Mode.parse(options["mode"]), by=by)
+        report = activity_report(options["month"], mode=Mode.parse(options["mode"]), by=by)
         brief = output.outline(report, without={"url"})
         self.stdout.write(report.model_dump_json() if options["json"] else brief)

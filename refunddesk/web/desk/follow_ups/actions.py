@@ -119,7 +119,7 @@ def _test_again(follow_up: FollowUp, person: Actor, data: dict[str, Any]) -> Non
     if follow_up.connection is None:
         raise Conflict("This follow-up is not about a connection.")
     try:
-        resume.test_again(follow_up.connection, by=person)
+        resume.retest(follow_up.connection, by=person)
     except ConnectorError as error:
         raise Unavailable(f"The test failed, so the connection stays paused. {error}") from None
 

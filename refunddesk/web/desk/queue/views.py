@@ -10,7 +10,7 @@ from approvals.staff import DECIDERS
 from core.models import Actor
 from core.roles import STAFF, roles_of
 from core.snapshots import snapshot
-from refunddesk.admin.checklist import checklist
+from refunddesk.admin.setup_checks import checklist
 from refunddesk.web.common.pages import page, person_of, show
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.common.rows import CaseRow, FollowUpRow

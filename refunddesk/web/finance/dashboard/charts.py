@@ -7,7 +7,7 @@ from itertools import count
 
 from refunddesk.reporting.dashboard import DailyVerdicts
 from refunddesk.reporting.figures import BOUNDS
-from refunddesk.reporting.sums import Duration
+from refunddesk.reporting.queries import Duration
 from refunddesk.web.common.words import label
 from refunds.models import Verdict
 

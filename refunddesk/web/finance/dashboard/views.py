@@ -81,11 +81,11 @@ def _timings(found: figures.Dashboard) -> list[Timing]:
 def statement(request: HttpRequest) -> HttpResponse:
     person, error = person_of(request), ""
     try:
-        found = activity_report.statement(
+        found = activity_report.activity_report(
             request.GET.get("month"), mode=asked_mode(request), by=person
         )
     except Invalid as problem:
-        found = activity_report.statement(mode=asked_mode(request), by=person)
+        found = activity_report.activity_report(mode=asked_mode(request), by=person)
         error = problem.message
     month, today = parse_month(found.month), person.merchant.day_of(timezone.now())
     next_month = (month + timedelta(days=31)).replace(day=1)

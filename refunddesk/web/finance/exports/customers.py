@@ -8,9 +8,9 @@ from django.shortcuts import redirect
 
 from core.errors import Invalid
 from core.models import Actor
-from refunddesk.compliance.customers import Who
-from refunddesk.compliance.erase import erase_customer, erasures
-from refunddesk.compliance.personal_data import export_customer, look_up
+from refunddesk.compliance.customer_data.erase import erase_customer, erasures
+from refunddesk.compliance.customer_data.export import export_customer, look_up
+from refunddesk.compliance.customer_data.queries import Who
 from refunddesk.web.common.downloads import send
 from refunddesk.web.common.forms import posted, refusal_in_form
 from refunddesk.web.common.pages import TREASURERS, missing_role, page, person_of, show

@@ -8,9 +8,10 @@ from django.shortcuts import redirect
 
 from core.errors import Conflict, Invalid
 from core.models import Actor, AuditSeal
-from refunddesk.compliance import samples, seals
-from refunddesk.compliance.evidence_packs import build_pack
-from refunddesk.compliance.permissions import require_reader
+from refunddesk.compliance import seals
+from refunddesk.compliance.evidence_packs import samples
+from refunddesk.compliance.evidence_packs.build import build_pack
+from refunddesk.finance.permissions import require_report_reader
 from refunddesk.web.common.downloads import send
 from refunddesk.web.common.forms import refusal_in_form
 from refunddesk.web.common.pages import page, person_of, refusal_as_message, show
@@ -40,7 +41,7 @@ class SealForm(forms.Form):
 @page("GET", "POST")
 def evidence(request: HttpRequest) -> HttpResponseBase:
     person = person_of(request)
-    require_reader(person)
+    require_report_reader(person)
     if request.method != "POST":
         return _page(request, person, sample=SampleForm(initial={"ids": request.GET.get("ids")}))
     form = SampleForm(request.POST, request.FILES)
@@ -61,7 +62,7 @@ def take_seal(request: HttpRequest) -> HttpResponseBase:
 @page("POST")
 def check_seal(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
-    require_reader(person)
+    require_report_reader(person)
     form = SealForm(request.POST, request.FILES)
     if form.is_valid():
         try:

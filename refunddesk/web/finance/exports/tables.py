@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from core.models import Actor
 from core.modes import Mode
-from refunddesk.compliance.exports import KINDS, export
-from refunddesk.compliance.permissions import require_reader
+from refunddesk.compliance.exports.export_table import KINDS, export
+from refunddesk.finance.permissions import require_report_reader
 from refunddesk.reporting.tallies import has_test_money
 from refunddesk.web.common.downloads import send
 from refunddesk.web.common.forms import day_field, refusal_in_form
@@ -39,7 +39,7 @@ class ExportForm(forms.Form):
 def exports(request: HttpRequest) -> HttpResponse:
     """Show the export form, for last month unless a link fills it in."""
     person = person_of(request)
-    require_reader(person)
+    require_report_reader(person)
     last = person.merchant.day_of(timezone.now()).replace(day=1) - timedelta(days=1)
     usual = {"kind": "refunds", "format": "csv", "from": f"{last:%Y-%m}-01", "to": str(last)}
     return _form(request, person, ExportForm(usual | request.GET.dict()))
@@ -48,7 +48,7 @@ def exports(request: HttpRequest) -> HttpResponse:
 @page("GET")
 def download(request: HttpRequest) -> HttpResponseBase:
     person = person_of(request)
-    require_reader(person)
+    require_report_reader(person)
     form = ExportForm({"format": "csv"} | request.GET.dict())
     if form.is_valid():
         chosen = form.cleaned_data

@@ -14,7 +14,7 @@ from approvals.models import ApiKey, Client, Permit
 from core.models import Actor
 from refunddesk.clients import grants
 from refunddesk.clients.access_review import with_last_use
-from refunddesk.clients.maintenance import CALL_MEMORY
+from refunddesk.clients.maintenance import CALL_RETENTION
 from refunddesk.clients.models import Call
 from refunddesk.exams.models import Exam
 from refunddesk.web.common.forms import cleaned, posted, refusal_in_form
@@ -111,7 +111,7 @@ def _show(
         "calls": found[:CALLS_A_PAGE],
         "older": found[CALLS_A_PAGE - 1].pk if found[CALLS_A_PAGE:] else None,
         "paged": position.is_valid(),
-        "call_days": CALL_MEMORY.days,
+        "call_days": CALL_RETENTION.days,
         "certify": _certify_form(None, client),
         "rotate": RotateForm(watched=_revocations(client)),
         "revoke": RevokeForm(),

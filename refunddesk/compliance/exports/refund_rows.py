@@ -9,8 +9,8 @@ from approvals.models import Approval, Decision
 from core.models import Actor
 from core.tables.cells import Amount, Cell, without_cards
 from ledger.models import Account, Entry, Posting
+from refunddesk.compliance.exports.scope import BATCH, ExportScope, batches
 from refunddesk.finance.models import LockedOrder
-from refunddesk.finance.spans import BATCH, Span, batches
 from refunds.models import GatewayRefund, Leg
 from workflows.confirm.journal_entries import OUTSIDE_KEY, first_key
 
@@ -37,7 +37,7 @@ class _Origin(NamedTuple):
     version: int | None = None
 
 
-def rows(span: Span) -> Iterator[Sequence[Cell]]:
+def rows(span: ExportScope) -> Iterator[Sequence[Cell]]:
     taxes = Posting.all_merchants.filter(entry=OuterRef("pk"), account=Account.TAX)
     tax = taxes.values("entry").annotate(total=Sum("amount_minor")).values("total")
     entries = (
@@ -59,7 +59,7 @@ def rows(span: Span) -> Iterator[Sequence[Cell]]:
             yield _cells(span, row, origins.get(key) or _Origin())
 
 
-def _cells(span: Span, row: Sequence[Any], origin: _Origin) -> Sequence[Cell]:
+def _cells(span: ExportScope, row: Sequence[Any], origin: _Origin) -> Sequence[Cell]:
     _, entry, kind, connection, reference, minor, tax, currency, posted_at, occurred_at, live = row
     posted = span.local(posted_at)
     return (
@@ -107,7 +107,7 @@ def _ours(legs: list[str], names: dict[int, str]) -> dict[str, _Origin]:
     }  # fmt: skip
 
 
-def _outside(keys: list[str], span: Span) -> dict[str, _Origin]:
+def _outside(keys: list[str], span: ExportScope) -> dict[str, _Origin]:
     """An export of locked months names the orders as they were at the lock."""
     refunds = GatewayRefund.all_merchants.filter(pk__in=[key[len(OUTSIDE_KEY) :] for key in keys])
     locked = LockedOrder.of(span.merchant).filter(entry_key__in=keys if span.closed else [])

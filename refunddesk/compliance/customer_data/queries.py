@@ -43,7 +43,7 @@ class Obstacle:
 
 
 @dataclass(frozen=True)
-class Holdings:
+class CustomerRecords:
     merchant: Merchant
     who: Who
     linked: dict[str, set[str]]  # by field: what their own records hold beside the given details
@@ -144,7 +144,7 @@ class Holdings:
         ]
 
 
-def find(merchant: Merchant, who: Who) -> Holdings:
+def find_records(merchant: Merchant, who: Who) -> CustomerRecords:
     """Records with a given detail, and those that hold nothing but a detail found beside one."""
     linked: dict[str, set[str]] = {"customer": set(), "email": set()}
     for rows in (Order.of(merchant), Payment.of(merchant)):
@@ -159,7 +159,7 @@ def find(merchant: Merchant, who: Who) -> Holdings:
     payments |= {*_ids(Payment.all_merchants.filter(same_as__in=payments))}
     cases = Case.of(merchant).filter(Q(order__in=orders) | Q(payment__in=payments, order=None))
     claims = _ids(RequestDetails.of(merchant).filter(theirs))
-    return Holdings(merchant, who, linked, orders, sorted(payments), _ids(cases), claims)
+    return CustomerRecords(merchant, who, linked, orders, sorted(payments), _ids(cases), claims)
 
 
 def _theirs(who: Who, linked: dict[str, set[str]]) -> Q:

@@ -12,12 +12,12 @@ from core.unit_of_work import begin
 from ledger.models import Break
 from refunddesk.callbacks.models import Delivery
 from refunddesk.clients.models import Verification
-from refunddesk.compliance import customers, sent_data
-from refunddesk.compliance.customers import Holdings, Who
-from refunddesk.compliance.erasure_marks import hashed
+from refunddesk.compliance.customer_data import queries, sent_data
+from refunddesk.compliance.customer_data.erasure_marks import hashed
+from refunddesk.compliance.customer_data.queries import CustomerRecords, Who
 from refunddesk.compliance.models import Erasure, ErasureMark
-from refunddesk.compliance.permissions import require_eraser, require_reader
 from refunddesk.disputes.models import DisputeResponse
+from refunddesk.finance.permissions import require_eraser, require_report_reader
 from refunddesk.mail import mail_folder
 from refunddesk.notifications.models import Message
 from refunddesk.returns.models import ReturnLabel
@@ -30,7 +30,7 @@ ERASED = "[erased]"
 
 
 def erasures(*, by: Actor) -> QuerySet[Erasure]:
-    require_reader(by)
+    require_report_reader(by)
     return Erasure.of(by.merchant).select_related("created_by").order_by("-pk")
 
 
@@ -38,11 +38,11 @@ def erase_customer(who: Who, *, by: Actor) -> Erasure:
     """Also with nothing held: their earlier purchases may yet be imported."""
     require_eraser(by)
     with begin(by.merchant, by) as uow:
-        seen = customers.find(by.merchant, who)
+        seen = queries.find_records(by.merchant, who)
         for order in seen.orders:
             locks.lock_order(order)
         locks.lock_payments(seen.payments)
-        held = customers.find(by.merchant, who)
+        held = queries.find_records(by.merchant, who)
         if (held.orders, held.payments) != (seen.orders, seen.payments):
             raise Conflict("A purchase of theirs arrived just now. Try again.", code="changed")
         if obstacles := held.obstacles():
@@ -65,7 +65,7 @@ def erase_customer(who: Who, *, by: Actor) -> Erasure:
     return erasure
 
 
-def _names(held: Holdings) -> set[str]:
+def _names(held: CustomerRecords) -> set[str]:
     """By which `erased` knows them again."""
     orders = Order.all_merchants.filter(pk__in=held.orders).values_list("reference", flat=True)
     paid = Payment.all_merchants.filter(pk__in=held.payments).values_list("reference", flat=True)
@@ -77,7 +77,7 @@ def _names(held: Holdings) -> set[str]:
     }
 
 
-def _clear_purchases(held: Holdings) -> None:
+def _clear_purchases(held: CustomerRecords) -> None:
     merchant = held.merchant
     Order.of(merchant).filter(pk__in=held.orders).update(
         customer="", email="", locale="", address={}
@@ -94,7 +94,7 @@ def _clear_purchases(held: Holdings) -> None:
     ).exclude(note="").update(note=ERASED)
 
 
-def _clear_cases(held: Holdings) -> None:
+def _clear_cases(held: CustomerRecords) -> None:
     merchant, cases = held.merchant, held.every_case
     RequestDetails.of(merchant).filter(case__in=cases).update(
         customer="", email="", customer_statement="", agent_summary="", metadata="{}", passages=[]
@@ -108,7 +108,7 @@ def _clear_cases(held: Holdings) -> None:
         follow_ups.update(detail=Replace("detail", Value(email), Value(ERASED)))
 
 
-def _clear_correspondence(held: Holdings) -> None:
+def _clear_correspondence(held: CustomerRecords) -> None:
     merchant = held.merchant
     sent_data.erase(Case.of(merchant).filter(pk__in=held.every_case))
     Message.of(merchant).filter(case__in=held.every_case).update(detail="")

@@ -26,7 +26,7 @@ def split_ids(text: str) -> list[str]:
     return [word for word in _SEPARATORS.split(text) if word]
 
 
-def tidy(ids: Iterable[str]) -> list[str]:
+def clean_ids(ids: Iterable[str]) -> list[str]:
     """In the order given, once each."""
     chosen: dict[str, None] = {}
     for reference in filter(None, (composed(each).strip() for each in ids)):
@@ -43,10 +43,10 @@ def read_ids(path: Path, *, encoding: str = DEFAULT_ENCODING) -> list[str]:
         head = list(islice(lines, MAX_LINES_TO_HEADER))
         names = {plain(cell) for line in head for cell in re.split(r"[,;\t|]", line[:20_000])}
         if names.isdisjoint(map(plain, COLUMNS)):
-            return tidy(_listed(chain(head, lines)))
+            return clean_ids(_listed(chain(head, lines)))
         table = Table(chain(head, lines), expected=COLUMNS)
         places = [table.place(name) for name in COLUMNS if table.has(name)]
-        return tidy(
+        return clean_ids(
             next((cells[place] for place in places if cells[place].strip()), "")
             for _, cells in table.lists()
         )

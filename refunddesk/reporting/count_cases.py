@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from core.money import Money
-from refunddesk.reporting.figures import PEOPLE, Figure, Sheet
+from refunddesk.reporting.figures import PEOPLE, Figure, TallySheet
 from refunds.models import CaseState
 from workflows.assess.checks import BOUNDS
 
@@ -41,7 +41,7 @@ class LegFacts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Background:
+class CaseFacts:
     """What the events themselves do not say."""
 
     clients: Mapping[int | None, str]
@@ -50,8 +50,8 @@ class Background:
 
 
 @dataclass
-class Trail:
-    background: Background
+class CaseCounter:
+    background: CaseFacts
     seen: set[str] = field(default_factory=set)
     state: str = S.RECEIVED
     since: datetime | None = None
@@ -61,7 +61,7 @@ class Trail:
     calls: dict[str, list[datetime]] = field(default_factory=dict)
     leg_states: dict[str, str] = field(default_factory=dict)
 
-    def read(self, event: Event, sheet: Sheet) -> None:
+    def read(self, event: Event, sheet: TallySheet) -> None:
         kind, at = event.kind, event.at
         if kind in _STATES:
             self._moved(event, sheet)
@@ -85,7 +85,7 @@ class Trail:
             self.approved_at = None
         self.seen.add(kind)
 
-    def _moved(self, event: Event, sheet: Sheet) -> None:
+    def _moved(self, event: Event, sheet: TallySheet) -> None:
         state, at, source = event.kind, event.at, event.data.get("source")
         first = state not in self.seen
         if first and state in STAGES:
@@ -105,7 +105,7 @@ class Trail:
             sheet.add(at, Figure.CORRECTIONS, "reversed")
         self.state, self.since = state, at
 
-    def _first_assessed(self, event: Event, sheet: Sheet) -> None:
+    def _first_assessed(self, event: Event, sheet: TallySheet) -> None:
         failed = {name: effect for name, effect in event.data["checks"] if effect != "pass"}
         unchecked = () if S.POLICY_ASSESSED in self.seen else BOUNDS  # listed, but never run
         for name in failed.keys() - set(unchecked):
@@ -119,7 +119,7 @@ class Trail:
         elif "lookalike" in failed:
             sheet.add(event.at, Figure.DUPLICATES, "lookalike")
 
-    def _leg_moved(self, event: Event, sheet: Sheet) -> None:
+    def _leg_moved(self, event: Event, sheet: TallySheet) -> None:
         leg_id, state = event.data["leg"], event.kind.removeprefix("leg_")
         leg, was = self.background.legs[leg_id], self.leg_states.get(leg_id)
         sheet = sheet.for_mode(leg.live)
@@ -133,7 +133,7 @@ class Trail:
             sheet.add_money(event.at, Figure.REVERSED, leg.kind, leg.amount)
         self.leg_states[leg_id] = state
 
-    def _answered(self, event: Event, sheet: Sheet) -> None:
+    def _answered(self, event: Event, sheet: TallySheet) -> None:
         leg_id, number = event.data["leg"], event.data["attempt"]
         leg = self.background.legs[leg_id]
         connection, sheet = leg.connection, sheet.for_mode(leg.live)

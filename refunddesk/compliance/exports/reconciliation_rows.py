@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from core.tables.cells import Amount, Cell
 from ledger.models import Break, Entry, SettlementRow
 from ledger.reconciliation import chargebacks
-from refunddesk.finance.spans import BATCH, Span, batches
+from refunddesk.compliance.exports.scope import BATCH, ExportScope, batches
 
 COLUMNS = (
     *("date", "status", "kind", "connection", "reference", "payment", "subject"),
@@ -30,7 +30,7 @@ _DISPUTES = SettlementRow.DISPUTES
 _MISMATCHES = (Break.Kind.AMOUNT_MISMATCH, Break.Kind.CURRENCY_MISMATCH, Break.Kind.POSTED_TWICE)
 
 
-def rows(span: Span) -> Iterator[Sequence[Cell]]:
+def rows(span: ExportScope) -> Iterator[Sequence[Cell]]:
     for connection in span.connections:
         side = _Connection(span, connection)
         if span.mode.shows(live := connection in span.live_connections):
@@ -41,7 +41,7 @@ def rows(span: Span) -> Iterator[Sequence[Cell]]:
 class _Connection:
     """Amounts are positive when money left the merchant, as in the export of refunds."""
 
-    def __init__(self, span: Span, connection: int) -> None:
+    def __init__(self, span: ExportScope, connection: int) -> None:
         self.span, self.name = span, span.connections[connection]
         self.locked_at = span.locked_at
         self.entries = Entry.all_merchants.filter(connection=connection)

@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.conf import settings
 from django.utils import timezone
+from limits import RateLimitItemPerMinute
 
-from core.models import Merchant, Role
-from core.roles import STAFF, roles_by_user
+from core import rates
+from core.errors import Unavailable
+from core.models import Actor, Merchant, Role
+from core.roles import STAFF, require_admin, roles_by_user
 from policies.models import PolicyVersion
 from policies.versions import rules_of
 from refunddesk import heartbeat
 from refunddesk.connection_setup.models import SyncCursor
+from refunddesk.mail import smtp
 from refunds.models import Case, CaseState, Payment
 from workflows import outbox
 from workflows.connections import gateway_connections
@@ -118,3 +123,17 @@ def background_work(merchant: Merchant) -> tuple[bool | None, str]:
     if heartbeat.last_sweep() and not heartbeat.silent_since(now):
         return True, "It has run within the last few minutes, and no job is late."
     return None, "No job is late, but none has shown lately that the worker runs."
+
+
+TEST_RATE = RateLimitItemPerMinute(5)
+
+
+def send_test_mail(*, by: Actor) -> None:
+    require_admin(by)
+    if not smtp.is_set_up():
+        raise Unavailable(smtp.NOT_SET_UP)
+    if rates.seconds_to_wait(TEST_RATE, f"test-mail:{by.pk}"):
+        raise Unavailable("Wait a minute before you send another test.")
+    smtp.send(
+        "A test from Refunddesk", f"Mail from {settings.PUBLIC_URL} reaches you.\n", [by.name]
+    )

@@ -14,21 +14,21 @@ from core.snapshots import snapshot
 from core.tables.cells import without_cards
 from core.unit_of_work import begin
 from refunddesk.clients.models import Verification
-from refunddesk.compliance import customers
-from refunddesk.compliance.customers import Holdings, Who
+from refunddesk.compliance.customer_data import queries
+from refunddesk.compliance.customer_data.queries import CustomerRecords, Who
+from refunddesk.compliance.customer_data.sent_data import sent_to_customer
 from refunddesk.compliance.downloads import Download
-from refunddesk.compliance.pack_records import Describer, Json, money
-from refunddesk.compliance.permissions import require_customer_reader
-from refunddesk.compliance.sent_data import sent_to_customer
+from refunddesk.compliance.evidence_packs.serializer import Json, RecordSerializer, money
 from refunddesk.disputes.models import DisputeResponse
+from refunddesk.finance.permissions import require_customer_reader
 from refunddesk.returns.models import ReturnLabel
 from refunddesk.ticket_copies import personal_data
 from refunds.models import Attachment, Case, Order, Payment, RequestDetails
 
 
-def look_up(who: Who, *, by: Actor) -> Holdings:
+def look_up(who: Who, *, by: Actor) -> CustomerRecords:
     require_customer_reader(by)
-    return customers.find(by.merchant, who)
+    return queries.find_records(by.merchant, who)
 
 
 def export_customer(who: Who, *, by: Actor) -> Download:
@@ -38,7 +38,7 @@ def export_customer(who: Who, *, by: Actor) -> Download:
         held = look_up(who, by=by)
         if not any(held.counts.values()):
             raise Conflict("We hold nothing under these details.", code="nothing_held")
-        copy = _Copy(held)
+        copy = _CustomerCopy(held)
         packed.writestr(
             "customer.json",
             json.dumps(copy.whole(), indent=2, ensure_ascii=False, default=copy.time),
@@ -61,10 +61,10 @@ def _path(file: Attachment) -> str:
     return f"files/{file.case_id}/{file.pk}-{name}"
 
 
-class _Copy:
-    def __init__(self, held: Holdings) -> None:
+class _CustomerCopy:
+    def __init__(self, held: CustomerRecords) -> None:
         self.held, self.merchant = held, held.merchant
-        self.time = Describer(held.merchant).time
+        self.time = RecordSerializer(held.merchant).time
         unclaimed = RequestDetails.of(self.merchant).filter(
             case__in=held.cases, customer="", email=""
         )

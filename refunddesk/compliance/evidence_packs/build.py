@@ -16,11 +16,12 @@ from core.snapshots import snapshot
 from core.tables.cells import Amount, Cell, Sheet
 from core.tables.writers import write_csv
 from core.unit_of_work import begin
-from refunddesk.compliance import samples, seals
+from refunddesk.compliance import seals
 from refunddesk.compliance.downloads import Download
-from refunddesk.compliance.pack_records import Describer, Json
-from refunddesk.compliance.permissions import require_reader
-from refunddesk.compliance.trace import FINDINGS, Tracer
+from refunddesk.compliance.evidence_packs import samples
+from refunddesk.compliance.evidence_packs.serializer import Json, RecordSerializer
+from refunddesk.compliance.evidence_packs.trace import FINDINGS, Tracer
+from refunddesk.finance.permissions import require_report_reader
 
 _SUMMARY = (
     *("id", "finding", "amount", "currency", "case", "order", "requester", "approver"),
@@ -30,12 +31,12 @@ _SUMMARY = (
 
 def build_pack(ids: Iterable[str], *, by: Actor) -> tuple[Download, Counter[str]]:
     """The pack, and how often each finding was made."""
-    require_reader(by)
-    merchant, chosen = by.merchant, samples.tidy(ids)
+    require_report_reader(by)
+    merchant, chosen = by.merchant, samples.clean_ids(ids)
     if not chosen:
         raise Invalid("Give the id of at least one refund or case.")
     with snapshot():
-        describer = Describer(merchant)
+        describer = RecordSerializer(merchant)
         tracer = Tracer(describer)
         items = [item for reference in chosen for item in tracer.trace(reference)]
     with begin(merchant, by) as uow:

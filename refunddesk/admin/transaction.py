@@ -9,7 +9,7 @@ from core.unit_of_work import UnitOfWork, begin
 
 
 @contextmanager
-def administering(by: Actor) -> Iterator[UnitOfWork]:
+def begin_as_admin(by: Actor) -> Iterator[UnitOfWork]:
     """One at a time for each merchant, so that two admins cannot remove each other."""
     with begin(by.merchant, by) as uow:
         uow.merchant = Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)

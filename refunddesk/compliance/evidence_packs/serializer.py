@@ -24,7 +24,7 @@ def money(minor: int | None, currency: str) -> Json | None:
     return {"amount": format_amount(minor, currency), "currency": currency}
 
 
-class Describer:
+class RecordSerializer:
     """It remembers the policy versions that it has named, so that their text can go along."""
 
     def __init__(self, merchant: Merchant) -> None:

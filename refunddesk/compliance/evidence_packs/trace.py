@@ -7,7 +7,7 @@ from django.db.models import Q
 from approvals.models import Approval
 from core.models import Connection
 from ledger.models import Break, Entry, SettlementRow
-from refunddesk.compliance.pack_records import Describer, Json
+from refunddesk.compliance.evidence_packs.serializer import Json, RecordSerializer
 from refunds.models import Case, Dispute, GatewayRefund, Leg, Payment
 from workflows.confirm.journal_entries import OUTSIDE_KEY, first_key
 
@@ -28,7 +28,7 @@ class _Found:
 
 
 class Tracer:
-    def __init__(self, describer: Describer) -> None:
+    def __init__(self, describer: RecordSerializer) -> None:
         self.show, self.merchant = describer, describer.merchant
         self.connections = list(Connection.of(self.merchant).values_list("pk", flat=True))
 

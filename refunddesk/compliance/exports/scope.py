@@ -20,7 +20,7 @@ BATCH = 2000
 
 
 @dataclass(frozen=True)
-class Span:
+class ExportScope:
     merchant: Merchant
     stretch: PeriodSlice
     closed: bool  # every month of the export is locked, so it shows them as they were closed

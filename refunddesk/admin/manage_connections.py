@@ -9,18 +9,21 @@ from connectors.connector import Connector, ConnectorError, Setting, Unsupported
 from connectors.kinds import CONNECTORS, GATEWAYS
 from core.errors import Invalid, Unavailable
 from core.models import Actor, Connection, Merchant
+from core.names import require_slug
 from core.roles import require_admin
 from refunddesk import inbound_webhooks
+from refunddesk.admin.transaction import begin_as_admin
 from refunddesk.connection_setup import resume
 from refunddesk.connection_setup.connect import connect
 from refunddesk.connection_setup.resume import SYNC_JOB
 from refunddesk.gateway_sync import sync
 from workflows import connections
 from workflows.models import Job
+from workflows.payouts.rails import Rail
 
 
 @dataclass(frozen=True)
-class Standing:
+class ConnectionStatus:
     """All that may be shown of a connection. It holds no secret."""
 
     connection: Connection
@@ -50,13 +53,13 @@ def connection_named(merchant: Merchant, name: str) -> Connection:
     return known[name]
 
 
-def standings(merchant: Merchant) -> list[Standing]:
+def statuses(merchant: Merchant) -> list[ConnectionStatus]:
     errors = dict(Job.of(merchant).filter(kind=SYNC_JOB.name).values_list("subject", "error"))
     found = []
     for connection in connections.connections_of(merchant, Connector):
         kind, values = CONNECTORS[connection.kind], connections.readable_settings(connection)
         found.append(
-            Standing(
+            ConnectionStatus(
                 connection=connection,
                 title=kind.title,
                 shown=[
@@ -100,10 +103,10 @@ def change(
     connect(connection.kind, values, name=connection.name, by=by)
 
 
-def try_key(connection: Connection, *, by: Actor) -> None:
+def retest_key(connection: Connection, *, by: Actor) -> None:
     """A paused connection goes back to work if its key does."""
     try:
-        resume.test_again(connection, by=by)
+        resume.retest(connection, by=by)
     except ConnectorError as error:
         raise Unavailable(f"The test of {connection.name} failed. {error}") from None
 
@@ -142,3 +145,21 @@ def register_webhook(connection: Connection, *, by: Actor) -> str:
     values = connection.decrypt() | given
     connect(connection.kind, values, name=connection.name, by=by, typed=False)
     return address
+
+
+def set_rail(name: str, values: Mapping[str, Any], *, by: Actor) -> Connection:
+    """Add one, or replace its settings. Payouts that are under way keep their deadline."""
+    with begin_as_admin(by) as uow:
+        rail = Rail.read(values)
+        connection, _ = Connection.all_merchants.get_or_create(
+            merchant=by.merchant,
+            name=require_slug(name, field="name"),
+            defaults={"kind": Connection.MANUAL, "account": f"{Connection.MANUAL}:{name}"},
+        )
+        if not connection.is_manual:
+            raise Invalid(f'"{name}" is already a {connection.kind} connection.', field="name")
+        connection.encrypt(rail.model_dump())
+        connection.paused_at, connection.pause_code = None, ""
+        connection.save()
+        uow.record("operations", "rail_set", name=name, days=rail.days)
+    return connection

@@ -11,8 +11,8 @@ from core.models import Actor, AuditEvent
 from core.tables.cells import Amount, Cell, without_cards
 from ledger import queries
 from ledger.models import Break
+from refunddesk.compliance.exports.scope import BATCH, ExportScope, batches
 from refunddesk.finance.permissions import AUDIT_SUBJECT
-from refunddesk.finance.spans import BATCH, Span, batches
 from refunds.modes import modes_of_subjects
 
 JOURNAL = (
@@ -28,7 +28,7 @@ BREAKS = (
 AUDIT = ("date", "at", "subject", "sequence", "kind", "actor", "actor_kind", "data", "hash")
 
 
-def journal(span: Span) -> Iterator[Sequence[Cell]]:
+def journal(span: ExportScope) -> Iterator[Sequence[Cell]]:
     """Only what can never change is read: the postings, and the codes that the lock froze."""
     code_of = cache(span.stretch.chart.code)
     found = queries.postings(span.merchant, span.stretch.start, span.stretch.end, span.mode)
@@ -51,7 +51,7 @@ def journal(span: Span) -> Iterator[Sequence[Cell]]:
         )
 
 
-def breaks(span: Span) -> Iterator[Sequence[Cell]]:
+def breaks(span: ExportScope) -> Iterator[Sequence[Cell]]:
     names, locked_at = _actors(span), span.locked_at
     shown = span.mode.select(Break.of(span.merchant), Q(connection__live=False))
     found = span.within(shown, "occurred_at").order_by("occurred_at", "pk")
@@ -72,7 +72,7 @@ def breaks(span: Span) -> Iterator[Sequence[Cell]]:
         )
 
 
-def _as_locked(found: QuerySet[Break], span: Span, locked_at: datetime) -> Iterator[Break]:
+def _as_locked(found: QuerySet[Break], span: ExportScope, locked_at: datetime) -> Iterator[Break]:
     """Without what was opened, assigned or resolved after the lock. Never save these."""
     later = AuditEvent.of(span.merchant).filter(
         subject=AUDIT_SUBJECT, kind="break_assigned", at__gt=locked_at
@@ -87,7 +87,7 @@ def _as_locked(found: QuerySet[Break], span: Span, locked_at: datetime) -> Itera
         yield row
 
 
-def audit(span: Span) -> Iterator[Sequence[Cell]]:
+def audit(span: ExportScope) -> Iterator[Sequence[Cell]]:
     """In the order written. A time keeps its microseconds, since the hash covers them.
 
     The chain of a case or a payment is shown or left out whole, so what is shown can be checked.
@@ -105,5 +105,5 @@ def audit(span: Span) -> Iterator[Sequence[Cell]]:
             yield local.date(), local, subject, sequence, kind, *who, data, event_hash, *mark
 
 
-def _actors(span: Span) -> dict[int, Actor]:
+def _actors(span: ExportScope) -> dict[int, Actor]:
     return Actor.of(span.merchant).in_bulk()

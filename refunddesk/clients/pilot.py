@@ -1,21 +1,83 @@
-"""How often reviewers agreed with what would have been issued: the evidence for more authority."""
+"""Recording what would have been issued, for a request that was held."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from itertools import count
 from statistics import NormalDist, median
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Sum
 
+from approvals.bounds import Bounds
 from approvals.models import Approval, Client, Decision
 from core.errors import Invalid
-from core.models import Merchant
+from core.models import Actor, Merchant
 from core.money import DECIMALS, Money
+from policies import quorum, versions
+from policies.document import When
 from refunddesk.clients.models import Recommendation
+from refunds.context import RefundContext
+from refunds.models import Case
+from workflows.evaluation import Evaluation
+
+
+def record_recommendation(context: RefundContext, case: Case, evaluation: Evaluation) -> None:
+    """Only if nothing about the case itself calls for a person."""
+    bounds = evaluation.bounds
+    if (
+        case.requester.kind != Actor.Kind.CLIENT
+        or bounds is None
+        or not _is_routine(evaluation, bounds)
+    ):
+        return
+    Recommendation.all_merchants.create(
+        merchant=case.merchant,
+        case=case,
+        client_id=case.requester_id,
+        day=bounds.day,
+        reason=case.ask.reason,
+        amount_minor=bounds.amount.minor,
+        currency=bounds.amount.currency,
+        would_issue=_would_fit(context, case, bounds),
+    )
+
+
+def _is_routine(evaluation: Evaluation, bounds: Bounds) -> bool:
+    """An approval rule that matches everything is how a policy runs a pilot, so it is set aside."""
+    aside = {check.name for check in bounds.checks} | {"awaiting_goods", "approval_rule"}
+    policy, facts, plan = versions.rules_of(evaluation.policy), evaluation.facts, evaluation.plan
+    if not (
+        policy and facts and plan and all(c.passed or c.name in aside for c in evaluation.checks)
+    ):
+        return False
+    conditions = (rule.when for rule in policy.approval.rules if rule.when != When())
+    return not any(quorum.matches(w, facts, plan, exception=False, risk=False) for w in conditions)
+
+
+def _would_fit(context: RefundContext, case: Case, bounds: Bounds) -> bool:
+    """The limits are judged as if every earlier one that would have been issued had been."""
+    remaining = bounds.remaining
+    if remaining.unbounded or (bounds.reasons and case.ask.reason not in bounds.reasons):
+        return False
+    earlier = Recommendation.of(case.merchant).filter(would_issue=True, currency=remaining.currency)
+    here = {c.pk for c in context.cases if c.state not in Case.ABANDONED} - context.test_only_cases
+    on_order = earlier.filter(case__in=here).aggregate(sum=Sum("amount_minor", default=0))
+    today = earlier.filter(day=bounds.day, case__live=remaining.live).aggregate(
+        own=Sum("amount_minor", filter=Q(client=case.requester_id), default=0),
+        all=Sum("amount_minor", default=0),
+    )
+    imagined = replace(
+        remaining,
+        lacking="",
+        on_order_minor=remaining.on_order_minor + int(on_order["sum"]),
+        today_minor=remaining.today_minor + int(today["own"]),
+        all_today_minor=remaining.all_today_minor + int(today["all"]),
+    )
+    return all(check.passed for check in imagined.checks("", bounds.amount.minor))
+
 
 DAYS, MAX_DAYS = 90, 730
 MAX_CASES = 50_000
@@ -55,7 +117,7 @@ class Band(NamedTuple):
 
 
 @dataclass
-class Tally:
+class Agreement:
     outcomes: Counter[str] = field(default_factory=Counter)
     would_issue: int = 0
     waits: list[timedelta] = field(default_factory=list)
@@ -114,13 +176,13 @@ class Tally:
 class Report:
     since: date
     cut_short: bool  # only the newest `MAX_CASES` were read
-    inside_limits: Tally
-    beyond_limits: Tally
-    by_reason: dict[str, Tally]
-    by_amount: dict[Band, Tally]
-    by_both: dict[tuple[str, Band], Tally]
+    inside_limits: Agreement
+    beyond_limits: Agreement
+    by_reason: dict[str, Agreement]
+    by_amount: dict[Band, Agreement]
+    by_both: dict[tuple[str, Band], Agreement]
 
-    def rows(self) -> Iterator[tuple[str, Tally]]:
+    def rows(self) -> Iterator[tuple[str, Agreement]]:
         yield "Would have been issued", self.inside_limits
         yield "Beyond the limits", self.beyond_limits
         for reason, tally in self.by_reason.items():
@@ -135,10 +197,10 @@ def report(merchant: Merchant, *, client: Client | None, days: int, now: datetim
     since = merchant.day_of(now) - timedelta(days=days - 1)
     found = Recommendation.of(merchant).filter(day__gte=since)
     rows = _with_outcomes(found.filter(client=client) if client else found)
-    inside, beyond = Tally(), Tally()
-    by_reason: dict[str, Tally] = defaultdict(Tally)
-    by_amount: dict[Band, Tally] = defaultdict(Tally)
-    by_both: dict[tuple[str, Band], Tally] = defaultdict(Tally)
+    inside, beyond = Agreement(), Agreement()
+    by_reason: dict[str, Agreement] = defaultdict(Agreement)
+    by_amount: dict[Band, Agreement] = defaultdict(Agreement)
+    by_both: dict[tuple[str, Band], Agreement] = defaultdict(Agreement)
     for row in rows[:MAX_CASES]:
         reason, band = row["reason"], Band.of(row["amount_minor"], row["currency"])
         side = inside if row["would_issue"] else beyond

@@ -26,7 +26,7 @@ CHECKS: dict[str, Callable[[Merchant], Iterator[Finding]]] = {
     "leg_approval": authority.legs,
     "approval_basis": authority.approvals,
     "attempts": authority.attempts,
-    "paid_once": payouts.markers,
+    "paid_once": payouts.paid_once,
     "within_owed": payouts.owed,
     "verified_paid": payouts.verified,
     "balance": amounts.balances,

@@ -12,10 +12,10 @@ from core.tables.cells import Cell, Sheet
 from core.tables.writers import FORMATS
 from ledger import periods, queries
 from ledger.models import Entry
-from refunddesk.compliance import book_rows, reconciliation_rows, refund_rows
 from refunddesk.compliance.downloads import Download
-from refunddesk.compliance.permissions import require_reader
-from refunddesk.finance.spans import Span
+from refunddesk.compliance.exports import book_rows, reconciliation_rows, refund_rows
+from refunddesk.compliance.exports.scope import ExportScope
+from refunddesk.finance.permissions import require_report_reader
 from refunds.modes import default_mode
 
 
@@ -24,7 +24,7 @@ class Kind:
     title: str
     holds: str
     columns: Sequence[str]
-    rows: Callable[[Span], Iterator[Sequence[Cell]]]
+    rows: Callable[[ExportScope], Iterator[Sequence[Cell]]]
 
 
 KINDS = {
@@ -71,7 +71,7 @@ def export(
     by: Actor,
 ) -> Download:
     """From the start of the `first` day up to, but not including, the midnight after the `last`."""
-    require_reader(by)
+    require_report_reader(by)
     if kind not in KINDS:
         raise Invalid(f"Choose one of {', '.join(KINDS)}.", field="kind")
     if format not in FORMATS:
@@ -100,7 +100,7 @@ def _pieces(
     with snapshot():
         start = _start_of(merchant, first) if first else None
         end = _end_of(merchant, last) if last else None
-        spans = _spans(merchant, list(queries.period_slices(merchant, start, end)), asked)
+        spans = _scopes(merchant, list(queries.period_slices(merchant, start, end)), asked)
         columns = [*KINDS[kind].columns, *(["mode"] if any(s.marked for s in spans) else [])]
         rows = (row for span in spans for row in KINDS[kind].rows(span))
         try:
@@ -109,9 +109,9 @@ def _pieces(
             rows.close()  # a download that is abandoned must free its cursor inside the snapshot
 
 
-def _spans(
+def _scopes(
     merchant: Merchant, stretches: list[queries.PeriodSlice], asked: Mode | None
-) -> list[Span]:
+) -> list[ExportScope]:
     """Give each stretch its mode. Every row is marked if any of them can be test money.
 
     Months that were locked with no mode hold all money. By themselves they stay unmarked, so
@@ -126,7 +126,7 @@ def _spans(
         for s, mode in zip(stretches, modes, strict=True)
     )
     return [
-        Span(merchant, stretch, closed, mode, marked)
+        ExportScope(merchant, stretch, closed, mode, marked)
         for stretch, mode in zip(stretches, modes, strict=True)
     ]
 
