@@ -1,7 +1,7 @@
 """Compile a query's SQL once, and run it many times.
 
 The ORM takes several times as long to write a statement as PostgreSQL takes to run it. That is
-felt only on the way of a refund, so only the queries there are prepared.
+felt only on the way of a refund and in the sweep, so only the queries there are prepared.
 """
 
 from collections.abc import Callable, Sequence
