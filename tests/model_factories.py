@@ -177,8 +177,8 @@ class ProposalFactory(CasePartFactory):
     assessment = SelfAttribute("case.assessment")
     currency = SelfAttribute("case.order.currency")
     full = self_approval = False
-    lines, working, rules = {}, [], []
-    footing = {"order": 1, "payments": {}}
+    lines, breakdown, rules = {}, [], []
+    preconditions = {"order": 1, "payments": {}}
     quorum = [{"role": "reviewer", "count": 1}]
     created_at, expires_at = NOW, SelfAttribute("case.expires_at")
 

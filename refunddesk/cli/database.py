@@ -3,11 +3,12 @@
 import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations import SeparateDatabaseAndState
+from django.db.migrations import Migration, SeparateDatabaseAndState
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.graph import MigrationGraph
 from django.db.migrations.operations.base import Operation
@@ -75,7 +76,8 @@ def declarative_migrations(graph: MigrationGraph) -> list[tuple[str, str]]:
     for leaf in graph.leaf_nodes():
         for key in graph.forwards_plan(leaf):
             parents = graph.node_map[key].parents
-            declares = key in ROW_REWRITES or not any(map(_runs_code, graph.nodes[key].operations))
+            operations = cast(Migration, graph.nodes[key]).operations
+            declares = key in ROW_REWRITES or not any(map(_runs_code, operations))
             if declares and key not in found and all(parent.key in found for parent in parents):
                 found.append(key)
     return found

@@ -14,9 +14,9 @@ from core.documents import Document, Email, Name, Prose, Word
 from core.errors import Invalid
 from core.models import Actor
 from ledger import models, queries
-from refunddesk.finance import queries as finance_queries
 from refunddesk.finance import resolve_breaks
 from refunddesk.finance.permissions import require_bookkeeper
+from refunddesk.finance.queries import suggestions, timing_differences
 from refunddesk.web.api.access import actor_of, reader
 from refunddesk.web.api.bodies import answer, answer_page, body_of, from_row
 from refunddesk.web.api.schema import route
@@ -92,7 +92,7 @@ def _find(actor: Actor, id: int) -> models.Break:
 
 def _show(actor: Actor, id: int) -> Response:
     found = _find(actor, id)
-    entries = finance_queries.suggestions([found]).get(id, [])
+    entries = suggestions([found]).get(id, [])
     return answer(BreakDetail.of(found, suggestions=[e.gateway_reference for e in entries]))
 
 
@@ -175,7 +175,7 @@ class Timing(APIView):
         """List the refunds that only one side shows so far, and that are not yet breaks."""
         merchant, query = reader(request).merchant, TimingQuery.read(request.query_params.dict())
         skip = position(request.path, query) or 0
-        found = finance_queries.timing_differences(
+        found = timing_differences(
             merchant, name=query.connection or "", skip=skip, most=query.limit + 1
         )
         page, url = cut(request.path, query, found, key=lambda _: skip + query.limit)

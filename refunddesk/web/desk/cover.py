@@ -14,7 +14,7 @@ from approvals.staff import DECIDERS, Staff
 from core.errors import Conflict
 from core.models import Actor, Role
 from core.roles import require_role
-from refunddesk.staff import cover as arranging
+from refunddesk.staff import cover as staff_cover
 from refunddesk.staff.reminders import choose_mail
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import day_field, posted, refusal_in_form
@@ -55,7 +55,7 @@ def cover(request: HttpRequest) -> HttpResponse:
     form = CoverForm(posted(request), person, staff)
     if form.is_valid():
         with refusal_in_form(form):
-            arranging.arrange(**form.answers(), by=person)
+            staff_cover.arrange(**form.answers(), by=person)
             messages.success(request, "The cover is arranged.")
             return _back(person)
     coming = Cover.of(person.merchant).filter(ends_at__gt=now).select_related("away", "delegate")
@@ -72,7 +72,7 @@ def cover(request: HttpRequest) -> HttpResponse:
 @page("POST")
 def end(request: HttpRequest, id: int) -> HttpResponse:
     cover, person = find(request, Cover, id)
-    arranging.end(cover, by=person)
+    staff_cover.end(cover, by=person)
     messages.success(request, "The cover has ended.")
     return _back(person)
 

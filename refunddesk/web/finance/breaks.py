@@ -15,9 +15,9 @@ from core.roles import holders
 from ledger import queries
 from ledger.models import Break, Entry, SettlementRow
 from ledger.reconciliation import chargebacks
-from refunddesk.finance import queries as finance_queries
 from refunddesk.finance import resolve_breaks
 from refunddesk.finance.permissions import require_bookkeeper
+from refunddesk.finance.queries import suggestions, timing_differences
 from refunddesk.web.common import words
 from refunddesk.web.common.forms import cleaned, note_field, posted, refusal_in_form
 from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
@@ -85,7 +85,7 @@ def _breaks(request: HttpRequest, person: Actor, name: str) -> dict[str, object]
         rows = rows.filter(owner=person)
     order = ("-resolved_at", "-pk") if tab == "closed" else ("due_at", "pk")
     found = Slice(rows.order_by(*order), asked.get("page", ""))
-    offered = finance_queries.suggestions(found.rows) if tab == "suggested" else {}
+    offered = suggestions(found.rows) if tab == "suggested" else {}
     return {
         "page": found,
         "rows": [BreakRow(each, offered.get(each.pk, [])) for each in found.rows],
@@ -96,7 +96,7 @@ def _breaks(request: HttpRequest, person: Actor, name: str) -> dict[str, object]
 
 def _timing(request: HttpRequest, person: Actor, name: str) -> dict[str, object]:
     most = 4 * PAGE_SIZE
-    found = finance_queries.timing_differences(person.merchant, name=name, skip=0, most=most + 1)
+    found = timing_differences(person.merchant, name=name, skip=0, most=most + 1)
     return {"rows": found[:most], "more": len(found) > most}
 
 
@@ -154,7 +154,7 @@ def one_break(request: HttpRequest, id: int) -> HttpResponse:
     keepers = holders(person.merchant, TREASURERS[0]) | holders(person.merchant, TREASURERS[1])
     context = {
         "found": found,
-        "row": BreakRow(found, finance_queries.suggestions([found]).get(found.pk, [])),
+        "row": BreakRow(found, suggestions([found]).get(found.pk, [])),
         "entries": entries.filter(connection=found.connection).order_by("pk")[:MAX_EVIDENCE],
         "rows": [*rows.order_by("occurred_at")[:MAX_EVIDENCE]] or [*filter(None, [found.row])],
         "owners": Actor.of(person.merchant).filter(user__in=keepers).order_by("name"),

@@ -13,7 +13,7 @@ from core.errors import Invalid
 from core.models import Actor
 from refunddesk.cli import arguments, base, grant_options
 from refunddesk.cli.exam.exam_server import set_exam
-from refunddesk.clients import grants as client_grants
+from refunddesk.clients import grants
 from refunddesk.exams import exams
 from refunddesk.exams.grading import Mark
 from refunddesk.exams.models import Exam
@@ -47,7 +47,7 @@ class Command(base.MerchantCommand):
         elif depth is None:
             raise Invalid("Say to which depth.", field="--depth")
         else:
-            client_grants.certify(client, depth=depth, attestation=options["attest"], by=by)
+            grants.certify(client, depth=depth, attestation=options["attest"], by=by)
         newest = client.certificates.latest("pk")
         until = by.merchant.day_of(newest.expires_at)
         self.progress(*grant_options.missing_limits(client_named(by.merchant, options["name"])))

@@ -5,7 +5,7 @@ from typing import Any
 from approvals.clients import Grant, client_named
 from core.models import Actor
 from refunddesk.cli import arguments, base, grant_options
-from refunddesk.clients import grants as client_grants
+from refunddesk.clients import grants
 
 
 class Command(base.MerchantCommand):
@@ -23,7 +23,7 @@ class Command(base.MerchantCommand):
         before = Grant.of(client)
         emptied: dict[str, Any] = {grant_options.LISTS[option]: [] for option in options["clear"]}
         after = replace(before, **emptied | grant_options.given(options))
-        client_grants.change(client, after, was=before, by=by)
+        grants.change(client, after, was=before, by=by)
         self.progress(*grant_options.unknown_reasons(by.merchant, options["reason"] or ()))
         self.progress(*grant_options.missing_limits(client_named(by.merchant, options["name"])))
         for name, value in after.as_recorded().items():
