@@ -1,10 +1,10 @@
 """Connect the features to the path of a refund, which imports none of them."""
 
-from refunddesk.billing import invoice_credits, invoices
+from refunddesk.billing import invoices
+from refunddesk.billing.billing_tasks import queue_billing_tasks
 from refunddesk.billing.queries import subscriptions_paid_by
-from refunddesk.billing.task_triggers import queue_billing_tasks
 from refunddesk.callbacks import enqueue
-from refunddesk.chat import case_posts, follow_up_posts
+from refunddesk.chat import queue_posts
 from refunddesk.clients import pilot
 from refunddesk.compliance.customer_data import erasure_marks
 from refunddesk.disputes import alerts
@@ -12,12 +12,12 @@ from refunddesk.finance import match_reports
 from refunddesk.gateway_sync import account_checks
 from refunddesk.notifications.email_triggers import queue_customer_email
 from refunddesk.restores import detection
-from refunddesk.returns import label_fee
-from refunddesk.returns.task_triggers import queue_return_label
+from refunddesk.returns.buy_label import queue_return_label
+from refunddesk.returns.queries import label_missing
 from refunddesk.shops import goods, lookup, order_sync
-from refunddesk.shops.record_keeping import queue_refund_reports, queue_restocking
-from refunddesk.shops.task_triggers import queue_shop_tasks
-from refunddesk.tickets.task_triggers import queue_ticket_reply
+from refunddesk.shops.record_keepers import queue_refund_reports, queue_restocking
+from refunddesk.shops.shop_tasks import queue_shop_tasks
+from refunddesk.tickets.replies import queue_ticket_reply
 from workflows import events
 from workflows.assess.repeats import queue_repeat_checks
 from workflows.features import (
@@ -40,7 +40,7 @@ CASE_SUBSCRIBERS = [
     queue_return_label,
     queue_refund_reports,
     queue_restocking,
-    case_posts.queue_chat_post,
+    queue_posts.queue_chat_post,
     queue_ticket_reply,
     queue_repeat_checks,
     record_lapses,
@@ -54,12 +54,12 @@ def connect_features() -> None:
         find_order=lookup.require_order,
         refresh_order=order_sync.refresh_if_possible,
         order_paid_by=order_sync.order_paid_by,
-        reread_before_sending=order_sync.look_before_sending,
+        reread_before_sending=order_sync.reread_before_sending,
         goods_to_send=goods.sent_with,
     )
     features.billing = Billing(
         order_paid_by=invoices.find_order_of,
-        read_credits=invoice_credits.look,
+        read_credits=invoices.read_credits,
         subscriptions_paid_by=subscriptions_paid_by,
     )
     features.disputes = Disputes(
@@ -73,9 +73,9 @@ def connect_features() -> None:
         add_to_repeat=enqueue.call_too,
     )
     features.chat = Chat(
-        case_reassigned=case_posts.queue_chat_post,
-        follow_up_opened=follow_up_posts.opened,
-        follow_up_changed=follow_up_posts.changed,
+        case_reassigned=queue_posts.queue_chat_post,
+        follow_up_opened=queue_posts.follow_up_opened,
+        follow_up_changed=queue_posts.follow_up_changed,
     )
     features.finance = Finance(
         refund_booked=match_reports.prompt_matching,
@@ -86,6 +86,6 @@ def connect_features() -> None:
         check_account=account_checks.check,
         check_gateway=detection.check_gateway,
     )
-    features.return_label_missing = label_fee.label_missing
+    features.return_label_missing = label_missing
     features.erased = erasure_marks.erased
     features.request_held = pilot.record_recommendation

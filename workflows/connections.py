@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from django.conf import settings
+from django.db.models import QuerySet
 from limits import RateLimitItemPerSecond
 
 from connectors.connector import (
@@ -23,11 +24,12 @@ from connectors.kinds import CONNECTORS, kinds_of
 from core import rates
 from core.errors import Unavailable
 from core.models import Connection, Merchant
+from core.prepared import prepared
 from core.transactions import require_no_transaction
 from core.unit_of_work import begin
 from refunds.models import Leg
 from workflows import addresses, follow_ups, job_kinds, outbox
-from workflows.models import FollowUp
+from workflows.models import FollowUp, Job
 
 MAX_WAIT_SECONDS = 5
 BAD_KEY, NOT_PERMITTED = "bad_key", "not_permitted"
@@ -162,3 +164,15 @@ def revisit_unsent(connection: Connection) -> None:
     unsent = Leg.of(merchant).filter(payment__connection=connection, state__in=Leg.TO_SEND)
     ids = unsent.values_list("pk", flat=True)
     outbox.enqueue(merchant, job_kinds.SEND, *ids, through=connection.pk)
+
+
+def subject_of(job: Job) -> tuple[Connection, str]:
+    """Return the connection that a job is about, and the reference that follows its id, if any."""
+    connection_id, _, reference = job.subject.partition(":")
+    (connection,) = _connection(int(connection_id))
+    return connection, reference
+
+
+@prepared
+def _connection(connection_id: int) -> QuerySet[Connection]:
+    return Connection.all_merchants.filter(pk=connection_id).select_related("merchant")

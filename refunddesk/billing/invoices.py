@@ -18,10 +18,13 @@ from core.money import format_amount
 from core.read_order import Read
 from core.unit_of_work import begin
 from refunddesk.billing.models import InvoicePayment
-from refunds.models import Order, Payment
+from refunddesk.billing.queries import invoices_of
+from refunds.models import Leg, Order, Payment
 from refunds.queries import payments_named
 from workflows import backoff, outbox
-from workflows.connections import connector_of, using
+from workflows.confirm import payment_reads
+from workflows.connections import connector_of, subject_of, using
+from workflows.features import InvoiceCredits
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument
 from workflows.job_kinds import JobKind, Queue
@@ -44,8 +47,7 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
 
 
 def read_prompted(job: Job) -> None:
-    connection_id, reference = job.subject.split(":", 1)
-    connection = Connection.all_merchants.select_related("merchant").get(pk=connection_id)
+    connection, reference = subject_of(job)
     _fetch(connection, reference=reference)
 
 
@@ -126,8 +128,8 @@ def _store(connection: Connection, facts: InvoiceFacts, *, stored_as: str = "") 
 
 def _is_free(connection: Connection, facts: InvoiceFacts, reference: str) -> bool:
     payments = payments_named(connection.merchant, *facts.payments)
-    claimed = payments.filter(account=connection.account, order__isnull=False)
-    return not (claimed.exists() or _is_taken(connection, reference))
+    linked = payments.filter(account=connection.account, order__isnull=False)
+    return not (linked.exists() or _is_taken(connection, reference))
 
 
 def _is_taken(connection: Connection, reference: str) -> bool:
@@ -166,3 +168,19 @@ def _checked(
         return orders.check_order(connection.merchant, OrderDocument.read(document))
     except Invalid:
         return None
+
+
+def read_credits(leg: Leg) -> InvoiceCredits:
+    """At all of the case's invoices, so that none of its legs goes before a person has seen it.
+
+    Never call it inside a transaction. It raises `ConnectorError` if a gateway cannot be read.
+    """
+    if leg.payment.connection.kind not in kinds_of(Billing):
+        return {}
+    if not (invoices_of([leg.payment]) or find_late_invoice(leg.payment)):
+        return {}
+    credited = {}
+    for payment_id, row in invoices_of(payment_reads.payments_of(leg.case)).items():
+        with using(row.connection, Billing) as billing:
+            credited[payment_id] = billing.credited_elsewhere(row.invoice)
+    return credited

@@ -12,7 +12,7 @@ from refunds.models import Case
 from workflows.confirm import payment_reads
 from workflows.review.decisions import DecisionDocument, GatewaySilent, bulk_conflict, decide
 
-MOST = 50
+MAX_CASES = 50
 MAX_SECONDS = 30
 """Each case takes a read of its gateway, and a proxy ends a request that goes on for too long."""
 OUT_OF_TIME = "The gateways were slow, and there was no time left for this one."
@@ -21,15 +21,15 @@ OUT_OF_TIME = "The gateways were slow, and there was no time left for this one."
 def chosen(digests: Mapping[str, str], *, by: Actor) -> list[Case]:
     """`digests` are by case id."""
     require_role(by, *DECIDERS)
-    if not 0 < len(digests) <= MOST:
-        raise Invalid(f"Choose from 1 to {MOST} cases.")
+    if not 0 < len(digests) <= MAX_CASES:
+        raise Invalid(f"Choose from 1 to {MAX_CASES} cases.")
     related = ("merchant", "order", "payment", "proposal", "assessment", "requester", "owner")
     cases = Case.of(by.merchant).filter(pk__in=digests).select_related(*related)
     return list(cases.order_by("pk"))
 
 
 def require_clean(case: Case, *, by: Actor) -> None:
-    review_locks.require_unclaimed(case, by=by)
+    review_locks.require_unlocked(case, by=by)
     if case.state in Case.UNDECIDED and (conflict := bulk_conflict(case)):
         raise conflict
 

@@ -29,7 +29,7 @@ BATCH_LINES = 10_000
 Batch = list[tuple[Entry, CheckedOrder]]
 
 
-class _Rehearsed(Exception):
+class _DryRun(Exception):
     """Rolls back a dry run's transaction."""
 
 
@@ -143,7 +143,7 @@ def _sort(
             others.append((entry, checked))
         else:
             fresh.append((entry, checked))
-        taken |= named  # the first order in the file to name a payment claims it
+        taken |= named  # the first order in the file to name a payment gets it
     return unchanged, fresh, others
 
 
@@ -162,7 +162,7 @@ def _same(order: Order, links: list[OrderPayment], checked: CheckedOrder) -> boo
     by_name = {}
     for link in links:
         payment = link.payment.same_as or link.payment
-        if payment.order_id is None:  # another order let go of it, so this one can now claim it
+        if payment.order_id is None:  # another order let go of it, so this one can now link it
             return False
         for name in (link.payment.reference, payment.reference, payment.parent):
             by_name[payment.account, name, link.stated_minor] = link.pk
@@ -177,8 +177,8 @@ def _write(entry: Entry, checked: CheckedOrder, *, by: Actor, dry_run: bool) -> 
             if not new and entry.names_no_payment:
                 _require_no_other_payment(order)
             if dry_run:
-                raise _Rehearsed
-    except _Rehearsed:
+                raise _DryRun
+    except _DryRun:
         pass
     return "created" if new else "updated"
 

@@ -35,13 +35,13 @@ _Name = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Asked:
+class RequestRow:
     number: int
     request: dict[str, str]
     fault: str = ""
 
 
-def read_requests(path: Path, merchant: Merchant, *, reason: str) -> list[Asked]:
+def read_requests(path: Path, merchant: Merchant, *, reason: str) -> list[RequestRow]:
     """`reason` is for rows that give none. A row without an amount asks for all that remains."""
     with open_table(path, expected=[name for names in _NAMES.values() for name in names]) as table:
         columns = _columns(table)
@@ -123,7 +123,7 @@ def repeated_rows(rows: Mapping[int, Mapping[str, str]], merchant: Merchant) -> 
 
 def _requests(
     rows: list[Row], merchant: Merchant, notation: Notation, reason: str
-) -> Iterator[Asked]:
+) -> Iterator[RequestRow]:
     repeated = repeated_rows({row.number: row.cells for row in rows}, merchant)
     by_amount = any("amount" in row.cells for row in rows)
     for row in rows:
@@ -138,11 +138,11 @@ def _requests(
             RequestDocument.read(request)
         except Invalid as problem:
             named = {key: request[key][:200] for key in ("order", "payment") if key in request}
-            yield Asked(
+            yield RequestRow(
                 row.number, {k: v.replace("\0", "") for k, v in named.items()}, str(problem)
             )
         else:
-            yield Asked(row.number, request)
+            yield RequestRow(row.number, request)
 
 
 def _money(request: dict[str, str], merchant: Merchant, notation: Notation) -> dict[str, str]:

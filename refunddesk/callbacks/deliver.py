@@ -25,15 +25,15 @@ from workflows.models import FollowUp, Job
 
 Status = Delivery.Status
 
-AT_ONCE = 8
+MAX_PARALLEL = 8
 FIRST_RETRY = timedelta(seconds=2)
 """Soon, since a workflow may be told of a refusal before it has begun to wait."""
 RETRY_FOR = timedelta(days=3)
-LASTING = 6
+FAILURES_BEFORE_FOLLOW_UP = 6
 """Failures in a row, after which a person is told."""
 ATTEMPTS_KEPT = 20
 KEPT_FOR = timedelta(days=30)
-PRUNED_AT_ONCE = 5000
+MAX_PRUNED = 5000
 
 
 def retry_delay(tries: int) -> timedelta:
@@ -70,9 +70,9 @@ def _next_round(endpoint: Endpoint) -> list[Delivery]:
     """One for each case, so that a case's changes arrive in order unless one fails."""
     due = endpoint.deliveries.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
     firsts: dict[str, Delivery] = {}
-    for delivery in due.defer("body")[: 8 * AT_ONCE]:
+    for delivery in due.defer("body")[: 8 * MAX_PARALLEL]:
         firsts.setdefault(delivery.case_id, delivery)
-    return list(firsts.values())[:AT_ONCE]
+    return list(firsts.values())[:MAX_PARALLEL]
 
 
 def _prepare(job: Job, endpoint: Endpoint, deliveries: list[Delivery]) -> list[Delivery]:
@@ -90,10 +90,10 @@ def _prepare(job: Job, endpoint: Endpoint, deliveries: list[Delivery]) -> list[D
             with begin(job.merchant) as uow:
                 locked = lock(endpoint)
                 row.update(status=Status.CANCELLED, due_at=None, result=obstacle)
-                tend_follow_up(uow, locked)
+                update_follow_up(uow, locked)
         elif delivery.url and not case.done:  # it was reopened before its callback got through
             with begin(job.merchant):
-                if not enqueue.locked(case.pk).done:
+                if not enqueue.lock_case(case.pk).done:
                     row.update(status=Status.AWAITING, queued_at=None, due_at=None, tries=0)
         else:
             told = disclosure.case_for(endpoint.client, shape) if endpoint.client else shape
@@ -135,7 +135,7 @@ def _record(uow: UnitOfWork, endpoint: Endpoint, results: list[tuple[Delivery, O
         endpoint.paused_at = uow.now
         uow.record("operations", "endpoint_paused", id=endpoint.pk)
     endpoint.save(update_fields=["failures", "rest_until", "paused_at"])
-    tend_follow_up(uow, endpoint)
+    update_follow_up(uow, endpoint)
 
 
 def _record_attempt(uow: UnitOfWork, delivery: Delivery, outcome: Outcome) -> None:
@@ -160,10 +160,10 @@ def _record_attempt(uow: UnitOfWork, delivery: Delivery, outcome: Outcome) -> No
         row.update(**log)  # a person replayed or discarded it meanwhile
 
 
-def tend_follow_up(uow: UnitOfWork, endpoint: Endpoint) -> None:
+def update_follow_up(uow: UnitOfWork, endpoint: Endpoint) -> None:
     """One for the endpoint, until all that failed is delivered or discarded. Hold its lock."""
     kind, deliveries = FollowUp.Kind.CALLBACK_FAILED, endpoint.deliveries.defer("body")
-    tries = 1 if endpoint.failures >= LASTING else LASTING
+    tries = 1 if endpoint.failures >= FAILURES_BEFORE_FOLLOW_UP else FAILURES_BEFORE_FOLLOW_UP
     troubled = (
         deliveries.filter(status=Status.FAILED).order_by("-pk").first()
         or deliveries.filter(due_at__gt=uow.now, tries__gte=tries).order_by("due_at").first()
@@ -184,7 +184,7 @@ def sweep(now: datetime) -> None:
     for endpoint in _ready(now):
         outbox.enqueue(endpoint.merchant, enqueue.CALLBACK_JOB, endpoint.pk)
     old = Delivery.all_merchants.filter(queued_at__lt=now - KEPT_FOR).order_by("queued_at")
-    if ids := list(old.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
+    if ids := list(old.values_list("pk", flat=True)[:MAX_PRUNED]):
         old.filter(pk__in=ids).delete()
 
 

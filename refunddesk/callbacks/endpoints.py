@@ -95,7 +95,7 @@ def of_requests(client: Client, *, by: Actor) -> Endpoint:
 
 
 @contextmanager
-def _changing(endpoint: Endpoint, by: Actor) -> Iterator[tuple[UnitOfWork, Endpoint]]:
+def _edit(endpoint: Endpoint, by: Actor) -> Iterator[tuple[UnitOfWork, Endpoint]]:
     require_admin(by)
     with begin(by.merchant, by) as uow:
         endpoint = deliver.lock(endpoint)
@@ -103,13 +103,13 @@ def _changing(endpoint: Endpoint, by: Actor) -> Iterator[tuple[UnitOfWork, Endpo
             raise Conflict("This endpoint was removed.", code="closed")
         yield uow, endpoint
         endpoint.save()
-        deliver.tend_follow_up(uow, endpoint)
+        deliver.update_follow_up(uow, endpoint)
         enqueue.prompt(uow, endpoint)
 
 
 def change(endpoint: Endpoint, *, url: str, states: Sequence[str], by: Actor) -> None:
     """Whatever is still undelivered goes to the new address."""
-    with _changing(endpoint, by) as (uow, endpoint):
+    with _edit(endpoint, by) as (uow, endpoint):
         _require_own_address(endpoint)
         if (url := url.strip()) != endpoint.url:
             reach = _reach(by)
@@ -129,14 +129,14 @@ def _require_own_address(endpoint: Endpoint) -> None:
 
 
 def reveal_secret(endpoint: Endpoint, *, by: Actor) -> str:
-    with _changing(endpoint, by) as (uow, endpoint):
+    with _edit(endpoint, by) as (uow, endpoint):
         uow.record("operations", "secret_shown", id=endpoint.pk)
         return signatures.secrets_of(endpoint, now=uow.now)[0]
 
 
 def rotate_secret(endpoint: Endpoint, *, overlap: bool, by: Actor) -> str:
     """During the overlap both secrets sign, so that the receiver can change in its own time."""
-    with _changing(endpoint, by) as (uow, endpoint):
+    with _edit(endpoint, by) as (uow, endpoint):
         endpoint.encrypted_old_secret = endpoint.encrypted_secret if overlap else ""
         endpoint.old_secret_until = uow.now + OVERLAP if overlap else None
         endpoint.encrypted_secret = signatures.new_encrypted_secret()
@@ -146,20 +146,20 @@ def rotate_secret(endpoint: Endpoint, *, overlap: bool, by: Actor) -> str:
 
 def pause(endpoint: Endpoint, *, by: Actor) -> None:
     """Its callbacks are kept for it meanwhile."""
-    with _changing(endpoint, by) as (uow, endpoint):
+    with _edit(endpoint, by) as (uow, endpoint):
         endpoint.paused_at = endpoint.paused_at or uow.now
         uow.record("operations", "endpoint_paused", id=endpoint.pk)
 
 
 def resume(endpoint: Endpoint, *, by: Actor) -> None:
-    with _changing(endpoint, by) as (uow, endpoint):
+    with _edit(endpoint, by) as (uow, endpoint):
         endpoint.paused_at = endpoint.rest_until = None
         endpoint.deliveries.filter(status=Status.PENDING).update(queued_at=uow.now)
         uow.record("operations", "endpoint_resumed", id=endpoint.pk)
 
 
 def remove(endpoint: Endpoint, *, by: Actor) -> None:
-    with _changing(endpoint, by) as (uow, endpoint):
+    with _edit(endpoint, by) as (uow, endpoint):
         _require_own_address(endpoint)
         _cancel(_undelivered(endpoint), "Its endpoint was removed.")
         endpoint.removed_at, endpoint.url = uow.now, endpoint.address
@@ -177,7 +177,7 @@ def _cancel(deliveries: QuerySet[Delivery], why: str) -> int:
 
 def replay(endpoint: Endpoint, delivery_id: str | None = None, *, by: Actor) -> int:
     """Send one again under the same id, or else all that are undelivered. Returns how many."""
-    with _changing(endpoint, by) as (uow, endpoint):
+    with _edit(endpoint, by) as (uow, endpoint):
         chosen = (
             endpoint.deliveries.filter(pk=delivery_id) if delivery_id else _undelivered(endpoint)
         )
@@ -195,7 +195,7 @@ def replay(endpoint: Endpoint, delivery_id: str | None = None, *, by: Actor) -> 
 
 def discard(endpoint: Endpoint, *, by: Actor) -> int:
     """Give up on all that are undelivered. Each can still be replayed from the log."""
-    with _changing(endpoint, by) as (uow, endpoint):
+    with _edit(endpoint, by) as (uow, endpoint):
         count = _cancel(_undelivered(endpoint), "A person discarded it.")
         endpoint.failures, endpoint.rest_until = 0, None
         uow.record("operations", "callbacks_discarded", id=endpoint.pk, count=count)

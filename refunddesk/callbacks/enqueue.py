@@ -78,7 +78,7 @@ def call_when_done(uow: UnitOfWork, case: Case, url: str) -> None:
 def call_too(case: Case, url: str, by: Actor) -> None:
     """For a repeated request: a workflow that is run again waits at a new address."""
     with begin(by.merchant, by) as uow:
-        case = locked(case.pk)
+        case = lock_case(case.pk)
         known = list(case.deliveries.exclude(url="").values_list("url", flat=True))
         if url in known:
             return
@@ -88,7 +88,7 @@ def call_too(case: Case, url: str, by: Actor) -> None:
         call_when_done(uow, case, url)
 
 
-def locked(case_id: str) -> Case:
+def lock_case(case_id: str) -> Case:
     """A move saves its case before it is announced, so none can slip past whoever holds this."""
     return Case.all_merchants.select_for_update(no_key=True).get(pk=case_id)
 

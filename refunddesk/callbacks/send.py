@@ -17,7 +17,7 @@ from refunddesk.presentation import case_schemas
 
 TIMEOUT = timedelta(seconds=15)
 MAX_REPLY_BYTES = 64 * 1024
-LONGEST_RETRY_AFTER = timedelta(hours=1)
+MAX_RETRY_AFTER = timedelta(hours=1)
 
 _OVERLOADED = {429, 502, 503, 504}
 _RUN_FINISHED = re.compile(rb"execution .{1,80} has finished already")
@@ -99,4 +99,4 @@ def _since(began: float) -> int:
 def _retry_after(reply: network.Reply) -> timedelta:
     text = reply.headers.get("retry-after", "")
     seconds = int(text) if text.isdecimal() and len(text) < 10 else 0
-    return min(timedelta(seconds=seconds), LONGEST_RETRY_AFTER)
+    return min(timedelta(seconds=seconds), MAX_RETRY_AFTER)

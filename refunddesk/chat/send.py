@@ -10,8 +10,8 @@ from connectors.connector import Throttled
 from connectors.team_chat import Notice, TeamChat
 from core.digests import digest
 from refunddesk.chat import post_text
-from refunddesk.chat.case_posts import ASKING, keys_of
 from refunddesk.chat.models import ChatPost
+from refunddesk.chat.queue_posts import ASK_PREFIX, keys_of
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later, Result, Skipped
 from refunds.models import Case, CaseState
@@ -20,14 +20,14 @@ from workflows.connections import using
 from workflows.models import FollowUp, Job
 
 
-def tell_of_case(task: IntegrationTask) -> Result:
+def post_case(task: IntegrationTask) -> Result:
     merchant, connection = task.case.merchant, task.connection
     posts = ChatPost.of(merchant).filter(subject=task.case_id, connection=connection)
-    if task.key.startswith(ASKING):
+    if task.key.startswith(ASK_PREFIX):
         posts.get_or_create(
             merchant=merchant, connection=connection, subject=task.case_id, key=task.key
         )
-    newest = [key for key in keys_of(task.case, connection) if key.startswith(ASKING)][-1]
+    newest = [key for key in keys_of(task.case, connection) if key.startswith(ASK_PREFIX)][-1]
 
     def news(post: ChatPost) -> tuple[Notice, bool]:
         case = Case.of(merchant).get(pk=task.case_id)
@@ -39,7 +39,7 @@ def tell_of_case(task: IntegrationTask) -> Result:
             _show(post_id, news, follow_up=False)
     except Throttled as error:
         return Later(str(error), backoff.after_failure(task.attempts))
-    if not task.key.startswith(ASKING):
+    if not task.key.startswith(ASK_PREFIX):
         shown = posts.exclude(reference="").exists()
         return Done("Brought the message up to date.") if shown else Skipped("Nothing was posted.")
     if posts.filter(key=task.key).exclude(reference="").exists():
@@ -47,7 +47,7 @@ def tell_of_case(task: IntegrationTask) -> Result:
     return Skipped("The case had moved on.")
 
 
-def tell_of_follow_up(job: Job) -> timedelta | None:
+def post_follow_up(job: Job) -> timedelta | None:
     def news(post: ChatPost) -> tuple[Notice, bool]:
         follow_up = FollowUp.of(job.merchant).get(pk=post.subject)
         return post_text.of_follow_up(follow_up), follow_up.resolved_at is None

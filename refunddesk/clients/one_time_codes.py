@@ -19,8 +19,7 @@ from core.references import reference_key
 from core.unit_of_work import begin
 from refunddesk.clients.models import Verification
 from refunddesk.mail import smtp
-from refunddesk.shops.fetch_orders import fetch_orders
-from refunddesk.shops.lookup import look_up_order
+from refunddesk.shops.lookup import fetch_orders, look_up_order
 from refunds.models import Order
 from refunds.modes import default_mode, has_live_purchase
 from refunds.queries import has_reference, known_payments, orders_matching

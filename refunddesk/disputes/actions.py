@@ -22,11 +22,7 @@ def _unanswered(dispute: Dispute, by: Actor) -> Iterator[DisputeFile]:
     with open_dispute(dispute, by=by) as file:
         file.follow_rounds()
         response = file.response
-        if (
-            not file.dispute.unresolved
-            or response.stage not in DisputeResponse.OPEN
-            or response.in_review
-        ):
+        if not (file.dispute.unresolved and response.is_open and response.is_asked_for()):
             raise Conflict("This dispute is already answered, or over.", code="closed")
         yield file
         outbox.enqueue(by.merchant, DISPUTE_JOB, str(dispute.pk))

@@ -16,7 +16,7 @@ from ledger.models import Break, SettlementRow
 from ledger.reconciliation import breaks, chargebacks, match_refunds, settlement_entries, sql
 from refunddesk.finance.permissions import AUDIT_SUBJECT
 from refunddesk.finance.queries import mirror_of
-from refunddesk.gateway_sync.webhooks import prompt_reads
+from refunddesk.gateway_sync.reads import prompt_reads
 from refunds.models import Dispute
 from workflows import backoff, follow_ups, outbox
 from workflows.job_kinds import JobKind, Queue

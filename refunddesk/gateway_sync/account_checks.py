@@ -13,7 +13,7 @@ from connectors.connector import Unreachable
 from connectors.gateway import Gateway
 from core.models import Connection
 from refunddesk.connection_setup.gateway_accounts import reserve_account
-from refunddesk.gateway_sync.webhooks import prompt_reads
+from refunddesk.gateway_sync.reads import prompt_reads
 from refunds.models import Payment
 from workflows import connections, follow_ups
 from workflows.confirm import missing_payments, payment_reads
@@ -51,9 +51,9 @@ def _read_least_recent(connection: Connection, gateway: Gateway) -> None:
     refunded = payments.filter(pk__in=open_to_failure.values("payment"), not_found=False)
     oldest = refunded.order_by("read_number", "read_at").first()
     told = follow_ups.still_open(connection.merchant).filter(kind=missing_payments.KIND)
-    unsettled = refunds.filter(case__in=told.values("case")).values("payment")
+    followed_up = refunds.filter(case__in=told.values("case")).values("payment")
     untold = missing_payments.unowned().filter(merchant=connection.merchant).values("payment")
-    doubtful = payments.filter(Q(pk__in=unsettled) | Q(pk__in=untold))
+    doubtful = payments.filter(Q(pk__in=followed_up) | Q(pk__in=untold))
     if oldest and not payment_reads.refresh(oldest):
         doubtful |= refunded
     prompt_reads(connection, *doubtful.values_list("reference", flat=True)[:MAX_READS])

@@ -26,8 +26,8 @@ from refunddesk.billing import invoices
 from refunddesk.connection_setup import gateway_accounts, resume
 from refunddesk.connection_setup.gateway_accounts import flag_duplicate
 from refunddesk.connection_setup.models import SyncCursor
-from refunddesk.gateway_sync import account_checks, listed_events, unreadable
-from refunddesk.gateway_sync.webhooks import prompt_reads
+from refunddesk.gateway_sync import account_checks, reads, webhooks
+from refunddesk.gateway_sync.reads import prompt_reads
 from refunds.models import Dispute, GatewayRefund, Payment
 from workflows import connections
 from workflows.confirm import mirror, read_budget
@@ -67,7 +67,7 @@ def _lists(gateway: Gateway) -> list[_List]:
 
 
 def sync_connection(job: Job) -> timedelta | None:
-    connection = Connection.all_merchants.select_related("merchant").get(pk=job.subject)
+    connection, _ = connections.subject_of(job)
     if connection.disconnected:
         return None
     if connection.paused_at:
@@ -95,7 +95,7 @@ def synced_since(connection: Connection, moment: datetime) -> bool:
 def synced_at(connection: Connection) -> datetime | None:
     """Return the time up to which everything has been seen, or None during the first sync."""
     states = _states(connection)
-    events = states.pop(listed_events.NAME, None)
+    events = states.pop(webhooks.EVENTS, None)
     times = [state.seen_until for state in states.values() if state.seen_until]
     if not times or len(times) < len(states):
         return None
@@ -124,7 +124,7 @@ def _read_round(connection: Connection, gateway: Gateway) -> _Round:
     done, states = _Round(), _states(connection)
     behind = {name for name, state in states.items() if state.cursor}
     sources = [source for source in _lists(gateway) if source.name in behind or not behind]
-    if _read_events(connection, gateway, states.get(listed_events.NAME), done):
+    if _read_events(connection, gateway, states.get(webhooks.EVENTS), done):
         states = _states(connection)
         if read_budget.idle_interval(connection):
             sources = [source for source in sources if _is_due(states.get(source.name))]
@@ -138,7 +138,7 @@ def _read_events(
     connection: Connection, gateway: Gateway, state: SyncCursor | None, done: _Round
 ) -> bool:
     """Read the next page of events, and say whether the gateway shows them to this key."""
-    source = _List(listed_events.NAME, OVERLAP, gateway.list_events, listed_events.absorb)
+    source = _List(webhooks.EVENTS, OVERLAP, gateway.list_events, webhooks.absorb_events)
     state = state or SyncCursor(
         merchant=connection.merchant, connection=connection, name=source.name
     )
@@ -233,4 +233,4 @@ def _absorb_disputes(connection: Connection, page: Page[DisputeFacts], began: Re
 
 
 def _prompt(connection: Connection, references: list[str]) -> None:
-    prompt_reads(connection, *unreadable.worth_trying(connection, references))
+    prompt_reads(connection, *reads.worth_trying(connection, references))

@@ -4,24 +4,25 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import QuerySet
 
-from connectors.connector import NotFound, Unsupported
+from connectors.gateway import ListedEvent, Page, PaymentStatus
 from core.models import Connection
-from core.prepared import insert, prepared
-from core.read_order import next_number
+from core.prepared import insert
+from core.read_order import Read
 from core.unit_of_work import begin
-from refunddesk.gateway_sync import unreadable
+from refunddesk.billing.invoices import INVOICE_JOB
+from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.gateway_sync.models import Webhook
-from refunds.queries import find_payment
-from workflows import job_kinds, outbox
-from workflows.confirm import missing_payments, payment_reads
+from refunddesk.gateway_sync.reads import prompt_reads
+from refunds.queries import payments_named
+from workflows import outbox
 from workflows.connections import gateway_of
-from workflows.models import Job
 
 MEMORY = timedelta(days=35)
 """Longer than any gateway goes on repeating a webhook."""
 MAX_PRUNED = 5000
+EVENTS = "events"
+"""The name of the `SyncCursor` for the list of events."""
 
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
@@ -42,40 +43,49 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
             prompt_reads(connection, event.payment, at=uow.now + 5 * settings.WEBHOOK_WAIT)
 
 
-def prompt_reads(connection: Connection, *references: str, at: datetime | None = None) -> None:
-    if not references:
-        return
-    outbox.enqueue(
-        connection.merchant,
-        job_kinds.READ,
-        *(f"{connection.pk}:{reference}" for reference in references),
-        at=at,
-        through=connection.pk,
-        read_number=next_number(),
-    )
-
-
-def read_prompted(job: Job) -> None:
-    connection_id, reference = job.subject.split(":", 1)
-    (connection,) = _connection(int(connection_id))
-    known = find_payment(connection, reference)
-    if known and known.read_number > job.read_number:
-        return  # a read that began after the prompt has seen all that this one would
-    try:
-        payment_reads.read(connection, reference)
-    except (NotFound, Unsupported):
-        unreadable.remember(connection, reference)
-        if known and known.read_at and known.connection_id == connection.pk:
-            missing_payments.mark_missing(known)
-    else:
-        unreadable.forget(connection, reference)
-
-
-@prepared
-def _connection(connection_id: int) -> QuerySet[Connection]:
-    return Connection.all_merchants.filter(pk=connection_id).select_related("merchant")
-
-
 def prune(now: datetime) -> None:
     oldest = Webhook.all_merchants.order_by("pk").values("pk")[:MAX_PRUNED]
     Webhook.all_merchants.filter(pk__in=oldest, received_at__lt=now - MEMORY).delete()
+
+
+def absorb_events(connection: Connection, page: Page[ListedEvent], began: Read) -> None:
+    """Prompt a read for each event that is new to us, and make the other lists due."""
+    heard = Webhook.all_merchants.filter(
+        connection=connection, reference__in=[event.reference for event in page.items]
+    )
+    known = set(heard.values_list("reference", flat=True))
+    news = [event for event in page.items if event.reference not in known]
+    if not news:
+        return
+    merchant = connection.merchant
+    rows = [
+        Webhook(
+            merchant=merchant,
+            connection=connection,
+            reference=event.reference,
+            kind=Webhook.LISTED,
+            payment=event.payment,
+            received_at=began.at,
+        )
+        for event in news
+    ]
+    with begin(merchant):
+        insert(rows, on_conflict="ON CONFLICT DO NOTHING")
+        prompt_reads(connection, *_payments_to_read(connection, news))
+        invoices = (f"{connection.pk}:{event.invoice}" for event in news if event.invoice)
+        outbox.enqueue(merchant, INVOICE_JOB, *invoices, through=connection.pk)
+        lists = SyncCursor.all_merchants.filter(connection=connection, began_at=None)
+        lists.exclude(name=EVENTS).update(began_at=began.at)
+
+
+def _payments_to_read(connection: Connection, news: list[ListedEvent]) -> list[str]:
+    """New sales come a hundred to a call from their list, so only uncaptured ones are read."""
+    named = [event for event in news if event.payment]
+    sales = payments_named(connection.merchant, *(e.payment for e in named if e.about_sale))
+    uncaptured = sales.filter(
+        account=connection.account, status__in=(PaymentStatus.PENDING, PaymentStatus.AUTHORISED)
+    )
+    return [
+        *(event.payment for event in named if not event.about_sale),
+        *uncaptured.values_list("reference", flat=True),
+    ]

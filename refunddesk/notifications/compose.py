@@ -8,8 +8,7 @@ from refunddesk.notifications import status_page, templates
 from refunddesk.notifications.templates import Text
 from refunddesk.presentation import case_wording, languages
 from refunddesk.presentation.languages import Language
-from refunddesk.returns import deadline
-from refunddesk.returns.labels import label_of
+from refunddesk.returns.queries import label_of, return_due_at
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Order, Payment
 from workflows.case_file import CaseFile
 
@@ -65,7 +64,7 @@ def compose(
         "merchant": merchant.name,
         "link": status_page.link(case, on_record=on_record),
     }
-    if returning and trusted and not case.parcel and (due := deadline.due_at(case)):
+    if returning and trusted and not case.parcel and (due := return_due_at(case)):
         values["status"] += f"\n\n{language.send_before.format(date=merchant.day_of(due))}"
     if returning and trusted and (label := label_of(case)):
         values["status"] += _label_lines(language, label.url, label.tracking_code)

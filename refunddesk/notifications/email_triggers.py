@@ -13,7 +13,7 @@ from core.unit_of_work import UnitOfWork, begin
 from refunddesk.notifications import undelivered
 from refunddesk.notifications.models import Message
 from refunddesk.presentation import case_wording
-from refunddesk.returns.labels import label_of
+from refunddesk.returns.queries import label_of
 from refunddesk.ticket_copies.channel import told_by_ticket
 from refunds.models import Case, CaseState, Leg
 from workflows import outbox

@@ -16,7 +16,7 @@ from refunddesk.notifications import compose, email_triggers, undelivered
 from refunddesk.notifications.email_triggers import Event
 from refunddesk.notifications.models import Message
 from refunddesk.notifications.queue_email import refusal_of
-from refunddesk.returns.labels import label_pending
+from refunddesk.returns.queries import label_pending
 from refunds.models import Case, LegState
 from workflows import backoff, follow_ups
 from workflows.advance.case import advance
@@ -47,7 +47,7 @@ def send_message(job: Job) -> timedelta | None:
         return None
 
     unsent = undelivered.why_unsent(file.case)
-    failure = _hand_over(file.case, message)
+    failure = _send(file.case, message)
 
     with open_case(case) as file:
         message = file.case.messages.get(pk=job.subject)
@@ -113,7 +113,7 @@ def _obstacle(file: CaseFile, message: Message, event: str, news: str) -> str:
     return "" if compose.record_of(case).email else "No email address is on record any more."
 
 
-def _hand_over(case: Case, message: Message) -> str:
+def _send(case: Case, message: Message) -> str:
     """Returns why it failed, or "". A mail server's own words could name the address."""
     require_no_transaction()
     name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)

@@ -9,8 +9,8 @@ from core.snapshots import snapshot
 from refunddesk.notifications.models import StatusLink
 from refunddesk.presentation import case_wording, languages
 from refunddesk.presentation.languages import Language
-from refunddesk.returns.labels import label_of
 from refunddesk.returns.models import ReturnLabel
+from refunddesk.returns.queries import label_of
 from refunds.models import Case, CaseState, GatewayRefund, Leg, LegState
 
 _HEADINGS: dict[str, str] = {
@@ -27,7 +27,7 @@ _BY_SENTENCE = {"received": "returning", "shipped": "returning"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standing:
+class StatusPage:
     """The defaults are what is kept from someone who may not be the customer."""
 
     language: Language
@@ -58,14 +58,14 @@ def link(case: Case, *, on_record: bool) -> str:
     return address(found.token)
 
 
-def standing(token: str) -> Standing | None:
+def read(token: str) -> StatusPage | None:
     with snapshot():
         links = StatusLink.all_merchants.select_related("case__merchant", "case__order")
         found = links.filter(token=token).first()
         return _describe(found.case, on_record=found.on_record) if found else None
 
 
-def _describe(case: Case, *, on_record: bool) -> Standing:
+def _describe(case: Case, *, on_record: bool) -> StatusPage:
     legs = list(Leg.of(case.merchant).filter(case=case).select_related("payment__connection"))
     facts, record = case_wording.facts(case, legs), case.order or case.payment
     trusted = on_record or case_wording.is_the_customer(case)
@@ -78,7 +78,7 @@ def _describe(case: Case, *, on_record: bool) -> Standing:
     if trusted:
         facts += case_wording.return_facts(case, legs)
     sayable = trusted or all(fact.amount is None for fact in facts)
-    return Standing(
+    return StatusPage(
         language=language,
         merchant=case.merchant.name,
         case=case.pk,

@@ -103,17 +103,17 @@ def checked(text: Text, state: str, language: Language) -> Text:
             raise Invalid(f"Write one line, without {STATUS}.")
         if "{link}" in subject:
             raise Invalid("Put {link} in the body.")
-        _check_words(subject, state, language, most=MAX_SUBJECT)
+        _check_words(subject, state, language, max_length=MAX_SUBJECT)
     with about("body"):
         if body.count(STATUS) != 1 or STATUS not in map(str.strip, body.split("\n")):
             raise Invalid(f"Put {STATUS} in once, on a line of its own. It states the facts.")
-        _check_words(body, state, language, most=MAX_BODY)
+        _check_words(body, state, language, max_length=MAX_BODY)
     return Text(subject, body)
 
 
-def _check_words(text: str, state: str, language: Language, *, most: int) -> None:
-    if len(text) > most:
-        raise Invalid(f"Use up to {most:,} characters.")
+def _check_words(text: str, state: str, language: Language, *, max_length: int) -> None:
+    if len(text) > max_length:
+        raise Invalid(f"Use up to {max_length:,} characters.")
     if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") for c in text if c not in "\n\t"):
         raise Invalid("Remove the control or invisible characters.")
     known = placeholders(state)

@@ -16,7 +16,7 @@ from core.errors import Conflict, Invalid
 from core.models import Actor
 from core.unit_of_work import UnitOfWork, begin
 from policies.facts import ReceivedLine, Sale
-from refunddesk.shops.record_keeping import queue_restocking
+from refunddesk.shops.record_keepers import queue_restocking
 from refunds import locks
 from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Receipt

@@ -3,25 +3,115 @@
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from connectors.connector import ConnectorError, NotFound, Unsupported
-from connectors.shop import Shop
+from connectors.kinds import CONNECTORS, GATEWAYS
+from connectors.shop import Shop, ShopOrder
 from core.errors import Conflict, Invalid
 from core.models import Connection
+from core.read_order import begin_read
 from core.unit_of_work import begin
-from refunddesk.shops.copy_order import copy_order, mark_unread
+from refunds import locks
 from refunds.models import Order, Payment
+from refunds.models.shop_copy import ShopCopy
+from refunds.queries import find_payment
 from workflows import outbox
 from workflows.assess.executor_conflicts import SHOPS
-from workflows.connections import connector_of, using
+from workflows.connections import connector_of, subject_of, using
+from workflows.intake import orders
+from workflows.intake.order_document import OrderDocument
 from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 
 logger = logging.getLogger(__name__)
 COPY_ORDER_JOB = JobKind("copy_order", Queue.INTEGRATION_TASKS)  # an order that a webhook named
+SAME_MOMENT = timedelta(minutes=1)
+
+
+def copy_order(connection: Connection, order_id: str) -> Order:
+    """Returns our order for it, which is left as it is if it came from somewhere else.
+
+    Raises `ConnectorError`; or `Invalid` or `Conflict` if it cannot be stored as it is.
+    """
+    order = _copy(connection, order_id)
+    mark_unread(order.payments.all(), False)
+    return order
+
+
+def mark_unread(payments: QuerySet[Payment], unread: bool) -> None:
+    """One row at a time, so that it never holds a lock while it waits for another."""
+    for pk in list(payments.filter(order_unread=not unread).values_list("pk", flat=True)):
+        Payment.all_merchants.filter(pk=pk).update(order_unread=unread)
+
+
+def _copy(connection: Connection, order_id: str) -> Order:
+    merchant, began = connection.merchant, begin_read()
+    with using(connection, Shop) as shop:
+        shown = shop.read_order(order_id)
+    payments = [
+        {"connection": p.executor or connection.name, "reference": p.reference, "amount": p.amount}
+        for p in shown.payments
+    ]
+    document = OrderDocument.read({**shown.document, "payments": payments})
+    copy = ShopCopy(
+        connection=connection.pk,
+        id=shown.id,
+        updated_at=shown.updated_at,
+        read_at=began.at,
+        read_number=began.number,
+        lines=dict(shown.lines),
+        recorded={case: dict(units) for case, units in shown.recorded.items()},
+        doubts=(*shown.doubts, *_executor_conflicts(connection, shown)),
+    )
+    checked = orders.check_order(merchant, document, copy=copy)
+    with begin(merchant) as uow:
+        held = Order.of(merchant).filter(reference=shown.reference).values_list("pk", flat=True)
+        if (held_id := held.first()) is not None:
+            order = locks.lock_order(held_id)
+            if not _yields_to(order, copy, placed_at=document.placed_at):
+                return order
+        elif posted := _posted_under_another_name(connection, shown):
+            return posted
+        return orders.write_order(uow, checked)[0]
+
+
+def _yields_to(order: Order, copy: ShopCopy, *, placed_at: datetime) -> bool:
+    """An earlier read does. So does an import of the same order that nothing rests on yet."""
+    if earlier := order.shop_copy:
+        if (earlier.connection, earlier.id) != (copy.connection, copy.id):
+            raise Conflict(f"Another order is already {order.reference}. Give the shop a prefix.")
+        return earlier.read_number <= copy.read_number
+    at_gateways = order.links.filter(current=True, payment__connection__kind__in=GATEWAYS)
+    return (
+        abs(order.placed_at - placed_at) <= SAME_MOMENT
+        and not order.cases.exists()
+        and not order.receipts.exists()
+        and not at_gateways.exclude(payment__connection=copy.connection).exists()
+    )
+
+
+def _posted_under_another_name(connection: Connection, shown: ShopOrder) -> Order | None:
+    own = (find_payment(connection, p.reference) for p in shown.payments if not p.executor)
+    return next((payment.order for payment in own if payment and payment.order), None)
+
+
+def _executor_conflicts(connection: Connection, shown: ShopOrder) -> list[str]:
+    """The same money may be mirrored under another connection, and could be refunded there too."""
+    gateways = sorted({payment.assumed_from.lower() for payment in shown.payments} - {""})
+    named = {kind: gateway for kind in GATEWAYS for gateway in gateways if kind in gateway}
+    others = Connection.active(connection.merchant).filter(
+        kind__in=named.keys() - {connection.kind}
+    )
+    kind = CONNECTORS[connection.kind]
+    return [
+        f"It was paid through {named[other.kind]}, which both {kind.title} and the connection"
+        f" {other.name} could refund. Say which in the settings of {connection.name}."
+        for other in others.order_by("name")
+    ]
 
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
@@ -33,8 +123,7 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
 
 def copy_prompted(job: Job) -> None:
     """An order that we cannot use is nobody's task until someone asks for it, and is told why."""
-    connection_id, order_id = job.subject.split(":", 1)
-    connection = Connection.all_merchants.select_related("merchant").get(pk=connection_id)
+    connection, order_id = subject_of(job)
     try:
         copy_order(connection, order_id)
     except (NotFound, Unsupported, Invalid, Conflict) as error:
@@ -77,7 +166,7 @@ def order_paid_by(payment: Payment) -> Order | None:
     return payment.order
 
 
-def look_before_sending(order: Order | None, connection: Connection) -> None:
+def reread_before_sending(order: Order | None, connection: Connection) -> None:
     """Read a shop's order again. Its outage stops the refund only where the shop itself pays."""
     if order and (copy := order.shop_copy):
         excused = (NotFound, Unsupported) if copy.connection == connection.pk else (ConnectorError,)

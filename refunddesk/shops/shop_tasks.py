@@ -14,8 +14,22 @@ from refunds.models import Case, CaseState, Leg, LegKind, LegState, Proposal
 from refunds.models.shop_copy import ShopCopy
 from workflows.case_file import open_case
 from workflows.connections import using
+from workflows.events import CaseChanged
 
 _NOT_THE_SHOPS = "The order has since been replaced by one that did not come from the shop."
+
+
+def queue_shop_tasks(change: CaseChanged) -> None:
+    case = change.case
+    copy, proposal = change.context.order.shop_copy if change.context.order else None, case.proposal
+    if copy is None or proposal is None:
+        return
+    shop = next(connection for connection in change.connections if connection.pk == copy.connection)
+    for_goods = bool(proposal.lines or case.ask.shipping) and not proposal.remainder
+    if for_goods and case.state in (CaseState.PROPOSED, CaseState.WAITING, CaseState.APPROVED):
+        tasks.add(change.uow, case, IntegrationTask.Kind.COMPARE_AMOUNT, shop, proposal.pk)
+    if case.state == CaseState.VERIFIED:
+        tasks.add(change.uow, case, IntegrationTask.Kind.UPDATE_SHOP, shop)
 
 
 def update_shop(task: IntegrationTask) -> Result:

@@ -13,8 +13,8 @@ from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 from workflows.propose.assignment import authority_changed
 
-LONGEST = timedelta(days=90)
-FURTHEST_START = timedelta(days=365)
+MAX_LENGTH = timedelta(days=90)
+MAX_ADVANCE = timedelta(days=365)
 COVER_JOB = JobKind("cover", Queue.MAINTENANCE)
 
 
@@ -26,10 +26,10 @@ def arrange(away: Actor, delegate: Actor, *, first_day: date, last_day: date, by
         staff, today = Staff(merchant, now=uow.now), merchant.day_of(uow.now)
         if away == delegate or not (staff.decides(away.pk) and staff.decides(delegate.pk)):
             raise Invalid("Choose another person who decides cases.", field="delegate")
-        if not today <= first_day <= today + FURTHEST_START:
+        if not today <= first_day <= today + MAX_ADVANCE:
             raise Invalid("Choose a day from today to a year from now.", field="first_day")
-        if not timedelta(0) <= last_day - first_day < LONGEST:
-            raise Invalid(f"Cover lasts from 1 to {LONGEST.days} days.", field="last_day")
+        if not timedelta(0) <= last_day - first_day < MAX_LENGTH:
+            raise Invalid(f"Cover lasts from 1 to {MAX_LENGTH.days} days.", field="last_day")
         starts_at, ends_at = (
             max(datetime.combine(day, time(), merchant.zone), uow.now)
             for day in (first_day, last_day + timedelta(days=1))

@@ -9,7 +9,7 @@ from refunds.models import Case
 class ReviewLock(MerchantRow):
     """Someone has a case open. It lapses by itself, and gives no authority."""
 
-    case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="claim")
+    case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="review_lock")
     person = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)
     until = models.DateTimeField()
 

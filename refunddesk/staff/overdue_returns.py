@@ -12,8 +12,8 @@ from refunddesk.notifications.email_triggers import Event
 from refunddesk.notifications.models import Message
 from refunddesk.presentation.case_wording import may_ask_for_goods
 from refunddesk.returns import tracking
-from refunddesk.returns.deadline import LOOK_AGAIN, due_at, time_allowed
-from refunddesk.tickets import task_triggers
+from refunddesk.returns.queries import RECHECK_AFTER, return_due_at, time_allowed
+from refunddesk.tickets import replies
 from refunds.models import Case, LegState
 from refunds.returned_goods import on_its_way
 from workflows import follow_ups
@@ -38,8 +38,8 @@ def watch(case: Case) -> timedelta | None:
 
 
 def _wait(case: Case, *, now: datetime) -> timedelta:
-    if (due := due_at(case)) is None:
-        return LOOK_AGAIN
+    if (due := return_due_at(case)) is None:
+        return RECHECK_AFTER
     return due - now if case.return_reminded_at else due - time_allowed(case) / 2 - now
 
 
@@ -78,7 +78,7 @@ def remind_of_return(file: CaseFile) -> bool:
     legs = file.legs(*LegState.values)
     if email_triggers.event_of(file.case, legs) != Event.RETURN:
         return False
-    if task_triggers.remind(file.uow, file.case):
+    if replies.remind(file.uow, file.case):
         return True
     reminders = file.case.messages.filter(event=Event.REMINDER).exclude(
         status=Message.Status.SKIPPED

@@ -11,7 +11,7 @@ from approvals.staff import DECIDERS
 from core.models import Actor, AuditEvent
 from core.roles import require_role, roles_of
 from refunddesk.staff import notices, overdue_returns
-from refunds.models import Case, CaseState
+from refunds.models import Case, CaseState, LegState
 from workflows import follow_ups
 from workflows.advance.case import advance, bring_up_to_date
 from workflows.case_file import open_case
@@ -109,3 +109,13 @@ def _mail_lapses(case: Case) -> None:
         if roles_of(lapse.decision.person):
             notices.tell_approver(case, lapse.decision, why=lapse.why)
         due.filter(pk=lapse.pk).update(mail_due=False)
+
+
+def flag_legal_deadline(job: Job) -> None:
+    with open_case(Case.of(job.merchant).get(pk=job.subject)) as file:
+        case = file.case
+        if case.due_at and (not case.done or file.legs(LegState.FAILED)):
+            day = case.merchant.day_of(case.due_at)
+            detail = f"The policy requires this refund by {day:%d %b %Y}, and it is not yet paid."
+            kind = FollowUp.Kind.LEGAL_DEADLINE
+            follow_ups.raise_for(file.uow, case, kind, detail, due_at=case.due_at)

@@ -17,12 +17,12 @@ def of_others(person: Actor) -> QuerySet[ReviewLock]:
     return ReviewLock.of(person.merchant).filter(until__gt=timezone.now()).exclude(person=person)
 
 
-def rival(case: Case, person: Actor) -> Actor | None:
-    claim = of_others(person).filter(case=case).select_related("person").first()
-    return claim.person if claim else None
+def other_holder(case: Case, person: Actor) -> Actor | None:
+    lock = of_others(person).filter(case=case).select_related("person").first()
+    return lock.person if lock else None
 
 
-def claim(case: Case, *, take_over: bool = False, by: Actor) -> None:
+def acquire(case: Case, *, take_over: bool = False, by: Actor) -> None:
     """Take or renew it, unless a colleague has it."""
     now = timezone.now()
     new = ReviewLock(merchant=by.merchant, case=case, person=by, until=now + LEASE)
@@ -33,11 +33,11 @@ def claim(case: Case, *, take_over: bool = False, by: Actor) -> None:
     mine.update(person=by, until=new.until)
 
 
-def let_go(case: Case, *, by: Actor) -> None:
+def release(case: Case, *, by: Actor) -> None:
     ReviewLock.all_merchants.filter(case=case, person=by).delete()
 
 
-def require_unclaimed(case: Case, *, but_by: int | None = None, by: Actor) -> None:
+def require_unlocked(case: Case, *, but_by: int | None = None, by: Actor) -> None:
     """`but_by` is a colleague of whose claim this person was told."""
-    if (other := rival(case, by)) and other.pk != but_by:
+    if (other := other_holder(case, by)) and other.pk != but_by:
         raise Conflict(f"{other.name} is working on this case.", code="claimed")

@@ -23,7 +23,7 @@ def is_from_customer(case: Case, ticket: Ticket) -> bool:
     return bool(record and record.email and record.email == ticket.email and not ticket.doubted)
 
 
-def is_rehearsal(case: Case, desk: Connection) -> bool:
+def is_test_on_live_desk(case: Case, desk: Connection) -> bool:
     """Say whether this is test money on a real ticket, which then gets notes and nothing else."""
     return desk.live and not case.live
 
@@ -35,7 +35,9 @@ def told_by_ticket(case: Case) -> bool:
     task that reads it has the email sent.
     """
     connection = desk_of(case)
-    if not (connection and case.ticket and is_the_customer(case)) or is_rehearsal(case, connection):
+    if not (connection and case.ticket and is_the_customer(case)) or is_test_on_live_desk(
+        case, connection
+    ):
         return False
     if str(readable_settings(connection).get("replies", "")).strip().lower() == "private":
         return False

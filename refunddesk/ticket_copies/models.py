@@ -24,7 +24,7 @@ class Ticket(MerchantRow):
     unwritable = models.BooleanField(default=False)  # deleted, locked, or it lost a reply
     doubted = models.BooleanField(default=False)  # the help desk doubts the sender's address
     requested_at = models.DateTimeField(null=True)  # the last word from the customer before the tag
-    pending_for = models.CharField(max_length=40, blank=True)  # the marker of our last question
+    pending_for = models.CharField(max_length=40, blank=True)  # the reference in our last question
     created_at = models.DateTimeField()
 
     # These can be erased, and are then never read again.

@@ -10,17 +10,23 @@ from connectors.help_desk import Ticket as Seen
 from core.modes import Mode
 from refunddesk.presentation import languages
 from refunddesk.ticket_copies.models import Ticket
+from refunddesk.ticket_copies.store import prompt_read
 from refunddesk.tickets import phrases
-from refunddesk.tickets.parser import Said, Understood, reason_in
-from refunddesk.tickets.task_triggers import prompt_read
+from refunddesk.tickets.parser import ParsedRequest, TicketText, reason_in
 from refunds.modes import default_mode
 
-PATIENCE = timedelta(days=3)
+ANSWER_WAIT = timedelta(days=3)
 MAX_ORDERS, MAX_LINES = 5, 20
 
 
 def ask(
-    desk: HelpDesk, ticket: Ticket, seen: Seen, said: Said, found: Understood, *, verified: bool
+    desk: HelpDesk,
+    ticket: Ticket,
+    seen: Seen,
+    said: TicketText,
+    found: ParsedRequest,
+    *,
+    verified: bool,
 ) -> timedelta | None:
     """How long to wait for the answer, or None if it is time for a person.
 
@@ -40,7 +46,7 @@ def ask(
     desk.post(seen, "\n".join([*lines, "", f"[{marker}]"]), public=True)
     _leave_pending(desk, ticket, seen, marker)
     prompt_read(ticket.connection, seen.id)  # to see whether it was sent
-    return PATIENCE
+    return ANSWER_WAIT
 
 
 def _leave_pending(desk: HelpDesk, ticket: Ticket, seen: Seen, marker: str) -> None:
@@ -56,7 +62,7 @@ def answered_after(seen: Seen, message: Message) -> bool:
 
 
 def _time_left(asked_at: datetime) -> timedelta | None:
-    left = asked_at + PATIENCE - timezone.now()
+    left = asked_at + ANSWER_WAIT - timezone.now()
     return left if left > timedelta() else None
 
 
@@ -64,14 +70,14 @@ def _questions(locale: str) -> dict[str, str]:
     return dict(phrases.words()["questions"][languages.for_locale(locale).code])
 
 
-def _of_stranger(seen: Seen, said: Said) -> Iterator[str]:
+def _of_stranger(seen: Seen, said: TicketText) -> Iterator[str]:
     """Whether we ask, and what, depends on their words alone, so it tells nothing of any order."""
     if not (said.numbers and reason_in(said, None)):
         questions = _questions(seen.locale)
         yield from (questions[what] for what in ("order", "items", "reason"))
 
 
-def _of_customer(seen: Seen, found: Understood) -> Iterator[str]:
+def _of_customer(seen: Seen, found: ParsedRequest) -> Iterator[str]:
     orders = [found.order] if found.order else found.candidates[:MAX_ORDERS]
     questions = _questions((orders[0].locale if orders else "") or seen.locale)
     for what in found.missing:

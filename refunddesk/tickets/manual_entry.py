@@ -8,7 +8,7 @@ from core.errors import Conflict, Invalid, Unavailable
 from core.models import Actor
 from core.roles import STAFF, require_role
 from refunddesk.shops.lookup import look_up_order
-from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies import store
 from refunddesk.ticket_copies.models import Ticket
 from refunddesk.tickets import open_case, phrases
 from refunds.models import Case, Order, Payment
@@ -20,7 +20,7 @@ from workflows.models import FollowUp
 def ticket_of(follow_up: FollowUp) -> Ticket | None:
     if follow_up.kind != FollowUp.Kind.TICKET_UNCLEAR or follow_up.connection is None:
         return None
-    return copies.find(follow_up.connection, follow_up.subject.rpartition(" ")[2])
+    return store.find(follow_up.connection, follow_up.subject.rpartition(" ")[2])
 
 
 def request_for_ticket(
@@ -39,7 +39,7 @@ def request_for_ticket(
     }
     try:
         with using(ticket.connection, HelpDesk) as desk:
-            fresh, seen = copies.read(desk, ticket.connection, ticket.reference)
+            fresh, seen = store.read(desk, ticket.connection, ticket.reference)
             if fresh is None or seen is None:
                 raise Conflict("The help desk no longer has this ticket.")
             if not seen.email or seen.email != record.email:

@@ -15,10 +15,10 @@ from core.errors import Conflict, Forbidden, Invalid
 from core.models import Actor, Merchant
 from core.unit_of_work import begin
 from refunddesk.connection_setup import help_desk_client
-from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies import store
 from refunddesk.ticket_copies.models import Ticket
 from refunddesk.tickets import clarify, phrases
-from refunddesk.tickets.parser import Said, Understood, understand
+from refunddesk.tickets.parser import ParsedRequest, TicketText, parse
 from refunddesk.tickets.phrases import Items
 from refunds.models import Case
 from workflows import follow_ups
@@ -30,7 +30,7 @@ Stage = Ticket.Stage
 UNCLEAR = FollowUp.Kind.TICKET_UNCLEAR
 
 
-def take(desk: HelpDesk, ticket: Ticket, seen: Seen | None) -> timedelta | None:
+def handle_tagged(desk: HelpDesk, ticket: Ticket, seen: Seen | None) -> timedelta | None:
     """Returns when to look again, if we wait for the customer."""
     if seen is None or desk.rules.tag not in seen.tags:
         _call_off(ticket)
@@ -38,15 +38,15 @@ def take(desk: HelpDesk, ticket: Ticket, seen: Seen | None) -> timedelta | None:
     still = follow_ups.still_open(ticket.merchant).filter(subject=ticket.name, kind=UNCLEAR)
     if ticket.stage == Stage.HANDED and not still.exists():
         return None  # a person has dealt with it
-    said, verified = Said.on(seen, desk.rules), is_verified(desk, seen)
+    said, verified = TicketText.on(seen, desk.rules), is_verified(desk, seen)
     if _is_enquiry(desk, ticket, seen, said):
         _note_enquiry(desk, ticket, seen)
         return None
     _note_time(ticket, seen)
-    if (earlier := copies.find(ticket.connection, seen.continues)) and earlier.links.exists():
-        found = Understood(obstacle=f"It has its tag from {earlier.name}, which has a case.")
+    if (earlier := store.find(ticket.connection, seen.continues)) and earlier.links.exists():
+        found = ParsedRequest(obstacle=f"It has its tag from {earlier.name}, which has a case.")
     else:
-        found = understand(ticket.merchant, said, seen.email, verified=verified)
+        found = parse(ticket.merchant, said, seen.email, verified=verified)
     try:
         if found.order and not (found.obstacle or found.missing):
             asked = {"order": found.order.reference, "reason": found.reason}
@@ -64,7 +64,7 @@ def take(desk: HelpDesk, ticket: Ticket, seen: Seen | None) -> timedelta | None:
     return None
 
 
-def _is_enquiry(desk: HelpDesk, ticket: Ticket, seen: Seen, said: Said) -> bool:
+def _is_enquiry(desk: HelpDesk, ticket: Ticket, seen: Seen, said: TicketText) -> bool:
     """A help desk's rule tags whatever mentions a refund, so only an agent's tag is a request."""
     if ticket.requested_at or said.fields:
         return False
@@ -110,7 +110,7 @@ def request(
     verified_by = "helpdesk" if is_verified(desk, seen) else "none"
     document = {
         "claimant": {"email": seen.email, "verified_by": verified_by},
-        "customer_statement": _statement(ticket),
+        "customer_statement": _customer_statement(ticket),
         "requested_at": ticket.requested_at and ticket.requested_at.isoformat(),
         "ticket": {"connection": connection.name, "id": ticket.reference},
     }
@@ -118,17 +118,17 @@ def request(
     return request_refund(whole, key=ticket.pk, by=client, tagged_by=tagged_by)[0]
 
 
-def _statement(ticket: Ticket) -> str:
+def _customer_statement(ticket: Ticket) -> str:
     """What the screen objects to comes first, so that it is not what gets cut off."""
     theirs = [message for message in ticket.messages if message["voice"] == Voice.CUSTOMER]
     whole = "\n\n".join(filter(None, [ticket.subject, *(message["text"] for message in theirs)]))
-    if len(whole) <= copies.MAX_TEXT:
+    if len(whole) <= store.MAX_TEXT:
         return whole
     flagged = [passage["text"] for message in theirs for passage in message["passages"]]
-    return "\n\n".join([*flagged, whole])[: copies.MAX_TEXT]
+    return "\n\n".join([*flagged, whole])[: store.MAX_TEXT]
 
 
-def _hand_over(desk: HelpDesk, ticket: Ticket, seen: Seen, found: Understood) -> None:
+def _hand_over(desk: HelpDesk, ticket: Ticket, seen: Seen, found: ParsedRequest) -> None:
     why = found.obstacle or f"It does not make clear the {', or the '.join(found.missing)}."
     if found.order:
         why += f" It seems to be about order {found.order.reference}."

@@ -9,9 +9,8 @@ from core.models import Merchant
 from core.references import best_matches, reference_key
 from policies import versions
 from policies.document import Policy
-from refunddesk.shops.fetch_orders import fetch_orders
-from refunddesk.shops.lookup import look_up_order
-from refunddesk.ticket_copies.copies import MAX_TEXT
+from refunddesk.shops.lookup import fetch_orders, look_up_order
+from refunddesk.ticket_copies.store import MAX_TEXT
 from refunddesk.tickets import phrases
 from refunddesk.tickets.phrases import Items
 from refunds.models import Order
@@ -23,13 +22,13 @@ MAX_LOOK_UPS = 3
 
 
 @dataclass(frozen=True)
-class Said:
+class TicketText:
     texts: Sequence[str]  # the customer's own words, newest first
     fields: Mapping[str, str]  # order, items and reason, where they are filled in
     tags: frozenset[str] = frozenset()
 
     @classmethod
-    def on(cls, seen: Seen, rules: Rules) -> "Said":
+    def on(cls, seen: Seen, rules: Rules) -> "TicketText":
         theirs = [m.text for m in seen.messages if m.voice == Voice.CUSTOMER] or [""]
         texts = [phrases.own_words(text[:MAX_TEXT]) for text in theirs[-MAX_MESSAGES:]]
         texts[0] = f"{phrases.plain(seen.subject[:MAX_TEXT])}\n{texts[0]}".strip()
@@ -48,7 +47,7 @@ class Said:
 
 
 @dataclass
-class Understood:
+class ParsedRequest:
     order: Order | None = None
     items: Items = field(default_factory=Items)
     reason: str = ""
@@ -61,12 +60,12 @@ class Understood:
         return [what for what, known in found.items() if not known]
 
 
-def understand(merchant: Merchant, said: Said, email: str, *, verified: bool) -> Understood:
+def parse(merchant: Merchant, said: TicketText, email: str, *, verified: bool) -> ParsedRequest:
     """Only the sender's own orders are looked at. An unverified one has to name theirs."""
     if not email:
-        return Understood(obstacle="The sender has no email address.")
+        return ParsedRequest(obstacle="The sender has no email address.")
     if "items" not in said.fields and any(map(phrases.wants_something_else, said.texts)):
-        return Understood(obstacle="It may ask for something other than a refund of items.")
+        return ParsedRequest(obstacle="It may ask for something other than a refund of items.")
     fetched = fetch_orders(merchant, email=email)
     fitting = _named(said, _orders_of(merchant, email))
     if not fitting and said.numbers:
@@ -78,20 +77,20 @@ def understand(merchant: Merchant, said: Said, email: str, *, verified: bool) ->
     if not fitting:
         fetched.require_answered()
         if fetched.faults:
-            return Understood(obstacle=fetched.faults[0])
+            return ParsedRequest(obstacle=fetched.faults[0])
     own = _orders_of(merchant, email)
     if fitting is None and verified:
         fitting = _implied(said, own)
     if fitting and len(fitting) == 1:
         return about_order(fitting[0], said)
-    return Understood(reason=reason_in(said, None), candidates=fitting or own)
+    return ParsedRequest(reason=reason_in(said, None), candidates=fitting or own)
 
 
 def _orders_of(merchant: Merchant, email: str) -> list[Order]:
     return list(Order.of(merchant).filter(email=email).order_by("-placed_at")[:MAX_ORDERS])
 
 
-def _named(said: Said, orders: Sequence[Order]) -> list[Order] | None:
+def _named(said: TicketText, orders: Sequence[Order]) -> list[Order] | None:
     """None if no order is named, and [] if the one that is named is not among these."""
     if "order" in said.fields:
         return _matching(said.numbers, orders)
@@ -120,7 +119,7 @@ def _matching(numbers: Sequence[str], orders: Sequence[Order]) -> list[Order]:
     return [order for order in orders if order.pk in meant]
 
 
-def _implied(said: Said, orders: list[Order]) -> list[Order]:
+def _implied(said: TicketText, orders: list[Order]) -> list[Order]:
     """Those that hold the items named. A number that could be a mistyped order's rules all out."""
     written = (form for o in orders for form in (o.reference.lstrip("# "), o.reference_key))
     lengths = {len(form) for form in written if form.isdecimal()}
@@ -131,25 +130,25 @@ def _implied(said: Said, orders: list[Order]) -> list[Order]:
     return [order for order in orders if _items(said, order)] or orders
 
 
-def about_order(order: Order, said: Said) -> Understood:
+def about_order(order: Order, said: TicketText) -> ParsedRequest:
     sale = order.sale
     policy = versions.rules_of(versions.for_purchase(order.merchant, sale, paid_at=order.placed_at))
     reason, items = reason_in(said, policy), _items(said, order)
     terms = policy.reasons.get(reason) if policy else None
     if terms and (terms.amount_only or terms.duplicate_payment):
-        return Understood(order, obstacle="Its reason needs an amount or a payment.")
+        return ParsedRequest(order, obstacle="Its reason needs an amount or a payment.")
     if items is None and "items" not in said.fields:
         one_unit = sum(line.quantity for line in sale.lines) == 1
         items = Items(whole=one_unit or phrases.implies_whole_order(reason))
-    return Understood(order, items or Items(), reason)
+    return ParsedRequest(order, items or Items(), reason)
 
 
-def _items(said: Said, order: Order) -> Items | None:
+def _items(said: TicketText, order: Order) -> Items | None:
     lines = order.sale.lines
     return next(filter(None, (phrases.items_in(text, lines) for text in said.about("items"))), None)
 
 
-def reason_in(said: Said, policy: Policy | None) -> str:
+def reason_in(said: TicketText, policy: Policy | None) -> str:
     """Or "", if there is none or several. An agent can add one of the policy's as a tag."""
     codes = list(policy.reasons) if policy else []
     tagged = set() if "reason" in said.fields else {c for c in codes if c.lower() in said.tags}

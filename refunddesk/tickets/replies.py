@@ -1,11 +1,16 @@
 """Writing a case's news on its ticket, once, and leaving the ticket in the status that fits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.conf import settings
 
 from connectors.help_desk import HelpDesk, Status
 from connectors.help_desk import Ticket as Seen
+from connectors.kinds import kinds_of
+from core.digests import digest
+from core.models import Connection
+from core.unit_of_work import UnitOfWork
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
@@ -13,23 +18,83 @@ from refunddesk.notifications import compose, email_triggers, undelivered
 from refunddesk.notifications.email_triggers import Event
 from refunddesk.notifications.models import Message
 from refunddesk.presentation import case_wording, languages
-from refunddesk.returns.labels import label_pending
-from refunddesk.ticket_copies import copies
-from refunddesk.ticket_copies.channel import is_from_customer, is_rehearsal, told_by_ticket
+from refunddesk.returns.queries import label_pending
+from refunddesk.ticket_copies import store
+from refunddesk.ticket_copies.channel import (
+    desk_of,
+    is_from_customer,
+    is_test_on_live_desk,
+    told_by_ticket,
+)
 from refunddesk.ticket_copies.models import Ticket, TicketLink
+from refunddesk.ticket_copies.store import prompt_read
 from refunddesk.tickets.clarify import answered_after
-from refunddesk.tickets.task_triggers import ANSWER, QUESTION, news_of, prompt_read
 from refunds.models import Case, CaseState, Leg, LegState
+from workflows import follow_ups, outbox
 from workflows.case_file import CaseFile, open_case
 from workflows.connections import using
+from workflows.events import CaseChanged
+from workflows.models import FollowUp
 from workflows.review.questions import open_question
 
 _ALWAYS_TOLD = (Event.RETURN, Event.REMINDER, Event.PAID, Event.FAILED, Event.REJECTED)
 _ERASED = Skipped("The customer's details were erased.")
+ANSWER = IntegrationTask.Kind.ANSWER_TICKET
+QUESTION = "question"
+"""An event of ours alone: a reviewer needs more from the customer."""
+
+
+def news_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> tuple[str, str]:
+    """The event and the digest of what there is to say, the same as for an email."""
+    if case.waiting_for == "answer":
+        return QUESTION, digest([QUESTION, case.changed_at.isoformat()])
+    event = email_triggers.event_of(case, legs, reminder=reminder)
+    return event, email_triggers.news_of(case, legs, event)
+
+
+def queue_ticket_reply(change: CaseChanged) -> None:
+    uow, case = change.uow, change.case
+    name = case.ticket and case.ticket["connection"]
+    desk = next(
+        (c for c in change.connections if c.name == name and c.kind in kinds_of(HelpDesk)), None
+    )
+    if desk is None:
+        return
+    link = TicketLink.all_merchants.filter(case=case).first() or _link(uow, case, desk)
+    event, news = news_of(case, change.legs)
+    if not event or news == link.planned:
+        return
+    link.planned = news
+    link.save(update_fields=["planned"])
+    earlier = list(case.tasks.filter(kind=ANSWER).exclude(key=Event.REMINDER))
+    # Words are chosen when they are written, so a task that has written none will do.
+    if not earlier or earlier[-1].ended_at or earlier[-1].lease_until or earlier[-1].memo:
+        tasks.add(uow, case, ANSWER, desk, key=str(len(earlier) + 1))
+    waiting = case.tasks.filter(kind=ANSWER, ended_at=None).values_list("pk", flat=True)
+    later = uow.now + email_triggers.SLOW_AFTER if event == Event.SLOW else None
+    outbox.enqueue(uow.merchant, tasks.TASK_JOB, *waiting, at=later)
+
+
+def _link(uow: UnitOfWork, case: Case, desk: Connection) -> TicketLink:
+    ticket = store.find_or_add(desk, (case.ticket or {})["id"])
+    Ticket.all_merchants.filter(pk=ticket.pk).update(stage=Ticket.Stage.ENDED, erased_at=None)
+    follow_ups.close(uow, ticket.name, [FollowUp.Kind.TICKET_UNCLEAR])
+    if case.tagged_by:
+        uow.record(case.pk, "tagged", people=case.tagged_by)
+    prompt_read(desk, ticket.reference)
+    return TicketLink.all_merchants.create(merchant=uow.merchant, case=case, ticket=ticket)
+
+
+def remind(uow: UnitOfWork, case: Case) -> bool:
+    """Say on the ticket, once, that the return is overdue. False if that is not the channel."""
+    if not (told_by_ticket(case) and (desk := desk_of(case))):
+        return False
+    tasks.add(uow, case, ANSWER, desk, key=Event.REMINDER)
+    return True
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Word:
+class _Post:
     event: str
     news: str
     text: str
@@ -42,30 +107,30 @@ def answer(task: IntegrationTask) -> Result:
     if link is None:
         return _ERASED
     with using(task.connection, HelpDesk) as desk:
-        ticket, seen = copies.read(desk, task.connection, link.ticket.reference)
+        ticket, seen = store.read(desk, task.connection, link.ticket.reference)
         posted = seen.said(task.pk) if seen else None
         if posted:  # its reply was lost
             _record(link, task.memo.get("news", ""), public=posted.public)
         with open_case(task.case) as file:
-            word = _choose(file, task, link, ticket or link.ticket, seen, posted=bool(posted))
-        if not isinstance(word, _Word):
-            return word
+            post = _choose_post(file, task, link, ticket or link.ticket, seen, posted=bool(posted))
+        if not isinstance(post, _Post):
+            return post
         if seen is None:
             return NeedsPerson(f"{desk.title} has no ticket {link.ticket.reference} for us.")
         if seen.status == Status.LOCKED:
-            return _past_locked(desk, task, seen, word)
+            return _follow_up_locked(desk, task, seen, post)
         status: Status = seen.status
         if not posted:
-            tasks.remember(task, news=word.news)
-            status = desk.post(seen, f"{word.text}\n\n[{task.pk}]", public=word.public) or status
-            _record(link, word.news, public=word.public)
+            tasks.remember(task, news=post.news)
+            status = desk.post(seen, f"{post.text}\n\n[{task.pk}]", public=post.public) or status
+            _record(link, post.news, public=post.public)
             prompt_read(task.connection, seen.id)  # so that our copy has it
-        did = "Replied" if (posted or word).public else "Left a note"
+        did = "Replied" if (posted or post).public else "Left a note"
         if posted and answered_after(seen, posted):
             return Done(f"{did}.")
-        if (wanted := word.status or seen.status) != status:
+        if (wanted := post.status or seen.status) != status:
             desk.set_status(seen, wanted)
-        return Done(f"{did}. The ticket is {word.status}." if word.status else f"{did}.")
+        return Done(f"{did}. The ticket is {post.status}." if post.status else f"{did}.")
 
 
 def _record(link: TicketLink, news: str, *, public: bool) -> None:
@@ -75,14 +140,14 @@ def _record(link: TicketLink, news: str, *, public: bool) -> None:
     TicketLink.all_merchants.filter(pk=link.pk).update(said=link.said, told=link.told)
 
 
-def _past_locked(desk: HelpDesk, task: IntegrationTask, seen: Seen, word: _Word) -> Result:
-    if word.event != Event.FAILED or is_rehearsal(task.case, task.connection):
+def _follow_up_locked(desk: HelpDesk, task: IntegrationTask, seen: Seen, post: _Post) -> Result:
+    if post.event != Event.FAILED or is_test_on_live_desk(task.case, task.connection):
         return Skipped("The ticket is closed for good.")
-    desk.continue_locked(seen, f"{word.text}\n\n[{task.pk}]", marker=task.pk)
+    desk.continue_locked(seen, f"{post.text}\n\n[{task.pk}]", marker=task.pk)
     return Done("The ticket is closed for good, so a follow-up ticket was opened.")
 
 
-def _choose(
+def _choose_post(
     file: CaseFile,
     task: IntegrationTask,
     link: TicketLink,
@@ -90,7 +155,7 @@ def _choose(
     seen: Seen | None,
     *,
     posted: bool,
-) -> _Word | Result:
+) -> _Post | Result:
     """From the case as it stands now."""
     case, legs = file.case, file.legs(*LegState.values)
     if not case.ticket:
@@ -116,13 +181,13 @@ def _choose(
             file.uow, case, legs, event
         )  # it was taken to be the channel, and is not
     public = ours and _is_for_customer(case, link, event, news)
-    return _Word(
+    return _Post(
         event=event,
         news=news,
         text=_reply(file, legs, event) if public else _note(case, legs, ticket, by_ticket=ours),
         public=public,
         status=None
-        if is_rehearsal(case, task.connection)
+        if is_test_on_live_desk(case, task.connection)
         else _status(case, ticket, seen, event, by_ticket=ours),
     )
 

@@ -9,17 +9,17 @@ from django.utils import timezone
 from connectors.help_desk import HelpDesk
 from core.models import Connection
 from refunddesk.connection_setup.models import SyncCursor
-from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies import store
 from refunddesk.ticket_copies.models import Ticket
+from refunddesk.ticket_copies.store import prompt_read
 from refunddesk.tickets import open_case, ticket_updates
-from refunddesk.tickets.task_triggers import prompt_read
-from workflows.connections import connector_of, using
+from workflows.connections import connector_of, subject_of, using
 from workflows.models import Job
 
 OVERLAP = timedelta(minutes=15)
 """Each poll looks this far behind the last, since a search index lags and clocks differ."""
 POLL_SWEEPS, POLL_SWEEPS_WITH_WEBHOOKS = 2, 10
-PAGES_AT_ONCE = 5
+MAX_PAGES = 5
 """Then a sweep's pause, which keeps under the 20 lists a minute of Freshdesk's Growth plan."""
 
 
@@ -28,22 +28,17 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
         prompt_read(connection, reference)
 
 
-def _connection(pk: str) -> Connection:
-    return Connection.all_merchants.select_related("merchant").get(pk=pk)
-
-
 def read_prompted(job: Job) -> timedelta | None:
-    connection_id, reference = job.subject.split(":", 1)
-    connection = _connection(connection_id)
+    connection, reference = subject_of(job)
     until, again_in = timezone.now(), None
     with using(connection, HelpDesk) as desk:
-        ticket, seen = copies.read(desk, connection, reference)
+        ticket, seen = store.read(desk, connection, reference)
         if ticket is None or ticket.erased_at:
             return None
         if ticket.stage != Ticket.Stage.ENDED:
-            again_in = open_case.take(desk, ticket, seen)
+            again_in = open_case.handle_tagged(desk, ticket, seen)
         elif seen:
-            ticket_updates.tend(desk, ticket, seen)
+            ticket_updates.apply(desk, ticket, seen)
     if seen:  # by the help desk's clock too, in case ours is ahead
         until = min(until, seen.updated_at + timedelta(seconds=1))
     Ticket.all_merchants.filter(pk=ticket.pk).update(handled_until=until)
@@ -55,15 +50,15 @@ def poll(job: Job) -> timedelta:
 
     Each page's progress is kept, so a list of any length ends, whatever interrupts it.
     """
-    connection = _connection(job.subject)
-    listing, _ = SyncCursor.all_merchants.get_or_create(
+    connection, _ = subject_of(job)
+    progress, _ = SyncCursor.all_merchants.get_or_create(
         merchant=connection.merchant, connection=connection, name="tickets"
     )
     connected_at = connection.created_at.replace(microsecond=0)
-    since = max((listing.seen_until or connected_at) - OVERLAP, connected_at)
-    row, cursor = SyncCursor.all_merchants.filter(pk=listing.pk), listing.cursor
-    began = listing.began_at or timezone.now()
-    for _ in range(PAGES_AT_ONCE):
+    since = max((progress.seen_until or connected_at) - OVERLAP, connected_at)
+    row, cursor = SyncCursor.all_merchants.filter(pk=progress.pk), progress.cursor
+    began = progress.began_at or timezone.now()
+    for _ in range(MAX_PAGES):
         with using(connection, HelpDesk) as desk:
             changed, cursor = desk.tagged_page(since, cursor)
         _prompt_changed(connection, changed)

@@ -9,7 +9,7 @@ from connectors.help_desk import Attachment, HelpDesk, Voice
 from connectors.help_desk import Ticket as Seen
 from core.errors import Conflict, Forbidden, Invalid
 from refunddesk.notifications import email_triggers
-from refunddesk.ticket_copies import copies
+from refunddesk.ticket_copies import store
 from refunddesk.ticket_copies.channel import is_from_customer
 from refunddesk.ticket_copies.models import Ticket, TicketLink
 from refunddesk.tickets.open_case import taggers_of
@@ -21,7 +21,7 @@ from workflows.propose import assignment
 from workflows.review import notes, questions
 
 
-def tend(desk: HelpDesk, ticket: Ticket, seen: Seen) -> None:
+def apply(desk: HelpDesk, ticket: Ticket, seen: Seen) -> None:
     for link in ticket.links.select_related("case__merchant", "case__details"):
         case = link.case
         own = case.key == ticket.pk
@@ -70,7 +70,7 @@ def _pass_on_answer(case: Case, seen: Seen) -> None:
     since = [m.text for m in seen.messages if m.voice == Voice.CUSTOMER and m.at > asked.created_at]
     if since:
         with suppress(Conflict, Forbidden):  # the wait has ended, or the client is at depth 1
-            questions.answer(case, "\n\n".join(since)[: copies.MAX_TEXT], by=case.requester)
+            questions.answer(case, "\n\n".join(since)[: store.MAX_TEXT], by=case.requester)
 
 
 def _count_taggers(case: Case, taggers: set[int]) -> None:
@@ -97,7 +97,7 @@ def _copy(desk: HelpDesk, link: TicketLink, attachment: Attachment) -> None:
             return
         try:
             if not why_not:
-                notes.attach(file, name=copies.file_name(attachment.name), content=content)
+                notes.attach(file, name=store.file_name(attachment.name), content=content)
         except (Conflict, Invalid) as error:
             why_not = error.message
         link.files = files | {attachment.id: why_not}

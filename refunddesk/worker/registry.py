@@ -8,14 +8,14 @@ from refunddesk.admin import backtest
 from refunddesk.billing import billing_tasks, invoices
 from refunddesk.bulk import batches
 from refunddesk.callbacks import deliver, enqueue
-from refunddesk.chat import follow_up_posts, send
+from refunddesk.chat import queue_posts, send
 from refunddesk.clients import maintenance, one_time_codes
 from refunddesk.connection_setup import resume
 from refunddesk.disputes import alerts, respond
 from refunddesk.exams import exams
 from refunddesk.finance import match_reports, pull_reports
 from refunddesk.finance.jobs import run_settlement_job
-from refunddesk.gateway_sync import sync, webhooks
+from refunddesk.gateway_sync import reads, sync, webhooks
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.runner import run_task
@@ -23,9 +23,10 @@ from refunddesk.notifications import email_triggers, send_email
 from refunddesk.reporting import tallies
 from refunddesk.restores import detection, suspensions
 from refunddesk.returns import buy_label, tracking
-from refunddesk.shops import order_sync, record_keeping, shop_tasks
-from refunddesk.staff import cover, legal_deadlines, notices, reminders
-from refunddesk.tickets import replies, task_triggers, ticket_sync
+from refunddesk.shops import order_sync, record_keepers, shop_tasks
+from refunddesk.staff import cover, notices, reminders
+from refunddesk.ticket_copies.store import TICKET_JOB
+from refunddesk.tickets import replies, ticket_sync
 from workflows import job_kinds
 from workflows.advance import jobs
 from workflows.job_kinds import JobKind
@@ -39,9 +40,9 @@ TASKS: dict[str, tasks.TaskHandler] = {
     IntegrationTask.Kind.UPDATE_SHOP: shop_tasks.update_shop,
     IntegrationTask.Kind.COMPARE_AMOUNT: shop_tasks.compare_amount,
     IntegrationTask.Kind.BUY_LABEL: buy_label.buy_label,
-    IntegrationTask.Kind.REPORT_REFUND: record_keeping.report_refund,
-    IntegrationTask.Kind.RESTOCK: record_keeping.restock,
-    IntegrationTask.Kind.TELL_TEAM: send.tell_of_case,
+    IntegrationTask.Kind.REPORT_REFUND: record_keepers.report_refund,
+    IntegrationTask.Kind.RESTOCK: record_keepers.restock,
+    IntegrationTask.Kind.TELL_TEAM: send.post_case,
     IntegrationTask.Kind.ANSWER_TICKET: replies.answer,
 }
 
@@ -50,10 +51,10 @@ JOBS: dict[JobKind, Callable[[Job], timedelta | None]] = {
     job_kinds.RESTORE: detection.run_restore_check,
     job_kinds.ADVANCE: jobs.advance_case,
     job_kinds.FOLLOW: jobs.follow_case,
-    job_kinds.READ: webhooks.read_prompted,
+    job_kinds.READ: reads.read_prompted,
     job_kinds.NOTIFY: notices.notify_owners,
     job_kinds.REMIND: reminders.remind,
-    job_kinds.DEADLINE: legal_deadlines.escalate,
+    job_kinds.DEADLINE: reminders.flag_legal_deadline,
     job_kinds.FUNDS: gateway_balance.recheck,
     backtest.BACKTEST_JOB: backtest.run_backtest,
     batches.BATCH_JOB: batches.run_batch,
@@ -62,14 +63,14 @@ JOBS: dict[JobKind, Callable[[Job], timedelta | None]] = {
     email_triggers.MESSAGE_JOB: send_email.send_message,
     enqueue.CALLBACK_JOB: deliver.deliver,
     exams.EXAM_JOB: exams.abandon_overdue,
-    follow_up_posts.CHAT_POST_JOB: send.tell_of_follow_up,
+    queue_posts.CHAT_POST_JOB: send.post_follow_up,
     invoices.INVOICE_JOB: invoices.read_prompted,
     match_reports.SETTLE_JOB: run_settlement_job,
     one_time_codes.CODE_JOB: one_time_codes.send_code,
     order_sync.COPY_ORDER_JOB: order_sync.copy_prompted,
     resume.POLL_TICKETS_JOB: ticket_sync.poll,
     resume.SYNC_JOB: sync.sync_connection,
-    task_triggers.TICKET_JOB: ticket_sync.read_prompted,
+    TICKET_JOB: ticket_sync.read_prompted,
     tasks.TASK_JOB: partial(run_task, TASKS),
     tracking.TRACK_JOB: tracking.track,
 }

@@ -14,7 +14,7 @@ from refunddesk.compliance.customer_data.export import export_customer
 from refunddesk.compliance.customer_data.queries import Who
 from refunddesk.connection_setup.connect import connect
 from refunddesk.integration_tasks import tasks
-from refunddesk.returns import labels
+from refunddesk.returns.queries import label_of, label_pending
 from sandbox.easypost import EasyPostSandbox, server
 from tests.shop import POLICY, body, check
 from tests.workflows.test_returns import receive
@@ -77,16 +77,16 @@ def label_task(shop, case):
 @pytest.mark.live
 def test_the_cheapest_label_is_bought_from_the_customer_to_the_warehouse(shop, post, mailoutbox):
     case = shop.request(sell(shop), units=1)
-    assert labels.label_pending(shop.row(case))
-    assert labels.label_of(shop.row(case)) is None
+    assert label_pending(shop.row(case))
+    assert label_of(shop.row(case)) is None
     shop.work()
 
     (sold,) = post.labels()
     ends = sold["to_address"]["street1"], sold["from_address"]["street1"]
     assert (sold["is_return"], *ends) == (True, "9 Elm Street", "1 Dock Road")
-    label = labels.label_of(shop.row(case))
+    label = label_of(shop.row(case))
     assert (label.url, label.cost) == (sold["postage_label"]["label_url"], "9.47 USD")
-    assert not labels.label_pending(shop.row(case))
+    assert not label_pending(shop.row(case))
     assert [label.url in mail.body for mail in mailoutbox] == [True]
     page = shop.reviewer.http.get(f"/refunds/{case['id']}/").content.decode()
     assert all(text in page for text in (label.url, sold["tracking_code"], "Not sent yet"))
@@ -102,7 +102,7 @@ def test_whatever_befalls_the_purchase_one_label_is_bought(shop, post, fault):
     shop.wait(minutes=1)
     post.settle()
     (sold,) = post.labels()
-    assert labels.label_of(shop.row(case)).tracking_code == sold["tracking_code"]
+    assert label_of(shop.row(case)).tracking_code == sold["tracking_code"]
     assert (label_task(shop, case).status, shop.kinds()) == ("done", [])
 
 
@@ -140,7 +140,7 @@ def test_a_bad_address_gets_an_owner_and_a_corrected_one_a_label(shop, post, add
     order = shop.sell(shipping={"amount": "0.00", "address": address})
     case = ask(shop, order)
     assert why in shop.follow_ups()[0]["detail"]
-    assert not labels.label_pending(shop.row(case))
+    assert not label_pending(shop.row(case))
     shop.wait(days=21, rounds=2)
     assert shop.state(case) == "waiting"  # we owe the label, so the customer is not late
 
@@ -159,7 +159,7 @@ def test_the_settings_choose_the_rate_and_cap_its_cost(shop, post, mailoutbox):
     assert "11.20 USD, which is over 11.19 USD" in shop.follow_ups()[0]["detail"]
     plug_in(shop, post, carrier="ups", max_postage="11.20 USD")
     shop.work()
-    assert labels.label_of(shop.row(case)).carrier == "UPS"
+    assert label_of(shop.row(case)).carrier == "UPS"
     assert ["labels.example.com" in mail.body for mail in mailoutbox] == [False, True]
 
 
@@ -286,7 +286,7 @@ def test_the_address_and_the_label_are_exported_and_erased(shop, post):
     erase_customer(who, by=shop.operator)
     body(shop.agent.post("orders/", order), 200)
     scan(shop, post, case, "delivered")
-    assert (shop.row(case).order.address, labels.label_of(shop.row(case))) == ({}, None)
+    assert (shop.row(case).order.address, label_of(shop.row(case))) == ({}, None)
 
 
 def test_connecting_names_what_is_wrong_and_registers_one_webhook(shop, post):

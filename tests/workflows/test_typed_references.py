@@ -12,7 +12,7 @@ from django.db import connection
 from core.references import best_matches, reference_key
 from refunddesk.bulk.request_files import read_requests
 from refunddesk.tickets import phrases
-from refunddesk.tickets.parser import Said, understand
+from refunddesk.tickets.parser import TicketText, parse
 from refunds.models import Order, Receipt
 from sandbox.help_desks import HELP_DESKS
 from sandbox.own_system import OwnSystemSandbox
@@ -140,8 +140,8 @@ def test_a_file_requests_the_order_that_its_dry_run_showed(shop):
 def test_a_ticket_names_an_order_as_people_type_it(shop, messages, meant):
     for reference in ("#001056", "INV0012", "77", "#77", "0002"):
         shop.sell(reference=reference)
-    said = Said([phrases.plain(text) for text in reversed(messages)], {})
-    assert understand(shop.merchant, said, ANN["email"], verified=False).order.reference == meant
+    said = TicketText([phrases.plain(text) for text in reversed(messages)], {})
+    assert parse(shop.merchant, said, ANN["email"], verified=False).order.reference == meant
 
 
 def test_staff_open_a_tickets_case_by_a_typed_reference(shop):

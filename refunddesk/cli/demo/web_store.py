@@ -13,7 +13,7 @@ from refunddesk.cli.demo.cases import APRON, MUGS
 from refunddesk.cli.demo.shop import SHIPPING_MINOR, DemoShop, Item
 from refunddesk.connection_setup.connect import connect
 from refunddesk.returns.receipts import ReturnDocument, record_return
-from refunddesk.tickets.task_triggers import prompt_read
+from refunddesk.ticket_copies.store import prompt_read
 from refunddesk.worker import runner
 from refunds.models import Case
 from sandbox.common.sandbox import Sandbox

@@ -8,8 +8,7 @@ from core import rates
 from core.digests import digest
 from core.errors import Forbidden, Invalid
 from core.references import reference_key
-from refunddesk.shops.fetch_orders import Fetched, fetch_orders
-from refunddesk.shops.lookup import look_up_order
+from refunddesk.shops.lookup import Fetched, fetch_orders, look_up_order
 from refunddesk.web.calls import purchases
 from refunddesk.web.calls.callers import Caller
 from refunds.queries import has_reference

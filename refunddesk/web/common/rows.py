@@ -42,7 +42,7 @@ class CaseRow:
     def loaded(cases: QuerySet[Case]) -> QuerySet[Case]:
         related = cases.select_related(
             *("merchant", "order", "payment", "proposal", "assessment"),
-            *("requester", "owner", "claim__person"),
+            *("requester", "owner", "review_lock__person"),
         )
         return related.defer("order__contents", "assessment__facts", "proposal__breakdown")
 
@@ -80,8 +80,8 @@ class CaseRow:
     @property
     def open_with(self) -> Actor | None:
         """Return the person who has the case's page open."""
-        claim: ReviewLock | None = getattr(self.case, "claim", None)
-        return claim.person if claim and claim.until > timezone.now() else None
+        lock: ReviewLock | None = getattr(self.case, "review_lock", None)
+        return lock.person if lock and lock.until > timezone.now() else None
 
     @property
     def wake(self) -> Deadline | None:

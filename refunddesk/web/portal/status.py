@@ -29,7 +29,7 @@ def status_page(request: HttpRequest, token: str) -> HttpResponse:
         response = _error_page(request, "slow_down", 429)
         response["Retry-After"] = ceil(wait)
         return response
-    if (status := notification_status_page.standing(token)) is None:
+    if (status := notification_status_page.read(token)) is None:
         return _error_page(request, "unknown", 404)
     tone = _TONES.get(status.stage, "busy")
     return _page({"language": status.language, "status": status, "tone": tone}, 200)

@@ -14,8 +14,9 @@ from approvals.models import Client
 from core.models import Actor, Role
 from core.roles import require_admin
 from policies.wording import counted
-from refunddesk.callbacks import delivery_log, endpoints
+from refunddesk.callbacks import endpoints
 from refunddesk.callbacks.models import Delivery, Endpoint
+from refunddesk.callbacks.queries import delivery_log, health_of
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
 from refunddesk.web.common.pages import find, missing_role, page, refusal_as_message
@@ -62,7 +63,7 @@ def overview(request: HttpRequest) -> HttpResponse:
             added = endpoints.add(url, client=clients.get(client), states=states, by=person)
             messages.success(request, "Added. Give its secret to the receiver.")
             return redirect("endpoint", added.pk)
-    known = [delivery_log.of(each) for each in endpoints.in_use(person.merchant)]
+    known = [health_of(each) for each in endpoints.in_use(person.merchant)]
     by_client = {h.endpoint.client_id: h for h in known if h.endpoint.kind != Endpoint.Kind.EVENTS}
     context = {
         "form": form,
@@ -115,11 +116,11 @@ def _show_endpoint(
     status, before = request.GET.get("status", ""), request.GET.get("before", "")
     if status not in ("", *Delivery.Status.values) or not before.isprintable():
         raise Http404
-    rows = list(delivery_log.log(found, status=status, before=before)[: PAGE_SIZE + 1])
+    rows = list(delivery_log(found, status=status, before=before)[: PAGE_SIZE + 1])
     statuses = Delivery.Status.choices
     context = {
         "endpoint": found,
-        "health": delivery_log.of(found),
+        "health": health_of(found),
         "overlapping": found.old_secret_until and timezone.now() < found.old_secret_until,
         "secret": secret,
         "form": form or _form(None, found),

@@ -186,7 +186,7 @@ def test_a_dead_endpoint_takes_one_turn_gets_one_follow_up_and_can_be_replayed(s
         assert Job.all_merchants.filter(kind="callback").count() == 2
         while job := outbox.lease(Queue.CALLBACKS):
             runner.run(job)
-        assert (len(dead.posts), len(receiver.posts)) == (deliver.AT_ONCE, 10)
+        assert (len(dead.posts), len(receiver.posts)) == (deliver.MAX_PARALLEL, 10)
 
         def wait(**duration):
             shop.clock.shift(timedelta(**duration))

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from refunddesk.bulk.bulk_approval import approve_all
 from refunddesk.connection_setup.connect import connect
-from refunddesk.shops.fetch_orders import fetch_orders
+from refunddesk.shops.lookup import fetch_orders
 from refunds.models import Order
 from sandbox.own_system import OwnSystemSandbox
 from sandbox.shopify import ShopifySandbox

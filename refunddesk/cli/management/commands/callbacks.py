@@ -8,8 +8,9 @@ from approvals.clients import client_named
 from core.errors import Invalid
 from core.models import Actor
 from policies.wording import counted
-from refunddesk.callbacks import delivery_log, endpoints
+from refunddesk.callbacks import endpoints
 from refunddesk.callbacks.models import Delivery, Endpoint
+from refunddesk.callbacks.queries import Health, delivery_log, health_of
 from refunddesk.cli import arguments, base
 
 LOG_LENGTH = 100
@@ -46,14 +47,14 @@ class Command(base.MerchantCommand):
     def run(self, by: Actor, options: dict[str, Any]) -> None:
         action, target = options["action"], options["target"]
         if action == "list":
-            rows = [_endpoint_row(delivery_log.of(each)) for each in endpoints.in_use(by.merchant)]
+            rows = [_endpoint_row(health_of(each)) for each in endpoints.in_use(by.merchant)]
             self._report(rows, "There are no endpoints.", as_json=options["json"])
         elif target is None:
             raise Invalid(f"{action} needs a target: {_TARGET}.")
         elif action in ("add", "prefix"):
             self._set_address(by, target, options)
         elif action == "log":
-            log = delivery_log.log(_endpoint(by, target), status=options["status"])[:LOG_LENGTH]
+            log = delivery_log(_endpoint(by, target), status=options["status"])[:LOG_LENGTH]
             self._report([*map(_delivery_row, log)], "There are none.", as_json=options["json"])
         elif action == "secret":
             self.stdout.write(endpoints.reveal_secret(_endpoint(by, target), by=by))
@@ -112,7 +113,7 @@ def _change(action: str, by: Actor, target: str) -> str:
     return f"{endpoint.pk} is {action}d."
 
 
-def _endpoint_row(found: delivery_log.Health) -> dict[str, object]:
+def _endpoint_row(found: Health) -> dict[str, object]:
     endpoint = found.endpoint
     return {
         "id": endpoint.pk,

@@ -13,8 +13,7 @@ from core.models import Merchant
 from core.money import Money
 from core.names import composed
 from core.snapshots import snapshot
-from refunddesk.shops.fetch_orders import fetch_orders
-from refunddesk.shops.lookup import look_up_order
+from refunddesk.shops.lookup import fetch_orders, look_up_order
 from refunddesk.web.common.pages import page, person_of, show
 from refunddesk.web.common.rows import CaseRow
 from refunddesk.web.desk.parts.balances import PaymentSums

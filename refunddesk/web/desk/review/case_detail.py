@@ -15,11 +15,11 @@ from policies.results import Check
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.notifications.models import Message
 from refunddesk.presentation import case_wording
-from refunddesk.returns import deadline, labels
 from refunddesk.returns.models import ReturnLabel
+from refunddesk.returns.queries import label_of, return_due_at
 from refunddesk.staff import review_locks
 from refunddesk.ticket_copies.channel import told_by_ticket
-from refunddesk.tickets import task_triggers
+from refunddesk.ticket_copies.store import is_being_read
 from refunddesk.web.common import words
 from refunddesk.web.common.rows import CaseRow
 from refunddesk.web.desk.parts import balances
@@ -81,7 +81,7 @@ class CaseDetail:
         self.context: RefundContext = balances.read_context(self.case.order, self.case.payment_id)
         self.approval: ApprovalStatus = approval_status_for(person, self.case, self.context)
         self._legs = list(self.case.legs.select_related("payment"))
-        self.lock_holder = review_locks.rival(self.case, person) if self.undecided else None
+        self.lock_holder = review_locks.other_holder(self.case, person) if self.undecided else None
 
     @property
     def undecided(self) -> bool:
@@ -99,7 +99,7 @@ class CaseDetail:
         if any(task.ended_at is None for task, _ in self.tasks):
             return True
         queued = self.case.messages.filter(status=Message.Status.QUEUED)
-        return queued.exists() or task_triggers.is_being_read(self.case)
+        return queued.exists() or is_being_read(self.case)
 
     @property
     def told_by_ticket(self) -> bool:
@@ -141,7 +141,7 @@ class CaseDetail:
 
     @cached_property
     def return_label(self) -> ReturnLabel | None:
-        return labels.label_of(self.case)
+        return label_of(self.case)
 
     @property
     def parcel(self) -> words.Badge | None:
@@ -150,7 +150,7 @@ class CaseDetail:
     @cached_property
     def return_due(self) -> datetime | None:
         unsent = self.case.awaits_goods and not on_its_way(self.context, self.case)
-        return deadline.due_at(self.case) if unsent else None
+        return return_due_at(self.case) if unsent else None
 
     @cached_property
     def customer(self) -> CustomerHistory | None:

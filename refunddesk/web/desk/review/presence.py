@@ -25,7 +25,7 @@ def progress_of(case: Case) -> int:
 def progress(request: HttpRequest, id: str) -> HttpResponse:
     """Tell an open screen whether it is out of date."""
     case, person = find(request, Case, id)
-    rival = review_locks.rival(case, person)
+    rival = review_locks.other_holder(case, person)
     return JsonResponse({"progress": progress_of(case), "rival": rival and rival.pk})
 
 
@@ -35,7 +35,7 @@ def claim(request: HttpRequest, id: str) -> HttpResponse:
     require_role(person, *DECIDERS)
     take_over = "take_over" in request.POST
     if "leave" in request.POST:
-        review_locks.let_go(case, by=person)
+        review_locks.release(case, by=person)
     else:
-        review_locks.claim(case, take_over=take_over, by=person)
+        review_locks.acquire(case, take_over=take_over, by=person)
     return redirect("case", case.pk) if take_over else HttpResponse(status=204)

@@ -80,7 +80,7 @@ def approve(request: HttpRequest, id: str) -> HttpResponse:
     with refusal_as_message(request):
         seen = cleaned(SeenForm(request.POST))
         try:
-            review_locks.require_unclaimed(case, but_by=seen["rival"], by=person)
+            review_locks.require_unlocked(case, but_by=seen["rival"], by=person)
             vote = DecisionDocument.read({"decision": "approve", "digest": seen["digest"]})
             decide(case, vote, by=person)
         except Conflict:
@@ -88,7 +88,7 @@ def approve(request: HttpRequest, id: str) -> HttpResponse:
                 raise
         if "stay" not in request.POST:
             return _onward(case, person)
-        review_locks.let_go(case, by=person)
+        review_locks.release(case, by=person)
     return redirect("case", case.pk)
 
 
@@ -131,7 +131,7 @@ def _run(action: Action, form: CaseForm, case: Case, person: Actor) -> bool:
     data = dict(form.cleaned_data)  # an error takes its field out
     with refusal_in_form(form):
         if action.decides:
-            review_locks.require_unclaimed(case, but_by=data["rival"], by=person)
+            review_locks.require_unlocked(case, but_by=data["rival"], by=person)
         action.run(form, case, person)
     return not form.errors or _is_second_click(case, person, data["digest"], action.slug)
 
@@ -144,6 +144,6 @@ def _is_second_click(case: Case, person: Actor, digest: str, vote: str) -> bool:
 
 def _onward(case: Case, person: Actor) -> HttpResponse:
     """Go to the next case, which says what became of this one. With none left, stay and watch."""
-    review_locks.let_go(case, by=person)
+    review_locks.release(case, by=person)
     shown = next_for(person, after=case.pk) or case.pk
     return redirect(f"{reverse('case', args=[shown])}?after={case.pk}")

@@ -1,13 +1,57 @@
-"""Whether a case's customer went without the return label that the policy charges for."""
+"""A case's return label, for whoever shows or sends it."""
+
+from datetime import datetime, timedelta
 
 from connectors.carrier import Carrier
 from connectors.kinds import kinds_of
 from core.models import Connection
+from policies import versions
 from policies.facts import Facts
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.returns.models import ReturnLabel
 from refunds.context import RefundContext
 from refunds.models import Case
+
+RECHECK_AFTER = timedelta(days=1)
+
+
+def label_pending(case: Case) -> bool:
+    """Whether a message should wait for it. Once a person has to help, nothing waits."""
+    buying = case.tasks.filter(
+        kind=IntegrationTask.Kind.BUY_LABEL, status=IntegrationTask.Status.PENDING
+    )
+    return case.needs_goods and buying.exists() and label_of(case) is None
+
+
+def label_of(case: Case) -> ReturnLabel | None:
+    """With its `url`, `tracking_code` and `carrier`. None until it is bought, and once erased."""
+    if not case.needs_goods:
+        return None
+    return ReturnLabel.all_merchants.filter(case=case).exclude(url="").first()
+
+
+def time_allowed(case: Case) -> timedelta:
+    return versions.return_window(
+        case.assessment.policy if case.assessment else None, case.ask.reason
+    )
+
+
+def return_due_at(case: Case) -> datetime | None:
+    """It runs from the label, if there is one. A late reminder, or a reviewer's date, adds time."""
+    if not (case.awaits_goods and case.return_asked_at):
+        return None
+    ended = case.tasks.filter(kind=IntegrationTask.Kind.BUY_LABEL).values_list(
+        "ended_at", flat=True
+    )
+    if None in ended:
+        return None
+    allowed = time_allowed(case)
+    dates = [at + allowed for at in (case.return_asked_at, *ended) if at]
+    if case.return_reminded_at:
+        dates.append(case.return_reminded_at + allowed / 2)
+    if case.wake_at:
+        dates.append(case.wake_at + RECHECK_AFTER)
+    return max(dates)
 
 
 def label_missing(context: RefundContext, case: Case, facts: Facts) -> bool:

@@ -10,12 +10,17 @@ from connectors.help_desk import MARKER, HelpDesk, Message, Status, Voice
 from connectors.help_desk import Ticket as Seen
 from core.models import Connection
 from core.read_order import begin_read
+from refunddesk.ticket_copies.channel import desk_of
 from refunddesk.ticket_copies.models import Ticket
-from workflows import screening
+from refunds.models import Case
+from workflows import outbox, screening
+from workflows.job_kinds import JobKind, Queue
+from workflows.models import Job
 
 MAX_TEXT = 10_000
 """Of one message. The rest is neither read nor kept."""
 MAX_MESSAGES = 100
+TICKET_JOB = JobKind("ticket", Queue.INTEGRATION_TASKS)
 
 
 def find(connection: Connection, reference: str) -> Ticket | None:
@@ -110,3 +115,15 @@ def _kept(seen: Seen, ticket: Ticket) -> list[dict[str, Any]]:
 
     first, later = seen.messages[:1], seen.messages[1:][1 - MAX_MESSAGES :]
     return [keep(message) for message in (*first, *later)]
+
+
+def prompt_read(connection: Connection, *references: str) -> None:
+    subjects = (f"{connection.pk}:{reference}" for reference in references)
+    outbox.enqueue(connection.merchant, TICKET_JOB, *subjects)
+
+
+def is_being_read(case: Case) -> bool:
+    if not (case.ticket and (desk := desk_of(case))):
+        return False
+    reads = Job.of(case.merchant).filter(kind=TICKET_JOB.name)
+    return reads.filter(subject=f"{desk.pk}:{case.ticket['id']}").exists()

@@ -33,12 +33,12 @@ class Health:
         return "working" if self.last_delivered_at else "untried"
 
 
-def of(endpoint: Endpoint) -> Health:
-    last = log(endpoint, status=Delivery.Status.DELIVERED).first()
+def health_of(endpoint: Endpoint) -> Health:
+    last = delivery_log(endpoint, status=Delivery.Status.DELIVERED).first()
     return Health(
         endpoint,
-        pending=log(endpoint, status=Delivery.Status.PENDING)[:MAX_COUNTED].count(),
-        failed=log(endpoint, status=Delivery.Status.FAILED)[:MAX_COUNTED].count(),
+        pending=delivery_log(endpoint, status=Delivery.Status.PENDING)[:MAX_COUNTED].count(),
+        failed=delivery_log(endpoint, status=Delivery.Status.FAILED)[:MAX_COUNTED].count(),
         reported=follow_ups.still_open(endpoint.merchant)
         .filter(subject=endpoint.pk, kind=FollowUp.Kind.CALLBACK_FAILED)
         .exists(),
@@ -46,7 +46,7 @@ def of(endpoint: Endpoint) -> Health:
     )
 
 
-def log(endpoint: Endpoint, *, status: str = "", before: str = "") -> QuerySet[Delivery]:
+def delivery_log(endpoint: Endpoint, *, status: str = "", before: str = "") -> QuerySet[Delivery]:
     """Newest first."""
     filters = {name: value for name, value in (("status", status), ("pk__lt", before)) if value}
     return endpoint.deliveries.filter(**filters).defer("body").order_by("-pk")
