@@ -1,1 +1,1 @@
-"""Subscriptions that a gateway bills: invoices as orders, credit notes, and cancellations."""
+"""Refund subscriptions that a gateway bills: invoices as orders, credit notes, cancellations."""

@@ -1,4 +1,4 @@
-"""Issuing a case's credit note, and ending its subscription. A task's key is its invoice.
+"""Issue a case's credit note, and end its subscription. A task's key is its invoice.
 
 Neither goes through `connections.using`: a key that may not do this must not pause refunds.
 """
@@ -52,7 +52,7 @@ def queue_billing_tasks(change: CaseChanged) -> None:
 
 
 def issue_credit_note(task: IntegrationTask) -> Result:
-    """One for each case and invoice, even if its refund bounces later and is paid another way."""
+    """Issue one note for each case and invoice, even if its refund is later paid another way."""
     case = task.case
     legs = list(case.legs.filter(state=LegState.VERIFIED).select_related("payment"))
     if case.state != CaseState.VERIFIED:
@@ -82,7 +82,7 @@ def issue_credit_note(task: IntegrationTask) -> Result:
 
 
 def end_subscription(task: IntegrationTask) -> Result:
-    """Once the refund is past recall. Waiting for it to arrive could let the plan renew."""
+    """End the subscription once the refund is sent, since it could renew before that arrives."""
     case = task.case
     if case.state in Case.ABANDONED:
         return Skipped("The refund was not made.")

@@ -1,4 +1,4 @@
-"""Paid invoices become orders. Never call these inside a transaction.
+"""Store paid invoices as orders. Never call these inside a transaction.
 
 A paid invoice does not change, so each is stored once, unless its order lacks one of its payments.
 The merchant's own order outranks it.
@@ -52,7 +52,10 @@ def read_prompted(job: Job) -> None:
 
 
 def find_orders(connection: Connection, *, reference: str = "", email: str = "") -> list[Order]:
-    """An account that has never shown an invoice is asked only for one named by its id."""
+    """Fetch the invoices that match, and return their orders.
+
+    An account that has never shown an invoice is asked only for one named by its id.
+    """
     rows = InvoicePayment.all_merchants.filter(connection=connection)
     named = kinds_of(Billing)[connection.kind].is_invoice_id(reference)
     if named and rows.filter(invoice=reference).exists():
@@ -147,7 +150,7 @@ def _payments(facts: InvoiceFacts) -> dict[tuple[bool, str], int]:
 def _checked(
     connection: Connection, facts: InvoiceFacts, stored_as: str
 ) -> orders.CheckedOrder | None:
-    """If it makes no valid order, its payment can still be refunded by amount."""
+    """Return the invoice as an order. If it makes none, it can still be refunded by amount."""
     if facts.order is None:
         return None
     currency = facts.order["currency"]
@@ -171,9 +174,10 @@ def _checked(
 
 
 def read_credits(leg: Leg) -> InvoiceCredits:
-    """At all of the case's invoices, so that none of its legs goes before a person has seen it.
+    """Read the credit given at the gateway for the case's invoices, which a refund would repeat.
 
-    Never call it inside a transaction. It raises `ConnectorError` if a gateway cannot be read.
+    All are read, so that none of the case's legs goes before a person has seen it. Raises
+    `ConnectorError` if a gateway cannot be read.
     """
     if leg.payment.connection.kind not in kinds_of(Billing):
         return {}

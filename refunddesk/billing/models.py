@@ -5,7 +5,7 @@ from refunds.models import Order
 
 
 class InvoicePayment(MerchantRow):
-    """A gateway's word that a payment paid one of its invoices."""
+    """Which invoice a payment paid, kept so that its refund can get a credit note."""
 
     connection = models.ForeignKey(Connection, models.PROTECT, related_name="+", db_index=False)
     invoice = models.CharField(max_length=255)

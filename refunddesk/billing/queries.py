@@ -1,4 +1,4 @@
-"""Which invoice a payment paid, and what a refund of it does to the subscription."""
+"""Look up the invoices and subscriptions that payments paid."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from refunds.models import Payment
 
 
 def invoices_of(payments: Iterable[Payment]) -> dict[int, InvoicePayment]:
-    """By payment id."""
+    """Return each payment's invoice, by the payment's id."""
     named = {(p.account, name): p for p in payments for name in (p.reference, p.parent) if name}
     rows = InvoicePayment.all_merchants.filter(
         merchant__in={payment.merchant_id for payment in named.values()},

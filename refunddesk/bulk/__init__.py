@@ -1,1 +1,1 @@
-"""Requesting or approving many refunds at once."""
+"""Handle many things at once: request or approve refunds, and import a file of orders."""

@@ -1,4 +1,4 @@
-"""Many requests from one file. A dry run quotes them all; only then can they be made."""
+"""Request many refunds from one file. A dry run quotes them all before any can be made."""
 
 import time
 from datetime import timedelta
@@ -42,7 +42,7 @@ def start_dry_run(path: Path, *, name: str, reason: str, by: Actor) -> Batch:
 
 
 def confirm(batch: Batch, *, by: Actor) -> None:
-    """Whoever confirms is the requester of every case. Confirming twice changes nothing."""
+    """Have a quoted batch requested, with `by` as the requester. A repeat changes nothing."""
     require_role(by, *STAFF)
     if batch.stage == Batch.Stage.QUOTING:
         raise Conflict("The dry run is not over yet.")
@@ -113,7 +113,7 @@ def _quote(row: BatchRow, by: Actor) -> None:
 
 
 def _request(row: BatchRow, by: Actor) -> None:
-    """The key makes a repeat after a crash find the same case."""
+    """Request the row's refund, under a key by which a repeat after a crash finds the case."""
     key = f"{Case.BATCH_KEY}{row.batch_id}:{row.number}"
     request = RequestDocument.read(row.request)
     row.case, _ = request_refund(request, key=key, by=by, refuse_repeat=True)

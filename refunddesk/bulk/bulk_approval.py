@@ -1,4 +1,4 @@
-"""Approving many cases. Each is decided by itself, on the version that the person saw."""
+"""Approve many cases. Each is decided by itself, on the version that the person saw."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -19,7 +19,7 @@ OUT_OF_TIME = "The gateways were slow, and there was no time left for this one."
 
 
 def chosen(digests: Mapping[str, str], *, by: Actor) -> list[Case]:
-    """`digests` are by case id."""
+    """Return the cases whose ids are the keys of `digests`."""
     require_role(by, *DECIDERS)
     if not 0 < len(digests) <= MAX_CASES:
         raise Invalid(f"Choose from 1 to {MAX_CASES} cases.")

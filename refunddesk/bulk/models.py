@@ -7,7 +7,7 @@ from refunds.models import Case
 
 
 class Batch(MerchantRow):
-    """A file of requests. It is quoted first, and requested only once its maker has seen that."""
+    """An uploaded file of requests, kept so that a person sees its quotes before confirming."""
 
     class Stage(models.TextChoices):
         QUOTING = "quoting"
@@ -27,7 +27,7 @@ class Batch(MerchantRow):
 
 
 class BatchRow(MerchantRow):
-    """One request of a file. It names a purchase, and no customer."""
+    """One request of a batch, with its quote and its case. It names no customer."""
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="rows", db_index=False)
     number = models.PositiveIntegerField()  # as a spreadsheet shows it

@@ -1,4 +1,4 @@
-"""Storing a file's orders, with the result that posting each to the API would have."""
+"""Store a file's orders, with the result that posting each to the API would have."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -125,7 +125,7 @@ def _store(batch: Batch, report: Report, *, by: Actor, dry_run: bool) -> None:
 def _sort(
     batch: Batch, merchant: Merchant, *, one_by_one: bool = False
 ) -> tuple[Batch, Batch, Batch]:
-    """Orders stored just so already; new ones that touch nothing else; and the rest."""
+    """Split a batch into unchanged orders, new ones that touch nothing else, and the rest."""
     references = [checked.document.reference for _, checked in batch]
     found = {o.reference: o for o in Order.of(merchant).filter(reference__in=references)}
     links: dict[int, list[OrderPayment]] = {order.pk: [] for order in found.values()}
@@ -184,7 +184,7 @@ def _write(entry: Entry, checked: CheckedOrder, *, by: Actor, dry_run: bool) -> 
 
 
 def _require_no_other_payment(order: Order) -> None:
-    """A file that is silent on payments must not turn a card's refunds into manual payouts."""
+    """Refuse a file that names no payment, as it would turn card refunds into manual payouts."""
     own = paid_by_hand(order.reference)["reference"]
     other = order.links.exclude(payment__reference=own).select_related("payment").first()
     if other:

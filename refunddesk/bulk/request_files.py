@@ -1,4 +1,4 @@
-"""Reading a file of requests: one row for each order or payment."""
+"""Read a file of requests, which has one row for each order or payment."""
 
 import re
 from collections import defaultdict
@@ -42,7 +42,10 @@ class RequestRow:
 
 
 def read_requests(path: Path, merchant: Merchant, *, reason: str) -> list[RequestRow]:
-    """`reason` is for rows that give none. A row without an amount asks for all that remains."""
+    """Read each row as a request. One without an amount asks for all that remains.
+
+    `reason` is for rows that give none.
+    """
     with open_table(path, expected=[name for names in _NAMES.values() for name in names]) as table:
         columns = _columns(table)
         unread = [] if "amount" in columns else table.others(columns.values())
@@ -79,14 +82,14 @@ def _columns(table: Table) -> dict[str, str]:
 
 
 def _require_no_amounts(name: str, cells: list[str]) -> None:
-    """Left unread, a column of amounts would turn every partial refund into a full one."""
+    """Refuse an unread column of amounts, which would turn partial refunds into full ones."""
     named = any(word in plain(name) for word in ("amount", "refund", "total", "sum", "price"))
     if named or 2 * sum(bool(_LIKE_MONEY.fullmatch(cell)) for cell in cells) > len(cells):
         raise Invalid(f'Call "{name[:60]}" "amount" to refund that, or remove it to refund all.')
 
 
 def _other_names(rows: list[Mapping[str, str]], merchant: Merchant) -> dict[_Name, set[_Name]]:
-    """For each order and payment in the file, what else we know the same purchase to be called."""
+    """Map each order and payment in the file to the other names of the same purchase."""
     orders, paid = ({row.get(key, "") for row in rows} - {""} for key in ("order", "payment"))
     matches = orders_matching_each(Order.of(merchant).only("reference", "reference_key"), orders)
     sold = {typed: found[0] for typed, found in matches.items() if len(found) == 1}
@@ -163,7 +166,7 @@ def _money(request: dict[str, str], merchant: Merchant, notation: Notation) -> d
 
 
 def _currency_paid(request: dict[str, str], merchant: Merchant) -> str:
-    """If we cannot tell, the merchant's: a quote then refuses one that is wrong."""
+    """Return the purchase's currency, or else the merchant's. A quote refuses a wrong one."""
     orders = orders_matching(Order.of(merchant), request.get("order", ""))
     payments = payments_named(merchant, *filter(None, [request.get("payment")]))
     known = (row.currency for rows in (orders, payments) for row in rows)

@@ -1,4 +1,4 @@
-"""Delivering callbacks.
+"""Deliver callbacks, and retry those that fail.
 
 An endpoint has one job, which makes one round of calls and goes to the back of the queue. So
 however many callbacks wait for a dead endpoint, it holds one worker for one timeout.
@@ -67,7 +67,7 @@ def _wait(endpoint: Endpoint) -> timedelta | None:
 
 
 def _next_round(endpoint: Endpoint) -> list[Delivery]:
-    """One for each case, so that a case's changes arrive in order unless one fails."""
+    """Pick one due delivery for each case, so that its changes arrive in order unless one fails."""
     due = endpoint.deliveries.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
     firsts: dict[str, Delivery] = {}
     for delivery in due.defer("body")[: 8 * MAX_PARALLEL]:
@@ -113,7 +113,7 @@ def _obstacle(endpoint: Endpoint, delivery: Delivery, case: Case) -> str:
 
 
 def lock(endpoint: Endpoint) -> Endpoint:
-    """Cases can still queue deliveries meanwhile."""
+    """Lock the endpoint's row. Cases can still queue deliveries meanwhile."""
     return Endpoint.all_merchants.select_for_update(no_key=True).get(pk=endpoint.pk)
 
 
@@ -161,7 +161,7 @@ def _record_attempt(uow: UnitOfWork, delivery: Delivery, outcome: Outcome) -> No
 
 
 def update_follow_up(uow: UnitOfWork, endpoint: Endpoint) -> None:
-    """One for the endpoint, until all that failed is delivered or discarded. Hold its lock."""
+    """Keep one follow-up open until all that failed is delivered or discarded. Hold its lock."""
     kind, deliveries = FollowUp.Kind.CALLBACK_FAILED, endpoint.deliveries.defer("body")
     tries = 1 if endpoint.failures >= FAILURES_BEFORE_FOLLOW_UP else FAILURES_BEFORE_FOLLOW_UP
     troubled = (

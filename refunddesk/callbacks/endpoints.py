@@ -1,4 +1,4 @@
-"""What admins do with callbacks: addresses, prefixes, secrets and replays."""
+"""Manage callbacks for admins: addresses, prefixes, secrets and replays."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -71,7 +71,7 @@ def add(url: str, *, client: Client | None, states: Sequence[str] = (), by: Acto
 
 
 def set_prefix(client: Client, text: str, *, by: Actor) -> Endpoint:
-    """An empty one ends the client's use of `callback_url`."""
+    """Set the prefix that a client's `callback_url`s must lie under. An empty one allows none."""
     require_admin(by)
     reach, prefix = _reach(by), text.strip()
     if prefix and (reach.by_operator or prefix != client.callback_prefix):
@@ -108,7 +108,7 @@ def _edit(endpoint: Endpoint, by: Actor) -> Iterator[tuple[UnitOfWork, Endpoint]
 
 
 def change(endpoint: Endpoint, *, url: str, states: Sequence[str], by: Actor) -> None:
-    """Whatever is still undelivered goes to the new address."""
+    """Change an endpoint's address and states. What is undelivered goes to the new address."""
     with _edit(endpoint, by) as (uow, endpoint):
         _require_own_address(endpoint)
         if (url := url.strip()) != endpoint.url:
@@ -135,7 +135,7 @@ def reveal_secret(endpoint: Endpoint, *, by: Actor) -> str:
 
 
 def rotate_secret(endpoint: Endpoint, *, overlap: bool, by: Actor) -> str:
-    """During the overlap both secrets sign, so that the receiver can change in its own time."""
+    """Replace the secret. With `overlap`, both sign for a day while the receiver changes over."""
     with _edit(endpoint, by) as (uow, endpoint):
         endpoint.encrypted_old_secret = endpoint.encrypted_secret if overlap else ""
         endpoint.old_secret_until = uow.now + OVERLAP if overlap else None
@@ -145,7 +145,7 @@ def rotate_secret(endpoint: Endpoint, *, overlap: bool, by: Actor) -> str:
 
 
 def pause(endpoint: Endpoint, *, by: Actor) -> None:
-    """Its callbacks are kept for it meanwhile."""
+    """Stop sending to an endpoint. Its callbacks are kept for it meanwhile."""
     with _edit(endpoint, by) as (uow, endpoint):
         endpoint.paused_at = endpoint.paused_at or uow.now
         uow.record("operations", "endpoint_paused", id=endpoint.pk)

@@ -1,4 +1,4 @@
-"""Queuing callbacks, inside the transaction that moves a case."""
+"""Queue callbacks, inside the transaction that moves a case."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -31,7 +31,7 @@ def under_prefix(client: Client, url: str) -> bool:
 
 
 def hears_of(client: Client | None, case: Case) -> bool:
-    """What it could read with its key alone. An endpoint of no client is the merchant's own."""
+    """Say whether the client could read the case with its key alone. None is the merchant."""
     if client is None:
         return True
     if client.credential_revoked_at or client.token_only:
@@ -51,7 +51,7 @@ def require_allowed(by: Actor, url: str) -> None:
 
 
 def requests_endpoint(uow: UnitOfWork, client_id: int) -> Endpoint:
-    """What signs and logs a client's `callback_url`s. It is made when first needed."""
+    """Return the endpoint that signs and logs a client's `callback_url`s, made on first use."""
     endpoint, _ = Endpoint.all_merchants.get_or_create(
         merchant=uow.merchant,
         client_id=client_id,
@@ -76,7 +76,7 @@ def call_when_done(uow: UnitOfWork, case: Case, url: str) -> None:
 
 
 def call_too(case: Case, url: str, by: Actor) -> None:
-    """For a repeated request: a workflow that is run again waits at a new address."""
+    """Add a repeated request's address, since a workflow that is run again waits at a new one."""
     with begin(by.merchant, by) as uow:
         case = lock_case(case.pk)
         known = list(case.deliveries.exclude(url="").values_list("url", flat=True))
@@ -89,7 +89,7 @@ def call_too(case: Case, url: str, by: Actor) -> None:
 
 
 def lock_case(case_id: str) -> Case:
-    """A move saves its case before it is announced, so none can slip past whoever holds this."""
+    """Lock a case. A move saves it before it queues callbacks, so none can slip past the holder."""
     return Case.all_merchants.select_for_update(no_key=True).get(pk=case_id)
 
 
@@ -133,7 +133,10 @@ def _queue(uow: UnitOfWork, case: Case, endpoint: Endpoint, states: list[str]) -
 
 
 def prompt(uow: UnitOfWork, endpoint: Endpoint) -> None:
-    """After the commit, since every case shares this job's row. The sweep covers a crash."""
+    """Queue the endpoint's job after the commit, since every case shares that job's row.
+
+    The sweep covers a crash in between.
+    """
 
     def enqueue() -> None:
         outbox.enqueue(uow.merchant, CALLBACK_JOB, endpoint.pk)

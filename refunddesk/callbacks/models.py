@@ -1,5 +1,3 @@
-"""Where callbacks go, and each delivery."""
-
 from django.db import models
 
 from approvals.models import Client
@@ -42,14 +40,14 @@ class Endpoint(MerchantRow):
 
     @property
     def address(self) -> str:
-        """Fit to show: a query may hold a secret."""
+        """Return the address without its query, which may hold a secret."""
         if self.client and self.kind == self.Kind.REQUESTS:
             return self.client.callback_prefix
         return Url.parse(self.url).without_query
 
 
 class Delivery(MerchantRow):
-    """One callback. Its id is the `webhook-id` of every attempt."""
+    """One callback, kept for retries and the log. Its id is the `webhook-id` of every attempt."""
 
     class Status(models.TextChoices):
         AWAITING = "awaiting"  # its case is not done yet

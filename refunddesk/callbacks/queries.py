@@ -1,4 +1,4 @@
-"""Reading the delivery log."""
+"""Read the delivery log, and an endpoint's health."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -47,6 +47,6 @@ def health_of(endpoint: Endpoint) -> Health:
 
 
 def delivery_log(endpoint: Endpoint, *, status: str = "", before: str = "") -> QuerySet[Delivery]:
-    """Newest first."""
+    """Return an endpoint's deliveries, newest first."""
     filters = {name: value for name, value in (("status", status), ("pk__lt", before)) if value}
     return endpoint.deliveries.filter(**filters).defer("body").order_by("-pk")

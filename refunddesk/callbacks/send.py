@@ -1,4 +1,4 @@
-"""One attempt at a callback: what it carries, and what came of it."""
+"""Make one attempt at a callback, and report what came of it."""
 
 import re
 import time
@@ -55,7 +55,7 @@ class Outcome:
 
     @property
     def down(self) -> bool:
-        """It says something of the whole endpoint, and not only of this callback."""
+        """Say whether the whole endpoint is failing, and not only this callback."""
         return self.status is None or self.status in _OVERLOADED
 
 
@@ -67,7 +67,7 @@ def body_of(delivery: Delivery, case: case_schemas.Case) -> str:
 
 
 def post(endpoint: Endpoint, delivery: Delivery) -> Outcome:
-    """Uses no database, so that several can run in threads."""
+    """Post one signed callback. It uses no database, so that several can run in threads."""
     require_no_transaction()
     now, began = timezone.now(), time.monotonic()
     own = endpoint.client if delivery.url else None

@@ -1,4 +1,4 @@
-"""Endpoints' secrets, and the headers of Standard Webhooks."""
+"""Make endpoints' secrets, and sign callbacks as Standard Webhooks specifies."""
 
 import base64
 import secrets
@@ -17,7 +17,7 @@ def new_encrypted_secret() -> str:
 
 
 def secrets_of(endpoint: Endpoint, *, now: datetime) -> list[str]:
-    """The current one, then the one before it while they overlap."""
+    """Return the current secret, then the one before it while they overlap."""
     encrypted = [endpoint.encrypted_secret]
     if endpoint.old_secret_until and now < endpoint.old_secret_until:
         encrypted.append(endpoint.encrypted_old_secret)

@@ -1,1 +1,1 @@
-"""Telling the team, in its chat, of held cases and follow-ups."""
+"""Tell the team, in its chat, of held cases and follow-ups."""

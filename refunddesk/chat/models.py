@@ -9,7 +9,10 @@ from workflows.models import Leased
 
 
 class ChatPost(Leased):
-    """One message in the team's chat. Its id is the marker by which it is found there."""
+    """One message in the team's chat, kept so that it is posted once and can be edited.
+
+    Its id goes into the message's metadata, by which it is found there after a lost reply.
+    """
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("cp"))
     connection = models.ForeignKey(Connection, models.PROTECT, related_name="+", db_index=False)

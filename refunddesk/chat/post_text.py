@@ -1,4 +1,4 @@
-"""What the chat is told. It cannot be erased, so nothing names a customer or quotes one."""
+"""Word the chat's messages. They cannot be erased, so none names a customer or quotes one."""
 
 from datetime import datetime
 
@@ -47,7 +47,7 @@ def _outcome(case: Case) -> str:
 
 
 def of_follow_up(follow_up: FollowUp) -> Notice:
-    """Its detail stays at the desk: that can quote a mail server or another system."""
+    """Word a follow-up without its detail, which can quote a mail server or another system."""
     merchant, kind = follow_up.merchant, follow_up.get_kind_display()
     about = f"About {follow_up.case_id or follow_up.subject} ({merchant.name or merchant.slug})."
     about += "" if follow_up.live else f" {case_wording.TEST}"

@@ -1,7 +1,8 @@
-"""Asking for a case to be told.
+"""Queue chat posts about cases and follow-ups.
 
-Whoever has to decide gets a new message, since a change to an old one alerts nobody. All else
-only brings the case's messages up to date.
+Whoever has to decide a case gets a new message, since a change to an old one alerts nobody. All
+else only brings the messages up to date. A follow-up may have no case, so its post has a job of its
+own and no integration task.
 """
 
 from connectors.kinds import kinds_of
@@ -32,7 +33,7 @@ def queue_chat_post(change: CaseChanged) -> None:
 
 
 def keys_of(case: Case, connection: Connection) -> list[str]:
-    """Oldest first. Each is: ask or edit, its number, the case's phase, and the version."""
+    """List the keys of the case's chat tasks, oldest first: "ask|edit NUMBER PHASE VERSION"."""
     told = case.tasks.filter(kind=IntegrationTask.Kind.TELL_TEAM, connection=connection)
     return sorted(told.values_list("key", flat=True), key=lambda key: int(key.split()[1]))
 
@@ -68,7 +69,7 @@ def follow_up_changed(follow_up: FollowUp) -> None:
 
 
 def _is_about_chat(follow_up: FollowUp, chats: list[Connection]) -> bool:
-    """That the chat is down goes by email alone, or each failure to say so would be one more."""
+    """Say whether it reports that the chat is down, which goes by email alone to avoid a loop."""
     if follow_up.kind == FollowUp.Kind.TASK_FAILED:
         found = IntegrationTask.of(follow_up.merchant).filter(kind=IntegrationTask.Kind.TELL_TEAM)
         return found.filter(pk=follow_up.subject).exists()

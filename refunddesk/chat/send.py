@@ -1,4 +1,4 @@
-"""Making the chat say what is true now. A message that may be there already is looked for first."""
+"""Post or edit chat messages. One that may be there already is looked for first."""
 
 from collections.abc import Callable
 from dataclasses import astuple
@@ -62,7 +62,7 @@ def post_follow_up(job: Job) -> timedelta | None:
 def _show(
     post_id: str, news: Callable[[ChatPost], tuple[Notice, bool]], *, follow_up: bool
 ) -> None:
-    """`news` gives the words, and whether they are worth a message if there is none yet."""
+    """Bring one post up to date. `news` gives its text, and whether to post it if it is absent."""
     now, row = timezone.now(), ChatPost.all_merchants.filter(pk=post_id)
     until = now + ChatPost.lease_length()
     if not row.filter(~ChatPost.leased_at(now)).update(lease_until=until):

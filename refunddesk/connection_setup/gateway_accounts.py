@@ -1,4 +1,4 @@
-"""Telling gateways' accounts apart: each has one connection, and each connection keeps its account.
+"""Give each gateway account one connection, and keep each connection on its account.
 
 The account's own id decides. Where a gateway tells none, or none is stored yet, its payments do.
 """
@@ -79,7 +79,10 @@ def require_same(gateway: Gateway, account: Account, found: Connection) -> None:
 
 
 def _is_account_of(gateway: Gateway, account: Account, connection: Connection) -> bool:
-    """A stored id is in doubt once payments go missing: 0.1.0 let in another account's key."""
+    """Say whether the connection's payments belong to this account.
+
+    A stored id is in doubt once payments go missing: 0.1.0 let in another account's key.
+    """
     if account.id and account.id == connection.account_id:
         return True
     unsure = not (account.id and connection.account_id)

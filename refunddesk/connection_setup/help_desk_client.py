@@ -14,7 +14,7 @@ def client_name(connection: Connection) -> str:
 
 
 def client_of(uow: UnitOfWork, connection: Connection) -> Actor:
-    """It has no key, so nothing outside can act as it."""
+    """Return the help desk's client, made on first use. It has no key for anyone to act with."""
     actor, new = Actor.all_merchants.get_or_create(
         merchant=uow.merchant, kind=Actor.Kind.CLIENT, name=client_name(connection)
     )

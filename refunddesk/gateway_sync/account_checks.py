@@ -1,4 +1,4 @@
-"""Making sure that a connection's key still opens the account whose payments we hold.
+"""Check that a connection's key still opens the account whose payments we hold.
 
 A gateway's lists show only what it has, so the sync alone would never miss a payment.
 """
@@ -43,7 +43,7 @@ def check(connection: Connection) -> None:
 
 
 def _read_least_recent(connection: Connection, gateway: Gateway) -> None:
-    """If the payment that was read longest ago is gone, others may be too, so read them all."""
+    """Read the refunded payment that was read longest ago. If it is gone, read all the others."""
     payments = Payment.of(connection.merchant).filter(connection=connection)
     refunds = missing_payments.paid_by_gateway().filter(merchant=connection.merchant)
     since = timezone.now() - gateway.late_failure_window

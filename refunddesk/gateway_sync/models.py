@@ -4,7 +4,7 @@ from core.models import Connection, MerchantRow
 
 
 class Webhook(MerchantRow):
-    """A webhook that passed its check. Its body is not kept: it only prompts a read."""
+    """A webhook that passed its check, kept without its body so that a repeat is ignored."""
 
     LISTED = "listed"
     """The `kind` of an event that the sync found in the gateway's list before any webhook came."""

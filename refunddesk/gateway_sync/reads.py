@@ -1,4 +1,4 @@
-"""Payments that a gateway lists but will not show, which the sync would ask for in every round."""
+"""Queue and run reads of single payments, and back off from those that a gateway will not show."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta

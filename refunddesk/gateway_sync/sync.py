@@ -1,4 +1,4 @@
-"""The periodic sync, which finds what no webhook told us.
+"""Read a gateway's lists periodically, to find what no webhook told us.
 
 Each round reads a gateway's lists down to where the last round began, then one page of older
 items, working slowly back through the time in which they can still change. So a small account
@@ -105,7 +105,7 @@ def synced_at(connection: Connection) -> datetime | None:
 
 
 def _probe(connection: Connection, *, quiet_for: timedelta) -> timedelta:
-    """A read proves nothing of a missing permission, so that pause waits for a person."""
+    """Test a paused connection again, unless it lacks a permission, which no read can prove."""
     duplicate = connection.pause_code == Connection.DUPLICATE
     holders = gateway_accounts.holders().exclude(account_id="")
     with meter_reads() as meter, suppress(BadKey, connections.Paused):

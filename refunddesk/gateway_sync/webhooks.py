@@ -1,4 +1,4 @@
-"""A webhook is checked, stored once and answered. All it ever does is prompt a read."""
+"""Store each webhook or listed event once. All that one ever does is prompt a read."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -79,7 +79,7 @@ def absorb_events(connection: Connection, page: Page[ListedEvent], began: Read) 
 
 
 def _payments_to_read(connection: Connection, news: list[ListedEvent]) -> list[str]:
-    """New sales come a hundred to a call from their list, so only uncaptured ones are read."""
+    """List the payments to read. Of sales, only uncaptured ones: their list shows the rest."""
     named = [event for event in news if event.payment]
     sales = payments_named(connection.merchant, *(e.payment for e in named if e.about_sale))
     uncaptured = sales.filter(

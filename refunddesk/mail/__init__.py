@@ -1,1 +1,1 @@
-"""Sending email, by SMTP or into a folder."""
+"""Send email, by SMTP or into a folder. `notifications` and `staff` decide what it says."""

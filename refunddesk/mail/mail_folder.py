@@ -1,4 +1,4 @@
-"""The folder in the home that takes mail which is not to be sent, or cannot be."""
+"""Keep mail that is not to be sent, or cannot be, in a folder of the home."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""SMTP that signs in with an OAuth token (XOAUTH2), as Microsoft 365 requires."""
+"""Sign in to SMTP with an OAuth token (XOAUTH2), as Microsoft 365 requires."""
 
 import json
 import smtplib
@@ -19,7 +19,7 @@ _tokens: dict[tuple[str, str, str], tuple[str, float]] = {}
 
 
 class EmailBackend(smtp.EmailBackend):
-    """The password in EMAIL_URL is the app's client secret. It never goes to the mail server."""
+    """Trades the password in EMAIL_URL, an app's client secret, for a token to sign in with."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

@@ -1,4 +1,4 @@
-"""Sending mail. A mail server that is down is an outage, and no bug."""
+"""Send mail. A mail server that is down is an outage, and no bug."""
 
 import smtplib
 
@@ -32,7 +32,7 @@ def send(subject: str, body: str, to: list[str], *, live: bool = True) -> None:
 
 
 def cause_of(error: OSError) -> str:
-    """Never the mail server's own words, which could name the address."""
+    """Describe a failure without the mail server's own words, which could name the address."""
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         return "The mail server refused the address."
     if isinstance(error, smtplib.SMTPResponseException):

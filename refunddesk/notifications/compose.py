@@ -1,4 +1,4 @@
-"""Filling a template from a case, or from a sample for a preview."""
+"""Fill a template from a case, or from a sample for a preview."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ _SAMPLE_SENTENCES: dict[str, str] = {
 
 
 def record_of(case: Case) -> Order | Payment:
-    """What holds the customer's address. The claimant's word never does."""
+    """Return the order or payment, which holds the customer's address. A claimant never does."""
     if record := case.order or case.payment:
         return record
     raise ValueError(f"{case.pk} has neither an order nor a payment.")
@@ -46,9 +46,10 @@ def compose(
     on_record: bool = False,
     reminder: bool = False,
 ) -> Text:
-    """`on_record` says that it goes to the address on record, and not to whoever asked.
+    """Write the message that tells where the case stands.
 
-    A claimant who is not known to be the customer gets no order, language, label or trace number.
+    `on_record` says that it goes to the address on record, and not to whoever asked. A claimant who
+    is not known to be the customer gets no order, language, label or trace number.
     """
     merchant, trusted = case.merchant, on_record or case_wording.is_the_customer(case)
     language = language_of(case) if trusted else languages.named(languages.ENGLISH)
@@ -88,7 +89,7 @@ def _label_lines(language: Language, url: str, code: str) -> str:
 
 
 def _filled(text: Text, values: dict[str, str], language: Language) -> Text:
-    """No template can leave the link out."""
+    """Render the template, adding the status link if it lacks one."""
     filled = text.filled(values)
     if values["link"] in filled.body:
         return filled

@@ -1,4 +1,4 @@
-"""When a customer is emailed with nobody asking, and how no news is told twice."""
+"""Decide when a customer is emailed with nobody asking, and tell no news twice."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -52,7 +52,7 @@ def chosen(merchant: Merchant) -> frozenset[str]:
 
 
 def choose(choices: Iterable[str], *, by: Actor) -> None:
-    """It applies from now on: nobody is told of what has already happened."""
+    """Set which emails go automatically. Nobody is told of what has already happened."""
     require_admin(by)
     wanted, known = sorted({*choices}), [*Event.values, *Source.values]
     if not {*wanted} <= {*known}:
@@ -63,7 +63,7 @@ def choose(choices: Iterable[str], *, by: Actor) -> None:
 
 
 def event_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> str:
-    """What a message would be about now, or "" if it is nothing that we tell unasked."""
+    """Return what a message would be about now, or "" if it is nothing that we tell unasked."""
     if case.state in Case.UNDECIDED:
         goods = Event.REMINDER if reminder else Event.RETURN
         events = {"review": Event.RECEIVED, "received": goods, "shipped": goods}
@@ -78,7 +78,7 @@ def event_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> str:
 
 
 def news_of(case: Case, legs: Sequence[Leg], event: str) -> str:
-    """Equal for two messages that would tell the customer the same."""
+    """Return a digest that is equal for two messages that would tell the customer the same."""
     facts = [[str(fact.sentence), str(fact.amount)] for fact in case_wording.facts(case, legs)]
     facts += [
         [f.sentence, str(f.amount)] for f in case_wording.return_facts(case, legs) if f.amount
@@ -88,7 +88,7 @@ def news_of(case: Case, legs: Sequence[Leg], event: str) -> str:
 
 
 def why_not(case: Case, event: str, news: str) -> str:
-    """Why this event is not emailed unasked, or ""."""
+    """Say why this event is not emailed unasked, or return ""."""
     choices = chosen(case.merchant)
     if event not in choices and not (event == Event.REJECTED and Event.CLOSED in choices):
         return "The case has moved on, or this email is switched off."
@@ -130,7 +130,7 @@ def queue_customer_email(change: CaseChanged) -> None:
 
 
 def _flag_unsent_label(uow: UnitOfWork, case: Case) -> None:
-    """A merchant that has switched this email off passes labels on in its own way."""
+    """Have a person pass on a label that no email carries, unless that email is switched off."""
     if Event.RETURN not in chosen(case.merchant) or told_by_ticket(case):
         return
     if not (case.order and case.order.email):

@@ -1,5 +1,3 @@
-"""Approved templates, the messages sent from them, and the links in those."""
-
 import secrets
 from datetime import timedelta
 
@@ -29,7 +27,10 @@ class MessageTemplate(MerchantRow):
 
 
 class Message(Leased):
-    """One email to a customer. Its words are chosen when it is sent, and can be erased."""
+    """One email to a customer, kept so that no news is told twice.
+
+    Its words are chosen when it is sent, and can be erased.
+    """
 
     class Status(models.TextChoices):
         QUEUED = "queued"

@@ -1,4 +1,4 @@
-"""Asking for an email to a customer. Whoever asks, the case decides what is said, and to whom."""
+"""Queue an email that someone asks for. The case decides what is said, and to whom."""
 
 from approvals.models import Client
 from core.documents import Document
@@ -17,7 +17,7 @@ Status = Message.Status
 
 
 class MessageDocument(Document):
-    """`state`, if given, is where the caller believes the case to stand."""
+    """A request for an email. `state`, if given, is the one that the caller expects."""
 
     model_config = Document.model_config | {"strict": False}
 
@@ -25,7 +25,7 @@ class MessageDocument(Document):
 
 
 def request_message(case: Case, document: MessageDocument, *, by: Actor) -> tuple[Message, bool]:
-    """Returns the message that tells where the case stands, and whether it is new."""
+    """Return the message that tells where the case stands, and whether it is new."""
     _require_authority(case, by)
     with open_case(case, by=by) as file:
         case = file.case
@@ -54,7 +54,7 @@ def refusal_of(client: Client) -> Forbidden | None:
 
 
 def queue_message(file: CaseFile) -> tuple[Message, bool]:
-    """Once per event: news that is on its way, or was the last to be sent, is not sent again."""
+    """Queue an email, unless the same news is on its way or was the last to be sent."""
     case, legs = file.case, file.legs(*LegState.values)
     event = email_triggers.event_of(case, legs)
     news = email_triggers.news_of(case, legs, event)
@@ -87,7 +87,7 @@ def queue_message(file: CaseFile) -> tuple[Message, bool]:
 
 
 def retry(case: Case, message_id: str, *, by: Actor) -> None:
-    """It keeps its Message-ID, in case the mail server took it after all."""
+    """Queue a failed email again, with the same Message-ID in case the server took it after all."""
     require_role(by, *STAFF)
     with open_case(case, by=by) as file:
         message = file.case.messages.last()
@@ -98,7 +98,7 @@ def retry(case: Case, message_id: str, *, by: Actor) -> None:
 
 
 def _adopt(file: CaseFile, message: Message) -> None:
-    """Someone asks for it now, so it goes at once, whatever the merchant's choices."""
+    """Mark a message as asked for, so that it goes at once whatever the merchant's choices."""
     message.automatic, message.requester = False, file.uow.actor
     message.save()
     file.record("message_requested", message=message.pk, state=file.case.state)

@@ -1,4 +1,4 @@
-"""Sending a queued email. Its words are chosen from the case as it stands then."""
+"""Send a queued email. Its words are chosen from the case as it stands then."""
 
 import smtplib
 from datetime import timedelta
@@ -29,7 +29,10 @@ LABEL_WAIT = timedelta(seconds=10)
 
 
 def send_message(job: Job) -> timedelta | None:
-    """Commit, send, commit. After a crash in between it goes again, under the same Message-ID."""
+    """Write an email, commit, send it, and record the outcome.
+
+    After a crash in between it goes again, under the same Message-ID.
+    """
     case = Message.of(job.merchant).select_related("case__merchant").get(pk=job.subject).case
     with open_case(case) as file:
         advance(file)
@@ -114,7 +117,7 @@ def _obstacle(file: CaseFile, message: Message, event: str, news: str) -> str:
 
 
 def _send(case: Case, message: Message) -> str:
-    """Returns why it failed, or "". A mail server's own words could name the address."""
+    """Send the email, and return why that failed or "". No mail server's own words are kept."""
     require_no_transaction()
     name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
     headers = {

@@ -1,4 +1,4 @@
-"""The private page on which a customer sees where their refund is."""
+"""Gather what a customer sees on the private page about their refund."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -28,7 +28,7 @@ _BY_SENTENCE = {"received": "returning", "shipped": "returning"}
 
 @dataclass(frozen=True, kw_only=True)
 class StatusPage:
-    """The defaults are what is kept from someone who may not be the customer."""
+    """What the page shows. The defaults are for someone who may not be the customer."""
 
     language: Language
     merchant: str

@@ -1,7 +1,7 @@
-"""Message templates: plain text around the sentences that state the facts.
+"""Check, store and fill message templates: plain text around the sentences that state the facts.
 
-Those sentences come from `wording` as {status}. A template must carry them, whole and on a line of
-their own, and can neither change them nor, before the case is verified, name an amount.
+Those sentences come from `case_wording` as {status}. A template must carry them, whole and on a
+line of their own, and can neither change them nor, before the case is verified, name an amount.
 """
 
 import re
@@ -57,7 +57,10 @@ class Text:
     body: str
 
     def filled(self, values: Mapping[str, str]) -> "Text":
-        """In one pass, so a value is never read as a template. A line that lacks one is dropped."""
+        """Fill the placeholders in one pass, so that no value is read as a template.
+
+        A line that lacks one of its values is dropped.
+        """
 
         def fill(line: str) -> str:
             return _PLACEHOLDER.sub(lambda found: values.get(found[1], ""), line)

@@ -1,4 +1,4 @@
-"""Mail that reaches no customer: why not, and who is told when the customer needed it."""
+"""Say why mail reaches no customer, and raise a follow-up when the customer needed it."""
 
 from core.unit_of_work import UnitOfWork
 from refunddesk.mail import smtp

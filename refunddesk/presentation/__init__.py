@@ -1,1 +1,1 @@
-"""How a case is shown: its JSON, its sentences, and their languages."""
+"""Show a case: as JSON, and in sentences for the customer in their language."""

@@ -1,4 +1,4 @@
-"""A case and a quote, as the API shows them."""
+"""Define a case and a quote as the API shows them."""
 
 import json
 from collections.abc import Sequence
@@ -178,7 +178,7 @@ class Case(BaseModel):
 
     @staticmethod
     def loaded(cases: QuerySet[refunds.Case]) -> QuerySet[refunds.Case]:
-        """With all that `of` reads, in a fixed number of queries."""
+        """Preload all that `of` reads, in a fixed number of queries."""
         return _whole(cases).prefetch_related(
             Prefetch("legs", _LEGS),
             Prefetch("decisions", _DECISIONS),
@@ -232,7 +232,7 @@ class Case(BaseModel):
         )
 
     def without_notes(self) -> Self:
-        """Reviewers' notes can be about anyone, so a customer's conversation gets none."""
+        """Drop reviewers' notes, which can be about anyone, for a customer's conversation."""
         decisions = [decision.model_copy(update={"note": None}) for decision in self.decisions]
         return self.model_copy(update={"decisions": decisions})
 

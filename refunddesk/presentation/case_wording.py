@@ -1,4 +1,4 @@
-"""What a case tells the customer and the requester. Each sentence is true in its state."""
+"""Word what a case tells the customer and the requester. Each sentence is true in its state."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -56,7 +56,7 @@ class Fact:
 
 
 def facts(case: Case, legs: Sequence[Leg]) -> list[Fact]:
-    """All that the customer may be told. Only a verified leg is ever said to be paid.
+    """List all that the customer may be told. Only a verified leg is ever said to be paid.
 
     Before approval there is no amount, so an unverified claimant learns nothing from it.
     """
@@ -147,7 +147,7 @@ def spoken(told: Sequence[Fact], language: Language) -> str:
 
 
 def is_the_customer(case: Case) -> bool:
-    """Whether the claimant was verified, and as the one who paid."""
+    """Say whether the claimant was verified, and as the one who paid."""
     checks = case.assessment.checks if case.verified_by and case.assessment else []
     return any(check.name == "identity" and check.passed for check in checks)
 
@@ -158,7 +158,7 @@ def may_ask_for_goods(case: Case) -> bool:
 
 
 def customer_message(case: Case, legs: Sequence[Leg]) -> str:
-    """In the order's language, unless even that would tell a stranger something.
+    """Word the status in the order's language, unless that would tell a stranger something.
 
     An amount of test money is said to be that, since a program passes these words on.
     """

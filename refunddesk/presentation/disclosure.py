@@ -1,4 +1,4 @@
-"""What a client is shown of a purchase that it has not shown to be its customer's.
+"""Withhold a purchase from a client that has not shown it to be its customer's.
 
 Such a client gets the verdict and the amount. It gets nothing that describes the purchase, and
 the same answer whomever it names as the claimant.

@@ -1,4 +1,4 @@
-"""What a quote tells the customer and the requester. Only a clean one names an amount."""
+"""Word what a quote tells the customer and the requester. Only a clean one names an amount."""
 
 from policies.versions import return_window
 from policies.wording import counted

@@ -1,1 +1,4 @@
-"""Goods on their way back: the label, its tracking, and returns that never come."""
+"""Get the goods back: buy a return label, track the parcel, and record what arrives.
+
+A return that never comes is chased by `staff.overdue_returns`.
+"""

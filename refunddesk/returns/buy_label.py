@@ -1,4 +1,4 @@
-"""Buying a case's one return label: store the shipment, then pay for that shipment and no other."""
+"""Buy a case's one return label: store the shipment, then pay for that shipment and no other."""
 
 from collections import Counter
 
@@ -73,7 +73,7 @@ def buy_label(task: IntegrationTask) -> Result:
 
 
 def _purchase(carrier: Carrier, row: ReturnLabel) -> Label | NeedsPerson:
-    """A shipment that certainly cost nothing is dropped, so that a corrected address is used."""
+    """Pay for the shipment. If that certainly failed, drop it so a corrected address is used."""
     same = ReturnLabel.all_merchants.filter(pk=row.pk, shipment=row.shipment)
     if not same.update(purchases=F("purchases") + 1):
         return NeedsPerson("Another attempt was refused just now.")
@@ -102,7 +102,7 @@ def _obstacle(file: CaseFile, task: IntegrationTask) -> Skipped | NeedsPerson | 
 
 
 def _labelled_twin(file: CaseFile) -> str | None:
-    """Waiting cases reserve nothing, so asking again and again would buy label after label."""
+    """Find an earlier case with a label for the same goods, as waiting cases reserve nothing."""
     context, case = file.context, file.case
     waiting = [c.pk for c in context.cases if c.state in Case.UNDECIDED and c.pk < case.pk]
     labelled = IntegrationTask.of(case.merchant).filter(

@@ -1,4 +1,4 @@
-"""A case's return label, for whoever shows or sends it."""
+"""Read a case's return label, and the time by which its goods are due."""
 
 from datetime import datetime, timedelta
 
@@ -16,7 +16,7 @@ RECHECK_AFTER = timedelta(days=1)
 
 
 def label_pending(case: Case) -> bool:
-    """Whether a message should wait for it. Once a person has to help, nothing waits."""
+    """Say whether a message should wait for the label. None waits once a person has to help."""
     buying = case.tasks.filter(
         kind=IntegrationTask.Kind.BUY_LABEL, status=IntegrationTask.Status.PENDING
     )
@@ -24,7 +24,7 @@ def label_pending(case: Case) -> bool:
 
 
 def label_of(case: Case) -> ReturnLabel | None:
-    """With its `url`, `tracking_code` and `carrier`. None until it is bought, and once erased."""
+    """Return the case's label, or None until it is bought and once it is erased."""
     if not case.needs_goods:
         return None
     return ReturnLabel.all_merchants.filter(case=case).exclude(url="").first()
@@ -37,7 +37,10 @@ def time_allowed(case: Case) -> timedelta:
 
 
 def return_due_at(case: Case) -> datetime | None:
-    """It runs from the label, if there is one. A late reminder, or a reviewer's date, adds time."""
+    """Return when the goods are due, counted from the label if there is one.
+
+    A late reminder, or a reviewer's date, adds time.
+    """
     if not (case.awaits_goods and case.return_asked_at):
         return None
     ended = case.tasks.filter(kind=IntegrationTask.Kind.BUY_LABEL).values_list(

@@ -1,4 +1,4 @@
-"""Goods coming back. A receipt moves on the cases that wait for it."""
+"""Record goods that come back. A receipt moves on the cases that wait for it."""
 
 from collections import Counter
 from contextlib import suppress
@@ -81,7 +81,7 @@ def record_return(document: ReturnDocument, *, key: str | None, by: Actor) -> Re
 
 
 def _flag_expired(uow: UnitOfWork, context: RefundContext, receipt: Receipt) -> None:
-    """Goods that no case takes may be those of a case that gave up waiting."""
+    """Raise a follow-up for goods that no case takes, if a case gave up waiting for some."""
     expired = [c for c in context.cases if c.state == CaseState.EXPIRED and c.return_asked_at]
     shares = allocate_goods(context, receipt.status).values() if expired else ()
     if expired and not any(receipt.pk in mine.receipts for mine in shares):

@@ -1,4 +1,4 @@
-"""Following a label. A scan shows where a parcel is, and never what is in it."""
+"""Track a return label. A scan shows where a parcel is, and never what is in it."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -22,7 +22,7 @@ TRACK_JOB = JobKind("track", Queue.INTEGRATION_TASKS)  # a case's return label
 
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
-    """It only prompts a read, so repeats and disorder do no harm."""
+    """Queue a read of the label that a carrier's webhook names, so repeats do no harm."""
     if shipment := connector_of(connection, Carrier).shipment_in_webhook(body, headers):
         ours = ReturnLabel.of(connection.merchant).filter(connection=connection, shipment=shipment)
         outbox.enqueue(connection.merchant, TRACK_JOB, *ours.values_list("pk", flat=True))

@@ -1,1 +1,1 @@
-"""Orders that live in a shop: fetching them, and telling the shop what was refunded."""
+"""Fetch orders from the merchant's shops and own systems, and tell those what was refunded."""

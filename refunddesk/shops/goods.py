@@ -1,4 +1,4 @@
-"""What a case's refund was for, in the shop's terms, and which of it goes back into stock."""
+"""Work out what a refund was for in the shop's terms, and which of it goes back into stock."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -16,9 +16,9 @@ from refunds.returned_goods import allocate_goods
 
 
 def sent_with(context: RefundContext, case: Case, leg: Leg, gateway: Connector) -> Goods:
-    """The goods go with the money where the shop pays, so that it shows one refund.
+    """Return the goods to send with the money where the shop pays, so that it shows one refund.
 
-    Not on a second try, since they may be what the shop refused. A task records the rest.
+    A second try sends none, since they may be what the shop refused. A task records the rest.
     """
     copy = context.order.shop_copy if context.order else None
     if not (copy and isinstance(gateway, Shop)) or leg.proposal.remainder:
@@ -40,13 +40,13 @@ def units_paid_for(case: Case) -> Counter[str]:
 
 
 def covers_shipping(case: Case, legs: list[Leg]) -> bool:
-    """A bare amount takes a share of the shipping, but is not for it."""
+    """Say whether the refund is for shipping. A bare amount only takes a share of it."""
     parts = (part["kind"] for leg in legs for part in leg.parts)
     return not case.ask.is_bare_amount and "shipping" in parts
 
 
 def unrecorded(context: RefundContext, case: Case, copy: ShopCopy, shop: Shop) -> Goods:
-    """Of what the case paid for, whatever the shop lacks and still has room for."""
+    """Return the goods that the case paid for, and that the shop lacks and has room for."""
     missing = units_paid_for(case) - Counter(copy.recorded.get(case.pk, {}))
     conditions = _conditions(context, case)
     units = [
@@ -60,7 +60,7 @@ def unrecorded(context: RefundContext, case: Case, copy: ShopCopy, shop: Shop) -
 
 
 def _conditions(context: RefundContext, case: Case) -> dict[str, Counter[str]]:
-    """Units by line and condition. What the warehouse saw outranks what the request said."""
+    """Count units by line and condition. What the warehouse saw outranks what was requested."""
     stated: dict[str, Counter[str]] = {line: Counter() for line in units_paid_for(case)}
     seen: dict[str, Counter[str]] = {line: Counter() for line in stated}
     for asked in case.ask.lines:
@@ -81,7 +81,10 @@ def _sort(
     conditions: Counter[str],
     restocks: Callable[[str], bool],
 ) -> Iterator[Units]:
-    """Units with a condition were in the customer's hands. Others are the unshipped ones first."""
+    """Split a line's units into unshipped, restocked and written off.
+
+    Units with a condition were in the customer's hands. Others are the unshipped ones first.
+    """
     quantity = min(quantity, line.unrefunded)
     shipped = max(line.unrefunded - line.unshipped, 0)
     came_back = min(sum(n for condition, n in conditions.items() if condition), shipped, quantity)

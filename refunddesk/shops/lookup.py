@@ -1,4 +1,4 @@
-"""Finding the order that a typed reference means. Never call this inside a transaction."""
+"""Find orders, asking the merchant's shops for them. Never call these inside a transaction."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -30,7 +30,7 @@ class Fetched:
     faults: list[str] = field(default_factory=list)  # orders that cannot be stored as they are
 
     def require_answered(self) -> None:
-        """For a caller that would otherwise say that there is no such order."""
+        """Raise if a shop was down, so that the caller does not say there is no such order."""
         if self.outages:
             raise Unavailable(f"The order could not be looked up. {' '.join(self.outages)}")
 
@@ -104,7 +104,7 @@ class OrderLookup:
 
     @property
     def in_doubt(self) -> bool:
-        """Whether a shop that gave no usable answer may have an order that fits better."""
+        """Say whether a shop that gave no usable answer may have an order that fits better."""
         troubled = bool(self.fetched.outages or self.fetched.faults)
         return troubled and self.order not in self.fetched.orders
 

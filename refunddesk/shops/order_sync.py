@@ -1,4 +1,7 @@
-"""Keeping our copies of a shop's orders fresh: after a webhook, and before money moves."""
+"""Copy a shop's orders, and read them again after a webhook and before money moves.
+
+Never call these inside a transaction.
+"""
 
 import logging
 from collections.abc import Mapping
@@ -33,7 +36,7 @@ SAME_MOMENT = timedelta(minutes=1)
 
 
 def copy_order(connection: Connection, order_id: str) -> Order:
-    """Returns our order for it, which is left as it is if it came from somewhere else.
+    """Read and store a shop's order. One of ours that came from elsewhere is left as it is.
 
     Raises `ConnectorError`; or `Invalid` or `Conflict` if it cannot be stored as it is.
     """
@@ -43,7 +46,7 @@ def copy_order(connection: Connection, order_id: str) -> Order:
 
 
 def mark_unread(payments: QuerySet[Payment], unread: bool) -> None:
-    """One row at a time, so that it never holds a lock while it waits for another."""
+    """Flag payments whose order cannot be read, one at a time so that no lock awaits another."""
     for pk in list(payments.filter(order_unread=not unread).values_list("pk", flat=True)):
         Payment.all_merchants.filter(pk=pk).update(order_unread=unread)
 
@@ -80,7 +83,7 @@ def _copy(connection: Connection, order_id: str) -> Order:
 
 
 def _yields_to(order: Order, copy: ShopCopy, *, placed_at: datetime) -> bool:
-    """An earlier read does. So does an import of the same order that nothing rests on yet."""
+    """Say whether the copy may replace the order: an earlier read, or an unused import of it."""
     if earlier := order.shop_copy:
         if (earlier.connection, earlier.id) != (copy.connection, copy.id):
             raise Conflict(f"Another order is already {order.reference}. Give the shop a prefix.")
@@ -100,7 +103,7 @@ def _posted_under_another_name(connection: Connection, shown: ShopOrder) -> Orde
 
 
 def _executor_conflicts(connection: Connection, shown: ShopOrder) -> list[str]:
-    """The same money may be mirrored under another connection, and could be refunded there too."""
+    """Warn of each other connection that could refund the same money too."""
     gateways = sorted({payment.assumed_from.lower() for payment in shown.payments} - {""})
     named = {kind: gateway for kind in GATEWAYS for gateway in gateways if kind in gateway}
     others = Connection.active(connection.merchant).filter(
@@ -115,14 +118,17 @@ def _executor_conflicts(connection: Connection, shown: ShopOrder) -> list[str]:
 
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
-    """A repeat costs one more read, so no record of it is kept."""
+    """Queue a read of the order that a webhook names. A repeat only costs one more read."""
     if order_id := connector_of(connection, Shop).order_in_webhook(body, headers):
         with begin(connection.merchant):
             outbox.enqueue(connection.merchant, COPY_ORDER_JOB, f"{connection.pk}:{order_id}")
 
 
 def copy_prompted(job: Job) -> None:
-    """An order that we cannot use is nobody's task until someone asks for it, and is told why."""
+    """Copy the order that a webhook named. One that we cannot use is only logged.
+
+    Whoever asks for it later is told why.
+    """
     connection, order_id = subject_of(job)
     try:
         copy_order(connection, order_id)
@@ -151,7 +157,7 @@ def refresh_if_possible(order: Order, since: datetime | None = None) -> Order:
 
 
 def order_paid_by(payment: Payment) -> Order | None:
-    """A request that names only a shop's payment must still meet its order's returns and lines."""
+    """Return a payment's order, so that a request by payment still meets its returns and lines."""
     if payment.order:
         return refresh_if_possible(payment.order)
     if payment.connection.kind not in SHOPS:

@@ -1,4 +1,4 @@
-"""Telling a merchant's own systems of each refund that was paid, and of goods that came back."""
+"""Tell a merchant's own systems of each refund that was paid, and of goods that came back."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ Kind = IntegrationTask.Kind
 
 
 def queue_refund_reports(change: CaseChanged) -> None:
-    """A leg's reports are numbered, and take turns: paid, failed, paid again."""
+    """Queue each leg's next report. They are numbered, and take turns: paid, failed, paid again."""
     for connection in _listeners(change.connections, "report_refund"):
         made = change.case.tasks.filter(kind=Kind.REPORT_REFUND, connection=connection)
         keys = list(made.values_list("key", flat=True))
@@ -33,7 +33,7 @@ def queue_refund_reports(change: CaseChanged) -> None:
 
 
 def queue_restocking(change: CaseChanged) -> None:
-    """Once for each receipt, whichever of the order's cases moves. The money plays no part."""
+    """Queue a task once for each receipt, whichever of the order's cases moves."""
     for connection in _listeners(change.connections, "restock"):
         received = [
             str(receipt.pk)

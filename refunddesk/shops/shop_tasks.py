@@ -1,4 +1,4 @@
-"""Running a case's tasks in its order's shop. Neither moves money."""
+"""Queue and run a case's tasks in its order's shop. Neither moves money."""
 
 import uuid
 from collections import Counter
@@ -33,7 +33,7 @@ def queue_shop_tasks(change: CaseChanged) -> None:
 
 
 def update_shop(task: IntegrationTask) -> Result:
-    """The shop is read first, so that what an earlier attempt recorded is not recorded again."""
+    """Tag the order and record the refunded goods, reading first so that none is recorded twice."""
     order = task.case.order
     copy = order_sync.refresh(order).shop_copy if order else None
     if order is None or copy is None:
@@ -70,13 +70,13 @@ def _describe(case: Case, copy: ShopCopy, restocked: int) -> Result:
 
 
 def _beyond_the_shop(units: Counter[str], case: Case, copy: ShopCopy) -> Counter[str]:
-    """Those that it neither has for this case nor would take."""
+    """Return the units that the shop neither has for this case nor would take."""
     room = Counter({name: line.unrefunded for name, line in copy.lines.items()})
     return units - room - Counter(copy.recorded.get(case.pk, {}))
 
 
 def compare_amount(task: IntegrationTask) -> Result:
-    """Fees that we keep are left out, since the shop knows nothing of them."""
+    """Compare our amount with the shop's own, leaving out the fees that we keep."""
     case = task.case
     proposal: Proposal = case.proposals.get(pk=task.key)
     copy = case.order.shop_copy if case.order else None

@@ -1,1 +1,1 @@
-"""Sharing out the work: review locks, holiday cover, reminders and notices."""
+"""Share out and chase the work: review locks, holiday cover, reminders and notices."""

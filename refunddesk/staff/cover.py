@@ -1,4 +1,4 @@
-"""Holiday cover: arranging it, and ending it."""
+"""Arrange and end holiday cover, under which a delegate decides a colleague's cases."""
 
 from datetime import date, datetime, time, timedelta
 
@@ -19,7 +19,7 @@ COVER_JOB = JobKind("cover", Queue.MAINTENANCE)
 
 
 def arrange(away: Actor, delegate: Actor, *, first_day: date, last_day: date, by: Actor) -> Cover:
-    """People arrange their own cover, and admins anyone's."""
+    """Name a delegate for some days. People arrange their own cover, and admins anyone's."""
     require_role(by, *(DECIDERS if away == by else [Role.ADMIN]))
     merchant = by.merchant
     with begin(merchant, by) as uow:
@@ -44,7 +44,7 @@ def arrange(away: Actor, delegate: Actor, *, first_day: date, last_day: date, by
 
 
 def end(cover: Cover, *, by: Actor) -> None:
-    """Votes already cast under it stand."""
+    """End the cover now. Votes already cast under it stand."""
     if by.pk not in (cover.away_id, cover.delegate_id):
         require_role(by, Role.ADMIN)
     with begin(by.merchant, by) as uow:

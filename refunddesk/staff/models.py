@@ -1,5 +1,3 @@
-"""Review locks, and the reminders that were sent."""
-
 from django.db import models
 
 from core.models import Actor, MerchantRow
@@ -7,7 +5,7 @@ from refunds.models import Case
 
 
 class ReviewLock(MerchantRow):
-    """Someone has a case open. It lapses by itself, and gives no authority."""
+    """Who has a case open, so that two people do not work on it. It lapses by itself."""
 
     case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="review_lock")
     person = models.ForeignKey(Actor, models.PROTECT, related_name="+", db_index=False)

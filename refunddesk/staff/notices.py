@@ -1,4 +1,4 @@
-"""Email to the owners of cases and follow-ups. It carries a link, and nothing a customer wrote."""
+"""Email the owners of cases and follow-ups, with a link and nothing that a customer wrote."""
 
 from django.conf import settings
 

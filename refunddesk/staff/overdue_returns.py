@@ -1,4 +1,4 @@
-"""A return that does not come: the customer is reminded halfway, and then the case is closed.
+"""Chase a return that does not come: remind the customer halfway, and then close the case.
 
 It is never closed while the goods are on their way, or while we still owe the customer a label.
 """
@@ -24,7 +24,7 @@ from workflows.models import FollowUp
 
 
 def watch(case: Case) -> timedelta | None:
-    """Returns when to look again."""
+    """Remind or close if that is due, and return when to look again."""
     if (wait := _wait(case, now=timezone.now())) > timedelta():
         return wait
     tracking.read(case)  # if the carrier cannot be asked, nothing is said or closed

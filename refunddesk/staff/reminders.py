@@ -1,4 +1,4 @@
-"""A held case's alarm clock: it tells its owner, reminds them, and then escalates.
+"""Tell a held case's owner, remind them, and escalate. Also flag a legal deadline that is near.
 
 The reminder comes when half of the time to expiry has gone, and the escalation at three quarters.
 """
@@ -59,7 +59,7 @@ def _wake(case: Case, wake_at: datetime, *, now: datetime) -> timedelta | None:
 
 
 def _wants_first_mail(case: Case) -> bool:
-    """Not for each row of a file, nor for what its owner has just done themselves."""
+    """Say whether to email the owner: not for a file's rows, nor for what they just did."""
     if case.from_batch:
         return False
     if case.owner is None:

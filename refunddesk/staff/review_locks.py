@@ -1,4 +1,4 @@
-"""Keeping two people off one case. A claim lasts while its page is open, and is no authority."""
+"""Keep two people off one case. A lock lasts while its page is open, and gives no authority."""
 
 from datetime import timedelta
 
@@ -23,7 +23,7 @@ def other_holder(case: Case, person: Actor) -> Actor | None:
 
 
 def acquire(case: Case, *, take_over: bool = False, by: Actor) -> None:
-    """Take or renew it, unless a colleague has it."""
+    """Take or renew the lock, unless a colleague has it."""
     now = timezone.now()
     new = ReviewLock(merchant=by.merchant, case=case, person=by, until=now + LEASE)
     ReviewLock.all_merchants.bulk_create([new], ignore_conflicts=True)
@@ -38,6 +38,6 @@ def release(case: Case, *, by: Actor) -> None:
 
 
 def require_unlocked(case: Case, *, but_by: int | None = None, by: Actor) -> None:
-    """`but_by` is a colleague of whose claim this person was told."""
+    """Refuse if a colleague has the lock, unless it is `but_by`, of whom this person was told."""
     if (other := other_holder(case, by)) and other.pk != but_by:
         raise Conflict(f"{other.name} is working on this case.", code="claimed")

@@ -1,4 +1,4 @@
-"""Whether a customer hears of their case on its ticket or by email. It is never both."""
+"""Decide whether a customer hears of their case on its ticket or by email. It is never both."""
 
 from connectors.help_desk import HelpDesk
 from connectors.kinds import kinds_of
@@ -10,7 +10,7 @@ from workflows.connections import readable_settings
 
 
 def desk_of(case: Case) -> Connection | None:
-    """A request may name a help desk that is not connected. Its ticket is then only a label."""
+    """Return the help desk of the case's ticket, or None if it names one that is not connected."""
     if not case.ticket:
         return None
     desks = Connection.active(case.merchant).filter(kind__in=kinds_of(HelpDesk))
@@ -18,7 +18,7 @@ def desk_of(case: Case) -> Connection | None:
 
 
 def is_from_customer(case: Case, ticket: Ticket) -> bool:
-    """Whoever verified the claimant did not verify that this ticket is theirs."""
+    """Say whether the ticket came from the address on record, whoever verified the claimant."""
     record = case.order or case.payment
     return bool(record and record.email and record.email == ticket.email and not ticket.doubted)
 
@@ -29,7 +29,7 @@ def is_test_on_live_desk(case: Case, desk: Connection) -> bool:
 
 
 def told_by_ticket(case: Case) -> bool:
-    """True if the help desk replies publicly and the ticket's requester is the verified customer.
+    """Say whether the help desk replies publicly and the requester is the verified customer.
 
     A ticket that has not been read yet is taken to be theirs. If it turns out not to be, the
     task that reads it has the email sent.

@@ -6,7 +6,7 @@ from refunds.models import Case
 
 
 class Ticket(MerchantRow):
-    """Our copy of a ticket that was tagged, or that a case names."""
+    """Our copy of a ticket that was tagged or that a case names, so that it makes one case."""
 
     class Stage(models.TextChoices):
         NEW = "new"  # we may be waiting for the customer's answer
@@ -42,12 +42,12 @@ class Ticket(MerchantRow):
 
     @property
     def name(self) -> str:
-        """Also the subject of its follow-up."""
+        """Return its name, which is also the subject of its follow-up."""
         return f"{self.connection.name} ticket {self.reference}"
 
 
 class TicketLink(MerchantRow):
-    """A case that is answered on a ticket. Requests by API can put several on one."""
+    """A case's ticket, and what was told there. Requests by API can put several cases on one."""
 
     case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="ticket_link")
     ticket = models.ForeignKey(Ticket, models.PROTECT, related_name="links")

@@ -1,4 +1,4 @@
-"""A customer's details in our copies of tickets. The help desk's own are not ours to erase."""
+"""Export and erase a customer's details in our copies of tickets. The help desk keeps its own."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -28,7 +28,7 @@ def for_export(tickets: QuerySet[Ticket]) -> list[dict[str, object]]:
 def erase(
     merchant: Merchant, emails: Collection[str], cases: Collection[str], *, now: datetime
 ) -> None:
-    """The row stays, so that the ticket is not read in again and makes no second case."""
+    """Blank the customer's tickets. Each row stays, so that it never makes a second case."""
     links = TicketLink.of(merchant).filter(case__in=cases)
     theirs = Ticket.of(merchant).filter(Q(email__in=emails) | Q(pk__in=links.values("ticket")))
     theirs.update(email="", subject="", messages=[], erased_at=now, stage=Ticket.Stage.ENDED)

@@ -1,4 +1,4 @@
-"""Reading a ticket, and keeping our copy of it."""
+"""Read a ticket from its help desk, and keep our copy of it."""
 
 from dataclasses import replace
 from typing import Any
@@ -40,7 +40,7 @@ def find_or_add(connection: Connection, reference: str) -> Ticket:
 def read(
     desk: HelpDesk, connection: Connection, reference: str
 ) -> tuple[Ticket | None, Seen | None]:
-    """Our copy, if it concerns us, and the ticket itself, if the help desk still has it."""
+    """Return our copy, if it concerns us, and the ticket, if the help desk still has it."""
     began = begin_read()
     try:
         seen = _storable(desk.read(reference))
@@ -69,7 +69,7 @@ def _loses_replies(seen: Seen) -> bool:
 
 
 def _is_history(seen: Seen, connection: Connection) -> bool:
-    """It was over before the help desk was connected, or we opened it ourselves."""
+    """Say whether it was over before the help desk was connected, or we opened it ourselves."""
     if seen.messages and seen.messages[0].marker:
         return True
     began = connection.created_at.replace(microsecond=0)

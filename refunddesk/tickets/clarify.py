@@ -1,4 +1,4 @@
-"""Asking a ticket's sender for what is missing. The ticket itself records what we have asked."""
+"""Ask a ticket's sender for what is missing. The ticket itself records what we have asked."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -28,7 +28,7 @@ def ask(
     *,
     verified: bool,
 ) -> timedelta | None:
-    """How long to wait for the answer, or None if it is time for a person.
+    """Ask what is missing, and return how long to wait, or None if it is time for a person.
 
     There is one question about the order and one about its items and reason, and none twice.
     """
@@ -50,7 +50,7 @@ def ask(
 
 
 def _leave_pending(desk: HelpDesk, ticket: Ticket, seen: Seen, marker: str) -> None:
-    """Once for each question, so that an agent can still move the ticket."""
+    """Set the ticket to pending once for each question, so that an agent can still move it."""
     if ticket.pending_for != marker:
         desk.set_status(seen, Status.PENDING)
         ticket.pending_for = marker
@@ -71,7 +71,7 @@ def _questions(locale: str) -> dict[str, str]:
 
 
 def _of_stranger(seen: Seen, said: TicketText) -> Iterator[str]:
-    """Whether we ask, and what, depends on their words alone, so it tells nothing of any order."""
+    """Yield questions that depend on the sender's words alone, and so reveal no order."""
     if not (said.numbers and reason_in(said, None)):
         questions = _questions(seen.locale)
         yield from (questions[what] for what in ("order", "items", "reason"))

@@ -1,4 +1,4 @@
-"""A person says what an unclear ticket asks for. They then count as its requester."""
+"""Let a person say what an unclear ticket asks for. They then count as its requester."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ def ticket_of(follow_up: FollowUp) -> Ticket | None:
 def request_for_ticket(
     follow_up: FollowUp, *, purchase: str, reason: str, items: str, amount: str, by: Actor
 ) -> Case:
-    """`purchase` is an order's number or a payment's id."""
+    """Open the case of an unclear ticket. `purchase` is an order's number or a payment's id."""
     require_role(by, *STAFF)
     ticket = ticket_of(follow_up)
     if ticket is None or ticket.stage == Ticket.Stage.ENDED:

@@ -1,4 +1,4 @@
-"""A tagged ticket becomes one case, or a question to its sender, or a follow-up."""
+"""Turn a tagged ticket into one case, or a question to its sender, or a follow-up."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -31,7 +31,7 @@ UNCLEAR = FollowUp.Kind.TICKET_UNCLEAR
 
 
 def handle_tagged(desk: HelpDesk, ticket: Ticket, seen: Seen | None) -> timedelta | None:
-    """Returns when to look again, if we wait for the customer."""
+    """Act on a ticket that has no case, and return when to look again if we await an answer."""
     if seen is None or desk.rules.tag not in seen.tags:
         _call_off(ticket)
         return None
@@ -65,7 +65,7 @@ def handle_tagged(desk: HelpDesk, ticket: Ticket, seen: Seen | None) -> timedelt
 
 
 def _is_enquiry(desk: HelpDesk, ticket: Ticket, seen: Seen, said: TicketText) -> bool:
-    """A help desk's rule tags whatever mentions a refund, so only an agent's tag is a request."""
+    """Say whether it only asks about refunds, as a help desk's rule tags any mention of one."""
     if ticket.requested_at or said.fields:
         return False
     return phrases.only_enquires("\n".join(said.texts)) and not desk.tagged_by_agent(seen)
@@ -87,7 +87,7 @@ def is_verified(desk: HelpDesk, seen: Seen) -> bool:
 
 
 def _note_time(ticket: Ticket, seen: Seen) -> None:
-    """Windows are judged from it, so neither our questions nor an old ticket's age shift them."""
+    """Store when it was requested, so that neither our questions nor its age shift a window."""
     if ticket.requested_at is None:
         times = [message.at for message in seen.messages if message.voice == Voice.CUSTOMER]
         ticket.requested_at = max(times, default=timezone.now())
@@ -102,7 +102,10 @@ def as_lines(items: Items) -> dict[str, Any]:
 def request(
     desk: HelpDesk, ticket: Ticket, seen: Seen, asked: dict[str, Any], *, also: Collection[int] = ()
 ) -> Case:
-    """The key is the ticket's, so the schema allows one case. `also` join whoever tagged it."""
+    """Request the refund under the ticket's own key, which allows only one case.
+
+    The people in `also` count as having tagged it.
+    """
     connection = ticket.connection
     tagged_by = taggers_of(ticket.merchant, desk, seen) | {*also}
     with begin(ticket.merchant) as uow:
@@ -119,7 +122,7 @@ def request(
 
 
 def _customer_statement(ticket: Ticket) -> str:
-    """What the screen objects to comes first, so that it is not what gets cut off."""
+    """Join the customer's messages. If that is too long, flagged passages come first."""
     theirs = [message for message in ticket.messages if message["voice"] == Voice.CUSTOMER]
     whole = "\n\n".join(filter(None, [ticket.subject, *(message["text"] for message in theirs)]))
     if len(whole) <= store.MAX_TEXT:
@@ -150,7 +153,7 @@ def _hand_over(desk: HelpDesk, ticket: Ticket, seen: Seen, found: ParsedRequest)
 
 
 def _call_off(ticket: Ticket) -> None:
-    """The tag was taken off, or the ticket deleted. Tagging it again starts afresh."""
+    """Reset a ticket that was untagged or deleted, so that tagging it again starts afresh."""
     with begin(ticket.merchant) as uow:
         row = Ticket.all_merchants.filter(pk=ticket.pk).exclude(stage=Stage.ENDED)
         if row.update(stage=Stage.NEW, requested_at=None):

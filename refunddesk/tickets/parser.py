@@ -1,4 +1,4 @@
-"""What a ticket asks for. Its fields outrank its text, and a later message an earlier one."""
+"""Work out what a ticket asks for. Fields outrank text, and a later message an earlier one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -61,7 +61,10 @@ class ParsedRequest:
 
 
 def parse(merchant: Merchant, said: TicketText, email: str, *, verified: bool) -> ParsedRequest:
-    """Only the sender's own orders are looked at. An unverified one has to name theirs."""
+    """Find the order, items and reason, among the sender's own orders only.
+
+    An unverified sender has to name theirs.
+    """
     if not email:
         return ParsedRequest(obstacle="The sender has no email address.")
     if "items" not in said.fields and any(map(phrases.wants_something_else, said.texts)):
@@ -91,7 +94,7 @@ def _orders_of(merchant: Merchant, email: str) -> list[Order]:
 
 
 def _named(said: TicketText, orders: Sequence[Order]) -> list[Order] | None:
-    """None if no order is named, and [] if the one that is named is not among these."""
+    """Return the orders named: None if there is none, and [] if it is not among these."""
     if "order" in said.fields:
         return _matching(said.numbers, orders)
     short_reply: list[Order] = []
@@ -120,7 +123,7 @@ def _matching(numbers: Sequence[str], orders: Sequence[Order]) -> list[Order]:
 
 
 def _implied(said: TicketText, orders: list[Order]) -> list[Order]:
-    """Those that hold the items named. A number that could be a mistyped order's rules all out."""
+    """Return the orders that hold the items named, or none if a number could be a mistyped one."""
     written = (form for o in orders for form in (o.reference.lstrip("# "), o.reference_key))
     lengths = {len(form) for form in written if form.isdecimal()}
     if any(number.isdecimal() and len(number) in lengths for number in said.numbers):
@@ -149,7 +152,7 @@ def _items(said: TicketText, order: Order) -> Items | None:
 
 
 def reason_in(said: TicketText, policy: Policy | None) -> str:
-    """Or "", if there is none or several. An agent can add one of the policy's as a tag."""
+    """Return the one reason given, or "". An agent can add one of the policy's as a tag."""
     codes = list(policy.reasons) if policy else []
     tagged = set() if "reason" in said.fields else {c for c in codes if c.lower() in said.tags}
     written = (phrases.reasons_in(text, codes) for text in said.about("reason"))

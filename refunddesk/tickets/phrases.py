@@ -1,6 +1,6 @@
-"""Fixed rules that find order numbers, items and reasons in what a customer wrote.
+"""Find order numbers, items and reasons in what a customer wrote.
 
-They decide only what is asked for. What is paid is up to the policy and to whoever approves.
+These rules decide only what is asked for. What is paid is up to the policy and its approvers.
 """
 
 import re
@@ -50,13 +50,13 @@ def _says(topic: str, text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """As the rules read it."""
+    """Normalise text to the form that the rules read."""
     text = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'")
     return re.sub(r"[^\S\n]+", " ", text.replace("\N{MULTIPLICATION SIGN}", " x ")).strip()
 
 
 def own_words(text: str) -> str:
-    """Without what it quotes, such as our question with its list of items."""
+    """Strip what a message quotes, such as our question with its list of items."""
     kept = []
     quoting = re.compile("|".join(words()["quoting"]))
     ours = [plain(said) for each in words()["questions"].values() for said in each.values()]
@@ -69,7 +69,7 @@ def own_words(text: str) -> str:
 
 
 def stated_numbers(text: str) -> list[str]:
-    """Those that the text itself calls an order's."""
+    """Return the numbers that the text itself calls an order's."""
     order = "|".join(words()["order"])
     lead = rf"(?:(?<![{_LETTER}])(?:{order})(?: (?:number|no|nr|id|is)\b\.?){{0,2}}[ :#]{{1,4}}|#)"
     found = re.findall(rf"{lead}({_CODE})(?! (?:hour|day|week|month)s?\b|[a-z0-9])", text)
@@ -77,7 +77,7 @@ def stated_numbers(text: str) -> list[str]:
 
 
 def possible_numbers(text: str) -> list[str]:
-    """Any word with a digit that is too long to be a count, and is no price."""
+    """Return each word with a digit that is too long to be a count, and is no price."""
     found = re.findall(rf"(?<![$€£a-z0-9]){_CODE}(?![.,]\d|[a-z0-9])", text)
     long = (token for token in found if len(token) > 3 and re.search(r"\d", token))
     return list(dict.fromkeys([*stated_numbers(text), *long]))
@@ -103,7 +103,7 @@ def only_enquires(text: str) -> bool:
 
 
 def reasons_in(text: str, codes: Collection[str]) -> set[str]:
-    """`codes` are the policy's. One that is written out counts too."""
+    """Return the reasons that the text gives. One of the policy's `codes`, written out, counts."""
     negated = re.compile(rf"(?<![{_LETTER}])(?:{'|'.join(words()['negation'])}) $")
     found: dict[bool, set[str]] = {False: set(), True: set()}
     for rule in words()["reasons"]:
@@ -132,7 +132,7 @@ class Items:
 
 
 def _names_of(lines: Sequence[Line]) -> dict[str, list[Line]]:
-    """A SKU or a full title outranks a part of another line's title."""
+    """Map names to lines. A SKU or a full title outranks a part of another line's title."""
     exact: dict[str, list[Line]] = defaultdict(list)
     parts: dict[str, list[Line]] = defaultdict(list)
     for line in lines:
@@ -150,7 +150,7 @@ def _names_of(lines: Sequence[Line]) -> dict[str, list[Line]]:
 
 
 def items_in(text: str, lines: Sequence[Line]) -> Items | None:
-    """None if the text says nothing of them."""
+    """Return the items that the text asks for, or None if it says nothing of them."""
     names = _names_of(lines)
     present = sorted((name for name in names if name in text), key=len, reverse=True)
     pattern = _whole_words([f"({'|'.join(map(re.escape, present)) or '(?!)'})(e?s)?"])
@@ -193,7 +193,7 @@ def _counted(clauses: list[str], pattern: re.Pattern[str], names: dict[str, list
 
 
 def _units(hit: re.Match[str], line: Line, spare: list[re.Match[str]]) -> set[int]:
-    """The count that stands by an item, if one does. It is taken out of `spare`."""
+    """Return the count that stands by an item, if one does, and take it out of `spare`."""
     clause = hit.string
     before = [
         count

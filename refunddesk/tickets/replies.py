@@ -1,4 +1,4 @@
-"""Writing a case's news on its ticket, once, and leaving the ticket in the status that fits."""
+"""Write a case's news on its ticket, once, and leave the ticket in the status that fits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ QUESTION = "question"
 
 
 def news_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> tuple[str, str]:
-    """The event and the digest of what there is to say, the same as for an email."""
+    """Return the event and the digest of what there is to say, the same as for an email."""
     if case.waiting_for == "answer":
         return QUESTION, digest([QUESTION, case.changed_at.isoformat()])
     event = email_triggers.event_of(case, legs, reminder=reminder)
@@ -156,7 +156,7 @@ def _choose_post(
     *,
     posted: bool,
 ) -> _Post | Result:
-    """From the case as it stands now."""
+    """Choose what to write from the case as it stands now, or return why nothing is written."""
     case, legs = file.case, file.legs(*LegState.values)
     if not case.ticket:
         return _ERASED

@@ -1,4 +1,4 @@
-"""Noticing tickets. A webhook only prompts a read, and polling covers those that are lost."""
+"""Notice tagged tickets. A webhook only prompts a read, and polling covers those that are lost."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -46,7 +46,7 @@ def read_prompted(job: Job) -> timedelta | None:
 
 
 def poll(job: Job) -> timedelta:
-    """Tickets that last changed before the help desk was connected are left alone.
+    """Queue a read of each tagged ticket that changed since the help desk was connected.
 
     Each page's progress is kept, so a list of any length ends, whatever interrupts it.
     """

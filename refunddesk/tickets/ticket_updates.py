@@ -1,4 +1,4 @@
-"""What a ticket goes on bringing to its case: files, answers, and word of a reply that failed."""
+"""Pass on to a case what its ticket brings later: files, answers, and word of a failed reply."""
 
 from contextlib import suppress
 
@@ -56,7 +56,7 @@ def _report_undelivered(case: Case, ticket: Ticket, seen: Seen) -> None:
 
 
 def _pass_on_warnings(case: Case, ticket: Ticket) -> None:
-    """So that a case that waits for goods is not issued later on the strength of older text."""
+    """Copy newly flagged passages, so that the case is not issued on the strength of older text."""
     found = [passage for message in ticket.messages for passage in message["passages"]]
     if found and not case.details.passages:
         with open_case(case) as file:
@@ -74,7 +74,7 @@ def _pass_on_answer(case: Case, seen: Seen) -> None:
 
 
 def _count_taggers(case: Case, taggers: set[int]) -> None:
-    """An integration made this case, perhaps because of the tag. Votes already cast stand."""
+    """Record who tagged the ticket of a case that an integration made. Votes already cast stand."""
     if not taggers:
         return
     with open_case(case) as file:

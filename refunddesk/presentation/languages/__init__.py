@@ -1,4 +1,4 @@
-"""The languages that customers are written to in. Each is one file beside this one."""
+"""Load the languages that customers are written to in. Each is one file beside this one."""
 
 import re
 from dataclasses import dataclass
@@ -56,6 +56,6 @@ def named(code: str) -> Language:
 
 
 def for_locale(locale: str) -> Language:
-    """Such as de, de-AT or de_DE.UTF-8. Whatever we lack is English."""
+    """Return the language of a locale such as de, de-AT or de_DE.UTF-8, or else English."""
     code = re.split(r"[^a-z]", locale.lower())[0]
     return named(code if code in CODES else ENGLISH)
