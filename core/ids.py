@@ -20,3 +20,8 @@ class NewId:
         number = time.time_ns() // 1000 << _RANDOM_BITS | secrets.randbits(_RANDOM_BITS)
         digits = (_DIGITS[number >> 5 * place & 31] for place in reversed(range(_LENGTH)))
         return f"{self.prefix}_{''.join(digits)}"
+
+
+def new_token() -> str:
+    """Make the secret part of a private link."""
+    return secrets.token_hex(20)

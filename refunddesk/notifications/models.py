@@ -1,9 +1,8 @@
-import secrets
 from datetime import timedelta
 
 from django.db import models
 
-from core.ids import NewId
+from core.ids import NewId, new_token
 from core.models import Actor, MerchantRow
 from refunds.models import Case
 from workflows.models import Leased
@@ -68,10 +67,6 @@ class Message(Leased):
     @classmethod
     def lease_length(cls) -> timedelta:
         return timedelta(minutes=5)
-
-
-def new_token() -> str:
-    return secrets.token_hex(20)
 
 
 class StatusLink(MerchantRow):

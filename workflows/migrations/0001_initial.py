@@ -5,7 +5,6 @@ import django.db.models.manager
 from django.db import migrations, models
 
 import core.ids
-import refunddesk.notifications.models
 
 
 class Migration(migrations.Migration):
@@ -1434,7 +1433,7 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=refunddesk.notifications.models.new_token,
+                        default=core.ids.new_token,
                         max_length=40,
                         unique=True,
                     ),
