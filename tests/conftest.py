@@ -16,6 +16,7 @@ from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.database import empty_tables
 from tests.mail_folder import MailFolder
 from tests.mail_server import MailServer
+from tests.settings import HOME
 from tests.shop import OTHER_SANDBOXES, Shop, ShopSnapshots
 
 pytest_plugins = ["tests.stacks"]
@@ -96,6 +97,12 @@ def _no_hidden_errors(request, caplog):
 def _other_sandboxes():
     with OTHER_SANDBOXES:
         yield
+
+
+@pytest.fixture(autouse=True)
+def _no_witness():
+    """A witness left by an earlier test would take the same shop, rolled back, for a restore."""
+    shutil.rmtree(HOME / "witness", ignore_errors=True)
 
 
 @pytest.fixture(autouse=True)
