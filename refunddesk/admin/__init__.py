@@ -1,1 +1,1 @@
-"""What an admin sets up."""
+"""Let an admin set a merchant up: its settings, people, policy and connections."""

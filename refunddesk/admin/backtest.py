@@ -1,4 +1,4 @@
-"""Replaying past cases under a draft policy, each on the facts as they then stood."""
+"""Replay past cases under a draft policy, each on the facts as they then stood."""
 
 import time
 from collections import Counter
@@ -84,7 +84,7 @@ class Backtest:
             self.changes.append(change)
 
     def as_stored(self) -> dict[str, Any]:
-        """JSON has no pairs for keys, so the verdicts become a list."""
+        """Return the report as JSON, with the verdicts as a list since keys cannot be pairs."""
         verdicts = [[*pair, count] for pair, count in self.verdicts.items()]
         return {**stored.dump(replace(self, verdicts=Counter())), "verdicts": verdicts}
 
@@ -95,7 +95,7 @@ class Backtest:
 
 
 def backtest(merchant: Merchant, draft: Policy) -> Backtest:
-    """Each case is replayed alone: a change to one does not carry over to later ones."""
+    """Replay every case. Each is replayed alone: a change does not carry over to later ones."""
     report = Backtest(cases=Case.of(merchant).count())
     while replay_more(merchant, draft, report):
         pass
@@ -129,7 +129,7 @@ def _first_assessments(merchant: Merchant, *, after: str) -> list[Any]:
 def _would_govern(
     draft: Policy, facts: Facts, merchant: Merchant, decided_by: PolicyVersion | None
 ) -> bool:
-    """The draft's date is ignored, except that it does not reach back where no policy did."""
+    """Say whether the draft covers a case. Its date counts only where no policy applied."""
     sale = facts.sale
     account_type, contract = (sale.account_type, sale.contract) if sale else ("consumer", "")
     if draft.account_type not in ("", account_type) or draft.contract not in ("", contract):
@@ -175,6 +175,7 @@ def report_of(draft: PolicyDraft) -> Backtest | None:
 
 
 def run_backtest(job: Job) -> timedelta | None:
+    """Advance a draft's backtest for a few seconds, so that no run outlasts its lease."""
     running = PolicyDraft.of(job.merchant).filter(
         pk=job.subject, backtest_began_at__isnull=False, backtest_ended_at=None, published_as=None
     )

@@ -1,4 +1,4 @@
-"""Retiring a connection. Its records stay, its secrets go, and its open work gets an owner."""
+"""Retire a connection. Its records stay, its secrets go, and its open work gets an owner."""
 
 from django.db.models import Q, QuerySet
 
@@ -30,10 +30,10 @@ _PROMPTED = (job_kinds.READ.name, INVOICE_JOB.name, COPY_ORDER_JOB.name)
 def left_open(connection: Connection) -> list[str]:
     """Say what is open on it, and what a disconnection does with each."""
     merchant, legs = connection.merchant, _legs(connection)
-    unsettled = [DisputeStatus.OPEN, DisputeStatus.INQUIRY]
-    disputes = Dispute.of(merchant).filter(payment__connection=connection, status__in=unsettled)
+    unresolved = [DisputeStatus.OPEN, DisputeStatus.INQUIRY]
+    disputes = Dispute.of(merchant).filter(payment__connection=connection, status__in=unresolved)
     tickets = Ticket.of(merchant).filter(connection=connection).exclude(stage=Ticket.Stage.ENDED)
-    steps = IntegrationTask.of(merchant).filter(connection=connection, ended_at=None)
+    open_tasks = IntegrationTask.of(merchant).filter(connection=connection, ended_at=None)
     labels = Case.of(merchant).filter(
         state__in=Case.UNDECIDED,
         tasks__connection=connection,
@@ -49,7 +49,7 @@ def left_open(connection: Connection) -> list[str]:
         ),
         "Open disputes, which must be answered and followed there": disputes,
         "Tickets without a case, which must be answered there": tickets,
-        "Steps that are not done, which support must do by hand": steps,
+        "Steps that are not done, which support must do by hand": open_tasks,
         "Return parcels, whose arrival must be recorded by hand": labels,
     }
     return [f"{words}: {count:,}." for words, rows in counted.items() if (count := rows.count())]
@@ -82,16 +82,16 @@ def _pass_payments_on(uow: UnitOfWork, connection: Connection) -> None:
     """Give its payments to the merchant's other connection to the same account, if it has one."""
     if not (connection.account_id and connection.kind in GATEWAYS):
         return
-    twins = Connection.active(uow.merchant).filter(account_id=connection.account_id).order_by("pk")
+    others = Connection.active(uow.merchant).filter(account_id=connection.account_id).order_by("pk")
     holder = gateway_accounts.holders().filter(account_id=connection.account_id).first()
-    if twin := (twins.filter(pk=holder.pk) if holder else twins).first():
+    if successor := (others.filter(pk=holder.pk) if holder else others).first():
         payments = Payment.of(uow.merchant).filter(connection=connection)
         list(payments.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-        payments.update(connection=twin)
-        if twin.pause_code == Connection.DUPLICATE:
-            unpause(uow, twin)
+        payments.update(connection=successor)
+        if successor.pause_code == Connection.DUPLICATE:
+            unpause(uow, successor)
         else:
-            connections.revisit_unsent(twin)
+            connections.revisit_unsent(successor)
 
 
 def _stop_reading(uow: UnitOfWork, connection: Connection) -> None:
@@ -112,7 +112,7 @@ def _stop_reading(uow: UnitOfWork, connection: Connection) -> None:
 
 
 def _hand_over(uow: UnitOfWork, connection: Connection) -> list[str]:
-    """Have each refund and step get an owner of its own, and tell the admins of the whole."""
+    """Have each open refund and task get an owner, and tell the admins of the whole."""
     legs = Leg.of(uow.merchant).filter(payment__connection=connection)
     cases = legs.filter(state__in=[*Leg.IN_FLIGHT, LegState.WAITING]).values_list("case", flat=True)
     outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *cases)

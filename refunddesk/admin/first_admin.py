@@ -1,4 +1,4 @@
-"""The one-time link that creates the first admin. It works only while nobody has a login."""
+"""Create the first admin from a one-time link, which works only while nobody has a login."""
 
 from datetime import timedelta
 
@@ -26,7 +26,7 @@ def token_is_good(token: str) -> bool:
 
 
 def create_first_admin(token: str, *, email: str, password: str) -> list[Actor]:
-    """They get every role at every merchant, since there is nobody else yet."""
+    """Create a login with every role at every merchant, since there is nobody else yet."""
     if not token_is_good(token):
         raise Forbidden("This link has been used or has expired.")
     return [

@@ -1,4 +1,4 @@
-"""The audited changes to how a merchant is set up."""
+"""List the audited changes to how a merchant is set up."""
 
 from django.db.models import QuerySet
 
@@ -14,7 +14,7 @@ _ROUTINE = ("follow_up_opened", "follow_up_taken", "follow_up_closed")
 
 
 def changes(merchant: Merchant, topic: str = "") -> QuerySet[AuditEvent]:
-    """Newest first. Only these subjects' chains are read, however many cases there are."""
+    """Return the changes, newest first. No case's audit chain is read."""
     actors = Actor.of(merchant).values_list("pk", "kind")
     subjects = {
         "people": ["invitations", *(f"actor:{pk}" for pk, kind in actors if kind == "person")],

@@ -1,4 +1,4 @@
-"""Inviting people by email.
+"""Invite people by email, and let them in by the link or by single sign-on.
 
 The admin who invites also sees the link, so holding it proves nothing about who owns the address.
 It can make a new login, but it never signs anyone in to one that exists, nor changes its password.
@@ -42,7 +42,7 @@ class Sent:
 
 
 def still_open(merchant: Merchant) -> QuerySet[Invitation]:
-    """Expired ones too, which can be sent again."""
+    """Return the open invitations, with the expired ones, since they can be sent again."""
     return Invitation.of(merchant).filter(closed_at=None).select_related("invited_by")
 
 
@@ -67,7 +67,7 @@ def invite(email: str, *, roles: Sequence[str], limits: Sequence[Money], by: Act
 
 
 def send_again(invitation: Invitation, *, by: Actor) -> Sent:
-    """With a new link and a new week. The old link stops working."""
+    """Send an invitation with a new link and a new week. The old link stops working."""
     _require_within_rate(by)
     with begin_as_admin(by) as uow:
         invitation = _still_open(uow, invitation)
@@ -88,10 +88,6 @@ def with_token(token: str) -> Invitation | None:
     return next(iter(_usable(token_hash=digest(token))), None)
 
 
-def addressed_to(email: str) -> list[Invitation]:
-    return _usable(email=email)
-
-
 def accept_as_new(invitation: Invitation, *, password: str) -> Actor:
     user = with_password(User(email=invitation.email), password)
     try:
@@ -101,7 +97,7 @@ def accept_as_new(invitation: Invitation, *, password: str) -> Actor:
 
 
 def accept_as(invitation: Invitation, user: User) -> Actor:
-    """`user` has shown who they are, by signing in or through the identity provider."""
+    """Accept an invitation for a user who has signed in, here or at the identity provider."""
     if user.email != invitation.email:
         raise Forbidden(f"This invitation is for {invitation.email}.")
     return _accept(invitation, user, chose_password=False)
@@ -160,7 +156,7 @@ def _record(uow: UnitOfWork, invitation: Invitation, kind: str, **data: object) 
 
 
 def _send(invitation: Invitation, token: str) -> Sent:
-    """At once and not through the outbox, which would have to store the token."""
+    """Email the link at once. The outbox is not used, since it would have to store the token."""
     link = f"{settings.PUBLIC_URL}/invitations/{token}/"
     merchant = invitation.merchant.name or invitation.merchant.slug
     try:
@@ -177,20 +173,18 @@ def _send(invitation: Invitation, token: str) -> Sent:
 
 
 def admit_by_single_sign_on(verified_email: str) -> User:
+    """Let in an address that the identity provider verified, if it has a login or invitation."""
     user = login_of(verified_email)
+    from_link = Invitation.all_merchants.filter(chose_password=True)
     if user.pk is None:
-        invited = addressed_to(user.email)
+        invited = _usable(email=user.email)
         if not invited:
             raise Forbidden(f"{user.email} has no login and no invitation. Ask an admin for one.")
         user.set_unusable_password()
         for invitation in invited:
             accept_as(invitation, user)
-    elif user.has_usable_password() and _made_from_a_link(user):
+    elif user.has_usable_password() and from_link.filter(accepted_by__user=user).exists():
         # Whoever held the link chose that password, and may not have been the address's owner.
         user.set_unusable_password()
         user.save(update_fields=["password"])
     return user
-
-
-def _made_from_a_link(user: User) -> bool:
-    return Invitation.all_merchants.filter(accepted_by__user=user, chose_password=True).exists()

@@ -1,4 +1,4 @@
-"""Connections as an admin sees and changes them."""
+"""Show connections to an admin, change their settings, and set up manual rails."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from workflows.payouts.rails import Rail
 
 @dataclass(frozen=True)
 class ConnectionStatus:
-    """All that may be shown of a connection. It holds no secret."""
+    """Holds all that may be shown of a connection, and no secret."""
 
     connection: Connection
     title: str
@@ -39,7 +39,7 @@ class ConnectionStatus:
 
 
 def kinds() -> list[tuple[str, list[tuple[str, str]]]]:
-    """Each purpose, with the names and titles of its kinds."""
+    """List each purpose, with the names and titles of its kinds of connection."""
     found: dict[str, list[tuple[str, str]]] = {}
     for name, kind in CONNECTORS.items():
         found.setdefault(kind.purpose, []).append((name, kind.title))
@@ -58,35 +58,33 @@ def statuses(merchant: Merchant) -> list[ConnectionStatus]:
     found = []
     for connection in connections.connections_of(merchant, Connector):
         kind, values = CONNECTORS[connection.kind], connections.readable_settings(connection)
-        found.append(
-            ConnectionStatus(
-                connection=connection,
-                title=kind.title,
-                shown=[
-                    (s, bool(values.get(s.name)) if s.secret else values.get(s.name))
-                    for s in kind.form
-                ],
-                readable=bool(values),
-                webhook_address=connections.webhook_address(connection)
-                if inbound_webhooks.receivers_for(kind)
-                else "",
-                registers_webhook=kind.registers_webhook(),
-                has_webhooks=bool(values)
-                and connections.connector_of(connection, Connector).has_webhooks,
-                syncs=connection.kind in GATEWAYS,
-                synced_at=sync.synced_at(connection),
-                sync_error=errors.get(str(connection.pk), ""),
-            )
+        has_webhooks = bool(values) and connections.connector_of(connection, Connector).has_webhooks
+        shown = [
+            (s, bool(values.get(s.name)) if s.secret else values.get(s.name)) for s in kind.form
+        ]
+        receives = inbound_webhooks.receivers_for(kind)
+        status = ConnectionStatus(
+            connection=connection,
+            title=kind.title,
+            shown=shown,
+            readable=bool(values),
+            webhook_address=connections.webhook_address(connection) if receives else "",
+            registers_webhook=kind.registers_webhook(),
+            has_webhooks=has_webhooks,
+            syncs=connection.kind in GATEWAYS,
+            synced_at=sync.synced_at(connection),
+            sync_error=errors.get(str(connection.pk), ""),
         )
+        found.append(status)
     return found
 
 
 def change(
     connection: Connection, typed: Mapping[str, Any], *, forget: Collection[str], by: Actor
 ) -> None:
-    """A secret that was not typed again is kept, but only for the server that it was given for.
+    """Replace a connection's settings, keeping the secrets that were not typed again.
 
-    Any text setting might say where calls go, so a change to one keeps no secret.
+    Any text setting might say where calls go, so a change to one needs every secret typed again.
     """
     require_admin(by)
     form, stored = CONNECTORS[connection.kind].form, connections.readable_settings(connection)
@@ -104,7 +102,7 @@ def change(
 
 
 def retest_key(connection: Connection, *, by: Actor) -> None:
-    """A paused connection goes back to work if its key does."""
+    """Test the stored key, and resume the connection if it works."""
     try:
         resume.retest(connection, by=by)
     except ConnectorError as error:
@@ -148,7 +146,7 @@ def register_webhook(connection: Connection, *, by: Actor) -> str:
 
 
 def set_rail(name: str, values: Mapping[str, Any], *, by: Actor) -> Connection:
-    """Add one, or replace its settings. Payouts that are under way keep their deadline."""
+    """Add a manual rail, or replace its settings. Payouts under way keep their deadline."""
     with begin_as_admin(by) as uow:
         rail = Rail.read(values)
         connection, _ = Connection.all_merchants.get_or_create(

@@ -1,4 +1,4 @@
-"""Creating merchants."""
+"""Create merchants, and change their settings."""
 
 from functools import cache
 from zoneinfo import available_timezones
@@ -8,7 +8,7 @@ from core.errors import Invalid
 from core.models import Actor, Connection, Merchant
 from core.money import parse_currency
 from core.names import require_slug
-from core.unit_of_work import UnitOfWork, begin
+from core.unit_of_work import begin
 from refunddesk.admin.people import has_two_factor
 from refunddesk.admin.transaction import begin_as_admin
 from refunds.models import Case
@@ -29,34 +29,32 @@ def parse_zone(text: str) -> str:
 
 
 def operator(merchant: Merchant) -> Actor:
-    """Whoever runs a command on the server."""
+    """Return the actor who stands for whoever runs a command on the server."""
     actor = Actor.of(merchant).get(kind=Actor.Kind.SYSTEM, name=OPERATOR)
     actor.merchant = merchant
     return actor
 
 
 def add_merchant(slug: str, *, currency: str = "USD", timezone: str = "UTC") -> Merchant:
-    """A merchant that has no cases yet may be given again, to change its currency or zone."""
+    """Create a merchant, or change the currency and zone of one that has no cases yet."""
     require_slug(slug, field="slug")
     with about("currency"):
         currency = parse_currency(currency)
     zone = parse_zone(timezone)
     merchant = Merchant.objects.filter(slug=slug).first() or Merchant(slug=slug)
     new = merchant.pk is None
-    if not new and Case.of(merchant).exists():
+    if not new and has_cases(merchant):
         raise Invalid(f'The merchant "{slug}" already exists and has cases.', field="slug")
     merchant.currency, merchant.timezone = currency, zone
     with begin(merchant) as uow:
         merchant.save(update_fields=None if new else ["currency", "timezone"])
-        uow.actor = _furnish(uow) if new else operator(merchant)
+        if new:
+            rail = Connection.MANUAL
+            Connection.all_merchants.create(merchant=merchant, name=rail, kind=rail, account=rail)
+            Actor.all_merchants.create(merchant=merchant, kind=Actor.Kind.SYSTEM, name=OPERATOR)
+        uow.actor = operator(merchant)
         uow.record("operations", "merchant_set_up", currency=currency, timezone=zone)
     return merchant
-
-
-def _furnish(uow: UnitOfWork) -> Actor:
-    manual = Connection.MANUAL
-    Connection.all_merchants.create(merchant=uow.merchant, name=manual, kind=manual, account=manual)
-    return Actor.all_merchants.create(merchant=uow.merchant, kind=Actor.Kind.SYSTEM, name=OPERATOR)
 
 
 MAX_UNDO_SECONDS = 300

@@ -1,4 +1,4 @@
-"""Invitations and draft policies."""
+"""Store invitations and draft policies."""
 
 from django.db import models
 
@@ -9,7 +9,10 @@ from policies.models import PolicyVersion
 
 
 class Invitation(MerchantRow):
-    """An offer of roles to an email address. Only a hash of its link's token is kept."""
+    """A row offers roles to an email address, which may have no login yet.
+
+    Only a hash of its link's token is kept.
+    """
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("inv"))
     email = models.EmailField()  # lower case
@@ -34,7 +37,7 @@ class Invitation(MerchantRow):
 
 
 class PolicyDraft(MerchantRow):
-    """A policy's text while it is being written, valid or not, with its backtest."""
+    """A row keeps a policy's text, valid or not, and its backtest while it is being written."""
 
     id = models.CharField(primary_key=True, max_length=32, default=NewId("pd"))
     source = models.TextField()

@@ -1,4 +1,4 @@
-"""Who works at a merchant, and changing what they may do."""
+"""List who works at a merchant, and change what they may do."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ def change_authority(
 
 
 def remove(person: Actor, *, by: Actor) -> None:
-    """Their login stays, since it may serve other merchants, and so does all that they did."""
+    """Take away a person's roles. Their history stays, as does a login that may serve others."""
     _replace(person, [], [], by=by)
 
 
@@ -81,7 +81,7 @@ def _replace(person: Actor, roles: Sequence[str], limits: Sequence[Money], *, by
 def replace_authority(
     uow: UnitOfWork, user: User, roles: Sequence[str], limits: Sequence[Money]
 ) -> None:
-    """Set a member's roles and limits, in a step that `administering` began."""
+    """Set a member's roles and limits, in a transaction from `begin_as_admin`."""
     person = grant(uow, user, roles=roles, limits=limits)
     if not holders(uow.merchant, Role.ADMIN).exists():
         raise Conflict(
@@ -92,15 +92,11 @@ def replace_authority(
 
 
 def _apply_role_change(uow: UnitOfWork, person: Actor, roles: Sequence[str]) -> None:
+    """Give what a person can no longer handle to its role, and an empty role's work to admins."""
     if Role.ADMIN not in roles:  # they saw these links, and could come back through one
         sent = Invitation.of(uow.merchant).filter(invited_by=person, closed_at=None)
         sent.update(expires_at=uow.now)
     authority_changed(uow, person)
-    _reassign_work(uow, person, roles)
-
-
-def _reassign_work(uow: UnitOfWork, person: Actor, roles: Sequence[str]) -> None:
-    """What they can no longer handle goes to its role, and an empty role's work to the admins."""
     breaks = Break.of(uow.merchant).filter(resolved_at=None)
     if {*roles}.isdisjoint(BOOKKEEPERS):
         breaks.filter(owner=person).update(owner=None)
@@ -118,7 +114,7 @@ def set_up_login(
     reset_two_factor: bool,
     by: Actor,
 ) -> Actor:
-    """A login may serve several merchants, so only the operator can replace its secrets."""
+    """Set a login's password and roles. Only a command may, as it can serve several merchants."""
     if by.kind != Actor.Kind.SYSTEM:
         raise Forbidden("Only a command on the server can set someone's password.")
     user = with_password(login_of(email), password)

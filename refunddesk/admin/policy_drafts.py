@@ -1,4 +1,4 @@
-"""Writing a policy: drafts that are never lost, and publishing exactly what was previewed."""
+"""Keep drafts of a policy, and publish exactly what was previewed."""
 
 from uuid import UUID
 
@@ -46,7 +46,7 @@ def first_policy(*, self_approval: bool) -> str:
 
 
 def publish_first(*, self_approval: bool, by: Actor) -> PolicyVersion:
-    """With no preview, so only while it can replace nothing."""
+    """Publish the starter policy. It has no preview, so it may not replace another."""
     with begin_as_admin(by) as uow:
         if PolicyVersion.of(uow.merchant).exists():
             raise Conflict("A policy is already published. Write its next version instead.")
@@ -65,7 +65,7 @@ def start(source: str, *, by: Actor) -> PolicyDraft:
 
 
 def save(draft_id: str, source: str, *, editor: UUID, began_as: str, by: Actor) -> PolicyDraft:
-    """Valid or not. `began_as` is the digest of the text that this `editor` was opened with."""
+    """Save a draft, valid or not. `began_as` is the digest of the text that `editor` opened."""
     with begin_as_admin(by) as uow:
         draft = unpublished(uow.merchant).filter(pk=draft_id).first()
         if draft is None:
@@ -92,7 +92,7 @@ def discard(draft: PolicyDraft, *, by: Actor) -> None:
 
 
 def start_backtest(draft: PolicyDraft, *, by: Actor) -> None:
-    """Raises `Invalid`, with the line and the key, if the text is not a policy."""
+    """Queue a backtest. Raises `Invalid`, with the line and key, if the text is no policy."""
     read_policy(draft.source)
     with begin_as_admin(by) as uow:
         same = unpublished(uow.merchant).filter(pk=draft.pk, source=draft.source)
@@ -105,7 +105,7 @@ def newest_version_id(merchant: Merchant) -> int:
 
 
 def publish(draft_id: str, *, digest: str, newest_seen: int, by: Actor) -> PolicyVersion:
-    """Only the text that was previewed, over the versions that it was compared with."""
+    """Publish a draft, unless it or the published versions changed since the preview."""
     with begin_as_admin(by) as uow:
         draft = PolicyDraft.of(uow.merchant).filter(pk=draft_id).first()
         if draft is None or draft.digest != digest:
@@ -130,7 +130,7 @@ def publish(draft_id: str, *, digest: str, newest_seen: int, by: Actor) -> Polic
 def predecessor_of(
     merchant: Merchant, policy: Policy, *, before: int | None = None
 ) -> PolicyVersion | None:
-    """The version that it takes over from, or failing that the newest of its name."""
+    """Return the version that a policy takes over from, or else the newest of its name."""
     earlier = PolicyVersion.of(merchant)
     if before:
         earlier = earlier.filter(pk__lt=before)
@@ -141,9 +141,9 @@ def predecessor_of(
 
 
 def cut_short_by(merchant: Merchant, policy: Policy) -> PolicyVersion | None:
-    """A published version with a later date, which would go on governing from that date."""
-    rivals = _for_same_customers(PolicyVersion.of(merchant), policy)
-    later = rivals.filter(effective_from__gt=policy.effective_from)
+    """Return the published version with a later date that would take over from this policy."""
+    competing = _for_same_customers(PolicyVersion.of(merchant), policy)
+    later = competing.filter(effective_from__gt=policy.effective_from)
     return later.order_by("effective_from", "-pk").first()
 
 

@@ -1,4 +1,4 @@
-"""The first-run checklist. Nothing is ticked by hand: each item is read from how things stand."""
+"""Check a merchant's setup: the first-run checklist, the worker and the mail server."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -50,6 +50,7 @@ class Checklist:
 
 
 def checklist(merchant: Merchant) -> Checklist:
+    """Build the first-run checklist. Each item is read from the records, not ticked by hand."""
     today = merchant.day_of(timezone.now())
     in_force = PolicyVersion.of(merchant).filter(effective_from__lte=today)
     version = in_force.order_by("contract", "account_type", "-effective_from", "-pk").first()
@@ -116,7 +117,7 @@ def _refund(merchant: Merchant) -> Item:
 
 
 def background_work(merchant: Merchant) -> tuple[bool | None, str]:
-    """Whether a worker is doing this merchant's jobs, or None if nothing shows it either way."""
+    """Say whether a worker does this merchant's jobs (None if nothing shows it), and why."""
     now = timezone.now()
     if outbox.due(now - LATE).filter(merchant=merchant, lease_until=None).exists():
         return False, "Jobs are over two minutes late. The worker has stopped, or is behind."
@@ -129,6 +130,7 @@ TEST_RATE = RateLimitItemPerMinute(5)
 
 
 def send_test_mail(*, by: Actor) -> None:
+    """Email the admin at once, not through the outbox, so that they see any failure."""
     require_admin(by)
     if not smtp.is_set_up():
         raise Unavailable(smtp.NOT_SET_UP)

@@ -1,1 +1,1 @@
-"""Clients' access: claimants, keys, certificates and exams."""
+"""Manage what API clients may do, review how they do it, and verify their customers by code."""

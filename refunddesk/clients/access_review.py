@@ -1,4 +1,4 @@
-"""The access review: what still opens doors, and seems not to be needed or is overdue."""
+"""Review access: unused keys, idle people, and gateway keys that are due for rotation."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -53,7 +53,7 @@ def with_last_use(keys: QuerySet[ApiKey]) -> list[tuple[ApiKey, datetime | None]
 
 
 def review(merchant: Merchant, *, now: datetime) -> Review:
-    """Whatever was never used is listed too, however new."""
+    """List what is unused or overdue. What was never used is listed too, however new."""
     idle_since = now - timedelta(days=IDLE_DAYS)
     keys = ApiKey.of(merchant).filter(ends_at__gt=now).select_related("client__actor")
     people = [(m, m.person.user.last_login) for m in members(merchant) if m.person.user]

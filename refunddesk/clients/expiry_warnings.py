@@ -1,4 +1,4 @@
-"""Warning the admins before a client's certificate or last key runs out."""
+"""Warn the admins before a client's certificate or last key runs out."""
 
 from datetime import datetime, timedelta
 
@@ -18,7 +18,7 @@ _ROTATE = "Without one, its calls are refused. Rotate its key under Settings, Cl
 
 
 def update_warnings(uow: UnitOfWork, client_id: int) -> None:
-    """Open or close its two follow-ups, and note when to look again."""
+    """Open or close a client's two follow-ups, and note when to look again."""
     locked = Client.of(uow.merchant).select_for_update(no_key=True, of=("self",))
     client = locked.select_related("actor").get(pk=client_id)
     name, moments = client.actor.name, []

@@ -1,4 +1,4 @@
-"""An admin changes what clients may do. Less authority applies at once, even to what was issued."""
+"""Change what clients may do. Less authority applies at once, even to what was issued."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -25,6 +25,7 @@ def _begin_change(client: Client, by: Actor) -> Iterator[tuple[UnitOfWork, Clien
 
 
 def apply_change(uow: UnitOfWork, client: Client) -> None:
+    """Update a changed client's warnings, and have its unsent refunds checked again."""
     expiry_warnings.update_warnings(uow, client.pk)
     _recheck_unsent(uow, case__requester=client.pk)
 
@@ -55,7 +56,7 @@ def revoke(client: Client, level: clients.Revocation, *, by: Actor) -> None:
 
 
 def rotate_key(client: Client, *, days: int, overlap_hours: int, by: Actor) -> str:
-    """This is also how a client whose credential was revoked gets a key again."""
+    """Give a client a new key, also if its credential was revoked."""
     with _begin_change(client, by) as (uow, fresh):
         if fresh.credential_revoked_at:  # it stays held: a new key is no new trust
             _end_tokens(fresh)

@@ -1,4 +1,4 @@
-"""The sweep's part in access: warnings that have come due, and pruning."""
+"""Raise the expiry warnings that are due, and delete old calls, codes and tokens."""
 
 from datetime import datetime, timedelta
 from typing import Any

@@ -1,4 +1,4 @@
-"""One-time codes, the call log, and what a pilot would have issued."""
+"""Store one-time codes, the call log, and what a pilot would have issued."""
 
 from django.db import models
 
@@ -9,7 +9,7 @@ from refunds.models import Case
 
 
 class Verification(MerchantRow):
-    """One attempt to prove, by a code, that a claimant reads a customer's email.
+    """A row is one attempt to prove, by a code, that a claimant reads a customer's email.
 
     It is stored whether or not the customer exists, so that both behave alike.
     """
@@ -34,7 +34,7 @@ class Verification(MerchantRow):
 
 
 class Call(MerchantRow):
-    """One call with a client's key. It holds no body, query or customer detail."""
+    """A row logs one call with a client's key, for review. It has no body or customer detail."""
 
     client = models.ForeignKey(Client, models.PROTECT, related_name="+", db_index=False)
     key = models.ForeignKey(ApiKey, models.PROTECT, related_name="calls", db_index=False)
@@ -54,7 +54,7 @@ class Call(MerchantRow):
 
 
 class Recommendation(MerchantRow):
-    """A client's request that only its own lack of authority kept from being issued."""
+    """A row marks a request that only its client's authority held back, for the pilot report."""
 
     case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="+")
     client = models.ForeignKey(Client, models.PROTECT, related_name="+", db_index=False)

@@ -1,4 +1,4 @@
-"""One-time codes by email. No answer here tells whether a customer exists."""
+"""Verify a customer by a code sent by email. No answer tells whether the customer exists."""
 
 import secrets
 import unicodedata
@@ -77,7 +77,7 @@ class Started(BaseModel):
 
 
 def _keyed(*parts: str) -> str:
-    """Six digits are soon tried against a plain hash, so this one needs the server's secret."""
+    """Hash with the server's secret, since six digits are soon tried against a plain hash."""
     return salted_hmac("verification", repr(parts), algorithm="sha256").hexdigest()
 
 
@@ -93,6 +93,7 @@ def start(
     by: Actor,
     how_to_confirm: str = "confirm this verification with it",
 ) -> Started:
+    """Start a verification, and queue a code for the address on record if there is one."""
     client = _client(by)
     if not document.model_dump(exclude_none=True):
         raise Invalid("Give an email, a customer, an order or a payment.", field="email")
@@ -151,7 +152,7 @@ def _address_on_record(merchant: Merchant, named: VerificationDocument) -> str:
 
 
 def _require_within_rate(client: Client, asked: str, *, now: datetime) -> None:
-    """These limits count what the client asked, so refusing tells it nothing new."""
+    """Limit what a client asks for. This counts only its own requests, so it reveals nothing."""
     recent = Verification.all_merchants.filter(client=client, created_at__gt=now - HOUR)
     if recent.filter(asked=asked).count() >= MAX_SENDS[HOUR]:
         raise TooOften(f"A customer can be sent {MAX_SENDS[HOUR]} codes an hour. Try later.")
@@ -160,14 +161,14 @@ def _require_within_rate(client: Client, asked: str, *, now: datetime) -> None:
 
 
 def _may_send(merchant: Merchant, email: str, *, now: datetime) -> bool:
-    """This limit is silent, since meeting it would show that the address is on record."""
+    """Say whether an address is within its limit. Nobody is told: that would show it is known."""
     earlier = Verification.of(merchant).filter(email=email, created_at__gt=now - DAY)
     times = list(earlier.values_list("created_at", flat=True)[: MAX_SENDS[DAY]])
     return all(sum(at > now - span for at in times) < most for span, most in MAX_SENDS.items())
 
 
 def send_code(job: Job) -> timedelta | None:
-    """The code is made here, so that it is never stored. A second run replaces the first's."""
+    """Make and email a code, storing only its hash. A second run replaces the first's code."""
     waiting = Verification.of(job.merchant).filter(
         pk=job.subject, confirmed_at=None, expires_at__gt=timezone.now()
     )
@@ -189,7 +190,7 @@ def send_code(job: Job) -> timedelta | None:
 
 
 def confirm(verification_id: str, document: CodeDocument, *, by: Actor) -> customer_tokens.Token:
-    """A try is counted before the code is looked at, so guessing in parallel gains nothing."""
+    """Trade a right code for a token. A try is counted first, so parallel guesses gain nothing."""
     client = _client(by)
     typed = unicodedata.normalize("NFKC", document.code)  # some keyboards type wide digits
     guess = _keyed(verification_id, "".join(typed.split()))

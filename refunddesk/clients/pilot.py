@@ -1,4 +1,4 @@
-"""Recording what would have been issued, for a request that was held."""
+"""Record what a client would have issued, and report how often reviewers agreed with it."""
 
 import math
 from collections import Counter, defaultdict
@@ -25,7 +25,7 @@ from workflows.evaluation import Evaluation
 
 
 def record_recommendation(context: RefundContext, case: Case, evaluation: Evaluation) -> None:
-    """Only if nothing about the case itself calls for a person."""
+    """Record a client's held request, if nothing about the case itself calls for a person."""
     bounds = evaluation.bounds
     if (
         case.requester.kind != Actor.Kind.CLIENT
@@ -46,7 +46,7 @@ def record_recommendation(context: RefundContext, case: Case, evaluation: Evalua
 
 
 def _is_routine(evaluation: Evaluation, bounds: Bounds) -> bool:
-    """An approval rule that matches everything is how a policy runs a pilot, so it is set aside."""
+    """Say whether only limits, awaited goods or a pilot's match-all approval rule hold a case."""
     aside = {check.name for check in bounds.checks} | {"awaiting_goods", "approval_rule"}
     policy, facts, plan = versions.rules_of(evaluation.policy), evaluation.facts, evaluation.plan
     if not (
@@ -58,7 +58,7 @@ def _is_routine(evaluation: Evaluation, bounds: Bounds) -> bool:
 
 
 def _would_fit(context: RefundContext, case: Case, bounds: Bounds) -> bool:
-    """The limits are judged as if every earlier one that would have been issued had been."""
+    """Say whether a case fits the limits, had each earlier one that fitted been issued."""
     remaining = bounds.remaining
     if remaining.unbounded or (bounds.reasons and case.ask.reason not in bounds.reasons):
         return False
@@ -85,18 +85,18 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 def lower_bound(agreed: int, decided: int) -> float:
-    """The lower end of the 95% Wilson score interval."""
+    """Return the lower end of the 95% Wilson score interval."""
     spread = _Z * math.sqrt(agreed * (decided - agreed) / decided + _Z**2 / 4)
     return max((agreed + _Z**2 / 2 - spread) / (decided + _Z**2), 0.0)
 
 
 def _percent(share: float | None) -> str:
-    """Rounded down, so that 100% means all."""
+    """Format a share, rounded down so that 100% means all."""
     return "" if share is None else f"{math.floor(round(share * 1000, 6)) / 10:.1f}%"
 
 
 class Band(NamedTuple):
-    """Amounts above one step of 10, 25, 50, 100, 250 and so on, and up to the next."""
+    """Covers the amounts above one of 10, 25, 50, 100, 250 and so on, and up to the next."""
 
     currency: str
     over_minor: int
@@ -140,7 +140,7 @@ class Agreement:
 
     @property
     def review_seconds(self) -> int | None:
-        """The median, from the request to a person's first decision."""
+        """Return the median time from the request to a person's first decision."""
         return round(median(wait.total_seconds() for wait in self.waits)) if self.waits else None
 
     @property
@@ -222,7 +222,7 @@ def report(merchant: Merchant, *, client: Client | None, days: int, now: datetim
 
 
 def _with_outcomes(found: QuerySet[Recommendation]) -> list[Any]:
-    """A rejection or a revision counts against it for good. An undone approval does not count."""
+    """Add how people decided. A rejection or revision counts for good, an undone approval not."""
     decisions = Decision.all_merchants.filter(case=OuterRef("case"), proposal__remainder=False)
     approvals = Approval.all_merchants.filter(
         Q(proposal=OuterRef("case__proposal")) | Q(proposal__case__owed_minor__isnull=False),

@@ -1,1 +1,1 @@
-"""What leaves the building: exports, evidence packs, the audit seal and a customer's data."""
+"""Hand records to auditors and customers: exports, evidence packs, seals and personal data."""

@@ -1,4 +1,4 @@
-"""That a customer's details were erased, without saying whose."""
+"""Store that a customer's details were erased, without saying whose."""
 
 from django.db import models
 
@@ -7,6 +7,8 @@ from core.models import Actor, MerchantRow
 
 
 class Erasure(MerchantRow):
+    """A row records who erased a customer, when, and how many records, as proof of it."""
+
     id = models.CharField(primary_key=True, max_length=32, default=NewId("era"))
     counts = models.JSONField()  # of orders, payments, cases and so on
     created_at = models.DateTimeField()
@@ -20,7 +22,7 @@ class Erasure(MerchantRow):
 
 
 class ErasureMark(MerchantRow):
-    """A keyed hash of an erased detail or purchase, by which it is turned away if it returns."""
+    """A row is a keyed hash of an erased detail or purchase, to turn it away if it returns."""
 
     erasure = models.ForeignKey(Erasure, models.PROTECT, related_name="marks", db_index=False)
     hash = models.CharField(max_length=64)

@@ -1,4 +1,4 @@
-"""The audit chain's seal: taken out to be kept elsewhere, and checked when it comes back."""
+"""Export the audit trail's seal to be kept elsewhere, and check it when it comes back."""
 
 import json
 from typing import Annotated
@@ -47,7 +47,7 @@ def read_seal(data: bytes) -> KeptSeal:
 
 
 def seal_now(merchant: Merchant) -> KeptSeal:
-    """The newest seal, once it covers all that has been committed."""
+    """Seal all that has been committed, and return the newest seal."""
     for _ in range(_MAX_BATCHES):
         if audit.seal(merchant) < audit.SEAL_SIZE:
             break
@@ -70,13 +70,13 @@ def as_download(seal: KeptSeal) -> Download:
 
 
 def violations_of(seal: KeptSeal, merchant: Merchant) -> list[Violation]:
-    """What `verify` adds to its own checks, which tie the events to the stored seals."""
+    """Compare a kept seal with the stored one. `verify` ties the events to the stored seals."""
     found = history.kept_seal(merchant, number=seal.number, at=seal.at, hash=seal.hash)
     return [Violation("kept_seal", *finding) for finding in found]
 
 
 def check_seal(seal: KeptSeal, *, by: Actor) -> list[Violation]:
-    """The kept seal against the stored ones, and those against every event."""
+    """Check a kept seal against the stored ones, and those against every event."""
     require_report_reader(by)
     merchant = by.merchant
     if seal.merchant != merchant.slug:

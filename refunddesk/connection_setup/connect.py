@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from connectors.connector import (
-    Account,
-    ConnectorError,
-)
+from connectors.connector import Account, ConnectorError
 from connectors.gateway import Gateway
 from connectors.kinds import CONNECTORS
 from core.errors import Invalid
@@ -18,10 +15,7 @@ from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.connection_setup.resume import unpause
 from refunddesk.ticket_copies.models import Ticket
 from refunds.models import Payment
-from workflows.connections import (
-    build_connector,
-    readable_settings,
-)
+from workflows.connections import build_connector, readable_settings
 
 
 def connect(
@@ -43,9 +37,8 @@ def connect(
     require_slug(name, field="name")
     before = Connection.of(by.merchant).filter(name=name).first()
     _require_name_free(before, kind, replace=replace)
-    by_operator = (typed and by.kind == Actor.Kind.SYSTEM) or _keeps_operators_address(
-        before, values
-    )
+    vouched = typed and by.kind == Actor.Kind.SYSTEM
+    by_operator = vouched or _keeps_operators_address(before, values)
     account = _test(kind, values, by.merchant, before, by_operator=by_operator)
     with gateway_accounts.begin_reservation(by.merchant, by) as uow:
         Merchant.objects.select_for_update(no_key=True).get(pk=by.merchant_id)

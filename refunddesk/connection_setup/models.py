@@ -1,10 +1,12 @@
+"""Store how far each connection's lists have been read."""
+
 from django.db import models
 
 from core.models import Connection, MerchantRow
 
 
 class SyncCursor(MerchantRow):
-    """How far one of a connection's lists has been read, so that a sync can go on from there.
+    """A row says how far one list of a connection was read, so that a sync can go on from there.
 
     A gateway's lists run newest first. A help desk has one list, of its tagged tickets.
     """

@@ -1,8 +1,6 @@
 """Resume a paused connection, and the work that waited for it."""
 
-from connectors.connector import (
-    Connector,
-)
+from connectors.connector import Connector
 from connectors.gateway import Gateway
 from connectors.help_desk import HelpDesk
 from connectors.kinds import GATEWAYS, kinds_of
@@ -14,10 +12,7 @@ from refunddesk.connection_setup.help_desk_client import client_of
 from refunddesk.integration_tasks import tasks
 from refunds.models import Leg, LegState
 from workflows import backoff, follow_ups, job_kinds, outbox
-from workflows.connections import (
-    connector_of,
-    revisit_unsent,
-)
+from workflows.connections import connector_of, revisit_unsent
 from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp
 
@@ -40,6 +35,7 @@ def retest(connection: Connection, *, by: Actor | None) -> None:
 
 
 def unpause(uow: UnitOfWork, connection: Connection) -> None:
+    """End any pause, and queue the syncs, tasks and refunds that wait for the connection."""
     paused = Connection.all_merchants.filter(pk=connection.pk, paused_at__isnull=False)
     if paused.update(paused_at=None, pause_code=""):
         uow.record("operations", "connection_resumed", name=connection.name)

@@ -1,1 +1,1 @@
-"""The books against the gateways' reports."""
+"""Reconcile the books against the gateways' settlement reports, and close months."""

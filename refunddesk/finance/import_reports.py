@@ -1,4 +1,4 @@
-"""Taking a report in: its rows, their entries and its breaks commit together or not at all."""
+"""Import a settlement report. Its rows, entries and breaks commit together or not at all."""
 
 import hashlib
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ def reconcile_file(
     by: Actor,
     mapping: ColumnMapping | None = None,
 ) -> ImportResult:
-    """A `mapping` that is given here is used instead of any that is saved."""
+    """Import a report file and match it. A given `mapping` is used instead of a saved one."""
     require_importer(by)
     if reading.timezone and reading.timezone not in available_timezones():
         raise Invalid('Use a time zone name such as "Europe/London".', field="timezone")
@@ -77,7 +77,7 @@ def reconcile_file(
 
 
 def _require_same_provider(connection: Connection, source: rows.Report) -> None:
-    """A rail takes any provider's file, unless another connection is that provider's own."""
+    """Refuse another provider's file. A general rail takes those that no connection owns."""
     own = [
         c.name
         for c in paying_connections(connection.merchant)
@@ -97,10 +97,10 @@ def _require_same_provider(connection: Connection, source: rows.Report) -> None:
 def import_report(
     connection: Connection, source: rows.Report, *, name: str, digest: str = "", by: Actor | None
 ) -> ImportResult:
-    """With no `digest` it was pulled from the gateway."""
+    """Store a report's new rows, and match them. A report with no `digest` was pulled."""
     with staging.staged(source.rows) as staged, begin_on_books(connection, by) as uow:
-        standing = Report.all_merchants.filter(connection=connection, withdrawn_at=None)
-        earlier = standing.filter(digest=digest).first() if digest else None
+        active = Report.all_merchants.filter(connection=connection, withdrawn_at=None)
+        earlier = active.filter(digest=digest).first() if digest else None
         if earlier and earlier.checksum != staged.checksum:
             raise Conflict(
                 f"This file is already imported, as report {earlier.pk}, and was read differently"
@@ -110,7 +110,7 @@ def import_report(
         first_at, last_at = staged.first_at, staged.last_at
         if source.period:
             first_at, last_at = source.period[0], source.period[1] - timedelta(seconds=1)
-        report = earlier or standing.create(
+        report = earlier or active.create(
             merchant=uow.merchant,
             connection=connection,
             pulled=not digest,
@@ -141,7 +141,7 @@ def import_report(
 
 
 def withdraw_report(report: Report, *, by: Actor) -> int:
-    """For the wrong file: its entries are reversed and its breaks close. Returns its rows."""
+    """Reverse a wrong report's entries, close its breaks, and return its number of rows."""
     require_bookkeeper(by)
     with begin_on_books(report.connection, by) as uow:
         report.refresh_from_db(fields=["withdrawn_at"])
@@ -155,7 +155,7 @@ def withdraw_report(report: Report, *, by: Actor) -> int:
 
 
 def _pull_again(withdrawn: Report) -> None:
-    """Its rows may have stood for pulled ones, which nobody has a file of to import again."""
+    """Queue the pulls that overlap a withdrawn file, whose rows may have replaced theirs."""
     if withdrawn.pulled or not (withdrawn.first_at and withdrawn.last_at):
         return
     pulled = Report.all_merchants.filter(
@@ -165,5 +165,5 @@ def _pull_again(withdrawn: Report) -> None:
         first_at__lte=withdrawn.last_at + MARGIN,
         last_at__gte=withdrawn.first_at - MARGIN,
     )
-    spans = {(report.first_at, report.last_at): f"pull_again:{report.pk}" for report in pulled}
-    outbox.enqueue(withdrawn.merchant, SETTLE_JOB, *spans.values())
+    subjects = {(report.first_at, report.last_at): f"pull_again:{report.pk}" for report in pulled}
+    outbox.enqueue(withdrawn.merchant, SETTLE_JOB, *subjects.values())

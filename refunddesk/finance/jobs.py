@@ -1,4 +1,4 @@
-"""The SETTLE job. Its subject is a task and the id of what that works on, such as `match:3`."""
+"""Run the settlement job, whose subject is a task and an id, such as `match:3`."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""Column mappings, saved under a name on the connection whose files they read."""
+"""Save column mappings by name, on the connection whose files they read."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ def saved_on(connection: Connection) -> dict[str, ColumnMapping]:
 def choose(
     connection: Connection, path: Path, name: str | None, encoding: str
 ) -> ColumnMapping | None:
-    """The one that is named, or else the one whose columns the file has."""
+    """Return the mapping that is named, or else the one whose columns the file has."""
     saved = saved_on(connection)
     if name:
         if name not in saved:

@@ -1,4 +1,4 @@
-"""Bringing a connection's breaks, and the one follow-up that stands for them, up to date."""
+"""Match reported rows to the books, and keep the breaks and their follow-up up to date."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -32,7 +32,7 @@ _MAY_BE_NEWS = (Break.Kind.UNKNOWN_TO_US, Break.Kind.FAILED_AT_GATEWAY)
 
 @contextmanager
 def begin_on_books(connection: Connection, by: Actor | None) -> Iterator[UnitOfWork]:
-    """A step that has the connection's books to itself."""
+    """Begin a transaction that holds the lock on a connection's books."""
     with begin(connection.merchant, by) as uow:
         locks.connection(connection)
         sql.make_room()
@@ -46,7 +46,7 @@ def match(
     touched: datetime | None = None,
     unmatched: Callable[[Sequence[str]], None] | None = None,
 ) -> None:
-    """`unmatched` hears, in batches, the references whose rows do not agree with our books."""
+    """Open and close breaks. `unmatched` gets batches of the references that do not match."""
     mirror, role = mirror_of(connection), role_or_admin(uow.merchant, Role.FINANCE.value)
     settlement_entries.value_conversions(uow, connection, mirror)
     opened = closed = asked = 0
@@ -56,20 +56,23 @@ def match(
                 uow, connection, found, chargebacks=disputed, owner_role=role
             )
             opened, closed = opened + len(new), closed + ended
-            asked += _ask_gateway(connection, new, most=max(MAX_READS - asked, 0))
+            asked += _ask_gateway(connection, new, limit=max(MAX_READS - asked, 0))
             if unmatched and not disputed:
                 unmatched([f.reference for f in found if f.difference and not f.difference.matched])
     if opened or closed:
         uow.record(AUDIT_SUBJECT, "matched", name=connection.name, opened=opened, closed=closed)
         update_follow_up(uow, connection)
     if opened:
-        # A refund booked while this step ran could not see its break, so look once more.
+        # A refund booked while this transaction ran could not see its break, so look once more.
         later = uow.now + 2 * settings.SWEEP
         outbox.enqueue(uow.merchant, SETTLE_JOB, f"match:{connection.pk}", at=later)
 
 
-def _ask_gateway(connection: Connection, opened: Sequence[Break], *, most: int) -> int:
-    """The report may only be ahead of our mirror. Returns how many payments a file named."""
+def _ask_gateway(connection: Connection, opened: Sequence[Break], *, limit: int) -> int:
+    """Reread the payments behind new breaks, in case the report is only ahead of our copy.
+
+    Returns how many of them came from a file or a dispute, which `limit` bounds.
+    """
     references = [each.reference for each in opened if each.chargeback or each.kind in _MAY_BE_NEWS]
     if connection.is_manual or not references:
         return 0
@@ -79,13 +82,13 @@ def _ask_gateway(connection: Connection, opened: Sequence[Break], *, most: int) 
         payment__connection=connection, reference__in=references
     )
     named += [(payment, False) for payment in disputes.values_list("payment__reference", flat=True)]
-    from_files = [payment for payment, pulled in named if not pulled][:most]
+    from_files = [payment for payment, pulled in named if not pulled][:limit]
     prompt_reads(connection, *from_files, *(payment for payment, pulled in named if pulled))
     return len(from_files)
 
 
 def update_follow_up(uow: UnitOfWork, connection: Connection) -> None:
-    """One for the connection, however many breaks it has. It is due with the first of them."""
+    """Keep one follow-up for all of a connection's open breaks, due with the first of them."""
     still, kind = Break.open_on(connection), FollowUp.Kind.BREAK
     counts = list(still.values_list("kind").annotate(Count("pk"), Min("due_at")).order_by("kind"))
     if not counts:
@@ -103,7 +106,7 @@ def update_follow_up(uow: UnitOfWork, connection: Connection) -> None:
 
 
 def prompt_matching(connection: Connection, reference: str) -> None:
-    """News of a refund may be what its break was waiting for."""
+    """Queue a match if this refund has an open break, since news of it may close that."""
     if reference and _open_breaks(connection.pk, reference):
         outbox.enqueue(connection.merchant, SETTLE_JOB, f"match:{connection.pk}")
 

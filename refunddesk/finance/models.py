@@ -1,4 +1,4 @@
-"""What locking a month keeps, besides the ledger's own records."""
+"""Store what locking a month keeps, besides the ledger's own records."""
 
 from django.db import models
 
@@ -6,7 +6,10 @@ from core.models import MerchantRow
 
 
 class LockedOrder(MerchantRow):
-    """The order that an outside refund's payment had at the lock. It may get another later."""
+    """A row names the order that an outside refund's payment had when its month was locked.
+
+    The payment may get another order later, and a locked month's export must not change.
+    """
 
     entry_key = models.CharField(max_length=100)
     reference = models.CharField(max_length=200)

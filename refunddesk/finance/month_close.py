@@ -1,12 +1,11 @@
-"""Closing a month, and the account codes that it is closed under."""
+"""Summarise and lock a month, and set the account codes that it is locked under."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Q
-
+from core.batches import batched
 from core.errors import Invalid
 from core.models import Actor, Connection, Merchant
 from core.modes import Mode
@@ -14,21 +13,22 @@ from core.unit_of_work import begin
 from ledger import periods, queries, roll_forward
 from ledger.chart import Chart, Key
 from ledger.coverage import Coverage, Days
-from ledger.models import Account, AccountCode, Break, Entry, Period
-from refunddesk.compliance.exports.scope import batches
+from ledger.models import Account, AccountCode, Entry, Period
 from refunddesk.finance.models import LockedOrder
 from refunddesk.finance.permissions import AUDIT_SUBJECT, require_bookkeeper
+from refunddesk.finance.queries import breaks_in_mode
 from refunds.models import GatewayRefund
 from refunds.modes import default_mode
 from refunds.queries import paying_connections
 from workflows.confirm.journal_entries import OUTSIDE_KEY, first_key
 
 MAX_CODE = 64
+BATCH = 2000
 
 
 @dataclass(frozen=True)
 class MonthSummary:
-    """What a controller looks at before locking a month, and after."""
+    """Holds the figures that a controller reviews before and after locking a month."""
 
     month: periods.Month
     mode: Mode
@@ -78,12 +78,12 @@ def summarise_month(
 
 
 def _open_breaks(merchant: Merchant, month: periods.Month, mode: Mode) -> int:
-    breaks = mode.select(Break.of(merchant), Q(connection__live=False))
+    breaks = breaks_in_mode(merchant, mode)
     return breaks.filter(resolved_at=None, occurred_at__lt=month.ends_at).count()
 
 
 def lock_month(first_day: date, *, by: Actor) -> list[Period]:
-    """Open breaks do not stop it: whatever explains them posts to an open month."""
+    """Lock a month. Open breaks do not stop it: what explains them posts to an open month."""
     require_bookkeeper(by)
     with begin(by.merchant, by) as uow:
         mode = default_mode(by.merchant)
@@ -105,7 +105,7 @@ def lock_month(first_day: date, *, by: Actor) -> list[Period]:
 def _record_locked_orders(merchant: Merchant, period: Period) -> None:
     outside = Entry.of(merchant).filter(kind=Entry.Kind.OUTSIDE_REFUND)
     keys = queries.posted(outside, period.starts_at, period.ends_at).values_list("key", flat=True)
-    for batch in batches(keys):
+    for batch in batched(keys, BATCH):
         ids = [first_key(key).removeprefix(OUTSIDE_KEY) for key in batch]
         refunds = GatewayRefund.of(merchant).filter(pk__in=ids, payment__order__isnull=False)
         kept = [
@@ -116,7 +116,7 @@ def _record_locked_orders(merchant: Merchant, period: Period) -> None:
 
 
 def set_codes(codes: Mapping[Key, str], *, by: Actor) -> None:
-    """An empty code removes one. Accounts that are not named keep theirs."""
+    """Set account codes. An empty code removes one, and accounts not named keep theirs."""
     require_bookkeeper(by)
     names = {connection.name for connection in paying_connections(by.merchant)}
     for (account, qualifier), code in codes.items():

@@ -1,12 +1,14 @@
-"""Who may read the books, feed them reports, and decide in them."""
+"""Check who may change the books, read reports, and export or erase a customer's data.
+
+A command on the server may do all of it.
+"""
 
 from collections.abc import Sequence
 
 from approvals.models import Permit
-from core.errors import Forbidden, Invalid
-from core.models import Actor, Connection, Merchant, Role
+from core.errors import Forbidden
+from core.models import Actor, Role
 from core.roles import require_role
-from refunds.queries import paying_connections
 
 AUDIT_SUBJECT = "books"
 
@@ -14,48 +16,40 @@ BOOKKEEPERS = (Role.FINANCE, Role.ADMIN)
 
 
 def require_bookkeeper(actor: Actor) -> None:
-    """A person in finance, an admin, or whoever runs commands on the server. Never a key."""
+    """Require the role finance or admin. No key is accepted, whatever its scopes."""
     if actor.kind == Actor.Kind.CLIENT:
         raise Forbidden("A key cannot do this; only a signed-in person.", code="person_required")
-    if actor.kind == Actor.Kind.PERSON:
-        require_role(actor, *BOOKKEEPERS)
+    _require_role_or_scopes(actor, BOOKKEEPERS, [])
 
 
 def require_importer(actor: Actor) -> None:
-    if actor.kind != Actor.Kind.CLIENT:
-        require_bookkeeper(actor)
-    elif Permit.BOOKS_WRITE not in actor.client.scopes:
-        raise Forbidden(f"This needs the scope {Permit.BOOKS_WRITE}.", code="scope_required")
-
-
-def paying_connection_named(merchant: Merchant, name: str) -> Connection:
-    connections = {connection.name: connection for connection in paying_connections(merchant)}
-    if name not in connections:
-        message = f'There is no connection "{name[:60]}". There are: {", ".join(connections)}.'
-        raise Invalid(message, field="connection")
-    return connections[name]
-
-
-_TREASURERS = (Role.FINANCE, Role.ADMIN)
+    _require_role_or_scopes(actor, BOOKKEEPERS, [Permit.BOOKS_WRITE])
 
 
 def require_report_reader(actor: Actor) -> None:
-    _require(actor, (*_TREASURERS, Role.AUDITOR), [Permit.REPORTS_READ])
+    _require_unrestricted(actor, (*BOOKKEEPERS, Role.AUDITOR), [Permit.REPORTS_READ])
 
 
 def require_customer_reader(actor: Actor) -> None:
-    _require(actor, _TREASURERS, [Permit.REPORTS_READ, Permit.CUSTOMERS_READ])
+    _require_unrestricted(actor, BOOKKEEPERS, [Permit.REPORTS_READ, Permit.CUSTOMERS_READ])
 
 
 def require_eraser(actor: Actor) -> None:
-    _require(actor, _TREASURERS, [Permit.CUSTOMERS_ERASE])
+    _require_unrestricted(actor, BOOKKEEPERS, [Permit.CUSTOMERS_ERASE])
 
 
-def _require(actor: Actor, any_role: Sequence[str], every_scope: Sequence[str]) -> None:
+def _require_unrestricted(actor: Actor, roles: Sequence[str], scopes: Sequence[str]) -> None:
+    """Also refuse a client that may see only one customer at a time."""
+    _require_role_or_scopes(actor, roles, scopes)
+    if actor.kind == Actor.Kind.CLIENT and actor.client.token_only:
+        raise Forbidden("This client sees one customer at a time.", code="token_required")
+
+
+def _require_role_or_scopes(actor: Actor, roles: Sequence[str], scopes: Sequence[str]) -> None:
+    """Require any of the roles of a person, and all of the scopes of a client."""
     if actor.kind == Actor.Kind.PERSON:
-        require_role(actor, *any_role)
-    elif actor.kind == Actor.Kind.CLIENT:
-        if lacking := [scope for scope in every_scope if scope not in actor.client.scopes]:
-            raise Forbidden(f"This needs the scope {' and '.join(lacking)}.", code="scope_required")
-        if actor.client.token_only:
-            raise Forbidden("This client sees one customer at a time.", code="token_required")
+        require_role(actor, *roles)
+    elif actor.kind == Actor.Kind.CLIENT and (
+        lacking := [scope for scope in scopes if scope not in actor.client.scopes]
+    ):
+        raise Forbidden(f"This needs the scope {' and '.join(lacking)}.", code="scope_required")

@@ -1,4 +1,4 @@
-"""Pulling a gateway's balance transactions: daily, on request, or again."""
+"""Pull a gateway's balance transactions: daily, on request, or again."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -57,7 +57,7 @@ def pull_again(report: Report) -> None:
 
 
 def pull_again_when_over(report: Report) -> None:
-    """Have a span that a fast clock pulled too soon read again, once it has really ended."""
+    """Have a period that a fast clock pulled too soon read again, once it has really ended."""
     if report.last_at:
         at = report.last_at + OVERLAP
         outbox.enqueue(report.merchant, SETTLE_JOB, f"pull_again:{report.pk}", at=at)
@@ -164,7 +164,7 @@ def _pulled_until(connection: Connection) -> datetime | None:
 
 
 def _first_pull_start(connection: Connection) -> datetime:
-    """The day before our books begin, so that their first day is covered with a day to spare."""
+    """Return the day before our books begin, so that their first day is covered whole."""
     merchant = connection.merchant
     booked = Entry.of(merchant).filter(connection=connection)
     first = booked.aggregate(first=Min("occurred_at", default=connection.created_at))["first"]

@@ -1,4 +1,4 @@
-"""What we know of a refund or dispute besides its entries, for the ledger to ask."""
+"""Read what reconciliation needs: the gateways' mirrored records, and the differences."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,9 +6,13 @@ from functools import partial
 from heapq import merge
 from itertools import islice
 
+from django.db.models import Q, QuerySet
+
 from connectors.gateway import Gateway
 from connectors.kinds import GATEWAYS
+from core.errors import Invalid
 from core.models import Connection, Merchant
+from core.modes import Mode
 from core.snapshots import snapshot
 from ledger.models import Break, Entry
 from ledger.reconciliation import match_refunds
@@ -22,6 +26,7 @@ from workflows.payouts.rails import rail_for
 
 
 def mirror_of(connection: Connection) -> Mirror:
+    """Return the function by which the ledger looks up our copy of a refund or dispute."""
     return partial(_unconfirmed_payouts if connection.is_manual else _at_gateway, connection)
 
 
@@ -41,7 +46,7 @@ def _at_gateway(connection: Connection, references: Sequence[str]) -> dict[str, 
 def _unconfirmed_payouts(
     connection: Connection, references: Sequence[str]
 ) -> dict[str, GatewayRecord]:
-    """One person has recorded the payout, and a second has yet to confirm it."""
+    """Find the payouts that one person has recorded, and a second has yet to confirm."""
     waiting = still_open(connection.merchant).filter(kind=FollowUp.Kind.MANUAL_PAYOUT)
     legs = Leg.all_merchants.filter(
         case__in=waiting.values("case"),
@@ -67,8 +72,10 @@ Timing = tuple[Connection, str, Difference]
 """With the refund's reference."""
 
 
-def timing_differences(merchant: Merchant, *, name: str = "", skip: int, most: int) -> list[Timing]:
-    """Newest first. They are worked out afresh, since each is gone within days."""
+def timing_differences(
+    merchant: Merchant, *, name: str = "", skip: int, limit: int
+) -> list[Timing]:
+    """List timing differences, newest first. None is stored, since each is gone within days."""
 
     def on(connection: Connection) -> Iterator[Timing]:
         for finding in match_refunds.timing_differences(connection, mirror_of(connection)):
@@ -77,15 +84,15 @@ def timing_differences(merchant: Merchant, *, name: str = "", skip: int, most: i
 
     with snapshot():
         each = [
-            list(islice(on(connection), skip + most))
+            list(islice(on(connection), skip + limit))
             for connection in paying_connections(merchant)
             if name in ("", connection.name)
         ]
-    return list(merge(*each, key=lambda found: found[2].at, reverse=True))[skip : skip + most]
+    return list(merge(*each, key=lambda found: found[2].at, reverse=True))[skip : skip + limit]
 
 
 def suggestions(breaks: Sequence[Break]) -> dict[int, list[Entry]]:
-    """By break, for the open ones whose row names no refund."""
+    """Suggest matching entries, by break id, for each open break whose row names no refund."""
     found: dict[int, list[Entry]] = {}
     waiting = [(each, each.row) for each in breaks if each.row and not each.resolved_at]
     for connection in {each.connection for each, _ in waiting}:
@@ -95,3 +102,15 @@ def suggestions(breaks: Sequence[Break]) -> dict[int, list[Entry]]:
         )
         found |= {pk: by_row[row.pk] for pk, row in these.items()}
     return found
+
+
+def paying_connection_named(merchant: Merchant, name: str) -> Connection:
+    connections = {connection.name: connection for connection in paying_connections(merchant)}
+    if name not in connections:
+        message = f'There is no connection "{name[:60]}". There are: {", ".join(connections)}.'
+        raise Invalid(message, field="connection")
+    return connections[name]
+
+
+def breaks_in_mode(merchant: Merchant, mode: Mode) -> QuerySet[Break]:
+    return mode.select(Break.of(merchant), Q(connection__live=False))

@@ -1,4 +1,4 @@
-"""What a person does about a break."""
+"""Assign, accept, write off or match a break, as a person decides."""
 
 from collections.abc import Mapping
 
@@ -16,7 +16,7 @@ Resolution = Break.Resolution
 
 
 def assign_break(found: Break, owner: Actor | None, *, by: Actor) -> None:
-    """To a person, or with None back to the role."""
+    """Assign a break to a person, or with None back to its role."""
     require_bookkeeper(by)
     if owner and (owner.merchant_id != by.merchant_id or roles_of(owner).isdisjoint(BOOKKEEPERS)):
         raise Invalid("Its owner needs the role finance or admin.", field="owner")
@@ -45,7 +45,7 @@ def resolve_break(found: Break, *, note: str, write_off: bool = False, by: Actor
 
 
 def confirm_matches(connection: Connection, references: Mapping[int, str], *, by: Actor) -> None:
-    """By break: which of our refunds its row is. All are confirmed, or none."""
+    """Pair each break's row with the refund that `references` names for it: all, or none."""
     require_bookkeeper(by)
     with begin_on_books(connection, by) as uow:
         chosen = Break.open_on(connection).filter(pk__in=references).select_related("row")

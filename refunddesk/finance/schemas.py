@@ -1,4 +1,4 @@
-"""The books as JSON, for the API and for commands. Times are in the merchant's zone."""
+"""Describe the books as JSON, for the API and commands. Times are in the merchant's zone."""
 
 from datetime import date, datetime
 from typing import Self

@@ -1,4 +1,4 @@
-"""Reports that arrive over HTTP. A small one is imported at once, a large one by a worker."""
+"""Receive settlement reports over HTTP."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -30,6 +30,7 @@ class TooLarge(Invalid):
 def receive(
     chunks: Iterable[bytes], connection: Connection, reading: Reading, *, name: str, by: Actor
 ) -> ImportResult | Upload:
+    """Import a small report at once, or store a large one for a worker."""
     require_importer(by)
     name = "".join(filter(str.isprintable, name))[:200]
     with _on_disk(chunks) as path, path.open("rb") as file:
@@ -53,6 +54,7 @@ def receive(
 
 
 def import_upload(upload_id: str) -> None:
+    """Import a stored upload, record how that ended, and delete its content."""
     waiting = Upload.all_merchants.filter(pk=upload_id, finished_at=None)
     upload = waiting.select_related("connection__merchant", "created_by__merchant").first()
     if upload is None:

@@ -1,1 +1,1 @@
-"""What whoever runs the servers needs: health, and rotating keys."""
+"""Help whoever runs the servers: the doctor, the kill switch, key rotation and disk checks."""

@@ -1,4 +1,4 @@
-"""What is wrong with an installation, and how to put it right. It changes nothing."""
+"""Find what is wrong with an installation, and say how to put it right. It changes nothing."""
 
 import os
 import shutil
@@ -149,7 +149,7 @@ def check_connections() -> Iterator[Finding]:
 
 
 def _check_connection(connection: Connection, accounts: dict[str, Connection]) -> Iterator[Finding]:
-    """`accounts` collects the first connection to each account."""
+    """Test one connection. `accounts` collects the first connection to each account."""
     name, page = _name(connection), f"{settings.PUBLIC_URL}/settings/connections/"
     if connection.kind not in CONNECTORS:
         yield Finding("error", f"{name} has no connector.", f"Install one for {connection.kind}.")
@@ -233,7 +233,7 @@ def check_worker() -> Iterator[Finding]:
 
 
 def check_clock() -> Iterator[Finding]:
-    """Leases and signatures rest on clocks that agree."""
+    """Compare our clock with the database's and the workers', as leases and signatures need."""
     last = heartbeat.last_sweep()
     theirs = Merchant.objects.annotate(now=Now()).values_list("now", flat=True)[0]
     now, fix = timezone.now(), "Run NTP on every machine."

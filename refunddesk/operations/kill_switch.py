@@ -12,13 +12,14 @@ from workflows.connections import gateway_connections, revisit_unsent
 
 
 def halt(*, by: Actor) -> None:
-    """Cases are still issued and approved. A call already under way is still recorded."""
+    """Stop all sending. Cases are still approved, and a call under way is still recorded."""
     with begin(by.merchant, by) as uow:
         if Merchant.objects.filter(pk=by.merchant_id, halted_at=None).update(halted_at=uow.now):
             uow.record("operations", "halted")
 
 
 def resume(*, by: Actor) -> None:
+    """Send again. After a restore, every gateway must have been synced first."""
     merchant = Merchant.objects.get(pk=by.merchant_id)
     for connection in gateway_connections(merchant):
         if merchant.restored_at and not synced_since(connection, merchant.restored_at):

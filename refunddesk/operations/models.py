@@ -1,13 +1,12 @@
-"""The table of Django's database cache."""
+"""Declare the table of Django's database cache, so that a migration creates it."""
 
 from django.db import models
 
 
 class CacheEntry(models.Model):
-    """The table of Django's database cache, declared so that a migration creates it.
+    """A row is one cached value, such as a count of failed sign-ins or a used two-factor code.
 
-    Failed sign-ins and used two-factor codes are counted here: every process sees the same
-    counts, and they need no Redis.
+    Every process sees the same counts here, and they need no Redis.
     """
 
     cache_key = models.CharField(primary_key=True, max_length=255)

@@ -1,4 +1,4 @@
-"""Everything that is stored encrypted, so that none is missed when the key changes."""
+"""Find everything that is stored encrypted, so that none is missed when the key changes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class _Secret:
 
 
 def _stored(*, lock: bool) -> Iterator[_Secret]:
-    """Our own are in the fields whose names begin with `encrypted_`."""
+    """Yield the fields whose names begin with `encrypted_`, and the two-factor secrets."""
 
     def rows(model: type[models.Model]) -> models.QuerySet[models.Model]:
         every = model._base_manager.order_by("pk")
@@ -44,7 +44,7 @@ def _stored(*, lock: bool) -> Iterator[_Secret]:
 
 
 def unreadable() -> list[str]:
-    """Each record that none of the server's keys opens."""
+    """Name each record that none of the server's keys opens."""
     found = []
     for secret in _stored(lock=False):
         try:

@@ -1,4 +1,4 @@
-"""Whether there is room to write: in the home, for temporary files, and in the database."""
+"""Check for room to write: in the home, for temporary files, and in the database."""
 
 import os
 import resource

@@ -1,1 +1,1 @@
-"""Figures about the work, counted in the background and read from daily tallies."""
+"""Count audit events into daily tallies, and show them as a dashboard, a report and metrics."""

@@ -1,4 +1,4 @@
-"""A merchant's month: the operations that were verified, and the exceptions that were handled."""
+"""Report a merchant's month: the operations verified, and the exceptions handled."""
 
 from datetime import datetime
 
@@ -11,7 +11,7 @@ from core.money import format_amount
 from core.snapshots import snapshot
 from ledger import periods
 from refunddesk.finance.permissions import require_report_reader
-from refunddesk.reporting import queries, tallies
+from refunddesk.reporting import queries
 from refunddesk.reporting.figures import Figure
 from refunddesk.reporting.queries import Amount, DayRange, Row, Sums
 from refunds.modes import default_mode
@@ -41,7 +41,7 @@ class Exceptions(BaseModel):
     closed_by_itself: int
 
 
-class Statement(BaseModel):
+class Statement(BaseModel):  # the activity report, under the name that the API publishes
     merchant: str
     mode: Mode
     includes_test_money: bool
@@ -60,31 +60,31 @@ class Statement(BaseModel):
 
 
 def activity_report(month: str | None = None, *, mode: Mode | None = None, by: Actor) -> Statement:
-    """By default for the month that we are in."""
+    """Report on a month such as "2026-11", or by default on the current one."""
     require_report_reader(by)
     merchant, now = by.merchant, timezone.now()
     chosen = periods.month_of(
         merchant, periods.parse_month(month) if month else merchant.day_of(now)
     )
-    span = DayRange(merchant, chosen.first_day, chosen.last_day, mode or default_mode(merchant))
+    days = DayRange(merchant, chosen.first_day, chosen.last_day, mode or default_mode(merchant))
     with snapshot():
-        sums, until = Sums.of(span.tallies()), tallies.counted_until(now)
+        sums, until = Sums.of(days.tallies()), queries.counted_until(now)
         return Statement(
             merchant=merchant.slug,
-            mode=span.mode,
-            includes_test_money=span.mode.shows(live=False),
+            mode=days.mode,
+            includes_test_money=days.mode.shows(live=False),
             month=str(chosen),
             timezone=merchant.timezone,
             counted_until=until,
-            complete=span.end <= until,
-            unauthorised=queries.summarise_unauthorised(span),
+            complete=days.end <= until,
+            unauthorised=queries.summarise_unauthorised(days),
             verified_cases=sums.by_label(Figure.REACHED).get("verified", 0),
             verified_operations=sums.count(Figure.PAID),
             operations=_operations(sums),
             exceptions_handled=sums.count(Figure.HANDLED),
             exceptions=_exceptions(sums),
             decisions={"approved": 0, "rejected": 0} | sums.by_label(Figure.DECISIONS),
-            breaks_resolved=queries.summarise_breaks(span, now=now).resolved,
+            breaks_resolved=queries.summarise_breaks(days, now=now).resolved,
         )
 
 

@@ -1,4 +1,4 @@
-"""Counting the new events of one case, in the light of all that came before them."""
+"""Count the new events of one case, in the light of all that came before them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -42,7 +42,7 @@ class LegFacts(NamedTuple):
 
 @dataclass(frozen=True)
 class CaseFacts:
-    """What the events themselves do not say."""
+    """Holds what counting needs, and the events themselves do not say."""
 
     clients: Mapping[int | None, str]
     legs: Mapping[str, LegFacts]
@@ -51,7 +51,9 @@ class CaseFacts:
 
 @dataclass
 class CaseCounter:
-    background: CaseFacts
+    """Replays one case's events in order, and adds what each counts for to a sheet."""
+
+    facts: CaseFacts
     seen: set[str] = field(default_factory=set)
     state: str = S.RECEIVED
     since: datetime | None = None
@@ -69,7 +71,7 @@ class CaseCounter:
             self._leg_moved(event, sheet)
         elif kind == "received":
             self.code = event.data["code"]
-            client = self.background.clients.get(event.actor, PEOPLE)
+            client = self.facts.clients.get(event.actor, PEOPLE)
             sheet.add(at, Figure.REQUESTS, event.data["verdict"], client)
         elif kind == "assessed" and kind not in self.seen:
             self._first_assessed(event, sheet)
@@ -110,7 +112,7 @@ class CaseCounter:
         unchecked = () if S.POLICY_ASSESSED in self.seen else BOUNDS  # listed, but never run
         for name in failed.keys() - set(unchecked):
             sheet.add(event.at, Figure.FAILED_CHECKS, name)
-        if self.code in NOTHING_LEFT and event.subject in self.background.second_comers:
+        if self.code in NOTHING_LEFT and event.subject in self.facts.second_comers:
             sheet.add(event.at, Figure.DUPLICATES, "already_refunded")
         elif failed.get("earlier_rejection") == "refuse":
             sheet.add(event.at, Figure.DUPLICATES, "already_rejected")
@@ -121,7 +123,7 @@ class CaseCounter:
 
     def _leg_moved(self, event: Event, sheet: TallySheet) -> None:
         leg_id, state = event.data["leg"], event.kind.removeprefix("leg_")
-        leg, was = self.background.legs[leg_id], self.leg_states.get(leg_id)
+        leg, was = self.facts.legs[leg_id], self.leg_states.get(leg_id)
         sheet = sheet.for_mode(leg.live)
         if state == "sending":
             self.calls.setdefault(leg_id, []).append(event.at)
@@ -135,7 +137,7 @@ class CaseCounter:
 
     def _answered(self, event: Event, sheet: TallySheet) -> None:
         leg_id, number = event.data["leg"], event.data["attempt"]
-        leg = self.background.legs[leg_id]
+        leg = self.facts.legs[leg_id]
         connection, sheet = leg.connection, sheet.for_mode(leg.live)
         sheet.add(event.at, Figure.CALLS, connection, event.data["outcome"])
         for began in self.calls.get(leg_id, [])[number - 1 : number]:

@@ -1,4 +1,4 @@
-"""Turning a batch of one merchant's audit events into sums."""
+"""Add up a batch of one merchant's audit events."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ _STANDALONE = frozenset(
 
 
 def count(merchant: Merchant, new: Sequence[tuple[int, str, str]]) -> TallySheet:
-    """`new` holds each event's id, subject and kind."""
+    """Add up new events, each given as its id, subject and kind."""
     sheet, events = TallySheet(merchant), AuditEvent.of(merchant)
     cases = {s for _, s, kind in new if kind in count_cases.KINDS and s.startswith("rf_")}
     history = _read(events.filter(subject__in=cases), count_cases.KINDS)
@@ -81,12 +81,12 @@ def _actors(merchant: Merchant, kind: Actor.Kind, events: list[Event]) -> QueryS
 def _count_cases(sheet: TallySheet, history: list[Event], new: set[int]) -> None:
     if not history:
         return
-    background, counted_before = _case_facts(sheet.merchant, history), TallySheet(sheet.merchant)
+    facts, counted_before = _case_facts(sheet.merchant, history), TallySheet(sheet.merchant)
     modes = modes_of_subjects(sheet.merchant, {event.subject for event in history})
     for case, events in groupby(history, key=lambda event: event.subject):
-        trail, own = CaseCounter(background), sheet.for_mode(modes[case])
+        counter, own = CaseCounter(facts), sheet.for_mode(modes[case])
         for event in events:
-            trail.read(event, own if event.id in new else counted_before)
+            counter.read(event, own if event.id in new else counted_before)
 
 
 def _case_facts(merchant: Merchant, history: list[Event]) -> CaseFacts:
@@ -133,7 +133,7 @@ def _count_task(sheet: TallySheet, task: IntegrationTask) -> None:
 
 
 def _count_dispute(sheet: TallySheet, event: Event) -> None:
-    """Once for each dispute that was opened on a payment after we had refunded it."""
+    """Count a dispute once, if it was opened on a payment after we had refunded that."""
     reference, payment_id = event.data["reference"], int(event.subject.removeprefix("payment:"))
     sightings = AuditEvent.of(sheet.merchant).filter(subject=event.subject, kind=event.kind)
     if sightings.filter(data__reference=reference).aggregate(first=Min("pk"))["first"] != event.id:

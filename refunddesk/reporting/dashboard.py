@@ -1,4 +1,4 @@
-"""The dashboard, in the one shape that the page, the command and the API share."""
+"""Build the dashboard, in the one form that the page, the command and the API share."""
 
 from datetime import date, datetime
 
@@ -9,7 +9,7 @@ from core.models import Actor
 from core.modes import Mode
 from core.snapshots import snapshot
 from refunddesk.finance.permissions import require_report_reader
-from refunddesk.reporting import queries, tallies
+from refunddesk.reporting import queries
 from refunddesk.reporting.count_cases import STAGES
 from refunddesk.reporting.figures import Figure
 from refunddesk.reporting.queries import Amount, DayRange, Duration, Sums
@@ -84,19 +84,19 @@ def dashboard(
 ) -> Dashboard:
     require_report_reader(by)
     now = timezone.now()
-    span = DayRange.read(by.merchant, first, last, mode or default_mode(by.merchant), now=now)
+    days = DayRange.read(by.merchant, first, last, mode or default_mode(by.merchant), now=now)
     with snapshot():
-        sums = Sums.of(span.tallies())
+        sums = Sums.of(days.tallies())
         reached, disputed = sums.by_label(Figure.REACHED), sums.rows[Figure.DISPUTED]
         return Dashboard(
             merchant=by.merchant.slug,
-            mode=span.mode,
-            includes_test_money=span.mode.shows(live=False),
+            mode=days.mode,
+            includes_test_money=days.mode.shows(live=False),
             timezone=by.merchant.timezone,
-            first_day=span.first,
-            last_day=span.last,
-            counted_until=tallies.counted_until(now),
-            unauthorised=queries.summarise_unauthorised(span),
+            first_day=days.first,
+            last_day=days.last,
+            counted_until=queries.counted_until(now),
+            unauthorised=queries.summarise_unauthorised(days),
             undo_attempts=sums.count(Figure.UNDO_ATTEMPTS),
             counts=Counts(
                 **{stage: reached.get(stage, 0) for stage in STAGES},
@@ -104,7 +104,7 @@ def dashboard(
                 corrections=sums.count(Figure.CORRECTIONS),
             ),
             requests_by_client=_by_client(sums),
-            requests_by_day=_by_day(span),
+            requests_by_day=_by_day(days),
             failed_checks=sums.by_label(Figure.FAILED_CHECKS),
             duplicates_caught=sums.by_label(Figure.DUPLICATES),
             exceptions=sums.by_label(Figure.EXCEPTIONS),
@@ -120,7 +120,7 @@ def dashboard(
                 count=sums.count(Figure.DISPUTED),
                 totals=[Amount.of(row.total, row.part) for row in disputed],
             ),
-            breaks=queries.summarise_breaks(span, now=now),
+            breaks=queries.summarise_breaks(days, now=now),
         )
 
 
@@ -132,9 +132,9 @@ def _by_client(sums: Sums) -> list[Verdicts]:
     return sorted(clients, key=lambda each: (-each.total, each.client or ""))
 
 
-def _by_day(span: DayRange) -> list[DailyVerdicts]:
+def _by_day(days: DayRange) -> list[DailyVerdicts]:
     found: dict[tuple[date, str], dict[str, int]] = {}
-    rows = span.tallies().filter(figure=Figure.REQUESTS)
+    rows = days.tallies().filter(figure=Figure.REQUESTS)
     for day, client, verdict, count in rows.values_list("day", "part", "label", "count"):
         found.setdefault((day, client), {})[verdict] = count
     return [

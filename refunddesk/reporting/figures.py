@@ -1,4 +1,4 @@
-"""What is tallied, and the sheet on which a batch is added up."""
+"""Name the figures that are tallied, and add up a batch of them in memory."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
@@ -21,7 +21,7 @@ PEOPLE = ""
 
 
 class Figure(StrEnum):
-    """After each: what its label is, and its part."""
+    """Names a tally. Each comment says what its label is, and then its part."""
 
     REQUESTS = "requests"  # verdict; client
     REACHED = "reached"  # state

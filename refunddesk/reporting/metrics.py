@@ -1,4 +1,4 @@
-"""Prometheus metrics. They are read from the database, so every process gives the same answer."""
+"""Serve Prometheus metrics from the database, so that every process gives the same answer."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -23,7 +23,8 @@ from core.money import DECIMALS
 from core.snapshots import snapshot
 from ledger.models import Break
 from refunddesk import heartbeat
-from refunddesk.reporting import queries, tallies
+from refunddesk.finance.queries import breaks_in_mode
+from refunddesk.reporting import queries
 from refunddesk.reporting.count_cases import STAGES
 from refunddesk.reporting.figures import BOUNDS, Figure
 from refunddesk.reporting.models import Tally
@@ -132,7 +133,7 @@ def _present(modes: dict[Merchant, Mode]) -> list[Metric]:
     for merchant, mode in modes.items():
         slug, still_open = merchant.slug, queries.open_follow_ups(merchant, mode)
         open_cases = mode.select(Case.of(merchant)).filter(state__in=Case.OPEN)
-        open_breaks = queries.breaks_in_mode(merchant, mode).filter(resolved_at=None)
+        open_breaks = breaks_in_mode(merchant, mode).filter(resolved_at=None)
         tests.add_metric([slug], mode.shows(live=False))
         outside.add_metric([slug], queries.unauthorised_refunds(merchant, mode).count())
         halted.add_metric([slug], merchant.halted_at is not None)
@@ -162,7 +163,7 @@ def _background(now: datetime) -> list[Metric]:
         jobs.add_metric([queue], count)
         delay.add_metric([queue], (now - since).total_seconds())
     behind = _gauge("tally_delay_seconds", "The age of the oldest event not yet counted.")
-    behind.add_metric([], max((now - tallies.counted_until(now)).total_seconds(), 0))
+    behind.add_metric([], max((now - queries.counted_until(now)).total_seconds(), 0))
     swept = _gauge("sweep_age_seconds", "How long ago the sweep ran; absent if it never has.")
     if last := heartbeat.last_sweep():
         swept.add_metric([], max((now - last).total_seconds(), 0))

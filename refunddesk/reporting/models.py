@@ -1,4 +1,4 @@
-"""Daily sums for the dashboard. They are derived from the audit trail, and can be counted again."""
+"""Store daily sums. They are derived from the audit trail, and can be counted again."""
 
 from django.db import models
 
@@ -6,7 +6,7 @@ from core.models import MerchantRow
 
 
 class Tally(MerchantRow):
-    """How often one thing happened on one of the merchant's days."""
+    """A row says how often one thing happened on one day, so that no report reads every case."""
 
     day = models.DateField()
     live = models.BooleanField(default=True)  # false for test money
@@ -26,13 +26,11 @@ class Tally(MerchantRow):
 
 
 class TallyMark(models.Model):
-    """How far the audit events of all merchants have been counted. There is one row."""
+    """The one row says how far all merchants' events are counted, so that each counts once."""
 
     position = models.BigIntegerField(default=0)  # the highest id seen
     gaps = models.JSONField(default=list)  # [first, last, when seen] of ids that may yet commit
-    stale = models.JSONField(
-        default=list
-    )  # [merchant, day] whose settlements must be counted again
+    stale = models.JSONField(default=list)  # [merchant, day] whose settlements need a recount
     version = models.BigIntegerField(default=0)
 
     class Meta:

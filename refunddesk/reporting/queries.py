@@ -1,4 +1,8 @@
-"""The days that a report covers."""
+"""Read the tallies of a range of days, and its unauthorised refunds and breaks.
+
+Tallies are a few rows a day, however many cases there are. Unauthorised refunds and breaks are read
+from their own records, so they never lag.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -13,15 +17,16 @@ from django.db.models import Count, Q, QuerySet, Sum
 from pydantic import BaseModel
 
 from connectors.gateway import RefundStatus
+from connectors.kinds import GATEWAYS
 from core.errors import Invalid
-from core.models import Connection, Merchant
+from core.models import AuditEvent, Connection, Merchant
 from core.modes import Mode
 from core.money import Money, format_amount
-from ledger.models import Break
 from ledger.periods import midnight
+from refunddesk.finance.queries import breaks_in_mode
 from refunddesk.reporting.count_events import TEST_FOLLOW_UP, UNAUTHORISED
 from refunddesk.reporting.figures import BOUNDS, Figure
-from refunddesk.reporting.models import Tally
+from refunddesk.reporting.models import Tally, TallyMark
 from refunds.models import GatewayRefund
 from refunds.modes import is_test_payment
 from workflows import follow_ups
@@ -35,7 +40,7 @@ _DAY = timedelta(days=1)
 
 @dataclass(frozen=True)
 class DayRange:
-    """Whole days in the merchant's time zone, both ends included."""
+    """Covers whole days in the merchant's time zone, both ends included."""
 
     merchant: Merchant
     first: date
@@ -130,14 +135,14 @@ class Sums:
         return sum(row.times for row in self.rows[figure])
 
     def by_label(self, figure: Figure) -> dict[str, int]:
-        """The most frequent first."""
+        """Count a figure by label, the most frequent first."""
         counts = Counter[str]()
         for row in self.rows[figure]:
             counts[row.label] += row.times
         return dict(counts.most_common())
 
     def histogram(self, figure: Figure, label: str = "") -> tuple[list[int], float]:
-        """The count in each bucket, and the seconds in all of them."""
+        """Return the count in each bucket, and the seconds in all of them."""
         rows = {float(row.part): row for row in self.rows[figure] if row.label == label}
         counts = [rows[bound].times if bound in rows else 0 for bound in BOUNDS]
         return counts, sum(row.total for row in rows.values()) / 1000
@@ -192,12 +197,8 @@ def open_follow_ups(merchant: Merchant, mode: Mode) -> QuerySet[FollowUp]:
     return mode.select(follow_ups.still_open(merchant), TEST_FOLLOW_UP)
 
 
-def breaks_in_mode(merchant: Merchant, mode: Mode) -> QuerySet[Break]:
-    return mode.select(Break.of(merchant), Q(connection__live=False))
-
-
 def unauthorised_refunds(merchant: Merchant, mode: Mode) -> QuerySet[GatewayRefund]:
-    """Those from before their gateway was connected are history, and nobody's fault."""
+    """Return the refunds that pay no leg, except those from before their gateway was connected."""
     connected = Connection.of(merchant).values_list("pk", "created_at")
     since = [
         Q(payment__connection=pk, created_at__gt=at - timedelta(seconds=1)) for pk, at in connected
@@ -206,9 +207,9 @@ def unauthorised_refunds(merchant: Merchant, mode: Mode) -> QuerySet[GatewayRefu
     return refunds.filter(reduce(or_, since), leg=None, same_as=None)
 
 
-def summarise_unauthorised(span: DayRange) -> Unauthorised:
-    refunds = unauthorised_refunds(span.merchant, span.mode).filter(
-        created_at__gte=span.start, created_at__lt=span.end
+def summarise_unauthorised(days: DayRange) -> Unauthorised:
+    refunds = unauthorised_refunds(days.merchant, days.mode).filter(
+        created_at__gte=days.start, created_at__lt=days.end
     )
     paid = Sum("amount_minor", filter=~Q(status=RefundStatus.FAILED), default=0)
     sums = list(
@@ -217,7 +218,7 @@ def summarise_unauthorised(span: DayRange) -> Unauthorised:
     return Unauthorised(
         count=sum(count for _, count, _ in sums),
         totals=[Amount.of(int(minor), currency) for currency, _, minor in sums if minor],
-        open_follow_ups=open_follow_ups(span.merchant, span.mode)
+        open_follow_ups=open_follow_ups(days.merchant, days.mode)
         .filter(kind__in=UNAUTHORISED)
         .count(),
         latest=[
@@ -234,11 +235,11 @@ def summarise_unauthorised(span: DayRange) -> Unauthorised:
     )
 
 
-def summarise_breaks(span: DayRange, *, now: datetime) -> Breaks:
-    every = breaks_in_mode(span.merchant, span.mode)
-    opened = Q(opened_at__gte=span.start, opened_at__lt=span.end)
-    closed = every.filter(resolved_at__gte=span.start).aggregate(
-        opened=Count("pk", filter=opened), resolved=Count("pk", filter=Q(resolved_at__lt=span.end))
+def summarise_breaks(days: DayRange, *, now: datetime) -> Breaks:
+    every = breaks_in_mode(days.merchant, days.mode)
+    opened = Q(opened_at__gte=days.start, opened_at__lt=days.end)
+    closed = every.filter(resolved_at__gte=days.start).aggregate(
+        opened=Count("pk", filter=opened), resolved=Count("pk", filter=Q(resolved_at__lt=days.end))
     )
     kinds = list(
         every.filter(resolved_at=None)
@@ -253,3 +254,16 @@ def summarise_breaks(span: DayRange, *, now: datetime) -> Breaks:
         overdue=sum(row[3] for row in kinds),
         open_by_kind=dict(Counter({row[0]: row[1] for row in kinds}).most_common()),
     )
+
+
+def counted_until(now: datetime) -> datetime:
+    """Return when the oldest uncounted event happened, or `now` if there is none."""
+    position = TallyMark.objects.values_list("position", flat=True).first() or 0
+    waiting = AuditEvent.all_merchants.filter(pk__gt=position).order_by("pk")
+    return waiting.values_list("at", flat=True).first() or now
+
+
+def has_test_money(merchant: Merchant) -> bool:
+    """Say whether it has a test gateway, or test payments at a live one have been counted."""
+    gateways = Connection.of(merchant).filter(kind__in=GATEWAYS, live=False)
+    return gateways.exists() or Tally.of(merchant).filter(live=False).exists()

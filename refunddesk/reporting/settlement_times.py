@@ -1,4 +1,4 @@
-"""Timing approval to settlement. Reports can be withdrawn, so each day is counted whole."""
+"""Time approval to settlement. Reports can be withdrawn, so each day is counted whole."""
 
 from datetime import date, timedelta
 

@@ -1,4 +1,4 @@
-"""Keeping the tallies up with the audit trail, so that no request has to write to them.
+"""Keep the tallies up with the audit trail, so that no request has to write to them.
 
 Events are read in order of id, but do not commit in that order. So the mark remembers the ids that
 it passed over, and looks for them again until they cannot be in flight any more.
@@ -18,8 +18,7 @@ from django.db import connection, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from connectors.kinds import GATEWAYS
-from core.models import AuditEvent, Connection, Merchant
+from core.models import AuditEvent, Merchant
 from refunddesk.reporting import count_events, settlement_times
 from refunddesk.reporting.figures import Figure, TallySheet
 from refunddesk.reporting.models import Tally, TallyMark
@@ -34,7 +33,7 @@ Gap = Sequence[float]  # its first and last id, and when it was noticed
 
 
 def sweep(now: datetime) -> None:
-    """A backlog gets a quarter of the time between sweeps."""
+    """Count new events, for up to a quarter of the time between sweeps."""
     deadline = time.monotonic() + settings.SWEEP.total_seconds() / 4
     try:
         while count_some(now) and time.monotonic() < deadline:
@@ -53,19 +52,6 @@ def start_again() -> None:
     with transaction.atomic(durable=True):
         TallyMark.objects.update(position=0, gaps=[], stale=[], version=F("version") + 1)
         Tally.all_merchants.all().delete()
-
-
-def counted_until(now: datetime) -> datetime:
-    """When the oldest uncounted event happened."""
-    position = TallyMark.objects.values_list("position", flat=True).first() or 0
-    waiting = AuditEvent.all_merchants.filter(pk__gt=position).order_by("pk")
-    return waiting.values_list("at", flat=True).first() or now
-
-
-def has_test_money(merchant: Merchant) -> bool:
-    """Say whether it has a test gateway, or test payments at a live one have been counted."""
-    gateways = Connection.of(merchant).filter(kind__in=GATEWAYS, live=False)
-    return gateways.exists() or Tally.of(merchant).filter(live=False).exists()
 
 
 def count_some(now: datetime) -> bool:
@@ -108,7 +94,7 @@ def count_some(now: datetime) -> bool:
 
 
 def gaps_after(gaps: list[Gap], position: int, found: list[int], *, now: datetime) -> list[Gap]:
-    """The ids up to the highest found that are still missing. `found` is sorted."""
+    """Return the ranges of ids below the highest found that are missing. `found` is sorted."""
     clock = now.timestamp()
     recent = [gap for gap in gaps if clock - gap[2] < IN_FLIGHT.total_seconds()]
     left: list[Gap] = []
@@ -121,7 +107,7 @@ def gaps_after(gaps: list[Gap], position: int, found: list[int], *, now: datetim
 
 
 def _add(sheets: list[TallySheet]) -> None:
-    """The ORM cannot add to a row on conflict."""
+    """Add the sheets to the tallies, in SQL since the ORM cannot add to a row on conflict."""
     rows = [
         (sheet.merchant.pk, day.isoformat(), live, figure, label, part, count, total)
         for sheet in sheets

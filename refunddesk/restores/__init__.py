@@ -1,1 +1,1 @@
-"""Noticing that the database is from a backup, and holding back the authority in it."""
+"""Notice that the database is from a backup, and hold back the authority in it."""

@@ -1,4 +1,4 @@
-"""Noticing a restore that nobody declared.
+"""Notice a restore that nobody declared.
 
 Each sign is something that a crash or a restart cannot cause. A silence alone is none, since a
 stopped server is silent too: it only has the gateways asked before anything more is sent.
@@ -108,9 +108,9 @@ def _look_for_lost_refunds(connection: Connection, *, since: datetime | None) ->
         return
     with calling(connection) as gateway:
         listed = gateway.list_refunds(since=since, cursor=None).items
-    markers = {refund.marker for refund in listed if refund.marker and refund.created_at >= since}
-    sent = Attempt.all_merchants.filter(submission__leg__in=markers)
-    if markers - {*sent.values_list("submission__leg", flat=True)}:
+    leg_ids = {refund.marker for refund in listed if refund.marker and refund.created_at >= since}
+    sent = Attempt.all_merchants.filter(submission__leg__in=leg_ids)
+    if leg_ids - {*sent.values_list("submission__leg", flat=True)}:
         _record_for_all(GATEWAY)
 
 
@@ -165,7 +165,7 @@ def _database_identity() -> str:
 
 
 def _tables(identity: str) -> str:
-    """Leave out its timeline."""
+    """Return a database's identity without its timeline."""
     return identity.rpartition(":")[0]
 
 

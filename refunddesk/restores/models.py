@@ -1,10 +1,10 @@
-"""Where this database has been running."""
+"""Store where this database has been running."""
 
 from django.db import models
 
 
 class Origin(models.Model):
-    """One row: where this database has been running. A restored copy finds itself elsewhere."""
+    """The one row says where this database ran, so that a restored copy finds itself elsewhere."""
 
     SEVERAL = "several"
 

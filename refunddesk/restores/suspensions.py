@@ -1,4 +1,4 @@
-"""Suspending the authority that a restore may have brought back, until a person confirms it."""
+"""Suspend the authority that a restore may have brought back, until a person confirms it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -45,10 +45,10 @@ def suspend(uow: UnitOfWork, changed: Collection[int] | None) -> None:
     Verification.of(merchant).filter(expires_at__gt=uow.now).update(expires_at=uow.now)
     invited = Invitation.of(merchant).filter(closed_at=None, expires_at__gt=uow.now)
     invited.update(expires_at=uow.now)
-    working = Q(user__in=roles_by_user(merchant)) | Q(
+    with_access = Q(user__in=roles_by_user(merchant)) | Q(
         kind=Actor.Kind.CLIENT, client__credential_revoked_at=None
     )
-    actors = Actor.of(merchant).filter(working)
+    actors = Actor.of(merchant).filter(with_access)
     if changed is None:
         actors.filter(suspension="").update(suspension=Suspension.UNKNOWN)
     else:
@@ -138,6 +138,7 @@ def close_follow_up_if_done(uow: UnitOfWork) -> None:
 
 
 def record_login_change(user: User, what: str) -> None:
+    """Audit a change to a login, so that a restore which undoes it suspends its owner."""
     for actor in user.actors.select_related("merchant"):
         with begin(actor.merchant, actor) as uow:
             uow.record(f"actor:{actor.pk}", "login_changed", what=what)

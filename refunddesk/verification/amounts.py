@@ -1,4 +1,4 @@
-"""Promise 3: balances are right, and we give back no more than was captured or sold."""
+"""Check promise 3: balances are right, and we give back no more than was captured or sold."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -50,25 +50,26 @@ def captures(merchant: Merchant) -> Iterator[Finding]:
 
 
 def _judge_capture(payment: Payment) -> Iterator[str]:
-    """Only our own legs count: refunds made elsewhere may overdraw a payment."""
+    """Compare our own legs with the capture. Refunds made elsewhere may overdraw a payment."""
     legs = list(payment.legs.all())
-    for cancels, word, most_minor in (
+    for cancels, word, max_minor in (
         (False, "captured", payment.captured_minor),
         (True, "authorised", payment.authorised_minor),
     ):
         ours = [leg for leg in legs if (leg.kind == LegKind.CANCELLATION) == cancels]
         total_minor = sum(leg.amount_minor for leg in ours)
-        if total_minor > most_minor and total_minor > _believed_minor(payment, ours):
+        if total_minor > max_minor and total_minor > _believed_minor(payment, ours):
             yield (
                 f"We reserved or paid {money(total_minor, payment.currency)},"
-                f" but {money(most_minor, payment.currency)} was {word}."
+                f" but {money(max_minor, payment.currency)} was {word}."
             )
 
 
 def _believed_minor(payment: Payment, legs: list[Leg]) -> int:
-    """An order's word on a payment can be corrected after a leg was approved on it.
+    """Return the most that the payment was believed to hold when one of these legs was proposed.
 
-    That excuses a leg that has paid nothing, and any leg on a payment that no gateway confirms.
+    An order's word on a payment can be corrected after a leg was approved on it. That excuses a leg
+    that has paid nothing, and any leg on a payment that no gateway confirms.
     """
     excused = (
         leg

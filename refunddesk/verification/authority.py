@@ -1,4 +1,4 @@
-"""Promise 1: no money moves without authority for that exact amount and payment."""
+"""Check promise 1: no money moves without authority for that exact amount and payment."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,8 @@ from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from approvals.bounds import COMMIT_SLACK
 from approvals.models import Approval, Attempt, Client, Decision, Submission
 from approvals.quorum import missing_roles
+from core.batches import batched
 from core.models import Actor, AuditEvent, Merchant
-from refunddesk.compliance.exports.scope import batches
 from refunddesk.verification.scan import BATCH, Finding, money, scan
 from refunds.models import Assessment, GatewayRefund, Leg, LegKind, Proposal
 from workflows.review.bulk_rules import holds_against_bulk
@@ -62,7 +62,7 @@ def approvals(merchant: Merchant) -> Iterator[Finding]:
 def _exceptions_in_bulk(merchant: Merchant) -> Iterator[Finding]:
     """Find votes in bulk on cases that had to be opened by themselves."""
     events = AuditEvent.of(merchant).filter(kind=IN_BULK)
-    for batch in batches(events.values_list("data__assessment", flat=True).iterator(BATCH)):
+    for batch in batched(events.values_list("data__assessment", flat=True).iterator(BATCH), BATCH):
         assessed = Assessment.of(merchant).filter(pk__in=batch).select_related("case__requester")
         for each in assessed.defer("facts").order_by("pk"):
             if held := [check.name for check in holds_against_bulk(each.case, each.checks)]:
@@ -97,7 +97,7 @@ def _quorum_faults(approval: Approval) -> Iterator[str]:
 
 
 def _as_one(vote: Decision) -> set[int]:
-    """A delegate and the people covered are one voter."""
+    """Return the voter and those they were a delegate for, who count as one person."""
     return {vote.person_id, *vote.delegators}
 
 
@@ -153,7 +153,7 @@ def _judge_submission(submission: Submission) -> Iterator[str]:
             yield f"Attempt {attempt.number} of {leg.pk} started after its approval expired."
     if submission.key != str(leg.key):
         yield f"{leg.pk} was submitted under another key than its own."
-    # A cancellation can carry no marker, so it names the payment alone.
+    # A cancellation can carry no metadata reference, so it names the payment alone.
     cancels = leg.kind == LegKind.CANCELLATION
     names = {leg.payment.reference, leg.payment.parent} - {""}
     sent = set(_texts(submission.parameters))
@@ -162,7 +162,7 @@ def _judge_submission(submission: Submission) -> Iterator[str]:
 
 
 def _texts(value: object) -> Iterator[str]:
-    """Each gateway has its own names for parameters, so only their values are compared."""
+    """Yield every string value, since each gateway has its own names for parameters."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):

@@ -1,4 +1,4 @@
-"""Promise 4: the journal balances, and holds each payout exactly once."""
+"""Check promise 4: the journal balances, and holds each payout exactly once."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -65,7 +65,7 @@ def bookings(merchant: Merchant) -> Iterator[Finding]:
 
 
 def _judge_leg(leg: Leg) -> Iterator[str]:
-    """One that went back from succeeded to pending stays booked until it fails."""
+    """Check a leg's entry. One that went from succeeded to pending stays booked until it fails."""
     moves_money = leg.kind != LegKind.CANCELLATION
     if leg.entry is None:
         if moves_money and leg.state == LegState.VERIFIED:

@@ -1,12 +1,11 @@
-"""Promise 3: what clients were issued, added up afresh, is inside the limits that they had."""
+"""Check promise 3: what clients were issued, added up afresh, is inside their limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from approvals.bounds import TEST_MONEY
 from approvals.models import Approval, DailyTotal, MerchantTotal
@@ -18,18 +17,19 @@ from refunddesk.verification.scan import AFTER_FIRST_RELEASE, BATCH, Finding, mo
 from refunds.models import Leg, LegState
 from refunds.modes import is_test_payment
 
+_TOTAL = ("day", "currency", "issued_minor")
 _APART = (Mode.LIVE, Mode.TEST)
 """Each kind of money is held to the limits by itself."""
 
 
 def _limit(bounds: Any, name: str) -> int | None:
-    """Malformed bounds are reported with their approval."""
+    """Read one recorded limit. Malformed bounds are reported with their approval, not here."""
     limit = bounds.get(name) if isinstance(bounds, dict) else None
     return limit if isinstance(limit, int) else None
 
 
 def per_order(merchant: Merchant) -> Iterator[Finding]:
-    """Each automatic leg, with those before it on its order, fits the limit it was issued under."""
+    """Find automatic legs that, with those before them on their order, exceed their limit."""
     legs = Leg.of(merchant).filter(
         state__in=Leg.HOLDING, proposal__approval__source=Approval.Source.CLIENT
     )
@@ -72,7 +72,7 @@ def _over_reason_caps(merchant: Merchant) -> Iterator[Finding]:
 
 
 def _counted(merchant: Merchant, mode: Mode) -> QuerySet[Approval]:
-    """Issued approvals that use their day's allowance. A failure does not give it back."""
+    """Return the issued approvals that use their day's allowance, failed ones included."""
     released = Leg.all_merchants.filter(
         Q(state=LegState.VOID, failure=""), proposal=OuterRef("proposal")
     )
@@ -96,7 +96,7 @@ def per_day(merchant: Merchant) -> Iterator[Finding]:
 def _days_over(
     counted: QuerySet[Approval], whose: str, limit_name: str
 ) -> Iterator[tuple[str, ...]]:
-    """Whichever was issued last saw all the others, so the day fits its highest limit."""
+    """Yield the days that exceed their highest limit. The last approval saw all the others."""
     day = (whose, "day", "proposal__currency")
     issued = counted.order_by(*day).values_list(*day, "proposal__amount_minor", "bounds")
     for (name, date, currency), rows in groupby(issued.iterator(BATCH), itemgetter(0, 1, 2)):
@@ -109,45 +109,27 @@ def _days_over(
 
 
 def daily_totals(merchant: Merchant) -> Iterator[Finding]:
+    """Find stored daily totals, of a client or the merchant, that the approvals do not give."""
+    client = ("proposal__case__requester", "proposal__case__requester__name")
     for mode in _APART:
-        yield from _client_totals(merchant, mode)
-        yield from _merchant_totals(merchant, mode)
+        counted = _counted(merchant, mode)
+        own = mode.select(DailyTotal.of(merchant)).values_list("actor", "actor__name", *_TOTAL)
+        for (_, name, day, currency), kept, due in _wrong_totals(own, counted, *client):
+            shown, issued = money(kept, currency), money(due, currency) if due else "nothing"
+            yield name, f"Its total for {day} is {shown}, but it was issued {issued}."
+        shared = mode.select(MerchantTotal.of(merchant)).values_list(*_TOTAL)
+        for (day, currency), kept, due in _wrong_totals(shared, counted):
+            detail = f"Its total for {day} is {money(kept, currency)}, but its clients were issued"
+            yield merchant.slug, f"{detail} {money(due, currency)}."
 
 
-def _merchant_totals(merchant: Merchant, mode: Mode) -> Iterator[Finding]:
-    days = _counted(merchant, mode).values_list("day", "proposal__currency")
-    due = {(day, code): int(n) for day, code, n in days.annotate(Sum("proposal__amount_minor"))}
-    kept = {(t.day, t.currency): t.issued_minor for t in mode.select(MerchantTotal.of(merchant))}
-    for day, currency in sorted({*due, *kept}):
-        shown, issued = (money(sums.get((day, currency), 0), currency) for sums in (kept, due))
-        if shown != issued:
-            yield (
-                merchant.slug,
-                f"Its total for {day} is {shown}, but its clients were issued {issued}.",
-            )
-
-
-def _client_totals(merchant: Merchant, mode: Mode) -> Iterator[Finding]:
-    days = _counted(merchant, mode).values(
-        "day", client=F("proposal__case__requester"), currency=F("proposal__currency")
-    )
-    totals = mode.select(DailyTotal.of(merchant))
-    kept = totals.filter(
-        actor=OuterRef("client"), day=OuterRef("day"), currency=OuterRef("currency")
-    )
-    summed = days.annotate(
-        name=F("proposal__case__requester__name"), due_minor=Sum("proposal__amount_minor")
-    ).annotate(kept_minor=Coalesce(Subquery(kept.values("issued_minor")), 0))
-    for row in summed.iterator(BATCH):
-        if row["kept_minor"] != row["due_minor"]:
-            shown, due = (money(int(row[n]), row["currency"]) for n in ("kept_minor", "due_minor"))
-            yield row["name"], f"Its total for {row['day']} is {shown}, but it was issued {due}."
-    behind = _counted(merchant, mode).filter(
-        proposal__case__requester=OuterRef("actor"),
-        day=OuterRef("day"),
-        proposal__currency=OuterRef("currency"),
-    )
-    baseless = totals.filter(~Exists(behind)).exclude(issued_minor=0).select_related("actor")
-    for total in baseless.iterator(BATCH):
-        shown = money(total.issued_minor, total.currency)
-        yield total.actor.name, f"Its total for {total.day} is {shown}, but it was issued nothing."
+def _wrong_totals(
+    totals: Iterable[Any], counted: QuerySet[Approval], *whose: str
+) -> Iterator[tuple[Any, int, int]]:
+    """Yield the key, the stored amount and the recounted amount wherever the two differ."""
+    days = counted.values_list(*whose, "day", "proposal__currency")
+    due = {row[:-1]: int(row[-1]) for row in days.annotate(Sum("proposal__amount_minor"))}
+    kept = {row[:-1]: row[-1] for row in totals}
+    for key in sorted({*due, *kept}):
+        if kept.get(key, 0) != due.get(key, 0):
+            yield key, kept.get(key, 0), due.get(key, 0)

@@ -1,4 +1,4 @@
-"""Every check by name, and running them all on one snapshot."""
+"""Name every check, and run them all on one snapshot."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

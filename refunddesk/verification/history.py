@@ -1,7 +1,6 @@
-"""Promise 4: the history is whole and unchanged, and the cases agree with it."""
+"""Check promise 4: the history is whole and unchanged, and the cases agree with it."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from django.db.models import CharField, Exists, OuterRef, Subquery, Value
@@ -9,6 +8,7 @@ from django.db.models.functions import Cast, Concat
 
 from approvals.models import Approval
 from core import guards
+from core.batches import batched
 from core.digests import instant
 from core.models import AuditEvent, AuditHead, AuditSeal, Merchant
 from refunddesk.verification.scan import BATCH, MALFORMED, Finding
@@ -71,10 +71,10 @@ def _ends(merchant: Merchant) -> Iterator[Finding]:
 
 
 def seals(merchant: Merchant) -> Iterator[Finding]:
-    """Each head that is marked as sealed is in one seal, which is how a lost last seal shows."""
+    """Check the seals against the events. A sealed head in no seal shows a lost last seal."""
     broken: list[Finding] = []
     ends, covered = _sealed_ends(merchant, broken), 0
-    while batch := list(islice(ends, BATCH)):
+    for batch in batched(ends, BATCH):
         near = {"subject__in": {end[0] for _, end in batch}, "hash__in": {e[2] for _, e in batch}}
         columns = ("subject", "sequence", "hash")
         events = set(AuditEvent.of(merchant).filter(**near).values_list(*columns))
@@ -89,7 +89,7 @@ def seals(merchant: Merchant) -> Iterator[Finding]:
 
 
 def kept_seal(merchant: Merchant, *, number: int, at: str, hash: str) -> Iterator[Finding]:
-    """Whoever controls the database can rewrite events and seals alike, but not a copy."""
+    """Compare a seal with a copy, which whoever controls the database cannot rewrite."""
     stored = AuditSeal.of(merchant).defer("heads").filter(number=number).first()
     if stored is None:
         yield f"seal {number}", "It is missing: the history was cut short, or restored from before."
@@ -115,7 +115,7 @@ def _sealed_ends(
 
 def trails(merchant: Merchant) -> Iterator[Finding]:
     cases = Case.of(merchant).values_list("pk", "state").iterator(BATCH)
-    while states := dict(islice(cases, BATCH)):
+    for states in map(dict, batched(cases, BATCH)):
         told, approved = _replay(merchant, list(states))
         for case, state in states.items():
             if case not in told:
@@ -135,7 +135,7 @@ def trails(merchant: Merchant) -> Iterator[Finding]:
 
 
 def _replay(merchant: Merchant, cases: list[str]) -> tuple[dict[str, str], set[tuple[str, str]]]:
-    """The last state recorded for each case and leg, and the digests approved on each case."""
+    """Return the last state recorded for each case and leg, and each case's approved digests."""
     told: dict[str, str] = {}
     approved = set()
     kinds = [*CaseState.values, *_LEG_EVENTS]

@@ -1,4 +1,4 @@
-"""Promise 5: whatever is unresolved has an owner, or a job that will move it on."""
+"""Check promise 5: whatever is unresolved has an owner, or a job that will move it on."""
 
 from collections.abc import Iterator
 
@@ -60,7 +60,7 @@ def follow_ups(merchant: Merchant) -> Iterator[Finding]:
 
 
 def legs_in_flight(merchant: Merchant) -> Iterator[Finding]:
-    """Only the send job moves an unsent leg, and only a poll or a person an accepted one."""
+    """Find unsent or submitted legs that neither a job nor a follow-up will move on."""
     legs, jobs = Leg.of(merchant), Job.all_merchants
     unsent = legs.filter(
         ~Exists(jobs.filter(kind=job_kinds.SEND.name, subject=OuterRef("pk"))),

@@ -1,4 +1,4 @@
-"""Promise 2: a refund goes out at most once, and what we call paid was paid."""
+"""Check promise 2: a refund goes out at most once, and what we call paid was paid."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -30,7 +30,7 @@ def paid_once(merchant: Merchant) -> Iterator[Finding]:
 
 
 def owed(merchant: Merchant) -> Iterator[Finding]:
-    """What is owed is what was last approved in full; a remainder only pays part of that again."""
+    """Find cases that pay more than was last approved in full. A remainder adds nothing."""
     approved = Proposal.all_merchants.filter(
         case=OuterRef("pk"), remainder=False, approval__isnull=False
     ).order_by("-version")
@@ -70,7 +70,7 @@ def _judge_owed(case: Any) -> Iterator[str]:
 
 
 def verified(merchant: Merchant) -> Iterator[Finding]:
-    """A leg may lag behind the mirror only while a job is due to bring its case up to date."""
+    """Find what is verified but not paid. A leg may lag only while a job is due for its case."""
     jobs = Job.all_merchants
     of_case = jobs.filter(
         kind__in=[job_kinds.ADVANCE.name, job_kinds.FOLLOW.name], subject=OuterRef("pk")

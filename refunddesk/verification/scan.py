@@ -1,4 +1,4 @@
-"""Going through a table in batches, trusting nothing about the shape of its rows."""
+"""Go through a table in batches, trusting nothing about the contents of its rows."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -22,7 +22,7 @@ AFTER_FIRST_RELEASE = Q(proposal__assessment__facts__has_key="refunded_for_reaso
 def scan(
     rows: QuerySet[M], subject: Callable[[M], str], judge: Callable[[Any], Iterable[str]]
 ) -> Iterator[Finding]:
-    """`judge` gets each row with its annotations and prefetched relations."""
+    """Yield the faults that `judge` finds in each row. A malformed row is a fault too."""
     for row in rows.iterator(BATCH):
         try:
             faults = list(judge(row))

@@ -1,4 +1,4 @@
-"""Promise 4: the journal holds what gateways and reports show, and locked months hold still."""
+"""Check promise 4: the journal holds what gateways report, and locked months hold still."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,8 +23,8 @@ def disputes(merchant: Merchant) -> Iterator[Finding]:
     taken = Dispute.of(merchant).filter(
         status__in=[DisputeStatus.OPEN, DisputeStatus.LOST], amount_minor__gt=0, same_as=None
     )
-    standing = Entry.of(merchant).filter(kind=Entry.Kind.DISPUTE, reversal=None)
-    booked = Counter(standing.values_list("gateway_reference", "amount_minor", "currency"))
+    active = Entry.of(merchant).filter(kind=Entry.Kind.DISPUTE, reversal=None)
+    booked = Counter(active.values_list("gateway_reference", "amount_minor", "currency"))
     owed = Counter(taken.values_list("reference", "amount_minor", "currency"))
     for reference, minor, currency in owed - booked:
         yield reference, f"This chargeback takes {money(minor, currency)}, which is not booked."
@@ -34,8 +34,8 @@ def disputes(merchant: Merchant) -> Iterator[Finding]:
 
 def rows(merchant: Merchant) -> Iterator[Finding]:
     for connection in Connection.of(merchant):
-        standing = SettlementRow.active(connection)
-        twice = standing.values_list("identity").annotate(n=Count("pk")).filter(n__gt=1)
+        active = SettlementRow.active(connection)
+        twice = active.values_list("identity").annotate(n=Count("pk")).filter(n__gt=1)
         for identity, times in twice.iterator(BATCH):
             yield connection.name, f"The row {identity} is counted {times} times."
         due, posted = _due(connection), _posted(connection)

@@ -1,0 +1,1 @@
+"""Find, export and erase all that we hold on one customer."""

@@ -1,4 +1,4 @@
-"""Erasing a customer's details. No digest, chain or journal entry covers them."""
+"""Erase a customer's details. No digest, audit chain or journal entry covers them."""
 
 from functools import partial
 
@@ -12,14 +12,14 @@ from core.unit_of_work import begin
 from ledger.models import Break
 from refunddesk.callbacks.models import Delivery
 from refunddesk.clients.models import Verification
-from refunddesk.compliance.customer_data import queries, sent_data
+from refunddesk.compliance.customer_data import queries
 from refunddesk.compliance.customer_data.erasure_marks import hashed
 from refunddesk.compliance.customer_data.queries import CustomerRecords, Who
 from refunddesk.compliance.models import Erasure, ErasureMark
 from refunddesk.disputes.models import DisputeResponse
 from refunddesk.finance.permissions import require_eraser, require_report_reader
 from refunddesk.mail import mail_folder
-from refunddesk.notifications.models import Message
+from refunddesk.notifications.models import Message, StatusLink
 from refunddesk.returns.models import ReturnLabel
 from refunddesk.ticket_copies import personal_data
 from refunds import locks
@@ -35,7 +35,7 @@ def erasures(*, by: Actor) -> QuerySet[Erasure]:
 
 
 def erase_customer(who: Who, *, by: Actor) -> Erasure:
-    """Also with nothing held: their earlier purchases may yet be imported."""
+    """Erase a customer, even one of whom nothing is held: old purchases may yet be imported."""
     require_eraser(by)
     with begin(by.merchant, by) as uow:
         seen = queries.find_records(by.merchant, who)
@@ -66,7 +66,7 @@ def erase_customer(who: Who, *, by: Actor) -> Erasure:
 
 
 def _names(held: CustomerRecords) -> set[str]:
-    """By which `erased` knows them again."""
+    """Return the names by which `erasure_marks.erased` recognises the customer again."""
     orders = Order.all_merchants.filter(pk__in=held.orders).values_list("reference", flat=True)
     paid = Payment.all_merchants.filter(pk__in=held.payments).values_list("reference", flat=True)
     return {
@@ -110,7 +110,7 @@ def _clear_cases(held: CustomerRecords) -> None:
 
 def _clear_correspondence(held: CustomerRecords) -> None:
     merchant = held.merchant
-    sent_data.erase(Case.of(merchant).filter(pk__in=held.every_case))
+    erase_sent_copies(Case.of(merchant).filter(pk__in=held.every_case))
     Message.of(merchant).filter(case__in=held.every_case).update(detail="")
     deliveries = Delivery.of(merchant).filter(case__in=held.every_case)
     for pk, url in deliveries.filter(url__contains="?").values_list("pk", "url"):
@@ -118,3 +118,15 @@ def _clear_correspondence(held: CustomerRecords) -> None:
     transaction.on_commit(partial(mail_folder.erase, held.emails), robust=True)
     Verification.of(merchant).filter(email__in=held.emails).delete()
     CustomerToken.of(merchant).filter(held.theirs).delete()
+
+
+def erase_sent_copies(cases: QuerySet[Case]) -> None:
+    """Erase these cases' emails, status links and callback bodies.
+
+    Call it in the transaction that erases the rest, so that nothing sent later has the details.
+    """
+    Message.all_merchants.filter(case__in=cases).update(recipient="", subject="", body="")
+    StatusLink.all_merchants.filter(case__in=cases).delete()
+    deliveries = Delivery.all_merchants.filter(case__in=cases)
+    deliveries.filter(status__in=[Delivery.Status.DELIVERED, Delivery.Status.CANCELLED]).delete()
+    deliveries.update(body="")

@@ -1,6 +1,6 @@
-"""Keeping erased details from coming back with a later import or a later read of the gateway.
+"""Keep erased details from coming back with a later import or a later read of the gateway.
 
-It applies to purchases from before the erasure. Someone who buys again is a customer again.
+This applies to purchases from before the erasure. Someone who buys again is a customer again.
 """
 
 from collections.abc import Collection

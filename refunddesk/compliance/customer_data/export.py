@@ -1,9 +1,7 @@
-"""A copy of a customer's personal data, for the customer."""
+"""Export a copy of a customer's personal data, for the customer."""
 
-import io
 import json
-import zipfile
-from typing import Any
+from collections.abc import Iterator
 
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
@@ -16,11 +14,11 @@ from core.unit_of_work import begin
 from refunddesk.clients.models import Verification
 from refunddesk.compliance.customer_data import queries
 from refunddesk.compliance.customer_data.queries import CustomerRecords, Who
-from refunddesk.compliance.customer_data.sent_data import sent_to_customer
-from refunddesk.compliance.downloads import Download
+from refunddesk.compliance.downloads import Download, zipped
 from refunddesk.compliance.evidence_packs.serializer import Json, RecordSerializer, money
 from refunddesk.disputes.models import DisputeResponse
 from refunddesk.finance.permissions import require_customer_reader
+from refunddesk.notifications.models import Message
 from refunddesk.returns.models import ReturnLabel
 from refunddesk.ticket_copies import personal_data
 from refunds.models import Attachment, Case, Order, Payment, RequestDetails
@@ -32,27 +30,16 @@ def look_up(who: Who, *, by: Actor) -> CustomerRecords:
 
 
 def export_customer(who: Who, *, by: Actor) -> Download:
-    """A zip archive: customer.json, the files on their cases, and our answers to disputes."""
-    archive = io.BytesIO()
-    with snapshot(), zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
+    """Build a zip archive of customer.json, their cases' files and our dispute responses."""
+    with snapshot():
         held = look_up(who, by=by)
         if not any(held.counts.values()):
             raise Conflict("We hold nothing under these details.", code="nothing_held")
-        copy = _CustomerCopy(held)
-        packed.writestr(
-            "customer.json",
-            json.dumps(copy.whole(), indent=2, ensure_ascii=False, default=copy.time),
-        )
-        for file in Attachment.of(by.merchant).filter(case__in=copy.own).iterator(1):
-            packed.writestr(_path(file), bytes(file.content))
-        responses = DisputeResponse.of(by.merchant).filter(dispute__payment__in=held.payments)
-        for dispute, pdf in responses.values_list("dispute__reference", "pdf").iterator(1):
-            if pdf:
-                packed.writestr(f"disputes/{slugify(dispute)}.pdf", bytes(pdf))
+        archive = zipped(_CustomerCopy(held).files())
     with begin(by.merchant, by) as uow:
         uow.record("customer-data", "customer_exported", **held.counts)
     name = f"{by.merchant.slug}-customer-{by.merchant.day_of(uow.now)}.zip"
-    return Download(name, "application/zip", [archive.getvalue()])
+    return Download(name, "application/zip", [archive])
 
 
 def _path(file: Attachment) -> str:
@@ -65,12 +52,24 @@ class _CustomerCopy:
     def __init__(self, held: CustomerRecords) -> None:
         self.held, self.merchant = held, held.merchant
         self.time = RecordSerializer(held.merchant).time
-        unclaimed = RequestDetails.of(self.merchant).filter(
+        anonymous = RequestDetails.of(self.merchant).filter(
             case__in=held.cases, customer="", email=""
         )
-        self.own = {*held.claims} & {*held.cases} | {*unclaimed.values_list("pk", flat=True)}
+        self.own = {*held.claims} & {*held.cases} | {*anonymous.values_list("pk", flat=True)}
 
-    def whole(self) -> Json:
+    def files(self) -> Iterator[tuple[str, str | bytes]]:
+        text = json.dumps(self._whole(), indent=2, ensure_ascii=False, default=self.time)
+        yield "customer.json", text
+        for file in Attachment.of(self.merchant).filter(case__in=self.own).iterator(1):
+            yield _path(file), bytes(file.content)
+        responses = DisputeResponse.of(self.merchant).filter(
+            dispute__payment__in=self.held.payments
+        )
+        for dispute, pdf in responses.values_list("dispute__reference", "pdf").iterator(1):
+            if pdf:
+                yield f"disputes/{slugify(dispute)}.pdf", bytes(pdf)
+
+    def _whole(self) -> Json:
         held, merchant = self.held, self.merchant
         payments = Payment.of(merchant).filter(pk__in=held.payments, same_as=None)
         own = set(payments.filter(held.theirs | Q(email="")).values_list("pk", flat=True))
@@ -80,10 +79,10 @@ class _CustomerCopy:
             "merchant": merchant.name or merchant.slug,
             "asked_for": held.who.given,
             "orders": [
-                self._order(o) for o in _by_age(Order.of(merchant).filter(pk__in=held.orders))
+                self._order(o) for o in Order.of(merchant).filter(pk__in=held.orders).order_by("pk")
             ],
-            "payments": [self._payment(p, own=p.pk in own) for p in _by_age(payments)],
-            "cases": [self._case(case) for case in _by_age(cases.select_related("details"))],
+            "payments": [self._payment(p, own=p.pk in own) for p in payments.order_by("pk")],
+            "cases": [self._case(case) for case in cases.select_related("details").order_by("pk")],
             "messages": sent_to_customer(cases.filter(pk__in=self.own)),
             "tickets": personal_data.for_export(held.tickets),
             "one_time_codes": [{"email": c.email, "at": self.time(c.created_at)} for c in codes],
@@ -119,7 +118,7 @@ class _CustomerCopy:
         }
 
     def _payment(self, payment: Payment, *, own: bool) -> Json:
-        """Someone else may have paid for their order."""
+        """Describe a payment, without the payer's details if someone else paid."""
         details = {"customer": payment.customer, "email": payment.email}
         details["description"] = without_cards(payment.description)
         movements = {"refunds": payment.refunds.all(), "disputes": payment.disputes.all()}
@@ -136,14 +135,14 @@ class _CustomerCopy:
                         "status": row.status,
                         "at": self.time(row.created_at),
                     }
-                    for row in _by_age(rows)
+                    for row in rows.order_by("pk")
                 ]
                 for name, rows in movements.items()
             },
         }
 
     def _case(self, case: Case) -> Json:
-        """Of a claim on another's purchase, only what they said themselves."""
+        """Describe a case. If it is on another's purchase, show only what they said."""
         said = case.details
         shown = {
             "id": case.pk,
@@ -167,12 +166,14 @@ class _CustomerCopy:
             "amount": money(proposal.amount_minor, proposal.currency) if proposal else None,
             "notes": [
                 {"at": self.time(n.created_at), "kind": n.kind, "text": without_cards(n.text)}
-                for n in _by_age(case.notes.all())
+                for n in case.notes.order_by("pk")
             ],
             "follow_ups": [without_cards(text) for text in resolved],
-            "files": [_path(file) for file in _by_age(case.attachments.defer("content"))],
+            "files": [_path(file) for file in case.attachments.defer("content").order_by("pk")],
         }
 
 
-def _by_age(rows: QuerySet[Any]) -> QuerySet[Any]:
-    return rows.order_by("pk")
+def sent_to_customer(cases: QuerySet[Case]) -> list[dict[str, object]]:
+    """List the emails that were sent on these cases."""
+    sent = Message.all_merchants.filter(case__in=cases).exclude(recipient="").order_by("pk")
+    return [dict(row) for row in sent.values("case", "sent_at", "recipient", "subject", "body")]

@@ -1,4 +1,4 @@
-"""Finding all that we hold on one customer."""
+"""Find all that we hold on one customer, and what prevents its erasure."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -75,7 +75,7 @@ class CustomerRecords:
         return Ticket.of(self.merchant).filter(email__in=self.emails).select_related("connection")
 
     def left_aside(self) -> list[str]:
-        """Details of purchases that share one with theirs, and may be someone else's."""
+        """List the details of purchases that share one with theirs, but may be another's."""
         shared = Q(customer__in=self.linked["customer"]) | Q(email__in=self.linked["email"])
         pairs = {
             pair
@@ -90,52 +90,28 @@ class CustomerRecords:
         return sorted(f"{email} ({customer})" for email, customer in pairs)
 
     def obstacles(self) -> list[Obstacle]:
-        """Whatever still needs to know who they are, or how to reach them."""
+        """List the open work that still needs to know who they are, or how to reach them."""
         cases, merchant = self.every_case, self.merchant
-        unsettled = (DisputeStatus.OPEN, DisputeStatus.INQUIRY)
+        open_cases = Case.of(merchant).filter(pk__in=cases).exclude(state__in=Case.DONE)
+        failed = Leg.of(merchant).filter(case__in=cases, state=LegState.FAILED)
+        unresolved = (DisputeStatus.OPEN, DisputeStatus.INQUIRY)
+        disputes = Dispute.of(merchant).filter(payment__in=self.payments, status__in=unresolved)
+        follow_ups = still_open(merchant).filter(Q(case__in=cases) | Q(payment__in=self.payments))
+        messages = Message.of(merchant).filter(case__in=cases, status=Message.Status.QUEUED)
+        on_tickets = still_open(merchant).filter(subject__in=[each.name for each in self.tickets])
+        replies = IntegrationTask.of(merchant).filter(
+            case__in=cases, kind=IntegrationTask.Kind.ANSWER_TICKET, ended_at=None
+        )
+        callbacks = Delivery.of(merchant).filter(case__in=cases, status=Delivery.Status.PENDING)
         waiting: list[tuple[str, QuerySet[Any], str]] = [
-            (
-                "The case is still open.",
-                Case.of(merchant).filter(pk__in=cases).exclude(state__in=Case.DONE),
-                "pk",
-            ),
-            (
-                "Its refund failed, and is still owed.",
-                Leg.of(merchant).filter(case__in=cases, state=LegState.FAILED),
-                "case",
-            ),
-            (
-                "The dispute is still open.",
-                Dispute.of(merchant).filter(payment__in=self.payments, status__in=unsettled),
-                "reference",
-            ),
-            (
-                "The follow-up is still open.",
-                still_open(merchant).filter(Q(case__in=cases) | Q(payment__in=self.payments)),
-                "pk",
-            ),
-            (
-                "A message to the customer has yet to go out.",
-                Message.of(merchant).filter(case__in=cases, status=Message.Status.QUEUED),
-                "case",
-            ),
-            (
-                "The ticket's follow-up is still open.",
-                still_open(merchant).filter(subject__in=[ticket.name for ticket in self.tickets]),
-                "pk",
-            ),
-            (
-                "Its ticket has yet to be answered.",
-                IntegrationTask.of(merchant).filter(
-                    case__in=cases, kind=IntegrationTask.Kind.ANSWER_TICKET, ended_at=None
-                ),
-                "case",
-            ),
-            (
-                "A callback has yet to be delivered or discarded.",
-                Delivery.of(merchant).filter(case__in=cases, status=Delivery.Status.PENDING),
-                "case",
-            ),
+            ("The case is still open.", open_cases, "pk"),
+            ("Its refund failed, and is still owed.", failed, "case"),
+            ("The dispute is still open.", disputes, "reference"),
+            ("The follow-up is still open.", follow_ups, "pk"),
+            ("A message to the customer has yet to go out.", messages, "case"),
+            ("The ticket's follow-up is still open.", on_tickets, "pk"),
+            ("Its ticket has yet to be answered.", replies, "case"),
+            ("A callback has yet to be delivered or discarded.", callbacks, "case"),
         ]
         return [
             Obstacle(subject, why)
@@ -145,7 +121,7 @@ class CustomerRecords:
 
 
 def find_records(merchant: Merchant, who: Who) -> CustomerRecords:
-    """Records with a given detail, and those that hold nothing but a detail found beside one."""
+    """Find the records with a given detail, or with nothing but a detail found beside one."""
     linked: dict[str, set[str]] = {"customer": set(), "email": set()}
     for rows in (Order.of(merchant), Payment.of(merchant)):
         pairs = rows.filter(_theirs(who, {})).values_list("customer", "email").distinct()

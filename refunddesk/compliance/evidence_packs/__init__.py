@@ -1,0 +1,1 @@
+"""Show an auditor who allowed each refund of a sample."""

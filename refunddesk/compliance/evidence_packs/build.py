@@ -1,8 +1,6 @@
-"""An evidence pack: one zip archive that answers, for each refund of a sample, who allowed it."""
+"""Build the zip archive that says, for each refund of a sample, who allowed it."""
 
-import io
 import json
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -17,7 +15,7 @@ from core.tables.cells import Amount, Cell, Sheet
 from core.tables.writers import write_csv
 from core.unit_of_work import begin
 from refunddesk.compliance import seals
-from refunddesk.compliance.downloads import Download
+from refunddesk.compliance.downloads import Download, zipped
 from refunddesk.compliance.evidence_packs import samples
 from refunddesk.compliance.evidence_packs.serializer import Json, RecordSerializer
 from refunddesk.compliance.evidence_packs.trace import FINDINGS, Tracer
@@ -30,14 +28,14 @@ _SUMMARY = (
 
 
 def build_pack(ids: Iterable[str], *, by: Actor) -> tuple[Download, Counter[str]]:
-    """The pack, and how often each finding was made."""
+    """Return the pack for these ids, and how often each finding was made."""
     require_report_reader(by)
     merchant, chosen = by.merchant, samples.clean_ids(ids)
     if not chosen:
         raise Invalid("Give the id of at least one refund or case.")
     with snapshot():
-        describer = RecordSerializer(merchant)
-        tracer = Tracer(describer)
+        serializer = RecordSerializer(merchant)
+        tracer = Tracer(serializer)
         items = [item for reference in chosen for item in tracer.trace(reference)]
     with begin(merchant, by) as uow:
         uow.record("evidence", "pack_made", refunds=len(items), digest=digest(items))
@@ -46,7 +44,7 @@ def build_pack(ids: Iterable[str], *, by: Actor) -> tuple[Download, Counter[str]
     pack = {
         "merchant": merchant.slug,
         "timezone": merchant.timezone,
-        "made_at": describer.time(uow.now),
+        "made_at": serializer.time(uow.now),
         "made_by": by.name,
         "seal": seal.model_dump(),
         "refunds": items,
@@ -55,21 +53,17 @@ def build_pack(ids: Iterable[str], *, by: Actor) -> tuple[Download, Counter[str]
         "name": merchant.name or merchant.slug,
         "refunds": [item | {"title": FINDINGS[item["finding"]]} for item in items],
         "counts": [(code, FINDINGS[code], counts[code]) for code in FINDINGS if counts[code]],
-        "policies": describer.policies,
+        "policies": serializer.policies,
     }
     files: dict[str, str | bytes] = {
         "evidence.html": render_to_string("finance/exports/pack.html", page),
         "summary.csv": b"".join(write_csv(Sheet("summary", _SUMMARY, map(_summary, items)))),
         "evidence.json": json.dumps(pack, indent=2) + "\n",
         "seal.json": seal.text,
-        **{name: version.source for name, version in describer.policies.items()},
+        **{name: version.source for name, version in serializer.policies.items()},
     }
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, content in files.items():
-            packed.writestr(name, content)
     name = f"{merchant.slug}-evidence-{merchant.day_of(uow.now)}.zip"
-    return Download(name, "application/zip", [archive.getvalue()]), counts
+    return Download(name, "application/zip", [zipped(files.items())]), counts
 
 
 def _summary(item: Json) -> Sequence[Cell]:

@@ -1,4 +1,4 @@
-"""The ids that an auditor has picked: typed, listed in a file, or in a column of a report."""
+"""Read the ids that an auditor picked: typed, listed in a file, or in a report's column."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ def split_ids(text: str) -> list[str]:
 
 
 def clean_ids(ids: Iterable[str]) -> list[str]:
-    """In the order given, once each."""
+    """Check the ids, and return each once, in the order given."""
     chosen: dict[str, None] = {}
     for reference in filter(None, (composed(each).strip() for each in ids)):
         if len(reference) > MAX_ID_CHARACTERS or not reference.isprintable():

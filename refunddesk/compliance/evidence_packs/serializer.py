@@ -1,4 +1,4 @@
-"""Records as an evidence pack shows them. None of this holds a customer's details."""
+"""Turn records into the JSON of an evidence pack, leaving out customers' details."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -25,7 +25,7 @@ def money(minor: int | None, currency: str) -> Json | None:
 
 
 class RecordSerializer:
-    """It remembers the policy versions that it has named, so that their text can go along."""
+    """Serializes records, and collects the policy versions that it names for the pack."""
 
     def __init__(self, merchant: Merchant) -> None:
         self.merchant = merchant
@@ -74,8 +74,8 @@ class RecordSerializer:
             "amount": money(proposal.amount_minor, currency),
             "digest": proposal.digest,
             "working": [
-                {"label": without_cards(step.label), "amount": money(step.amount_minor, currency)}
-                for step in proposal.breakdown_lines
+                {"label": without_cards(line.label), "amount": money(line.amount_minor, currency)}
+                for line in proposal.breakdown_lines
             ],
             "quorum": proposal.quorum,
             "decisions": [self._decision(decision, currency) for decision in decisions],

@@ -1,4 +1,4 @@
-"""From one id to all that we hold on that refund, and to a finding: who allowed it?"""
+"""Trace an id to all that we hold on its refund, and find who allowed that refund."""
 
 from dataclasses import dataclass
 
@@ -28,12 +28,12 @@ class _Found:
 
 
 class Tracer:
-    def __init__(self, describer: RecordSerializer) -> None:
-        self.show, self.merchant = describer, describer.merchant
+    def __init__(self, serializer: RecordSerializer) -> None:
+        self.show, self.merchant = serializer, serializer.merchant
         self.connections = list(Connection.of(self.merchant).values_list("pk", flat=True))
 
     def trace(self, reference: str) -> list[Json]:
-        """One item, unless several refunds have the id, as manual payouts can."""
+        """Return an item for each refund with this id. Manual payouts can share one."""
         return [self._item(reference, found) for found in self._find(reference)]
 
     def _find(self, reference: str) -> list[_Found]:
@@ -77,7 +77,7 @@ class Tracer:
         return {**self._finding(reference, found, item), **item}
 
     def _entries(self, found: _Found) -> list[Entry]:
-        """An outside refund can be booked several times, each under a key of its own."""
+        """Return its entries. An outside refund can be booked several times, under several keys."""
         outside = {f"{OUTSIDE_KEY}{refund.pk}" for refund in found.refunds}
         booked = Entry.all_merchants.filter(
             connection__in=self.connections,
@@ -106,10 +106,8 @@ class Tracer:
         elif found.case is None:
             code, text = "unknown", self._why_unknown(reference, reported=bool(item["settlement"]))
         elif not approved:
-            code, text = (
-                "not_approved",
-                f"Nothing was paid for this. The case is {found.case.state}.",
-            )
+            code = "not_approved"
+            text = f"Nothing was paid for this. The case is {found.case.state}."
         elif any(refund.marker != refund.leg_id for refund in found.refunds) or any(
             version["approval"]["source"] == Approval.Source.RECOVERED for version in approved
         ):

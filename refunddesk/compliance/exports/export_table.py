@@ -1,4 +1,4 @@
-"""The five exports. Each is streamed from one snapshot of the database."""
+"""List the five exports, and stream one from a single snapshot of the database."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ def export(
     mode: Mode | None = None,
     by: Actor,
 ) -> Download:
-    """From the start of the `first` day up to, but not including, the midnight after the `last`."""
+    """Export the days from `first` to `last`, both included, in the zone of the books."""
     require_report_reader(by)
     if kind not in KINDS:
         raise Invalid(f"Choose one of {', '.join(KINDS)}.", field="kind")
@@ -82,62 +82,53 @@ def export(
     if first and last and last < first:
         raise Invalid(f"The last day, {last}, is before the first, {first}.", field="to")
     days = (f"-from-{first}" if first else "") + (f"-to-{last}" if last else "")
-    return Download(
-        f"{by.merchant.slug}-{kind}{days}{'-test' if mode == Mode.TEST else ''}.{format}",
-        FORMATS[format].media_type,
-        _pieces(by.merchant, kind, first, last, format, mode),
-    )
 
+    def pieces() -> Iterator[bytes]:
+        with snapshot():
+            scopes = _scopes(by.merchant, first, last, mode)
+            columns = [*KINDS[kind].columns, *(["mode"] if any(s.marked for s in scopes) else [])]
+            rows = (row for scope in scopes for row in KINDS[kind].rows(scope))
+            try:
+                yield from FORMATS[format].write(Sheet(kind, columns, rows))
+            finally:
+                rows.close()  # an abandoned download must free its cursor inside the snapshot
 
-def _pieces(
-    merchant: Merchant,
-    kind: str,
-    first: date | None,
-    last: date | None,
-    format: str,
-    asked: Mode | None,
-) -> Iterator[bytes]:
-    with snapshot():
-        start = _start_of(merchant, first) if first else None
-        end = _end_of(merchant, last) if last else None
-        spans = _scopes(merchant, list(queries.period_slices(merchant, start, end)), asked)
-        columns = [*KINDS[kind].columns, *(["mode"] if any(s.marked for s in spans) else [])]
-        rows = (row for span in spans for row in KINDS[kind].rows(span))
-        try:
-            yield from FORMATS[format].write(Sheet(kind, columns, rows))
-        finally:
-            rows.close()  # a download that is abandoned must free its cursor inside the snapshot
+    name = f"{by.merchant.slug}-{kind}{days}{'-test' if mode == Mode.TEST else ''}.{format}"
+    return Download(name, FORMATS[format].media_type, pieces())
 
 
 def _scopes(
-    merchant: Merchant, stretches: list[queries.PeriodSlice], asked: Mode | None
+    merchant: Merchant, first: date | None, last: date | None, asked: Mode | None
 ) -> list[ExportScope]:
-    """Give each stretch its mode. Every row is marked if any of them can be test money.
+    """Give each slice of time its mode. Every row is marked if any of them can be test money.
 
     Months that were locked with no mode hold all money. By themselves they stay unmarked, so
     that their files stay the same.
     """
-    closed, usual = all(stretch.locked_at for stretch in stretches), default_mode(merchant)
-    modes = [asked or (Mode(s.mode or Mode.ALL) if s.locked_at else usual) for s in stretches]
-    modeless = [s for s in stretches if s.locked_at and not (s.mode or asked)]
+    start = _start_of(merchant, first) if first else None
+    end = _end_of(merchant, last) if last else None
+    slices = list(queries.period_slices(merchant, start, end))
+    closed, usual = all(period.locked_at for period in slices), default_mode(merchant)
+    modes = [asked or (Mode(s.mode or Mode.ALL) if s.locked_at else usual) for s in slices]
+    modeless = [s for s in slices if s.locked_at and not (s.mode or asked)]
     tests = Entry.of(merchant).filter(live=False)
-    marked = len(modeless) < len(stretches) and any(
+    marked = len(modeless) < len(slices) and any(
         queries.posted(tests, s.start, s.end).exists() if s in modeless else mode != Mode.LIVE
-        for s, mode in zip(stretches, modes, strict=True)
+        for s, mode in zip(slices, modes, strict=True)
     )
     return [
-        ExportScope(merchant, stretch, closed, mode, marked)
-        for stretch, mode in zip(stretches, modes, strict=True)
+        ExportScope(merchant, period, closed, mode, marked)
+        for period, mode in zip(slices, modes, strict=True)
     ]
 
 
 def _start_of(merchant: Merchant, day: date) -> datetime:
-    """A month keeps its own bounds and zone, even if the merchant's zone has changed since."""
+    """Return when a day begins. A locked month keeps its bounds if the merchant's zone changes."""
     month = periods.month_of(merchant, day)
     return month.starts_at if day.day == 1 else periods.midnight(day, month.zone)
 
 
 def _end_of(merchant: Merchant, day: date) -> datetime:
     month = periods.month_of(merchant, day)
-    following = periods.midnight(day + timedelta(days=1), month.zone)
-    return month.ends_at if day == month.last_day else following
+    next_midnight = periods.midnight(day + timedelta(days=1), month.zone)
+    return month.ends_at if day == month.last_day else next_midnight

@@ -1,4 +1,4 @@
-"""The export of the reconciliation: what was reported, then what has yet to be."""
+"""Produce the reconciliation export: what was reported, then what has yet to be."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -7,10 +7,11 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
+from core.batches import batched
 from core.tables.cells import Amount, Cell
 from ledger.models import Break, Entry, SettlementRow
 from ledger.reconciliation import chargebacks
-from refunddesk.compliance.exports.scope import BATCH, ExportScope, batches
+from refunddesk.compliance.exports.scope import BATCH, ExportScope
 
 COLUMNS = (
     *("date", "status", "kind", "connection", "reference", "payment", "subject"),
@@ -30,33 +31,33 @@ _DISPUTES = SettlementRow.DISPUTES
 _MISMATCHES = (Break.Kind.AMOUNT_MISMATCH, Break.Kind.CURRENCY_MISMATCH, Break.Kind.POSTED_TWICE)
 
 
-def rows(span: ExportScope) -> Iterator[Sequence[Cell]]:
-    for connection in span.connections:
-        side = _Connection(span, connection)
-        if span.mode.shows(live := connection in span.live_connections):
-            yield from ((*row, *span.mark(live)) for row in side.reported())
+def rows(scope: ExportScope) -> Iterator[Sequence[Cell]]:
+    for connection in scope.connections:
+        side = _Connection(scope, connection)
+        if scope.mode.shows(live := connection in scope.live_connections):
+            yield from ((*row, *scope.mark(live)) for row in side.reported())
         yield from side.unreported()
 
 
 class _Connection:
-    """Amounts are positive when money left the merchant, as in the export of refunds."""
+    """Yields one connection's rows. An amount is positive when money left the merchant."""
 
-    def __init__(self, span: ExportScope, connection: int) -> None:
-        self.span, self.name = span, span.connections[connection]
-        self.locked_at = span.locked_at
+    def __init__(self, scope: ExportScope, connection: int) -> None:
+        self.scope, self.name = scope, scope.connections[connection]
+        self.locked_at = scope.locked_at
         self.entries = Entry.all_merchants.filter(connection=connection)
         self.breaks = Break.all_merchants.filter(connection=connection)
         self.rows = SettlementRow.all_merchants.filter(
             self._not_yet("withdrawn_at"), connection=connection
         )
         if self.locked_at:
-            self.entries = self.entries.filter(posted_at__lt=span.stretch.end)
-            self.rows = self.rows.filter(posted_at__lt=span.stretch.end)
+            self.entries = self.entries.filter(posted_at__lt=scope.period.end)
+            self.rows = self.rows.filter(posted_at__lt=scope.period.end)
             self.breaks = self.breaks.filter(opened_at__lte=self.locked_at)
 
     def reported(self) -> Iterator[Sequence[Cell]]:
         found = (
-            self.span.within(self.rows, "posted_at")
+            self.scope.within(self.rows, "posted_at")
             .filter(kind__in=SettlementRow.BOOKED)
             .order_by("posted_at", "pk")
             .values_list(
@@ -67,7 +68,7 @@ class _Connection:
             )
         )
         any_breaks = self.breaks.exists()
-        for batch in batches(found.iterator(BATCH)):
+        for batch in batched(found.iterator(BATCH), BATCH):
             disputed = [self._chargebacks[r.pk][0] for r in batch if r.kind in _DISPUTES]
             references = [row.reference for row in batch if row.reference] + disputed
             entries = self._entries_of(references)
@@ -91,17 +92,17 @@ class _Connection:
     def unreported(self) -> Iterator[Sequence[Cell]]:
         refunds = self.rows.filter(self._known("paired_at"), kind=SettlementRow.Kind.REFUND)
         shown = refunds.filter(reference=OuterRef("gateway_reference"), withdrawn_at=None)
-        # Only standing rows have an index, so those withdrawn since the lock are sought apart.
+        # Only active rows have an index, so those withdrawn since the lock are sought apart.
         withdrawn = refunds.exclude(withdrawn_at=None)
         any_withdrawn = bool(self.locked_at) and withdrawn.exists()
         undone = self.entries.filter(reverses=OuterRef("pk")).values("kind")
         found = (
-            self.span.within(self.span.mode.select(self.entries), "posted_at")
-            .filter(~Exists(shown), merchant=self.span.merchant, kind__in=Entry.ISSUED)
+            self.scope.within(self.scope.mode.select(self.entries), "posted_at")
+            .filter(~Exists(shown), merchant=self.scope.merchant, kind__in=Entry.ISSUED)
             .annotate(undone=Subquery(undone))
             .order_by("posted_at", "pk")
         )
-        for batch in batches(found.iterator(BATCH)):
+        for batch in batched(found.iterator(BATCH), BATCH):
             references = [entry.gateway_reference for entry in batch]
             breaks = self._breaks_of(references)
             then = withdrawn.filter(reference__in=references if any_withdrawn else [])
@@ -111,13 +112,13 @@ class _Connection:
                     continue
                 usual = "failed" if entry.undone else "not_yet_reported"
                 status, number = breaks.get(entry.gateway_reference, (usual, None))
-                posted = self.span.local(entry.posted_at)
+                posted = self.scope.local(entry.posted_at)
                 yield (
                     *(posted.date(), status, "refund", self.name, entry.gateway_reference, ""),
                     *(entry.subject, Amount(entry.amount_minor, entry.currency), entry.currency),
                     *(None, "", None, None, "", number, None, None),
-                    *(posted, self.span.local(entry.occurred_at)),
-                    *self.span.mark(entry.live),
+                    *(posted, self.scope.local(entry.occurred_at)),
+                    *self.scope.mark(entry.live),
                 )
 
     def _reported(
@@ -137,7 +138,7 @@ class _Connection:
             status = "bypassed_approval" if entry.kind == K.OUTSIDE_REFUND else "matched"
         if row.kind != SettlementRow.Kind.FEE:  # a month may have been locked with no break for it
             status, number = breaks.get(name or row.identity, (differs or status, None))
-        posted = self.span.local(row.posted_at)
+        posted = self.scope.local(row.posted_at)
         booked: tuple[Cell, ...] = (
             (entry.subject, Amount(entry.amount_minor, entry.currency), entry.currency)
             if entry
@@ -149,7 +150,7 @@ class _Connection:
             Amount(-row.settled_minor, row.settled_currency),
             *(Amount(row.fee_minor, row.settled_currency), row.settled_currency),
             *(number, row.report, row.number or None, posted),
-            posted if row.occurred_at == row.posted_at else self.span.local(row.occurred_at),
+            posted if row.occurred_at == row.posted_at else self.scope.local(row.occurred_at),
         )
 
     def _entries_of(self, references: list[str]) -> dict[tuple[str, str], Any]:
@@ -162,7 +163,7 @@ class _Connection:
     def _breaks_of(
         self, references: list[str], *, chargeback: bool = False
     ) -> dict[str, tuple[str, int]]:
-        """The kind of each that is open, or how a person closed one that still differs."""
+        """Return each open break's kind, or how a person closed one that still differs."""
         found: QuerySet[Break] = self.breaks.filter(
             reference__in=references, chargeback=chargeback
         ).order_by("pk")

@@ -1,4 +1,4 @@
-"""The export of refunds. It follows the journal, so a late failure is a row in its own month."""
+"""Produce the refunds export from the journal, so a late failure is a row in its own month."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from django.db.models import BigIntegerField, OuterRef, Subquery, Sum
 
 from approvals.models import Approval, Decision
+from core.batches import batched
 from core.models import Actor
 from core.tables.cells import Amount, Cell, without_cards
 from ledger.models import Account, Entry, Posting
-from refunddesk.compliance.exports.scope import BATCH, ExportScope, batches
+from refunddesk.compliance.exports.scope import BATCH, ExportScope
 from refunddesk.finance.models import LockedOrder
 from refunds.models import GatewayRefund, Leg
 from workflows.confirm.journal_entries import OUTSIDE_KEY, first_key
@@ -37,11 +38,11 @@ class _Origin(NamedTuple):
     version: int | None = None
 
 
-def rows(span: ExportScope) -> Iterator[Sequence[Cell]]:
+def rows(scope: ExportScope) -> Iterator[Sequence[Cell]]:
     taxes = Posting.all_merchants.filter(entry=OuterRef("pk"), account=Account.TAX)
     tax = taxes.values("entry").annotate(total=Sum("amount_minor")).values("total")
     entries = (
-        span.within(span.mode.select(Entry.of(span.merchant)), "posted_at")
+        scope.within(scope.mode.select(Entry.of(scope.merchant)), "posted_at")
         .filter(kind__in=_KINDS)
         .annotate(tax=Subquery(tax, output_field=BigIntegerField()))
         .order_by("posted_at", "pk")
@@ -50,26 +51,26 @@ def rows(span: ExportScope) -> Iterator[Sequence[Cell]]:
             *("currency", "posted_at", "occurred_at", "live"),
         )
     )
-    names = dict(Actor.of(span.merchant).values_list("pk", "name"))
-    for batch in batches(entries.iterator(BATCH)):
+    names = dict(Actor.of(scope.merchant).values_list("pk", "name"))
+    for batch in batched(entries.iterator(BATCH), BATCH):
         keys = [first_key(row[0]) for row in batch]
         origins = _ours([key for key in keys if not key.startswith(OUTSIDE_KEY)], names)
-        origins |= _outside([key for key in keys if key.startswith(OUTSIDE_KEY)], span)
+        origins |= _outside([key for key in keys if key.startswith(OUTSIDE_KEY)], scope)
         for key, row in zip(keys, batch, strict=True):
-            yield _cells(span, row, origins.get(key) or _Origin())
+            yield _cells(scope, row, origins.get(key) or _Origin())
 
 
-def _cells(span: ExportScope, row: Sequence[Any], origin: _Origin) -> Sequence[Cell]:
+def _cells(scope: ExportScope, row: Sequence[Any], origin: _Origin) -> Sequence[Cell]:
     _, entry, kind, connection, reference, minor, tax, currency, posted_at, occurred_at, live = row
-    posted = span.local(posted_at)
+    posted = scope.local(posted_at)
     return (
         *(posted.date(), kind, origin.case, origin.order, origin.payment),
-        *(span.connections[connection], reference),
+        *(scope.connections[connection], reference),
         *(Amount(minor, currency), Amount(tax or 0, currency), currency),
         *(origin.reason, origin.requester, origin.authority, origin.approver),
         *(origin.policy, origin.version),
-        *(posted, posted if occurred_at == posted_at else span.local(occurred_at), entry),
-        *span.mark(live),
+        *(posted, posted if occurred_at == posted_at else scope.local(occurred_at), entry),
+        *scope.mark(live),
     )
 
 
@@ -107,14 +108,14 @@ def _ours(legs: list[str], names: dict[int, str]) -> dict[str, _Origin]:
     }  # fmt: skip
 
 
-def _outside(keys: list[str], span: ExportScope) -> dict[str, _Origin]:
-    """An export of locked months names the orders as they were at the lock."""
+def _outside(keys: list[str], scope: ExportScope) -> dict[str, _Origin]:
+    """Describe outside refunds. Locked months name the orders as they were at the lock."""
     refunds = GatewayRefund.all_merchants.filter(pk__in=[key[len(OUTSIDE_KEY) :] for key in keys])
-    locked = LockedOrder.of(span.merchant).filter(entry_key__in=keys if span.closed else [])
+    locked = LockedOrder.of(scope.merchant).filter(entry_key__in=keys if scope.closed else [])
     kept = dict(locked.values_list("entry_key", "reference"))
     return {
         f"{OUTSIDE_KEY}{pk}": _Origin(
-            order=(kept.get(f"{OUTSIDE_KEY}{pk}") if span.closed else order) or "",
+            order=(kept.get(f"{OUTSIDE_KEY}{pk}") if scope.closed else order) or "",
             payment=payment,
             authority=BYPASSED,
         )

@@ -1,20 +1,17 @@
-"""The piece of time that an export is working through."""
+"""Describe the slice of time, and the kind of money, that an export is working through."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
 from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 
-from core.models import Connection, Merchant
+from core.models import Actor, Connection, Merchant
 from core.modes import Mode
 from ledger.queries import PeriodSlice
 
 M = TypeVar("M", bound=Model)
-T = TypeVar("T")
 
 BATCH = 2000
 
@@ -22,10 +19,14 @@ BATCH = 2000
 @dataclass(frozen=True)
 class ExportScope:
     merchant: Merchant
-    stretch: PeriodSlice
+    period: PeriodSlice
     closed: bool  # every month of the export is locked, so it shows them as they were closed
     mode: Mode
     marked: bool  # each row ends with its mode
+
+    @cached_property
+    def actors(self) -> dict[int, Actor]:
+        return Actor.of(self.merchant).in_bulk()
 
     @cached_property
     def connections(self) -> dict[int, str]:
@@ -43,20 +44,14 @@ class ExportScope:
 
     @property
     def locked_at(self) -> datetime | None:
-        """The moment that a closed export shows. None: it shows the present."""
-        return self.stretch.locked_at if self.closed else None
+        """Return the moment that a closed export shows, or None if it shows the present."""
+        return self.period.locked_at if self.closed else None
 
     def within(self, rows: QuerySet[M], field: str) -> QuerySet[M]:
-        bounds = {f"{field}__gte": self.stretch.start, f"{field}__lt": self.stretch.end}
+        bounds = {f"{field}__gte": self.period.start, f"{field}__lt": self.period.end}
         return rows.filter(**{name: at for name, at in bounds.items() if at})
 
     def local(self, moment: datetime) -> datetime:
-        """To the second, in the zone of the books."""
-        moment = moment.astimezone(self.stretch.zone)
+        """Convert a moment to the zone of the books, in whole seconds."""
+        moment = moment.astimezone(self.period.zone)
         return moment.replace(microsecond=0) if moment.microsecond else moment
-
-
-def batches(rows: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch

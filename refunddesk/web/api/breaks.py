@@ -176,7 +176,7 @@ class Timing(APIView):
         merchant, query = reader(request).merchant, TimingQuery.read(request.query_params.dict())
         skip = position(request.path, query) or 0
         found = timing_differences(
-            merchant, name=query.connection or "", skip=skip, most=query.limit + 1
+            merchant, name=query.connection or "", skip=skip, limit=query.limit + 1
         )
         page, url = cut(request.path, query, found, key=lambda _: skip + query.limit)
         results = [

@@ -21,11 +21,8 @@ from ledger import models
 from ledger.coverage import Coverage
 from refunddesk.finance import mappings, pull_reports, uploads
 from refunddesk.finance.import_reports import Reading, withdraw_report
-from refunddesk.finance.permissions import (
-    paying_connection_named,
-    require_bookkeeper,
-    require_importer,
-)
+from refunddesk.finance.permissions import require_bookkeeper, require_importer
+from refunddesk.finance.queries import paying_connection_named
 from refunddesk.web.api.access import actor_of, reader
 from refunddesk.web.api.bodies import UnreadParser, answer, answer_page, body_of, from_row
 from refunddesk.web.api.schema import route

@@ -96,7 +96,7 @@ def _breaks(request: HttpRequest, person: Actor, name: str) -> dict[str, object]
 
 def _timing(request: HttpRequest, person: Actor, name: str) -> dict[str, object]:
     most = 4 * PAGE_SIZE
-    found = timing_differences(person.merchant, name=name, skip=0, most=most + 1)
+    found = timing_differences(person.merchant, name=name, skip=0, limit=most + 1)
     return {"rows": found[:most], "more": len(found) > most}
 
 

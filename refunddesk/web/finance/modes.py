@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 from core.models import Merchant
 from core.modes import Mode
-from refunddesk.reporting.tallies import has_test_money
+from refunddesk.reporting.queries import has_test_money
 
 
 def asked_mode(request: HttpRequest) -> Mode | None:

@@ -17,7 +17,8 @@ from ledger.models import Break, ColumnMapping, Report, SettlementRow, Upload
 from refunddesk.finance import pull_reports, uploads
 from refunddesk.finance.import_reports import Reading, withdraw_report
 from refunddesk.finance.match_reports import SETTLE_JOB
-from refunddesk.finance.permissions import paying_connection_named, require_bookkeeper
+from refunddesk.finance.permissions import require_bookkeeper
+from refunddesk.finance.queries import paying_connection_named
 from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.common.uploads import takes_megabytes

@@ -13,7 +13,7 @@ from core.unit_of_work import UnitOfWork
 from refunddesk.callbacks import deliver, endpoints, enqueue
 from refunddesk.callbacks.models import Delivery, Endpoint
 from refunddesk.clients.grants import revoke
-from refunddesk.compliance.customer_data import sent_data
+from refunddesk.compliance.customer_data.erase import erase_sent_copies
 from refunddesk.worker import runner
 from refunds.models import Case
 from tests.receiver import Receiver
@@ -95,7 +95,7 @@ def test_every_change_is_signed_and_sent_in_order_and_so_is_a_late_failure(shop,
 
     shop.wait(days=26)
     assert statuses() == ["delivered"]  # the replayed one is five days younger
-    sent_data.erase(Case.of(shop.merchant))
+    erase_sent_copies(Case.of(shop.merchant))
     assert statuses() == []
 
 

@@ -9,7 +9,8 @@ from connectors.stripe import StripeGateway
 from core.errors import Invalid
 from core.money import Money
 from refunddesk.clients.grants import revoke
-from refunddesk.compliance.customer_data import sent_data
+from refunddesk.compliance.customer_data.erase import erase_sent_copies
+from refunddesk.compliance.customer_data.export import sent_to_customer
 from refunddesk.notifications import email_triggers, templates
 from refunddesk.notifications.models import Message
 from refunddesk.notifications.templates import Text
@@ -139,10 +140,10 @@ def test_the_customer_hears_each_event_once_and_only_what_is_true_as_it_is_sent(
     assert len(to_customer()) == 3
 
     cases = Case.of(shop.merchant)
-    assert [each["body"] for each in sent_data.sent_to_customer(cases)] == [
+    assert [each["body"] for each in sent_to_customer(cases)] == [
         mail.body for mail in to_customer()
     ]
-    sent_data.erase(cases)
+    erase_sent_copies(cases)
     assert set(Message.all_merchants.values_list("recipient", "subject", "body")) == {("", "", "")}
 
 

@@ -130,7 +130,7 @@ def test_a_month_ties_to_the_gateways_balance_and_every_planted_break_is_found(d
         assert (issued > 0, issued - failed - settled, line["closing"]) == (True, 0, "0.00")
     assert (len(june["refunds"]), june["open_breaks"], june["uncovered"]) == (2, 0, [])
     assert {entry.gateway_reference for entry in queries.bypassed(shop.merchant)} == outside
-    assert finance_queries.timing_differences(shop.merchant, skip=0, most=10) == []
+    assert finance_queries.timing_differences(shop.merchant, skip=0, limit=10) == []
     assert verify(shop.merchant) == []
 
 
@@ -149,7 +149,7 @@ def test_a_report_that_is_ahead_of_us_makes_us_look(shop):
     shop.work()
 
     assert shop.kinds() == ["outside_refund", "refund_failed"]
-    ((_, _, difference),) = finance_queries.timing_differences(shop.merchant, skip=0, most=10)
+    ((_, _, difference),) = finance_queries.timing_differences(shop.merchant, skip=0, limit=10)
     assert "still pending" in difference.detail
 
 

@@ -20,7 +20,7 @@ def everything(books):
 
 
 def timing(books):
-    return {ref for _, ref, _ in queries.timing_differences(books.merchant, skip=0, most=50)}
+    return {ref for _, ref, _ in queries.timing_differences(books.merchant, skip=0, limit=50)}
 
 
 def test_each_kind_of_break_is_found_once_and_closed_by_a_later_report(books):

@@ -260,7 +260,7 @@ def test_a_refund_through_another_gateway_is_not_missing_from_the_balance(store)
     store.sell()
     store.clock.shift(timedelta(seconds=5))
     list(pull_now(store.connection, by=store.finance.actor))
-    waiting = timing_differences(store.merchant, skip=0, most=9)
+    waiting = timing_differences(store.merchant, skip=0, limit=9)
     assert list(Break.open_on(store.connection)) == []
     assert sorted(each.detail.partition(",")[0] for *_, each in waiting) == [
         "It went back through gift_card",

@@ -17,8 +17,8 @@ from ledger.models import Break
 from refunddesk.cli import arguments, base
 from refunddesk.finance.import_reports import ImportResult, Reading, reconcile_file
 from refunddesk.finance.mappings import save_mapping
-from refunddesk.finance.permissions import paying_connection_named
 from refunddesk.finance.pull_reports import pull_now
+from refunddesk.finance.queries import paying_connection_named
 
 MAX_SHOWN = 50
 

@@ -10,7 +10,7 @@ from ledger.periods import parse_month
 from refunddesk.cli import arguments, base
 from refunddesk.finance import schemas
 from refunddesk.finance.month_close import summarise_month
-from refunddesk.reporting.tallies import has_test_money
+from refunddesk.reporting.queries import has_test_money
 
 
 class Command(base.MerchantCommand):

@@ -11,7 +11,7 @@ from core.models import Actor
 from core.modes import Mode
 from refunddesk.compliance.exports.export_table import KINDS, export
 from refunddesk.finance.permissions import require_report_reader
-from refunddesk.reporting.tallies import has_test_money
+from refunddesk.reporting.queries import has_test_money
 from refunddesk.web.common.downloads import send
 from refunddesk.web.common.forms import day_field, refusal_in_form
 from refunddesk.web.common.pages import page, person_of, show
