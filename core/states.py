@@ -1,9 +1,14 @@
 """Guard a state column, so that only django-fsm transitions can change it."""
 
+from collections.abc import Callable
 from typing import Any
 
+import django_fsm
 from django.db import models
 from django_fsm import ConcurrentTransitionMixin, FSMField, FSMFieldDescriptor
+
+transition: Callable[..., Callable[[Any], Any]] = django_fsm.transition
+"""The library's decorator, whose own type refuses a model's methods as conditions."""
 
 
 class _Guard(FSMFieldDescriptor):

@@ -1,8 +1,8 @@
 from django.db import models
-from django_fsm import RETURN_VALUE, transition
+from django_fsm import RETURN_VALUE
 
 from core.models import MerchantRow
-from core.states import StateField, Stateful
+from core.states import StateField, Stateful, transition
 from refunds.models import Dispute
 
 

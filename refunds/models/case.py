@@ -1,12 +1,11 @@
 from datetime import datetime, timedelta
 
 from django.db import models
-from django_fsm import transition
 
 from core import stored
 from core.ids import NewId
 from core.models import Actor, MerchantRow
-from core.states import StateField, Stateful
+from core.states import StateField, Stateful, transition
 from policies.facts import Ask
 from policies.models import PolicyVersion
 from policies.results import Check

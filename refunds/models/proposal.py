@@ -3,14 +3,13 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import models
-from django_fsm import transition
 
 from core import stored
 from core.digests import digest, instant
 from core.ids import NewId
 from core.models import MerchantRow
 from core.money import Money
-from core.states import StateField, Stateful
+from core.states import StateField, Stateful, transition
 from ledger.models import Entry
 from policies.results import BreakdownLine, RequiredApprover
 from refunds.models.case import Assessment, Case
