@@ -14,6 +14,7 @@ from django.db.backends.base.operations import BaseDatabaseOperations
 from core.transactions import require_no_transaction
 from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.database import empty_tables
+from tests.harness.stack import CHROMIUM
 from tests.mail_folder import MailFolder
 from tests.mail_server import MailServer
 from tests.settings import HOME
@@ -24,7 +25,7 @@ pytest_plugins = ["tests.stacks"]
 NEEDS = {
     "postgres": ("PostgreSQL: set TEST_DATABASE_URL", lambda: connection.vendor == "postgresql"),
     "redis": ("Redis: set TEST_REDIS_URL", lambda: os.environ.get("TEST_REDIS_URL")),
-    "browser": ("a browser: put chromium on the PATH", lambda: shutil.which("chromium")),
+    "browser": ("a browser: put chromium on the PATH", lambda: CHROMIUM),
 }
 
 
@@ -32,6 +33,9 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: makes a background job raise on purpose")
     config.addinivalue_line("markers", "live: the sandbox acts as a live account, so mail is sent")
     config.addinivalue_line("markers", "sweeps: `Shop.work` sweeps before and after the jobs")
+    config.addinivalue_line(
+        "markers", "also_sqlite: its SQL differs, so CI runs it on both databases"
+    )
     for name, (what, _) in NEEDS.items():
         config.addinivalue_line("markers", f"{name}: needs {what}")
 

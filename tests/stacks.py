@@ -24,6 +24,29 @@ SCHEMA = """
 """
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Start each worker on a part of the real program's tests, so that none is left for the end.
+
+    Each worker is given an equal run of the list. A file stays whole, as it may share a demo.
+    """
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+    long = [item for item in items if _is_long(item)]
+    short = [item for item in items if not _is_long(item)]
+    files = list(dict.fromkeys(item.path for item in long))
+    ordered = []
+    for worker in range(workers):
+        ordered += [item for item in long if item.path in files[worker::workers]]
+        room = max(len(items) * (worker + 1) // workers - len(ordered), 0)
+        ordered, short = ordered + short[:room], short[room:]
+    items[:] = ordered + short
+
+
+def _is_long(item):
+    """Leave the tests of our own database in the order that pytest-django gave them."""
+    return {"program", "either_stack"} & {*item.fixturenames} and "db" not in item.fixturenames
+
+
 @pytest.fixture(scope="session")
 def program(tmp_path_factory):
     """Yield the path of a `refunddesk` that forks, and so starts at once."""

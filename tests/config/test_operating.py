@@ -84,6 +84,9 @@ def test_a_database_of_another_release_is_not_used(shop, doctor, monkeypatch, se
     monkeypatch.setattr(health, "_migrated", set())
     settings.MIGRATION_MODULES = {}  # the tables were built from the models, with these hidden
     recorder, loader = MigrationRecorder(connection), MigrationLoader(connection)
+    if not recorder.has_table():  # the recorder cannot create it in a transaction on SQLite
+        statement, _ = connection.schema_editor().table_sql(recorder.Migration)
+        connection.cursor().execute(statement)
     for app, name in loader.graph.nodes.keys() - loader.applied_migrations.keys():
         recorder.record_applied(app, name)
     assert ("database", "error") not in doctor()

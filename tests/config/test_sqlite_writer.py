@@ -10,6 +10,8 @@ from config.sqlite import base as sqlite
 from refunddesk.clients.models import Call
 from tests.web.desk.visitor import Visitor
 
+pytestmark = pytest.mark.also_sqlite
+
 
 def test_during_a_long_write_reads_are_served_and_logged_later(
     committing_shop, client, settings, monkeypatch

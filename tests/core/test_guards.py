@@ -13,6 +13,8 @@ from ledger.models import Entry, Posting
 from policies.models import PolicyVersion
 from refunds.models import Assessment, Case, Leg, Proposal
 
+pytestmark = pytest.mark.also_sqlite
+
 
 @pytest.fixture
 def paid(shop):

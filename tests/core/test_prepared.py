@@ -11,6 +11,8 @@ from core.models import Merchant
 from core.prepared import MAX_ITEMS, prepared
 from tests.model_factories import MerchantFactory
 
+pytestmark = pytest.mark.also_sqlite
+
 
 def _merchants(slugs, ids, since):
     named = Q(slug__in=slugs) | Q(pk__in=ids)

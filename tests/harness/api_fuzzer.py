@@ -83,7 +83,7 @@ def fuzz(
     chosen = checks.CHECKS.get_by_names(CHECKS)
     agent = callers[0]
     described = agent.http.get(f"{agent.url}/api/schema/", timeout=60)
-    schema = schemathesis.openapi.from_dict(yaml.safe_load(described.content))
+    schema = schemathesis.openapi.from_dict(yaml.load(described.content, yaml.CSafeLoader))
     schema.config.generation.update(with_security_parameters=False)
     cases = agent.all("refunds/")
     statuses: Counter[tuple[str, int]] = Counter()

@@ -33,6 +33,8 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 INSTALLED = Path(sys.executable).with_name("refunddesk")
+# The headless shell is the same engine without a window's toolbars, which cost a second to draw.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 SQLITE = "refunddesk.sqlite3"
 REVIEWER = "reviewer@example.com"
 PASSWORD = "correct horse battery"

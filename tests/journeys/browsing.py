@@ -1,18 +1,16 @@
 """Drives Chromium against a test's server, and checks its pages with axe."""
 
-import shutil
 from contextlib import contextmanager
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
+from tests.harness.stack import CHROMIUM
 from tests.shop import PASSWORD
 
 expect.set_options(timeout=30_000)
 
-# The headless shell is the same engine without a window's toolbars, which cost a second to draw.
-CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 SERIOUS_VIOLATIONS = """async () => {
     const rules = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
     const {violations} = await axe.run({
@@ -63,4 +61,5 @@ def assert_accessible(tab):
     """Fail if the page breaks a rule that axe calls serious or critical."""
     tab.wait_for_load_state()
     tab.evaluate(AXE_SCRIPT)
-    assert tab.evaluate(SERIOUS_VIOLATIONS) == [], tab.url
+    violations = tab.evaluate(SERIOUS_VIOLATIONS)
+    assert violations == [], f"{tab.url}: {violations}"

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from core.models import Merchant
 from refunddesk.staff.models import ReviewLock
-from tests.journeys.browsing import assert_accessible, sign_in
+from tests.journeys.browsing import assert_accessible, chromium, sign_in
 from tests.shop import POLICY, charge_of
 
 pytestmark = pytest.mark.browser
@@ -154,3 +154,11 @@ def test_support_asks_a_reviewer_approves_in_bulk_and_finance_follows_up(committ
     finance.get_by_role("button", name="Propose as store credit").click()
     expect(finance.locator("#action")).to_contain_text("store credit of 50.00 USD")
     assert [f["owner"] for f in shop.follow_ups()] == [shop.finance.actor.name]
+
+
+def test_the_accessibility_check_can_fail():
+    with chromium("about:blank") as open_window:
+        tab = open_window()
+        tab.set_content("<html lang=en><title>A page</title><input><p style='color: #eee'>Pale")
+        with pytest.raises(AssertionError, match=r"color-contrast.*label"):
+            assert_accessible(tab)

@@ -12,6 +12,8 @@ from tests.factories import LineFactory, OrderFactory
 from tests.model_factories import CaseFactory, PaymentFactory
 from tests.shop import Shop, body, charge_of
 
+pytestmark = pytest.mark.also_sqlite
+
 LISTS = ["refunds/", "orders/", "payments/", "disputes/", "follow-ups/"]
 
 

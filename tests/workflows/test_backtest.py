@@ -8,6 +8,8 @@ from refunddesk.admin import backtest as admin_backtest
 from tests.factories import days_ago
 from tests.shop import POLICY, charge_of
 
+pytestmark = pytest.mark.also_sqlite
+
 
 @pytest.fixture
 def backtest(shop, tmp_path, capsys):

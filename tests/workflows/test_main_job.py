@@ -6,6 +6,8 @@ from core.models import AuditEvent
 from tests.factories import LineFactory
 from tests.shop import body, charge_of
 
+pytestmark = pytest.mark.also_sqlite
+
 
 def test_a_certified_client_inside_its_bounds_is_issued_and_paid(shop):
     line = LineFactory(discount="20.00", tax="8.00")

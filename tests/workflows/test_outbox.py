@@ -16,6 +16,8 @@ from workflows import job_kinds, outbox
 from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 
+pytestmark = pytest.mark.also_sqlite
+
 
 def ask_to_send(connection, count):
     legs = (f"{connection.pk} {n:02}" for n in range(count))

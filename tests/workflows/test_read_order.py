@@ -9,6 +9,8 @@ from core.read_order import begin_read
 from workflows.confirm import mirror, payment_reads
 from workflows.connections import gateway_of
 
+pytestmark = pytest.mark.also_sqlite
+
 DAY = timedelta(days=1)
 
 

@@ -554,6 +554,7 @@ def an_accepted_leg_that_nothing_follows(s):
     return s.pending["id"]
 
 
+@pytest.mark.also_sqlite
 def test_each_planted_violation_is_named_by_its_check_alone(busy, subtests):
     assert verify(busy.merchant) == []
     drop_triggers()

@@ -15,6 +15,8 @@ from tests.factories import LineFactory, OrderFactory
 from tests.shop import Shop, body
 from workflows.intake import orders
 
+pytestmark = pytest.mark.also_sqlite
+
 
 def order(*payments, **fields):
     paid = [{"connection": "stripe", "reference": name, "amount": "100.00"} for name in payments]

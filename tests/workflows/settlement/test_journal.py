@@ -18,6 +18,8 @@ from tests.books import Books
 from tests.factories import LineFactory
 from tests.shop import Shop
 
+pytestmark = pytest.mark.also_sqlite
+
 
 def at(*moment):
     return datetime(*moment, tzinfo=UTC)

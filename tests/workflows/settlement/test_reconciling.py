@@ -13,6 +13,8 @@ from refunddesk.finance import queries, resolve_breaks
 from tests.books import ago, as_csv, kinds, row, span
 from workflows.follow_ups import still_open
 
+pytestmark = pytest.mark.also_sqlite
+
 
 def everything(books):
     tables = (Report, SettlementRow, Entry, Break, AuditEvent)
