@@ -28,6 +28,7 @@ _BEGUN = (CaseState.SUBMITTED, CaseState.VERIFIED, CaseState.FAILED)
 
 
 def queue_billing_tasks(change: CaseChanged) -> None:
+    """Queue the subscription's end once a refund is sent, and credit notes once it is verified."""
     uow, case = change.uow, change.case
     ending = case.proposal.ending if case.proposal and case.state in _BEGUN else None
     subscription = ending and ending["subscription"]

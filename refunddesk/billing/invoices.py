@@ -42,8 +42,12 @@ def absorb(connection: Connection, page: Page[InvoiceFacts], began: Read) -> Non
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
     if invoice := connector_of(connection, Billing).read_webhook(body, headers).invoice:
-        subject = f"{connection.pk}:{invoice}"
-        outbox.enqueue(connection.merchant, INVOICE_JOB, subject, through=connection.pk)
+        prompt_invoice_reads(connection, invoice)
+
+
+def prompt_invoice_reads(connection: Connection, *references: str) -> None:
+    subjects = (f"{connection.pk}:{reference}" for reference in references)
+    outbox.enqueue(connection.merchant, INVOICE_JOB, *subjects, through=connection.pk)
 
 
 def read_prompted(job: Job) -> None:

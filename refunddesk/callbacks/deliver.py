@@ -43,6 +43,7 @@ def retry_delay(tries: int) -> timedelta:
 
 
 def deliver(job: Job) -> timedelta | None:
+    """Make one round of calls to an endpoint, and return the time until the next."""
     endpoint = Endpoint.of(job.merchant).select_related("client__actor").get(pk=job.subject)
     if endpoint.removed_at:  # a case may have moved while it was being removed
         endpoint.deliveries.exclude(due_at=None).update(status=Status.CANCELLED, due_at=None)

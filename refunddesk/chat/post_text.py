@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-from django.conf import settings
-
 from approvals.models import Decision
 from connectors.team_chat import Notice
 from core.models import Actor, Merchant
@@ -19,7 +17,7 @@ def of_case(case: Case) -> Notice:
     order = f"Order {case.order.reference}, requested" if case.order else "Requested"
     lines = [f"{order} by {case.requester.name} ({case.merchant.name or case.merchant.slug})."]
     lines += [] if case.live else [case_wording.TEST]
-    link = f"{settings.PUBLIC_URL}/refunds/{case.pk}/"
+    link = case_wording.case_url(case)
     if case.state != CaseState.PROPOSED:
         return Notice(title=f"{_outcome(case)}: {what}", lines=tuple(lines), link=link)
     if case.expires_at:
@@ -51,7 +49,7 @@ def of_follow_up(follow_up: FollowUp) -> Notice:
     merchant, kind = follow_up.merchant, follow_up.get_kind_display()
     about = f"About {follow_up.case_id or follow_up.subject} ({merchant.name or merchant.slug})."
     about += "" if follow_up.live else f" {case_wording.TEST}"
-    link = f"{settings.PUBLIC_URL}/follow-ups/{follow_up.pk}/"
+    link = case_wording.follow_up_url(follow_up)
     if follow_up.resolved_at:
         return Notice(title=f"Closed: {kind}", lines=(about,), link=link)
     return Notice(

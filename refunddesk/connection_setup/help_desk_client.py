@@ -9,14 +9,10 @@ GRANT = Grant(depth=Client.REQUESTS, scopes=[Permit.IDENTITY_ASSERT])
 """All is held until an admin grants more. Its connection says whether it vouches for senders."""
 
 
-def client_name(connection: Connection) -> str:
-    return f"{connection.name}-tickets"
-
-
 def client_of(uow: UnitOfWork, connection: Connection) -> Actor:
     """Return the help desk's client, made on first use. It has no key for anyone to act with."""
     actor, new = Actor.all_merchants.get_or_create(
-        merchant=uow.merchant, kind=Actor.Kind.CLIENT, name=client_name(connection)
+        merchant=uow.merchant, kind=Actor.Kind.CLIENT, name=f"{connection.name}-tickets"
     )
     if new:
         Client.all_merchants.create(

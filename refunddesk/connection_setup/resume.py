@@ -35,7 +35,7 @@ def retest(connection: Connection, *, by: Actor | None) -> None:
 
 
 def unpause(uow: UnitOfWork, connection: Connection) -> None:
-    """End any pause, and queue the syncs, tasks and refunds that wait for the connection."""
+    """Clear a connection's pause, and queue all the work that waited for it."""
     paused = Connection.all_merchants.filter(pk=connection.pk, paused_at__isnull=False)
     if paused.update(paused_at=None, pause_code=""):
         uow.record("operations", "connection_resumed", name=connection.name)

@@ -149,7 +149,7 @@ def _is_due_at_gateway(file: DisputeFile) -> bool:
     if terms is None or not file.dispute.unresolved or response.refusal:
         return False
     if not response.is_open:
-        return response.stage == Stage.SUBMITTING
+        return bool(response.stage == Stage.SUBMITTING)
     evidence = file.evidence
     to_stage = bool(evidence.refunds or evidence.payouts or response.was_staged)
     unstaged = terms.can_stage and response.stage == Stage.COMPILED

@@ -67,6 +67,7 @@ def _lists(gateway: Gateway) -> list[_List]:
 
 
 def sync_connection(job: Job) -> timedelta | None:
+    """Run one round for a connection, and return the time until the next."""
     connection, _ = connections.subject_of(job)
     if connection.disconnected:
         return None

@@ -10,12 +10,11 @@ from core.models import Connection
 from core.prepared import insert
 from core.read_order import Read
 from core.unit_of_work import begin
-from refunddesk.billing.invoices import INVOICE_JOB
+from refunddesk.billing.invoices import prompt_invoice_reads
 from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.gateway_sync.models import Webhook
 from refunddesk.gateway_sync.reads import prompt_reads
 from refunds.queries import payments_named
-from workflows import outbox
 from workflows.connections import gateway_of
 
 MEMORY = timedelta(days=35)
@@ -72,8 +71,7 @@ def absorb_events(connection: Connection, page: Page[ListedEvent], began: Read) 
     with begin(merchant):
         insert(rows, on_conflict="ON CONFLICT DO NOTHING")
         prompt_reads(connection, *_payments_to_read(connection, news))
-        invoices = (f"{connection.pk}:{event.invoice}" for event in news if event.invoice)
-        outbox.enqueue(merchant, INVOICE_JOB, *invoices, through=connection.pk)
+        prompt_invoice_reads(connection, *(event.invoice for event in news if event.invoice))
         lists = SyncCursor.all_merchants.filter(connection=connection, began_at=None)
         lists.exclude(name=EVENTS).update(began_at=began.at)
 

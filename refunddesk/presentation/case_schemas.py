@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal, Self
 
-from django.conf import settings
 from django.db.models import Prefetch, QuerySet
 from pydantic import BaseModel, Field
 
@@ -213,7 +212,7 @@ class Case(BaseModel):
             code=case.code,
             done=case.done,
             mode="live" if case.live else "test",
-            url=f"{settings.PUBLIC_URL}/refunds/{case.pk}/",
+            url=case_wording.case_url(case),
             next_step=case_wording.next_step(case, legs),
             customer_message=case_wording.customer_message(case, legs),
             owner=next(filter(None, owners), None),

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.conf import settings
+
 from connectors.kinds import GATEWAYS
 from core.money import Money
 from policies.results import Check
@@ -12,6 +14,7 @@ from refunddesk.presentation.languages import Language
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Proposal
 from workflows.assess import holds
 from workflows.assess.checks import BY_STAFF
+from workflows.models import FollowUp
 
 TEST = "This is a test. No real money moves."
 """Stands before whatever is said of a case in test mode."""
@@ -35,6 +38,14 @@ _FEES = {
     **dict.fromkeys(("early_termination_fee", "receipt", "revised"), "deductions"),
 }
 """The sentence for each rule of the calculation that keeps money."""
+
+
+def case_url(case: Case) -> str:
+    return f"{settings.PUBLIC_URL}/refunds/{case.pk}/"
+
+
+def follow_up_url(follow_up: FollowUp) -> str:
+    return f"{settings.PUBLIC_URL}/follow-ups/{follow_up.pk}/"
 
 
 def next_step(case: Case, legs: Sequence[Leg]) -> str:

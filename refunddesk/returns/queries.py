@@ -31,9 +31,8 @@ def label_of(case: Case) -> ReturnLabel | None:
 
 
 def time_allowed(case: Case) -> timedelta:
-    return versions.return_window(
-        case.assessment.policy if case.assessment else None, case.ask.reason
-    )
+    policy = case.assessment.policy if case.assessment else None
+    return versions.return_window(policy, case.ask.reason)
 
 
 def return_due_at(case: Case) -> datetime | None:
@@ -43,9 +42,8 @@ def return_due_at(case: Case) -> datetime | None:
     """
     if not (case.awaits_goods and case.return_asked_at):
         return None
-    ended = case.tasks.filter(kind=IntegrationTask.Kind.BUY_LABEL).values_list(
-        "ended_at", flat=True
-    )
+    purchases = case.tasks.filter(kind=IntegrationTask.Kind.BUY_LABEL)
+    ended = purchases.values_list("ended_at", flat=True)
     if None in ended:
         return None
     allowed = time_allowed(case)

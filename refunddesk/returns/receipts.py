@@ -54,6 +54,7 @@ class Recorded:
 
 
 def record_return(document: ReturnDocument, *, key: str | None, by: Actor) -> Recorded:
+    """Store a receipt once, share its goods among the waiting cases, and advance them."""
     order = find_order(by.merchant, document.order)
     as_typed = document.model_dump(mode="json", exclude_defaults=True)
     body = digest(as_typed | {"order": order.reference})

@@ -1,7 +1,5 @@
 """Email the owners of cases and follow-ups, with a link and nothing that a customer wrote."""
 
-from django.conf import settings
-
 from approvals.models import Decision
 from core.models import Actor, Merchant
 from core.roles import holders
@@ -15,7 +13,7 @@ def notify_owners(job: Job) -> None:
     follow_up = FollowUp.of(job.merchant).get(pk=job.subject)
     if follow_up.resolved_at is None:
         people = _addresses(job.merchant, follow_up.owner, follow_up.owner_role)
-        link = f"{settings.PUBLIC_URL}/follow-ups/{follow_up.pk}/"
+        link = case_wording.follow_up_url(follow_up)
         test = [] if follow_up.live else [case_wording.TEST]
         body = "\n\n".join([follow_up.detail, *test, link])
         _send(job.merchant, people, follow_up.get_kind_display(), body)
@@ -34,13 +32,13 @@ def tell_owner(case: Case, news: str) -> None:
             "",
             f"It expires {case.expires_at.astimezone(case.merchant.zone):%d %b, %H:%M %Z}.",
         ]
-    lines += ["", f"{settings.PUBLIC_URL}/refunds/{case.pk}/", "Opening the link decides nothing."]
+    lines += ["", case_wording.case_url(case), "Opening the link decides nothing."]
     people = _addresses(case.merchant, case.owner, case.owner_role)
     _send(case.merchant, people, subject, "\n".join(lines))
 
 
 def tell_approver(case: Case, vote: Decision, *, why: str) -> None:
-    amount, link = vote.proposal.amount, f"{settings.PUBLIC_URL}/refunds/{case.pk}/"
+    amount, link = vote.proposal.amount, case_wording.case_url(case)
     body = f"You approved a refund of {amount}, and that approval has lapsed.\n\n{why}\n\n{link}"
     _send(case.merchant, [vote.person.name], f"Your approval of {amount} has lapsed", body)
 

@@ -80,9 +80,7 @@ def remind_of_return(file: CaseFile) -> bool:
         return False
     if replies.remind(file.uow, file.case):
         return True
-    reminders = file.case.messages.filter(event=Event.REMINDER).exclude(
-        status=Message.Status.SKIPPED
-    )
-    return not reminders.exists() and email_triggers.offer(
-        file.uow, file.case, legs, Event.REMINDER
-    )
+    reminders = file.case.messages.filter(event=Event.REMINDER)
+    if reminders.exclude(status=Message.Status.SKIPPED).exists():
+        return False
+    return email_triggers.offer(file.uow, file.case, legs, Event.REMINDER)

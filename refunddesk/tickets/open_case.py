@@ -15,6 +15,7 @@ from core.errors import Conflict, Forbidden, Invalid
 from core.models import Actor, Merchant
 from core.unit_of_work import begin
 from refunddesk.connection_setup import help_desk_client
+from refunddesk.presentation import case_wording
 from refunddesk.ticket_copies import store
 from refunddesk.ticket_copies.models import Ticket
 from refunddesk.tickets import clarify, phrases
@@ -144,7 +145,7 @@ def _hand_over(desk: HelpDesk, ticket: Ticket, seen: Seen, found: ParsedRequest)
         follow_up = follow_ups.still_open(uow.merchant).get(subject=ticket.name, kind=UNCLEAR)
     marker = f"{ticket.pk}-person"
     if not (seen.status == Status.LOCKED or seen.said(marker)):
-        address = f"{settings.PUBLIC_URL}/follow-ups/{follow_up.pk}/"
+        address = case_wording.follow_up_url(follow_up)
         with suppress(Unsupported):  # it has its owner either way
             if seen.status == Status.PENDING:
                 desk.set_status(seen, Status.OPEN)

@@ -27,7 +27,6 @@ from refunddesk.ticket_copies.channel import (
     told_by_ticket,
 )
 from refunddesk.ticket_copies.models import Ticket, TicketLink
-from refunddesk.ticket_copies.store import prompt_read
 from refunddesk.tickets.clarify import answered_after
 from refunds.models import Case, CaseState, Leg, LegState
 from workflows import follow_ups, outbox
@@ -55,9 +54,8 @@ def news_of(case: Case, legs: Sequence[Leg], *, reminder: bool = False) -> tuple
 def queue_ticket_reply(change: CaseChanged) -> None:
     uow, case = change.uow, change.case
     name = case.ticket and case.ticket["connection"]
-    desk = next(
-        (c for c in change.connections if c.name == name and c.kind in kinds_of(HelpDesk)), None
-    )
+    desks = (c for c in change.connections if c.kind in kinds_of(HelpDesk))
+    desk = next((c for c in desks if c.name == name), None)
     if desk is None:
         return
     link = TicketLink.all_merchants.filter(case=case).first() or _link(uow, case, desk)
@@ -81,7 +79,7 @@ def _link(uow: UnitOfWork, case: Case, desk: Connection) -> TicketLink:
     follow_ups.close(uow, ticket.name, [FollowUp.Kind.TICKET_UNCLEAR])
     if case.tagged_by:
         uow.record(case.pk, "tagged", people=case.tagged_by)
-    prompt_read(desk, ticket.reference)
+    store.prompt_read(desk, ticket.reference)
     return TicketLink.all_merchants.create(merchant=uow.merchant, case=case, ticket=ticket)
 
 
@@ -103,6 +101,7 @@ class _Post:
 
 
 def answer(task: IntegrationTask) -> Result:
+    """Run the task that posts a case's news, unless an earlier attempt's post is already there."""
     link = TicketLink.all_merchants.filter(case=task.case).select_related("ticket").first()
     if link is None:
         return _ERASED
@@ -124,7 +123,7 @@ def answer(task: IntegrationTask) -> Result:
             tasks.remember(task, news=post.news)
             status = desk.post(seen, f"{post.text}\n\n[{task.pk}]", public=post.public) or status
             _record(link, post.news, public=post.public)
-            prompt_read(task.connection, seen.id)  # so that our copy has it
+            store.prompt_read(task.connection, seen.id)  # so that our copy has it
         did = "Replied" if (posted or post).public else "Left a note"
         if posted and answered_after(seen, posted):
             return Done(f"{did}.")
@@ -177,9 +176,8 @@ def _choose_post(
         return Skipped("The ticket already says this.")
     ours = told_by_ticket(case)
     if not (ours or news in link.told[-1:] or case.messages.filter(news=news).exists()):
-        email_triggers.offer(
-            file.uow, case, legs, event
-        )  # it was taken to be the channel, and is not
+        # The ticket was taken to be the channel, and is not.
+        email_triggers.offer(file.uow, case, legs, event)
     public = ours and _is_for_customer(case, link, event, news)
     return _Post(
         event=event,
@@ -229,7 +227,7 @@ def _note(case: Case, legs: list[Leg], ticket: Ticket, *, by_ticket: bool) -> st
         news += f" {_how_told(case)}"
     if not case.live:
         news = f"{case_wording.TEST} {news}"
-    return f"Refunddesk: {news}\n{settings.PUBLIC_URL}/refunds/{case.pk}/"
+    return f"Refunddesk: {news}\n{case_wording.case_url(case)}"
 
 
 def _why_no_email(case: Case) -> str:

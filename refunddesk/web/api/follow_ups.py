@@ -3,13 +3,13 @@
 from datetime import datetime
 from typing import Self
 
-from django.conf import settings
 from pydantic import BaseModel
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from core.documents import Name, Word
+from refunddesk.presentation import case_wording
 from refunddesk.web.api.access import caller_of
 from refunddesk.web.api.bodies import answer_page, from_row
 from refunddesk.web.api.schema import CUSTOMER_TOKEN, route
@@ -34,7 +34,7 @@ class FollowUp(BaseModel):
             cls,
             follow_up,
             owner=follow_up.owner_name,
-            url=f"{settings.PUBLIC_URL}/follow-ups/{follow_up.pk}/",
+            url=case_wording.follow_up_url(follow_up),
         )
 
 

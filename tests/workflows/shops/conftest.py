@@ -11,7 +11,7 @@ MUGS = Item(title="Mug", sku="MUG", quantity=2, price=5000, discount=2000, tax=8
 
 
 class Store(Shop):
-    """A merchant whose orders are in Shopify. An order is as the stand-in describes it."""
+    """A merchant whose orders are in Shopify. An order is as the simulator describes it."""
 
     def sell(self, *lines, shipped=True, **options):
         options = {"email": EMAIL, "customer": 17, **options}
