@@ -1,1 +1,1 @@
-"""Checks and measurements that drive Refunddesk from outside."""
+"""Checks and measures Refunddesk from outside, with the harness of tests/harness."""

@@ -1,4 +1,4 @@
-"""A month of booked refunds on PostgreSQL, and Stripe's report of them with breaks planted.
+"""Books a month of refunds on PostgreSQL, and writes Stripe's report with breaks planted.
 
 Only the journal is seeded: it is all that matching reads of a refund that agrees.
 """
@@ -22,7 +22,7 @@ import psycopg
 
 from benchmarks.services import Postgres
 from sandbox.stripe import StripeSandbox
-from tests.harness.job import require
+from tests.harness.scenario import require
 from tests.harness.stack import Failure, Stack
 
 MAX_MEGABYTES = 300
@@ -60,7 +60,7 @@ class Month:
         return sum(len(self.planted.get(kind, ())) for kind in kinds)
 
     def run(self, *arguments: str, output: Path) -> Cost:
-        """One command, writing to `output`."""
+        """Run one command, writing to `output`."""
         stack, began = self.stack, time.perf_counter()
         with output.open("wb") as file:
             process = subprocess.Popen(
@@ -74,7 +74,7 @@ class Month:
         return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
     def reconcile(self) -> Cost:
-        """Fails unless it finds the planted breaks, and no other."""
+        """Import the report. Fail unless it finds the planted breaks, and no other."""
         output, options = self.stack.home / "outcome.json", ("--connection", "stripe", "--json")
         cost = self.run("reconcile", str(self.report), *options, output=output)
         outcome, found = json.loads(output.read_text()), defaultdict(set)
@@ -94,7 +94,7 @@ def rows_asked(description: str | None) -> int:
 
 @contextmanager
 def booked_month(count: int) -> Iterator[Month]:
-    """Its report is written, and not yet imported."""
+    """Yield a seeded month whose report is written, but not yet imported."""
     with Postgres() as postgres, Stack({"DATABASE_URL": postgres.url}) as stack:
         with StripeSandbox() as sandbox:
             stack.connect(sandbox, webhooks=False)
@@ -107,7 +107,7 @@ def booked_month(count: int) -> Iterator[Month]:
 
 
 def seed(database: psycopg.Connection, count: int, *, connection: str = "stripe") -> None:
-    """Needs a superuser, to leave out the triggers that check each entry as it is posted."""
+    """Insert the journal's rows. It needs a superuser, to skip the triggers on each entry."""
     found = database.execute(
         "SELECT id, merchant_id FROM core_connection WHERE name = %s", [connection]
     ).fetchall()
@@ -139,7 +139,7 @@ def seed(database: psycopg.Connection, count: int, *, connection: str = "stripe"
 
 
 def write_report(path: Path, count: int) -> dict[str, set[str]]:
-    """Returns the planted breaks: the references of each kind."""
+    """Write Stripe's report, and return the references of each kind of planted break."""
     planted: dict[str, set[str]] = defaultdict(set)
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
@@ -173,5 +173,5 @@ def _reported(n: int, at: datetime, planted: dict[str, set[str]]) -> Iterator[tu
 
 
 def _id(prefix: str, n: int) -> str:
-    """In no order, which is the worst case for an index."""
+    """Make an id that sorts at random, which is the worst case for an index."""
     return f"{prefix}_{hashlib.md5(f'{prefix}{n}'.encode()).hexdigest()[:24]}"

@@ -14,7 +14,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 from sandbox.stripe import StripeSandbox
-from tests.harness.job import do_the_job, require
+from tests.harness.scenario import do_the_job, require
 from tests.harness.stack import Caller, Failure, Stack, run_main
 
 CHECKOUT = Path(__file__).resolve().parent.parent

@@ -1,4 +1,4 @@
-"""The time and memory of `export` on PostgreSQL, and the speed of reading Stripe's report.
+"""Measure the time and memory of `export` on PostgreSQL, and of reading Stripe's report.
 
 python -m benchmarks.exports [--rows 1000000]
 
@@ -18,7 +18,7 @@ import psycopg
 from benchmarks.books import MAX_MEGABYTES, Month, booked_month, rows_asked
 from benchmarks.usage import hardware
 from connectors.reports.layouts import read_report
-from tests.harness.job import require
+from tests.harness.scenario import require
 from tests.harness.stack import run_main
 
 RUNS = (
@@ -29,7 +29,7 @@ JANUARY = ("--from", "2026-01-01", "--to", "2026-01-31")
 
 
 def seed_events(database: psycopg.Connection) -> None:
-    """One for each entry. They are not chained, which no export looks at."""
+    """Insert an audit event for each entry. They are not chained, which no export looks at."""
     database.execute(
         """INSERT INTO core_auditevent (merchant_id, subject, sequence, kind, at, data, hash)
         SELECT merchant_id, subject, 1, 'leg_verified', posted_at, jsonb_build_object('leg', key),
@@ -40,7 +40,7 @@ def seed_events(database: psycopg.Connection) -> None:
 
 
 def time_reading(path: Path) -> float:
-    """Processor microseconds for each row."""
+    """Measure the processor microseconds that reading each row takes."""
     began = time.process_time()
     with read_report(path, zone=UTC, currency="USD") as report:
         count = sum(1 for _ in report.rows)
@@ -61,7 +61,7 @@ def count_rows(path: Path) -> int:
 
 
 def export(month: Month, kind: str, format: str, *, expected: int) -> float:
-    """Prints what it cost, and returns its peak memory in megabytes."""
+    """Run an export, print what it cost, and return its peak memory in megabytes."""
     path = month.stack.home / f"export.{format}"
     seconds, processor, peak = month.run("export", kind, *JANUARY, "--format", format, output=path)
     require(f"Rows of {kind} as {format}", count_rows(path), expected)

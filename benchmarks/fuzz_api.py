@@ -1,4 +1,4 @@
-"""Schemathesis against the demo: no call may get a 5xx, or an answer that our schema denies.
+"""Fuzz the demo with Schemathesis: no call may get a 5xx, or an answer that our schema denies.
 
 python -m benchmarks.fuzz_api [--examples N] [--seed N]
 """

@@ -1,4 +1,4 @@
-"""Each limit of docs/security.md, from just under and from over, with memory capped.
+"""Try each limit of docs/security.md, from just under and from over, with memory capped.
 
 python -m benchmarks.limits [GROUP...]
 """
@@ -22,7 +22,7 @@ from benchmarks import oversize
 from benchmarks.oversize import MB, gzipped, last_row, order, padded, report, sheet_rows
 from benchmarks.usage import hardware
 from sandbox.stripe import StripeSandbox
-from tests.harness.expanding import aliases, workbook
+from tests.harness.expansion import aliases, workbook
 from tests.harness.stack import PASSWORD, REVIEWER, Caller, Json, Stack, run_main, wait_until
 
 CAP_MEGABYTES = 1024
@@ -41,7 +41,7 @@ Attempt = Callable[[], str]
 
 
 def _peak_megabytes(process: psutil.Process) -> float:
-    """Not `ru_maxrss`, which starts at the size of this process, with its large inputs."""
+    """Read the peak memory. `ru_maxrss` would start at the size of this large process."""
     peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
     return int(peak[1]) / 1024 if peak else 0
 
@@ -57,12 +57,12 @@ class Bench:
         self.person.page("/")  # the first page loads every view
 
     def works(self, what: str, attempt: Attempt, told: str = r"^(0|20\d) ") -> None:
-        self._judge("under", what, attempt, told, most_seconds=GIVE_UP_SECONDS)
+        self._judge("under", what, attempt, told, max_seconds=GIVE_UP_SECONDS)
 
     def refused(self, what: str, attempt: Attempt, told: str) -> None:
-        self._judge("over", what, attempt, told, most_seconds=REFUSAL_SECONDS)
+        self._judge("over", what, attempt, told, max_seconds=REFUSAL_SECONDS)
 
-    def _judge(self, side: str, what: str, attempt: Attempt, told: str, most_seconds: int) -> None:
+    def _judge(self, side: str, what: str, attempt: Attempt, told: str, max_seconds: int) -> None:
         self.command_megabytes = 0
         began, used = time.monotonic(), self._seconds_used()
         try:
@@ -71,12 +71,12 @@ class Bench:
             answer = repr(error)
         wall, cpu = time.monotonic() - began, self._seconds_used() - used
         clear = re.search(told, answer, re.DOTALL) and "Traceback" not in answer
-        missed = not (clear and cpu <= most_seconds)
+        missed = not (clear and cpu <= max_seconds)
         self.trials, self.misses = self.trials + 1, self.misses + missed
         peak = f"{self.command_megabytes:4.0f} MB" if self.command_megabytes else ""
         print(f"{side:5} {what:62} {wall:6.2f} s, CPU {cpu:6.2f} s {peak}", flush=True)
         if missed:
-            print(f"  MISS: wanted {told!r} in {most_seconds} s: {answer[:4]}... {answer[-300:]}")
+            print(f"  MISS: wanted {told!r} in {max_seconds} s: {answer[:4]}... {answer[-300:]}")
 
     def _seconds_used(self) -> float:
         serving = sum(sum(process.cpu_times()[:2]) for process in self.stack.processes())
@@ -98,7 +98,7 @@ class Bench:
         return self.post(self.person, path, data=form, files={"file": ("sent.csv", content)})
 
     def command(self, content: bytes | str, line: str) -> Attempt:
-        """The content is in the file `input`, and on standard input."""
+        """Try a command with the content both in the file `input` and on standard input."""
         path, told = self.stack.home / "input", self.stack.home / "told"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
 
@@ -315,7 +315,7 @@ GROUPS = {run.__name__: run for run in (bodies, yaml, tables, workbooks, uploads
 
 
 def _cap(stack: Stack) -> None:
-    """From now on every command runs under the cap, and so does whatever it starts."""
+    """Cap the memory of every later command, and of whatever it starts."""
     script, program = stack.home / "capped", shlex.quote(str(stack.program))
     script.write_text(f'#!/bin/sh\nulimit -v {CAP_MEGABYTES * 1024} && exec {program} "$@"\n')
     script.chmod(0o700)

@@ -70,7 +70,7 @@ class Line:
 
     @property
     def fault(self) -> tuple[str, str] | None:
-        """Why it is no line of a sale: in our words, and as the import's code."""
+        """Say why this is no line of a sale: in our words, and as the import's code."""
         if self.quantity < 1:
             kind = "credit note" if self.is_credit else "negative quantity, not a credit note"
             return kind, "quantity_below_one"
@@ -107,8 +107,10 @@ def first_lines(path: Path, count: int, folder: Path) -> Path:
 
 
 def timed_import(stack: Stack, path: Path, label: str) -> tuple[Json, list[str]]:
-    """The command's report, and the limits that it missed. PostgreSQL's share is not counted in
-    the CPU time or the memory."""
+    """Import a file, and return the command's report and the limits that it missed.
+
+    PostgreSQL's share is not counted in the CPU time or the memory.
+    """
     output = stack.home / "report.json"
     command = [str(stack.program), "import_orders", str(path), "--mapping", "map.yaml", "--json"]
     began = time.monotonic()
@@ -161,9 +163,11 @@ def account(lines: list[Line], left_out: set[str], report: Json, database: str) 
 
 
 def match(lines: list[Line]) -> dict[str, list[tuple[Line, Line]]]:
-    """By invoice, each credit with its one earlier sale: same customer, code and price, and
-    enough units. Units that other credits took are not counted off. Of several such lines on
-    one invoice, the first is taken."""
+    """Pair each credit with its one earlier sale, and group the pairs by invoice.
+
+    The sale has the same customer, code and price, and enough units. Units that other credits took
+    are not counted off. Of several such lines on one invoice, the first is taken.
+    """
     sales = defaultdict(list)
     for line in lines:
         if line.customer and line.quantity > 0:
@@ -188,7 +192,7 @@ def match(lines: list[Line]) -> dict[str, list[tuple[Line, Line]]]:
 def replay(
     pairs: list[tuple[Line, Line]], *, left_out: set[str], agent: Caller, reviewer: Caller
 ) -> list[str]:
-    """One invoice's credits, oldest first. Returns what became of each."""
+    """Request one invoice's credits, oldest first, and return what became of each."""
     returned: Counter[int] = Counter()
     outcomes = []
     for credit, sale in pairs:

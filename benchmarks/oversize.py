@@ -1,4 +1,4 @@
-"""Inputs of a chosen size, for `benchmarks.limits`."""
+"""Builds inputs of a chosen size, for `benchmarks.limits`."""
 
 import csv
 import gzip
@@ -39,20 +39,20 @@ def padded(document: Json, size: int) -> bytes:
 
 
 def policy(*, reasons: int = 0, characters: int = 0) -> str:
-    """Each reason adds 100 values, as an alias."""
+    """Write a policy in which each reason adds 100 values, as an alias."""
     statuses = ", ".join(["delivered"] * 98)
     text = f"{POLICY}  shared: &rules {{order_status: [{statuses}]}}\n"
     return (text + "".join(f"  r{n}: *rules\n" for n in range(reasons))).ljust(characters, "#")
 
 
 def value_mapping(words: int, fields: int) -> str:
-    """One table of words, which every field repeats as an alias."""
+    """Write a mapping with one table of words, which every field repeats as an alias."""
     table = ",".join(f"{n}: a" for n in range(words))
     return f"values:\n status: &v {{{table}}}\n" + "".join(f" f{n}: *v\n" for n in range(fields))
 
 
 def report_rows(rows: int = 1, *, note: int = 1, columns: int = 0) -> Iterator[list[str]]:
-    """A header and refunds, as Stripe reports them."""
+    """Yield a header and refunds, as Stripe reports them."""
     spare = [f"spare{n}" for n in range(columns - len(books.HEADER))]
     yield [*books.HEADER, *spare]
     for _ in range(rows):
@@ -72,7 +72,7 @@ def gzipped(start: bytes, *, filler: bytes, megabytes: int) -> bytes:
 
 
 def gzipped_report(*, times: int) -> bytes:
-    """Some 20 MB, which is about that many times its packed size."""
+    """Pack a report of some 20 MB, which is about that many times its packed size."""
     header, _, rows = report(200, note=100_000).partition(b"\n")
     packed = gzip.compress(rows)
     lacking = len(rows) // times - len(packed)
@@ -80,7 +80,7 @@ def gzipped_report(*, times: int) -> bytes:
 
 
 def sheet_rows(last: int = 2) -> Iterator[str]:
-    """A report whose one refund is in the last row. The rest are empty, as LibreOffice writes."""
+    """Yield a report with one refund, in the last row. The rest are empty, as in LibreOffice."""
     header, refund = (
         "".join(f'<c t="inlineStr"><is><t>{cell}</t></is></c>' for cell in row)
         for row in report_rows()
@@ -95,7 +95,7 @@ def last_row(piece: str, times: int, *, around: tuple[str, str] = ("", "")) -> I
 
 @contextmanager
 def replying(body: bytes) -> Iterator[str]:
-    """The address of a server on loopback that gives this answer to every call."""
+    """Yield the address of a server on loopback that gives this answer to every call."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:

@@ -1,4 +1,4 @@
-"""`reconcile` on PostgreSQL against a bare COPY and join of the same file.
+"""Time `reconcile` on PostgreSQL against a bare COPY and join of the same file.
 
 python -m benchmarks.reconcile [--rows 1000000]
 """
@@ -17,7 +17,7 @@ import psycopg
 from benchmarks.books import HEADER, MAX_MEGABYTES, Month, booked_month, rows_asked
 from benchmarks.services import Postgres
 from benchmarks.usage import hardware
-from tests.harness.job import require
+from tests.harness.scenario import require
 from tests.harness.stack import run_main
 
 MAX_TIMES = 5
@@ -59,7 +59,7 @@ def measure(postgres: Postgres, work: Callable[[], None]) -> Load:
 
 
 def bare(month: Month) -> None:
-    """It checks nothing, keeps nothing and books nothing. It has the memory that we give ours."""
+    """Time a COPY and join that checks, keeps and books nothing, with as much memory as ours."""
     columns = ", ".join(f"{name} {'numeric' if name == 'gross' else 'text'}" for name in HEADER)
     with psycopg.connect(month.postgres.url, options="-c work_mem=64MB -c jit=off") as database:
         database.execute(f"CREATE TEMPORARY TABLE report ({columns})")

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.services import Postgres
 from sandbox.stripe import StripeSandbox
-from tests.harness import job
+from tests.harness import scenario
 from tests.harness.stack import POLICY, SQLITE, Json, Stack, run_main
 from tests.releases.contents import DUMP, EXPORTS, FINANCE, SECRETS, WAITING
 
@@ -61,12 +61,12 @@ def leave_cases_waiting(stack: Stack) -> Json:
             ("second_approver", 3, "changed_mind"),
             ("goods", 1, "wrong_size"),
         ]:
-            agent.post("orders/", job.order_for(charge := job.new_charge(sandbox)))
-            case = agent.request_refund(job.return_of(charge, mugs=mugs) | {"reason": reason})
+            agent.post("orders/", scenario.order_for(charge := scenario.new_charge(sandbox)))
+            case = agent.request_refund(scenario.return_of(charge, mugs=mugs) | {"reason": reason})
             if wait in ("approved", "second_approver"):
                 reviewer.approve(case)
             cases[wait] = {"charge": charge, "case": case}
-        charge = job.new_charge(sandbox)
+        charge = scenario.new_charge(sandbox)
         bare = {"payment": charge, "reason": "goodwill", "amount": "70.00", "currency": "USD"}
         cases["no_order"] = {"charge": charge, "case": agent.request_refund(bare)}
         stack.stop()

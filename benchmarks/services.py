@@ -1,4 +1,4 @@
-"""A private PostgreSQL cluster and Redis server on loopback, thrown away after use."""
+"""Runs a private PostgreSQL cluster and Redis server on loopback, thrown away after use."""
 
 import os
 import shutil
@@ -70,7 +70,7 @@ class _Service:
 
 
 class Postgres(_Service):
-    """With PostgreSQL's own durability: fsync and synchronous commits are on."""
+    """Runs PostgreSQL with its own durability: fsync and synchronous commits are on."""
 
     stop_signal = signal.SIGQUIT
 
@@ -79,7 +79,7 @@ class Postgres(_Service):
         return f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
 
     def restart(self, *, immediate: bool = False) -> None:
-        """An immediate stop writes no checkpoint, so the start is a crash recovery."""
+        """Stop and start. An immediate stop writes no checkpoint, so a crash recovery follows."""
         self.stop(signal.SIGQUIT if immediate else signal.SIGINT)
         self.start()
 
@@ -116,7 +116,7 @@ class Postgres(_Service):
 
 
 class Redis(_Service):
-    """It keeps nothing on disk."""
+    """Runs a Redis server that keeps nothing on disk."""
 
     @property
     def url(self) -> str:

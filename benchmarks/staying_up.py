@@ -1,4 +1,4 @@
-"""Whether the desk answers while many callers are stuck, against a real `serve` on loopback.
+"""Time the desk's answers while many callers are stuck on a real `serve` on loopback.
 
 python -m benchmarks.staying_up [--callers 200] [--postgresql]
 """

@@ -1,4 +1,4 @@
-"""Where the processor's time goes, and on what machine."""
+"""Reports where the processor's time goes, and on what machine."""
 
 import os
 import platform
@@ -21,7 +21,7 @@ CHILDREN = {
 
 
 class Usage:
-    """Sampled, so a process that is killed loses the time since its last sample."""
+    """Samples processor time. A process that is killed loses the time since its last sample."""
 
     def __init__(self, stack: Stack, postgres: Postgres) -> None:
         self.stack, self.postgres = stack, postgres

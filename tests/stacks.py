@@ -51,7 +51,10 @@ def _is_long(item):
 def program(tmp_path_factory):
     """Yield the path of a `refunddesk` that forks, and so starts at once."""
     folder = tmp_path_factory.mktemp("bin")
-    command, path = [sys.executable, "-m", "tests.harness.forking", folder], folder / "refunddesk"
+    command, path = (
+        [sys.executable, "-m", "tests.harness.fork_server", folder],
+        folder / "refunddesk",
+    )
     with Stack() as blank:
         root = Path(__file__).parent.parent
         with subprocess.Popen(command, cwd=root, env=blank.environment) as forking:

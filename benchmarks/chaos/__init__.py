@@ -1,1 +1,1 @@
-"""Refunds under faults, kills and restarts, judged by the gateway's own record."""
+"""Sends refunds under faults, kills and restarts, and judges by the gateway's own record."""

@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.chaos import report
-from benchmarks.chaos.havoc import Havoc
+from benchmarks.chaos.strikes import Striker
 from benchmarks.chaos.traffic import Traffic
 from benchmarks.chaos.trial import Trial
 from benchmarks.services import Postgres, Redis
@@ -49,14 +49,14 @@ def set_up(started: ExitStack, options: argparse.Namespace) -> Trial:
     return Trial(
         sales=make_plan(options.refunds, seed=options.seed, timeout_seconds=TIMEOUT_SECONDS),
         traffic=Traffic(sandbox, agent, stack.sign_in()),
-        havoc=Havoc(stack, sandbox, postgres, redis, seed=options.seed),
+        striker=Striker(stack, sandbox, postgres, redis, seed=options.seed),
         usage=Usage(stack, postgres),
-        most_seconds=600 + options.refunds / 2,
+        max_seconds=600 + options.refunds / 2,
     )
 
 
 def run(trial: Trial, *, refunds: int) -> bool:
-    stack, sandbox = trial.havoc.stack, trial.havoc.sandbox
+    stack, sandbox = trial.striker.stack, trial.striker.sandbox
     trial.storm()
     storm_seconds = trial.seconds
     evidence = trial.come_to_rest()

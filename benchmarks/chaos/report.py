@@ -1,4 +1,4 @@
-"""The figures of a run."""
+"""Prints the figures of a run."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ def print_figures(trial: Trial, evidence: Evidence, *, storm_seconds: float) -> 
     print(f"{len(evidence.refunded_outside):,} payments refunded outside")
     _table("Faults that struck a refund", Counter(w.fault for w in evidence.writes if w.fault))
     print(f"Faults set on reads: {sum(bool(sale.read_fault) for sale in trial.sales):,}")
-    _table("Strikes", trial.havoc.counts)
+    _table("Strikes", trial.striker.counts)
     _table("Calls that the callers repeated", trial.traffic.retries)
     _table("Cases by end state", Counter(case["state"] for case in cases))
     _table("Open follow-ups", Counter(follow_up["kind"] for follow_up in evidence.follow_ups))

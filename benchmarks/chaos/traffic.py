@@ -1,4 +1,4 @@
-"""The shop, its agent and its reviewer, who keep trying while things break around them."""
+"""Plays the shop, its agent and its reviewer, who keep trying while things break."""
 
 import threading
 import time
@@ -47,7 +47,7 @@ class Traffic:
             list(pool.map(self._approve, self.first("refunds/?state=proposed&limit=200")))
 
     def first(self, route: str) -> list[Json]:
-        """The first page of a list."""
+        """Return the first page of a list."""
         return list(self._call(self.agent, "GET", route)["results"])
 
     def _sell(self, sale: Sale) -> None:

@@ -1,4 +1,4 @@
-"""One run: the storm, then the wait for the product to come to rest."""
+"""Runs the traffic under faults, then waits for the product to come to rest."""
 
 import sys
 import time
@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from benchmarks.chaos.havoc import Havoc
+from benchmarks.chaos.strikes import Striker
 from benchmarks.chaos.traffic import Traffic
 from benchmarks.usage import Usage
 from tests.harness.chaos_judge import Ask, Evidence, judge
@@ -25,9 +25,9 @@ REST_SECONDS = 240
 class Trial:
     sales: list[Sale]
     traffic: Traffic
-    havoc: Havoc
+    striker: Striker
     usage: Usage
-    most_seconds: float
+    max_seconds: float
     began: float = field(default_factory=time.monotonic)
     _said_at: float = 0
 
@@ -36,7 +36,7 @@ class Trial:
         return time.monotonic() - self.began
 
     def storm(self) -> None:
-        """Until every request is made and has been sent on, or the time is up."""
+        """Strike until every request is made and has been sent on, or the time is up."""
         refunds = sum(sale.certain for sale in self.sales)
         with ThreadPoolExecutor(CALLERS + 1) as pool:
             plays: list[Future[None]] = []
@@ -44,16 +44,16 @@ class Trial:
             try:
                 plays += [pool.submit(self.traffic.play, sale) for sale in self.sales]
                 while not reviewing.done():
-                    if self.seconds > self.most_seconds:
+                    if self.seconds > self.max_seconds:
                         raise Failure(f"The time is up after {self.seconds:.0f} seconds.")
-                    self.havoc.keep_up(refunds)
+                    self.striker.keep_up(refunds)
                     time.sleep(TICK_SECONDS)
                 reviewing.result()
             except BaseException:
                 self.traffic.stopping.set()
                 pool.shutdown(cancel_futures=True)
                 raise
-        self.havoc.mend_webhooks()
+        self.striker.mend_webhooks()
 
     def _review_until_sent(self, plays: list[Future[None]]) -> None:
         finished = 0
@@ -66,7 +66,7 @@ class Trial:
                 return
 
     def come_to_rest(self) -> Evidence:
-        """Returns the first evidence that has no fault, or else the last."""
+        """Return the first evidence that has no fault, or else the last."""
         deadline = time.monotonic() + REST_SECONDS
         with suppress(Failure):  # the judge names whatever is left
             wait_until(self._quiet, "rest", seconds=REST_SECONDS, every=ROUND_SECONDS)
@@ -96,7 +96,7 @@ class Trial:
             writes = self.traffic.sandbox.request_counts().get("POST /v1/refunds", 0)
             print(
                 f"{self.seconds:5.0f} s: {len(self.traffic.answers):,} requests answered,"
-                f" {writes:,} refund calls at the gateway, {self.havoc.counts.total()} strikes",
+                f" {writes:,} refund calls at the gateway, {self.striker.counts.total()} strikes",
                 file=sys.stderr,
             )
 

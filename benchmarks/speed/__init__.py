@@ -1,1 +1,1 @@
-"""How fast the whole is, on PostgreSQL, Redis and real workers."""
+"""Measures the speed of the whole, on PostgreSQL, Redis and real workers."""

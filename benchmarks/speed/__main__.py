@@ -1,4 +1,4 @@
-"""Each figure is printed with its baseline from the same run. It exits 1 if a target is missed."""
+"""Print each figure with its baseline from the same run, and exit 1 if a target is missed."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""The baseline of intake: a DRF view that authenticates and runs 8 queries in a transaction."""
+"""Serves intake's baseline: a DRF view that authenticates and runs 8 queries in a transaction."""
 
 from django.db import transaction
 from django.db.models import F

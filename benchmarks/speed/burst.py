@@ -1,11 +1,11 @@
-"""One merchant's burst, at a live Stripe key's default pace, beside another merchant's trickle."""
+"""Times one merchant's burst, at a live Stripe key's default pace, beside another's trickle."""
 
 import statistics
 import time
 from dataclasses import replace
 
 from benchmarks.speed import flow
-from benchmarks.speed.rig import CALLERS, Line, Rig, open_rig, report, side_by_side
+from benchmarks.speed.rig import CALLERS, LightCaller, Rig, open_rig, report, side_by_side
 from connectors.stripe.settings import LIVE_REQUESTS_PER_SECOND
 from sandbox.stripe import StripeSandbox
 from tests.harness.stack import wait_until
@@ -27,10 +27,12 @@ def measure(count: int) -> bool:
         quiet_key = rig.add_client("agent")
         trickle = replace(rig, sandbox=other_gateway).sell(2 * TRICKLE)
         flow.start(rig)
-        quiet = Line(rig.stack.port, quiet_key)
+        quiet = LightCaller(rig.stack.port, quiet_key)
         alone = [_wait_for_one(rig, quiet, order) for order in trickle[:TRICKLE]]
         began = time.monotonic()
-        side_by_side([Line(rig.stack.port, key) for _ in range(CALLERS)], orders, Line.ask)
+        side_by_side(
+            [LightCaller(rig.stack.port, key) for _ in range(CALLERS)], orders, LightCaller.ask
+        )
         queued = count + TRICKLE - rig.verified()
         beside = [_wait_for_one(rig, quiet, order) for order in trickle[TRICKLE:]]
         left = count + len(trickle) - rig.verified()
@@ -53,8 +55,8 @@ def measure(count: int) -> bool:
     )
 
 
-def _wait_for_one(rig: Rig, line: Line, order: str) -> float:
-    began, case = time.monotonic(), line.ask(order)
+def _wait_for_one(rig: Rig, caller: LightCaller, order: str) -> float:
+    began, case = time.monotonic(), caller.ask(order)
     state = "SELECT state FROM refunds_case WHERE id = %s"
     wait_until(lambda: rig.value(state, case["id"]) == "verified", "the refund", seconds=900)
     return time.monotonic() - began

@@ -1,10 +1,10 @@
-"""From request to `verified`, with webhooks and the customer's email, and how soon one is sent."""
+"""Times a refund from request to `verified`, with webhooks and email, and how soon it is sent."""
 
 import statistics
 import time
 from collections import Counter
 
-from benchmarks.speed.rig import CALLERS, Line, Rig, open_rig, report, side_by_side
+from benchmarks.speed.rig import CALLERS, LightCaller, Rig, open_rig, report, side_by_side
 from benchmarks.usage import Usage
 from tests.harness.stack import wait_until
 
@@ -16,11 +16,11 @@ def measure(count: int) -> bool:
     with open_rig() as rig:
         key, orders = rig.add_client("agent"), rig.sell(WARM_UP + 2 * count)
         start(rig)
-        lines = [Line(rig.stack.port, key) for _ in range(CALLERS)]
-        _rate(rig, lines, orders[:WARM_UP])
-        quick = _accounted_rate(rig, lines, orders[WARM_UP:][:count])
+        callers = [LightCaller(rig.stack.port, key) for _ in range(CALLERS)]
+        _rate(rig, callers, orders[:WARM_UP])
+        quick = _accounted_rate(rig, callers, orders[WARM_UP:][:count])
         rig.sandbox.set_latency(0.3)
-        slow = _accounted_rate(rig, lines, orders[-count:])
+        slow = _accounted_rate(rig, callers, orders[-count:])
         rig.stack.run("verify")
         once = rig.sandbox.request_counts()["POST /v1/refunds"] == len(orders)
     return report(
@@ -38,11 +38,11 @@ def start(rig: Rig) -> None:
     rig.sandbox.set_webhook_url(f"{rig.stack.url}/hooks/default/stripe/")
 
 
-def _accounted_rate(rig: Rig, lines: list[Line], orders: list[str]) -> float:
+def _accounted_rate(rig: Rig, callers: list[LightCaller], orders: list[str]) -> float:
     usage, count = Usage(rig.stack, rig.postgres), len(orders)
     usage.sample()
     spent, called = usage.milliseconds(), Counter(rig.sandbox.request_counts())
-    rate = _rate(rig, lines, orders)
+    rate = _rate(rig, callers, orders)
     usage.sample()
     spent, called = usage.milliseconds() - spent, Counter(rig.sandbox.request_counts()) - called
     print("Calls a refund:", ", ".join(f"{n / count:.2f} {call}" for call, n in called.items()))
@@ -50,10 +50,10 @@ def _accounted_rate(rig: Rig, lines: list[Line], orders: list[str]) -> float:
     return rate
 
 
-def _rate(rig: Rig, lines: list[Line], orders: list[str]) -> float:
-    """Until every case is verified and no job is due, so the last email has gone."""
+def _rate(rig: Rig, callers: list[LightCaller], orders: list[str]) -> float:
+    """Measure the rate until every case is verified and no job is due, so all email has gone."""
     wanted, began = rig.verified() + len(orders), time.monotonic()
-    side_by_side(lines, orders, Line.ask)
+    side_by_side(callers, orders, LightCaller.ask)
     due = "SELECT COUNT(*) FROM workflows_job WHERE due_at <= now()"
     wait_until(
         lambda: rig.verified() == wanted and not rig.value(due), "rest", seconds=900, every=0.25
@@ -68,9 +68,9 @@ def measure_promptness(count: int) -> bool:
             key, orders = rig.add_client("agent"), rig.sell(count)
             rig.stack.add_user()
             start(rig)
-            line, reviewer, waits = Line(rig.stack.port, key), rig.stack.sign_in(), []
+            caller, reviewer, waits = LightCaller(rig.stack.port, key), rig.stack.sign_in(), []
             for order in orders:
-                case = line.ask(order, mugs=2, verdict="held")
+                case = caller.ask(order, mugs=2, verdict="held")
                 time.sleep(0.5)
                 began = time.monotonic()
                 reviewer.approve(case)

@@ -1,4 +1,4 @@
-"""A shop with orders waiting to be refunded, and callers to ask for them."""
+"""Sets up a shop with orders waiting to be refunded, and callers to ask for them."""
 
 import json
 import time
@@ -13,7 +13,7 @@ import psycopg
 
 from benchmarks.services import Postgres, Redis
 from sandbox.stripe import StripeSandbox
-from tests.harness import job
+from tests.harness import scenario
 from tests.harness.stack import POLICY, Failure, Json, Stack, wait_until
 
 T = TypeVar("T")
@@ -37,9 +37,10 @@ class Rig:
 
     def sell(self, count: int) -> list[str]:
         """Import orders, each of its own customer. Returns their references."""
-        charges = [job.new_charge(self.sandbox) for _ in range(count)]
+        charges = [scenario.new_charge(self.sandbox) for _ in range(count)]
         orders = (
-            job.order_for(c) | {"customer": {"id": c, "email": f"{c}@example.com"}} for c in charges
+            scenario.order_for(c) | {"customer": {"id": c, "email": f"{c}@example.com"}}
+            for c in charges
         )
         (self.stack.home / "orders.jsonl").write_text("\n".join(map(json.dumps, orders)))
         self.stack.run_for_merchant("import_orders", "orders.jsonl")
@@ -47,7 +48,7 @@ class Rig:
         return charges
 
     def wait_for_sync(self) -> None:
-        """Until every payment is mirrored, as it is when a shop has been connected for a while."""
+        """Wait until every payment is mirrored, as it is in a shop that has long been connected."""
         unread = "SELECT COUNT(*) FROM refunds_payment WHERE read_at IS NULL"
         wait_until(lambda: self.value(unread) == 0, "the sync", seconds=900, every=1)
         self.database.execute("ANALYZE")
@@ -74,8 +75,8 @@ def open_rig(*, embedded: bool = False) -> Iterator[Rig]:
         yield Rig(stack, postgres, sandbox, database)
 
 
-class Line:
-    """A caller that costs less of the shared processor than a session of `requests`.
+class LightCaller:
+    """Calls the API with less of the shared processor than a session of `requests` takes.
 
     It connects for each request, as a proxy does. Kept connections can all land on one process.
     """
@@ -85,7 +86,7 @@ class Line:
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
 
     def ask(self, order: str, *, mugs: int = 1, verdict: str = "issued") -> Json:
-        body = job.return_of(order, mugs=mugs)
+        body = scenario.return_of(order, mugs=mugs)
         body["claimant"]["customer"] = order
         headers = self._headers | {"Idempotency-Key": order}
         self._http.request("POST", "/api/v1/refunds/", json.dumps(body), headers)
@@ -97,17 +98,17 @@ class Line:
 
 
 def side_by_side(
-    lines: Sequence[Line], orders: Sequence[str], act: Callable[[Line, str], object]
+    callers: Sequence[LightCaller], orders: Sequence[str], act: Callable[[LightCaller, str], object]
 ) -> float:
     """Share the orders among the callers. Returns the seconds that it took."""
 
     def work(number: int) -> None:
-        for order in orders[number :: len(lines)]:
-            act(lines[number], order)
+        for order in orders[number :: len(callers)]:
+            act(callers[number], order)
 
     began = time.monotonic()
-    with ThreadPoolExecutor(len(lines)) as pool:
-        list(pool.map(work, range(len(lines))))
+    with ThreadPoolExecutor(len(callers)) as pool:
+        list(pool.map(work, range(len(callers))))
     return time.monotonic() - began
 
 

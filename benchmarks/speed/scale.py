@@ -1,4 +1,4 @@
-"""Pages, intake and the sweep with ten thousand cases, beside the same with a million.
+"""Times pages, intake and the sweep with ten thousand cases, and then with a million.
 
 A hundred cases are made through the API. Their rows are then copied in SQL, with new ids and
 earlier dates, so each copy has its own order, payment, proposal, leg, approval and audit events.
@@ -11,8 +11,8 @@ from collections.abc import Callable
 from functools import partial
 
 from benchmarks.speed import flow
-from benchmarks.speed.copying import Copier
-from benchmarks.speed.rig import Line, Rig, open_rig, report
+from benchmarks.speed.copies import Copier
+from benchmarks.speed.rig import LightCaller, Rig, open_rig, report
 from tests.harness.stack import Stack, wait_until
 
 ORIGINALS, HELD = 100, 10
@@ -32,10 +32,10 @@ def measure(large: int) -> bool:
         key, orders = rig.add_client("agent"), rig.sell(ORIGINALS + REPEATS)
         rig.stack.add_user(roles=("reviewer", "finance"))
         flow.start(rig)
-        line = Line(rig.stack.port, key)
-        _finish_cases(rig, line, orders[HELD:ORIGINALS])
+        caller = LightCaller(rig.stack.port, key)
+        _finish_cases(rig, caller, orders[HELD:ORIGINALS])
         copier = Copier(rig.database)
-        held = [line.ask(order, mugs=2, verdict="held") for order in orders[:HELD]]
+        held = [caller.ask(order, mugs=2, verdict="held") for order in orders[:HELD]]
         rig.stack.stop()
         copier.grow_to(SMALL)
         rig.database.execute("CREATE DATABASE small TEMPLATE postgres")
@@ -47,10 +47,10 @@ def measure(large: int) -> bool:
     return all(met)
 
 
-def _finish_cases(rig: Rig, line: Line, orders: list[str]) -> None:
-    """Verified and sealed, as old cases are."""
+def _finish_cases(rig: Rig, caller: LightCaller, orders: list[str]) -> None:
+    """Make cases that are verified and sealed, as old cases are."""
     for order in orders:
-        line.ask(order)
+        caller.ask(order)
     wait_until(lambda: rig.verified() == len(orders), "the originals", seconds=300)
     unsealed = "SELECT COUNT(*) FROM core_audithead WHERE NOT sealed"
     wait_until(lambda: not rig.value(unsealed), "a sweep", seconds=300)
@@ -58,7 +58,7 @@ def _finish_cases(rig: Rig, line: Line, orders: list[str]) -> None:
 
 def _timers(stack: Stack, key: str, case: str, orders: list[str]) -> dict[str, Timer]:
     stack.start("--part", "web")
-    person, line, spare = stack.sign_in(), Line(stack.port, key), iter(orders[ORIGINALS:])
+    person, caller, spare = stack.sign_in(), LightCaller(stack.port, key), iter(orders[ORIGINALS:])
     pages = {
         "Queue": "/",
         "Queue, done": "/?tab=done",
@@ -69,7 +69,7 @@ def _timers(stack: Stack, key: str, case: str, orders: list[str]) -> dict[str, T
         "API list": "/api/v1/refunds/?limit=20",
     }
     acts: dict[str, Callable[[], object]] = {n: partial(person.page, p) for n, p in pages.items()}
-    acts["Intake"] = lambda: line.ask(next(spare))
+    acts["Intake"] = lambda: caller.ask(next(spare))
     timers: dict[str, Timer] = {n: partial(timeit.timeit, a, number=1) for n, a in acts.items()}
     return timers | {"Sweep": lambda: float(stack.run("shell", "-v0", "-c", SWEEP))}
 

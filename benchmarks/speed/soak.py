@@ -1,10 +1,10 @@
-"""A steady load on two separate sets of web server and workers."""
+"""Keeps a steady load on two separate sets of web server and workers."""
 
 import time
 from collections import Counter
 
 from benchmarks.speed import flow
-from benchmarks.speed.rig import Line, Rig, open_rig, report
+from benchmarks.speed.rig import LightCaller, Rig, open_rig, report
 from tests.harness.stack import Stack, wait_until
 
 PER_SECOND = 2
@@ -33,10 +33,10 @@ def measure(minutes: int) -> bool:
 
 
 def _run(rig: Rig, sets: list[Stack], key: str, orders: list[str]) -> list[tuple[int, int]]:
-    lines, began, samples = [Line(each.port, key) for each in sets], time.monotonic(), []
+    callers, began, samples = [LightCaller(each.port, key) for each in sets], time.monotonic(), []
     for number, order in enumerate(orders, 1):
         time.sleep(max(began + number / PER_SECOND - time.monotonic(), 0))
-        lines[number % len(lines)].ask(order)
+        callers[number % len(callers)].ask(order)
         if number % (len(orders) // TENTHS) == 0:
             memory = sum(p.memory_info().rss for each in sets for p in each.processes())
             due = rig.value("SELECT COUNT(*) FROM workflows_job WHERE due_at <= now()")

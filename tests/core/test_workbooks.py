@@ -15,7 +15,7 @@ from core.tables import archive, xlsx
 from core.tables.cells import Amount, Sheet, without_cards
 from core.tables.files import open_table
 from core.tables.writers import FORMATS
-from tests.harness import expanding
+from tests.harness import expansion
 
 
 def workbook(path, **sheets):
@@ -88,7 +88,7 @@ def test_a_workbook_that_is_unclear_damaged_or_inflated_is_refused(tmp_path):
 )
 def test_a_small_workbook_cannot_fill_the_memory(tmp_path, rows, strings, words):
     path = tmp_path / "book"
-    path.write_bytes(expanding.workbook(rows, strings=strings, ballast=200_000))
+    path.write_bytes(expansion.workbook(rows, strings=strings, ballast=200_000))
     with pytest.raises(Invalid, match=words):
         values(path)
 
@@ -103,13 +103,13 @@ def test_rows_heights_are_dropped_or_else_count_as_held(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "MAX_HELD_ELEMENTS", 1000)
     path = tmp_path / "book"
     rows = (f'<row ht="12.8" r="{n}" hidden="false"><c/></row>' for n in range(1, 5001))
-    path.write_bytes(expanding.workbook(rows))
+    path.write_bytes(expansion.workbook(rows))
     with archive.bounded_copy(path) as copy:
         sheet = openpyxl.load_workbook(copy).active
     assert sheet.max_row == 5000
     assert len(sheet.row_dimensions) < 50  # those that lie across two blocks
 
-    path.write_bytes(expanding.workbook(["<row ht='12.8'/>"] * 5000))
+    path.write_bytes(expansion.workbook(["<row ht='12.8'/>"] * 5000))
     with pytest.raises(Invalid, match="unpacks to more"):
         values(path)
 

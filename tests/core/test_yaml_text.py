@@ -2,13 +2,13 @@ import pytest
 
 from core.errors import Invalid
 from core.yaml_text import BooleanYamlLoader, YamlLoader
-from tests.harness import expanding
+from tests.harness import expansion
 
 
 @pytest.mark.parametrize("loader", [YamlLoader, BooleanYamlLoader])
 def test_aliases_work_until_they_stand_for_too_much(loader):
-    assert loader(expanding.aliases(1)).load()["a1"] == [{"key": "value"}] * 10
-    for text in (expanding.aliases(9), expanding.aliases(9, merged=True)):
+    assert loader(expansion.aliases(1)).load()["a1"] == [{"key": "value"}] * 10
+    for text in (expansion.aliases(9), expansion.aliases(9, merged=True)):
         with pytest.raises(Invalid, match="aliases repeat"):
             loader(text).load()
     with pytest.raises(Invalid, match="Define &self in full"):

@@ -48,7 +48,7 @@ _NOT_GUESSABLE = ("payment", "connection", "duplicate_of", "callback_url", "curs
 
 
 def demo_callers(demo: Stack) -> tuple[Caller, Caller]:
-    """The agent and the person in finance, from what the demo prints."""
+    """Return the agent and the person in finance, from what the demo prints."""
     printed = dict(re.findall(r"(API key|Password) +(\S+)", demo.log.read_text()))
     person = Caller(demo.url).sign_in("finance@example.com", printed["Password"])
     return Caller(demo.url, printed["API key"]), person
@@ -78,7 +78,7 @@ def _make_real(call: Any, case: Json) -> None:
 def fuzz(
     callers: tuple[Caller, ...], *, examples: int, seed: int, invalid_too: bool = True
 ) -> tuple[Counter[tuple[str, int]], dict[str, str]]:
-    """How often each operation gave each status, and one example of each fault."""
+    """Call every route. Return how often each gave each status, and one example of each fault."""
     checks.load_all_checks()
     chosen = checks.CHECKS.get_by_names(CHECKS)
     agent = callers[0]

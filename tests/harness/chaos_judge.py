@@ -1,4 +1,4 @@
-"""The verdict. Money moved is the gateway's word; what was asked for is the callers'."""
+"""Judges a chaos run by the gateway's record of money moved, and the callers' of requests."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -34,7 +34,7 @@ class Evidence:
 
     @cached_property
     def sent(self) -> dict[str, list[RefundRecord]]:
-        """Refunds made through the gateway's API, failed ones too, by the case that they name."""
+        """Group the refunds made through the gateway's API, failed ones too, by their case."""
         found = defaultdict(list)
         for refund in (r for p in self.payments for r in p.refunds if r.source == "api"):
             found[refund.metadata.get(CASE_KEY, "")].append(refund)
@@ -53,7 +53,7 @@ class Evidence:
 
     @cached_property
     def open_kinds(self) -> dict[str, set[str]]:
-        """The kinds of follow-up that have an owner and a deadline, by subject."""
+        """Group the kinds of follow-up that have an owner and a deadline by their subject."""
         found = defaultdict(set)
         for follow_up in self.follow_ups:
             if follow_up["owner"] and follow_up["due_at"]:
@@ -62,7 +62,7 @@ class Evidence:
 
     @cached_property
     def paid(self) -> dict[str, list[RefundRecord]]:
-        """Refunds that are paid or on their way, by the key of the request behind them."""
+        """Group the refunds that are paid or on their way by the key of their request."""
         found: defaultdict[str, list[RefundRecord]] = defaultdict(list)
         for case_id in self.sent.keys() & self.cases.keys():
             refunds = (r for r in self.sent[case_id] if r.status not in ("failed", "canceled"))
@@ -80,7 +80,7 @@ def paid_twice(evidence: Evidence) -> Iterator[str]:
 
 
 def overpaid(evidence: Evidence) -> Iterator[str]:
-    """The gateway refuses to go past the capture, so an attempt counts as much as a success."""
+    """Find overpayments. The gateway refuses to pass the capture, so an attempt counts too."""
     for key, refunds in evidence.paid.items():
         asked, paid = evidence.asks[key].amount_minor, sum(refund.amount for refund in refunds)
         if paid > asked:
@@ -129,7 +129,7 @@ def wrongly_verified(evidence: Evidence) -> Iterator[str]:
 
 
 def unowned(evidence: Evidence) -> Iterator[str]:
-    """A request that was refused needs nobody. The reviewer leaves none waiting."""
+    """Find open cases with no owner. Refused ones need none, and the reviewer leaves none."""
     for case_id, case in evidence.cases.items():
         if case["state"] not in ("verified", "refused") and case_id not in evidence.open_kinds:
             yield f"{case_id} is {case['state']}, with no follow-up"
@@ -146,8 +146,10 @@ def needlessly_handed_over(evidence: Evidence) -> Iterator[str]:
 
 
 def _unknowable(case: Json, evidence: Evidence) -> bool:
-    """With no refund to find, only sending the key again can tell. That is no help when the
-    gateway replays a stored error, and not allowed once an outside refund made the approval stale.
+    """Say whether the product has no way to learn a refund's outcome.
+
+    With no refund to find, only sending the key again can tell. That is no help when the gateway
+    replays a stored error, and not allowed once an outside refund made the approval stale.
     """
     stored_error = any(call.status in (400, 500) for call in evidence.calls.get(case["id"], ()))
     payment = evidence.asks[case["metadata"]["key"]].payment

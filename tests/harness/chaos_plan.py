@@ -1,4 +1,4 @@
-"""What is sold, what is asked for, and what the gateway does wrong: all fixed by the seed."""
+"""Plans, from a seed, what is sold, what is asked for, and what the gateway does wrong."""
 
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -35,13 +35,13 @@ class Sale:
 
     @property
     def keys(self) -> list[str]:
-        """The Idempotency-Key of each call that is made."""
+        """List the Idempotency-Key of each call that is made."""
         numbers = {"twins": [0, 0], "contested": [0, 1, 2]}.get(self.shape, [0])
         return [f"{self.charge}-{number}" for number in numbers]
 
     @property
     def certain(self) -> int:
-        """How many of its refunds are due at the gateway, whoever wins a race."""
+        """Count its refunds that are due at the gateway, whoever wins a race."""
         return {"contested": 2, "overask": 0, "outside_all": 0}.get(self.shape, 1)
 
 

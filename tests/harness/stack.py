@@ -1,4 +1,4 @@
-"""A real Refunddesk on a throwaway home, driven only by its commands and over HTTP.
+"""Runs a real Refunddesk on a throwaway home, driven only by its commands and over HTTP.
 
 with StripeSandbox() as sandbox, Stack() as stack:
     stack.connect(sandbox)
@@ -72,7 +72,7 @@ def free_port() -> int:
 def wait_until(
     condition: Callable[[], T | None], what: str, *, seconds: float = 90, every: float = 0.1
 ) -> T:
-    """Returns the condition's first true value."""
+    """Poll a condition, and return its first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
@@ -88,7 +88,7 @@ def expect(response: requests.Response, *statuses: int) -> requests.Response:
 
 
 class Caller:
-    """A client with its key, or a person. Safe to share between threads once signed in."""
+    """Calls as a client with its key, or as a person. Threads may share it once signed in."""
 
     def __init__(self, url: str, key: str | None = None) -> None:
         self.url, self.key = url, key
@@ -122,7 +122,7 @@ class Caller:
     def send(
         self, method: str, route: str, body: Json | None = None, *, key: str | None = None
     ) -> requests.Response:
-        """One call under /api/v1/, whatever its status."""
+        """Make one call under /api/v1/, whatever its status."""
         headers = {"Idempotency-Key": key} if key else {}
         address = f"{self.url}/api/v1/{route}"
         return self.http.request(method, address, json=body, headers=headers, timeout=60)
@@ -139,7 +139,7 @@ class Caller:
         return dict(expect(response, 200, 201).json())
 
     def all(self, route: str, **query: str) -> list[Json]:
-        """Every page of a list."""
+        """Fetch every page of a list."""
         rows: list[Json] = []
         address, parameters = f"{self.url}/api/v1/{route}", {"limit": "200", **query}
         while address:
@@ -156,7 +156,7 @@ class Caller:
         return self.post(f"refunds/{case['id']}/decisions/", decision)
 
     def wait_for(self, case: Json, state: str) -> Json:
-        """Returns the case once it is in that state."""
+        """Return the case once it is in that state."""
 
         def arrived() -> Json | None:
             now = self.get(f"refunds/{case['id']}/")
@@ -168,7 +168,7 @@ class Caller:
 
 
 class Stack:
-    """Embedded, unless `settings` has DATABASE_URL and REDIS_URL. None of the caller's own apply.
+    """Runs Refunddesk with only these settings: embedded, without DATABASE_URL and REDIS_URL.
 
     Commands run in the home, so that nothing is found through the working directory.
     """
@@ -203,7 +203,7 @@ class Stack:
         return kept | {"REFUNDDESK_HOME": home, "TMPDIR": home} | self.settings
 
     def twin(self, **changed: str) -> "Stack":
-        """Another machine of the same installation: its own home, and the same secrets."""
+        """Make another machine of the same installation, with its own home and the same secrets."""
         secrets = {
             f"REFUNDDESK_{name.upper()}": (self.home / name).read_text()
             for name in ("secret_key", "encryption_keys")
@@ -232,7 +232,7 @@ class Stack:
         return self.run(*arguments, "--merchant", self.merchant, stdin=stdin)
 
     def connect(self, sandbox: StripeSandbox, *, webhooks: bool = True, pace: int = 5000) -> None:
-        """The sandbox has no rate limit, so by default the connection gets none to speak of."""
+        """Connect Stripe's sandbox. It has no rate limit, so by default the pace is very high."""
         values = {"api_key": sandbox.api_key, "base_url": sandbox.url, "requests_per_second": pace}
         if webhooks:
             values["webhook_secret"] = sandbox.webhook_secret
@@ -246,7 +246,7 @@ class Stack:
     def add_client(
         self, name: str = "agent", *, per_refund: str, per_day: str = "100000000.00 USD"
     ) -> Caller:
-        """Certified to depth 4. It may post orders, vouch for customers and read everything."""
+        """Add a client of depth 4, which may post orders, vouch for customers and read all."""
         limits = ("--per-refund", per_refund, "--per-day", per_day)
         scopes = ("--scope", "orders:write", "identity:assert", "reports:read")
         key = self.run_for_merchant("add_client", name, "--depth", "4", *limits, *scopes)
@@ -260,7 +260,7 @@ class Stack:
         return Caller(self.url).sign_in(email, PASSWORD)
 
     def start(self, *options: str, command: str = "serve") -> None:
-        """Returns once it serves. It leads a process group, which holds all that it starts."""
+        """Start the server and wait for it. It leads a process group of all that it starts."""
         server = self.server = self._spawn(command, "--port", str(self.port), *options)
         wait_until(lambda: server.poll() is not None or self.healthy(), f"{command} to answer")
         if server.poll() is not None:
@@ -307,7 +307,7 @@ class Stack:
         self.server, self._beside = None, []
 
     def processes(self) -> list[psutil.Process]:
-        """The server and whatever it started that still runs, orphans included."""
+        """List the server and whatever it started that still runs, orphans included."""
         found, groups = [], {leader.pid for leader in [self.server, *self._beside] if leader}
         for pid in psutil.pids() if groups else ():
             with suppress(psutil.Error, OSError):

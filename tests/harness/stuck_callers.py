@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 import requests
 
 from sandbox.stripe import StripeSandbox
-from tests.harness import job
+from tests.harness import scenario
 from tests.harness.stack import Caller, Stack, expect, wait_until
 
 DESK = ("/healthz", "/readyz", "/")
@@ -27,7 +27,7 @@ HALF_BODY = (
 
 @dataclass
 class Result:
-    """`looks` are the seconds that each route took, and `answers` the crowd's own."""
+    """Holds the seconds that each route took (`looks`), and the stuck callers' `answers`."""
 
     looks: dict[str, list[float]] = field(default_factory=dict)
     answers: list[tuple[requests.Response, float]] = field(default_factory=list)
@@ -70,21 +70,21 @@ class Trials:
         return self._crowd(self._requests(), nullcontext())
 
     def hung_gateway(self) -> Result:
-        """The calls that reach the gateway are let go once every other caller has its answer."""
+        """Hang the calls that reach the gateway, until every other caller has its answer."""
         return self._crowd(self._requests(), self._hanging(), may_hang=6)
 
     def long_write(self) -> Result:
-        """SQLite's write lock is held, as the import of a large report holds it."""
+        """Hold SQLite's write lock, as the import of a large report does."""
         return self._crowd(self._requests(), self._write_locked())
 
     def _requests(self) -> list[Callable[[], requests.Response]]:
         def request_for(charge: str) -> Callable[[], requests.Response]:
-            self.agent.post("orders/", job.order_for(charge))
-            body = job.return_of(charge, mugs=2)  # it is held, so nothing is sent
+            self.agent.post("orders/", scenario.order_for(charge))
+            body = scenario.return_of(charge, mugs=2)  # it is held, so nothing is sent
             own = Caller(self.stack.url, self.agent.key)
             return lambda: own.send("POST", "refunds/", body, key=str(uuid.uuid4()))
 
-        return [request_for(job.new_charge(self.sandbox)) for _ in range(self.callers)]
+        return [request_for(scenario.new_charge(self.sandbox)) for _ in range(self.callers)]
 
     def _crowd(
         self,
@@ -133,7 +133,7 @@ def open_trials(stack: Stack, sandbox: StripeSandbox, *, callers: int) -> Trials
         "REFUNDDESK_GATEWAY_TIMEOUT_SECONDS": "600",
         "REFUNDDESK_SWEEP_SECONDS": "600",
     }
-    agent = job.open_shop(stack, sandbox)
+    agent = scenario.open_shop(stack, sandbox)
     sandbox.set_webhook_url(None)
     stack.add_user()
     stack.start()

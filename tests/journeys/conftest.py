@@ -5,7 +5,7 @@ import pytest
 import redis
 
 from tests.harness.stack import Stack
-from tests.journeys.browsing import chromium
+from tests.journeys.browser import chromium
 
 LEASE_SECONDS = 900
 
@@ -37,7 +37,7 @@ def either_stack(request):
 
 @pytest.fixture
 def own_redis():
-    """A database number that was empty and that no other test has claimed."""
+    """Claim a Redis database that is empty and that no other test has claimed."""
     server = urlsplit(os.environ["TEST_REDIS_URL"])
     for number in range(15, 0, -1):
         url = server._replace(path=f"/{number}").geturl()

@@ -75,7 +75,7 @@ async def a2a_task(agent):
 
 
 def n8n_request(agent):
-    """n8n is not run here. This sends what the workflow does, short of its resume address."""
+    """Send what the n8n workflow does, short of its resume address. n8n itself is not run."""
     workflow = json.loads((EXAMPLES / "n8n.json").read_text())
     nodes = {node["name"]: node["parameters"] for node in workflow["nodes"]}
     outputs = [output for ends in workflow["connections"].values() for output in ends["main"]]

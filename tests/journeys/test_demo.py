@@ -15,7 +15,7 @@ from django.urls import resolve
 from playwright.sync_api import expect
 
 from tests.harness.stack import Caller, Stack, wait_until
-from tests.journeys.browsing import assert_accessible, chromium
+from tests.journeys.browser import assert_accessible, chromium
 
 PHONE, DESK = {"width": 360, "height": 740}, {"width": 1440, "height": 900}
 NO_PAGE = re.compile(r"/api/|/next/|/download/|\.pdf$|/recovery-codes/")

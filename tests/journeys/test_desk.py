@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from core.models import Merchant
 from refunddesk.staff.models import ReviewLock
-from tests.journeys.browsing import assert_accessible, chromium, sign_in
+from tests.journeys.browser import assert_accessible, chromium, sign_in
 from tests.shop import POLICY, charge_of
 
 pytestmark = pytest.mark.browser

@@ -3,22 +3,22 @@
 import json
 
 from sandbox.stripe import StripeSandbox
-from tests.harness import job
+from tests.harness import scenario
 from workflows.job_kinds import Queue
 
 
 def ask(agent, gateway, connection):
-    charge = job.new_charge(gateway)
-    order = job.order_for(charge)
+    charge = scenario.new_charge(gateway)
+    order = scenario.order_for(charge)
     order["payments"][0]["connection"] = connection
     agent.post("orders/", order)
-    return charge, agent.request_refund(job.return_of(charge))
+    return charge, agent.request_refund(scenario.return_of(charge))
 
 
 def test_refunds_are_verified_at_one_gateway_while_another_hangs(either_stack, sandbox):
     stack = either_stack
     stack.settings["REFUNDDESK_GATEWAY_TIMEOUT_SECONDS"] = "600"
-    agent = job.open_shop(stack, sandbox)
+    agent = scenario.open_shop(stack, sandbox)
     sandbox.set_webhook_url(None)
     with StripeSandbox() as healthy:
         stack.run("connect", "stripe", "--name", "other", stdin=json.dumps(healthy.settings))
@@ -29,7 +29,7 @@ def test_refunds_are_verified_at_one_gateway_while_another_hangs(either_stack, s
         sandbox.add_fault("hang_before", on="read", times=None)
         sandbox.set_webhook_url(f"{stack.url}/hooks/default/stripe/")
         for _ in range(Queue.FOLLOWING.threads + 1):
-            sandbox.dashboard_refund(job.new_charge(sandbox))
+            sandbox.dashboard_refund(scenario.new_charge(sandbox))
         sandbox.wait_for_hang(18 + 12, timeout_seconds=90)
 
         _, case = ask(agent, healthy, "other")
@@ -40,4 +40,4 @@ def test_refunds_are_verified_at_one_gateway_while_another_hangs(either_stack, s
         sandbox.release_hangs()
         for charge, case in stuck:
             agent.wait_for(case, "verified")
-            assert job.paid(sandbox, charge) == [5000]
+            assert scenario.paid(sandbox, charge) == [5000]

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.harness import job
+from tests.harness import scenario
 from tests.harness.stack import Stack, wait_until
 
 
@@ -19,19 +19,19 @@ def copy_database(source, target):
 
 @pytest.fixture
 def restored(stack, sandbox):
-    """In the backup `sent` and `unsent` are approved, and `lost` has not been asked for.
+    """Restore a backup in which `sent` and `unsent` are approved, and `lost` is not asked for.
 
     After it `sent` and `lost` were paid, and `unsent` was withdrawn. No key protects them any more.
     """
-    agent = job.open_shop(stack, sandbox, webhooks=False)
+    agent = scenario.open_shop(stack, sandbox, webhooks=False)
     stack.add_user()
     stack.start()
-    sent, unsent, lost = charges = [job.new_charge(sandbox) for _ in range(3)]
+    sent, unsent, lost = charges = [scenario.new_charge(sandbox) for _ in range(3)]
     for charge in charges:
-        agent.post("orders/", job.order_for(charge))
+        agent.post("orders/", scenario.order_for(charge))
         agent.all("payments/", reference=charge)
     sandbox.set_outage(True)
-    cases = {charge: agent.request_refund(job.return_of(charge)) for charge in (sent, unsent)}
+    cases = {charge: agent.request_refund(scenario.return_of(charge)) for charge in (sent, unsent)}
     assert [case["state"] for case in cases.values()] == ["approved", "approved"]
     database, backup = stack.home / "refunddesk.sqlite3", stack.home / "backup.sqlite3"
     copy_database(database, backup)
@@ -39,7 +39,7 @@ def restored(stack, sandbox):
     agent.post(f"refunds/{cases[unsent]['id']}/withdraw/")
     sandbox.set_outage(False)
     agent.wait_for(cases[sent], "verified")
-    agent.wait_for(agent.request_refund(job.return_of(lost), key="lost"), "verified")
+    agent.wait_for(agent.request_refund(scenario.return_of(lost), key="lost"), "verified")
     stack.stop()
 
     copy_database(backup, database)
@@ -62,7 +62,7 @@ def assert_not_paid_again(stack, sandbox, restored, repeat):
 
     assert (answer.status_code, answer.json()["code"]) == (409, "stray_refund")
     assert [f["subject"] for f in agent.all("follow-ups/", kind="stray_refund")] == [restored.lost]
-    assert job.paid(sandbox, restored.sent) == job.paid(sandbox, restored.lost) == [5000]
+    assert scenario.paid(sandbox, restored.sent) == scenario.paid(sandbox, restored.lost) == [5000]
 
 
 def test_a_restore_by_the_book(stack, sandbox, restored):
@@ -71,7 +71,7 @@ def test_a_restore_by_the_book(stack, sandbox, restored):
     assert "not been synced" in stack.attempt("resume").stderr
 
     stack.start()
-    repeat = agent.request_refund(job.return_of(restored.lost), key="lost")
+    repeat = agent.request_refund(scenario.return_of(restored.lost), key="lost")
     wait_until(lambda: stack.attempt("resume").returncode == 0, "the sync")
 
     assert_not_paid_again(stack, sandbox, restored, repeat)
@@ -79,17 +79,17 @@ def test_a_restore_by_the_book(stack, sandbox, restored):
     assert sandbox.writes(restored.unsent) == []
     stack.sign_in().approve(reconfirm)
     agent.wait_for(reconfirm, "verified")
-    assert job.paid(sandbox, restored.unsent) == [5000]
+    assert scenario.paid(sandbox, restored.unsent) == [5000]
     stack.run("verify")
 
 
 def test_a_restore_of_the_whole_home_that_nobody_announces(stack, sandbox, tmp_path):
-    agent, charge = job.open_shop(stack, sandbox, webhooks=False), job.new_charge(sandbox)
+    agent, charge = scenario.open_shop(stack, sandbox, webhooks=False), scenario.new_charge(sandbox)
     stack.add_user()
     stack.run("halt")
     stack.start()
-    agent.post("orders/", job.order_for(charge))
-    case = agent.request_refund(job.return_of(charge))
+    agent.post("orders/", scenario.order_for(charge))
+    case = agent.request_refund(scenario.return_of(charge))
     stack.stop()
     assert "Nobody is suspended" in stack.run("confirm_restore")
     stack.run("resume")
@@ -100,7 +100,7 @@ def test_a_restore_of_the_whole_home_that_nobody_announces(stack, sandbox, tmp_p
     stack.start()
     wait_until(lambda: stack.attempt("resume").returncode == 0, "the sync")
 
-    assert agent.send("POST", "refunds/", job.return_of(charge), key="new").status_code == 503
+    assert agent.send("POST", "refunds/", scenario.return_of(charge), key="new").status_code == 503
     stack.run("confirm_restore", "--remove", "agent", "--keep-rest")
     assert agent.send("GET", "refunds/").status_code == 401
     stack.sign_in().wait_for(case, "proposed")
@@ -110,7 +110,7 @@ def test_a_restore_of_the_whole_home_that_nobody_announces(stack, sandbox, tmp_p
 @pytest.mark.postgres
 def test_a_dump_loaded_on_a_new_machine(empty_database, sandbox, program):
     with Stack({"DATABASE_URL": empty_database}, program=program) as stack:
-        job.open_shop(stack, sandbox, webhooks=False)
+        scenario.open_shop(stack, sandbox, webhooks=False)
         dump = subprocess.check_output(["pg_dump", "--format=custom", empty_database])
         shutil.rmtree(stack.home / "witness")
         assert "Nobody is suspended" in stack.run("confirm_restore")

@@ -4,7 +4,7 @@ import json
 
 import requests
 
-from tests.harness import job, stuck_callers
+from tests.harness import scenario, stuck_callers
 from tests.harness.stack import wait_until
 
 CALLERS = 12
@@ -49,7 +49,7 @@ def bodies_may_come_in_chunks(stack, sandbox, agent):
         assert response.request.headers["Transfer-Encoding"] == "chunked"
         return response
 
-    order = job.order_for(job.new_charge(sandbox))
+    order = scenario.order_for(scenario.new_charge(sandbox))
     assert post("/api/v1/orders/", json.dumps(order).encode()).status_code == 201
     listing = b'{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}'
     assert "request_refund" in post("/mcp", listing).text

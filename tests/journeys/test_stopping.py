@@ -2,18 +2,18 @@
 
 import pytest
 
-from tests.harness import job
+from tests.harness import scenario
 from tests.harness.stack import INSTALLED, wait_until
 
 
 def start_a_hanging_refund(stack, sandbox, fault, *, program=None):
-    agent = job.open_shop(stack, sandbox, webhooks=False)
+    agent = scenario.open_shop(stack, sandbox, webhooks=False)
     stack.program = program or stack.program
     stack.start()
-    charge = job.new_charge(sandbox)
+    charge = scenario.new_charge(sandbox)
     sandbox.add_fault(fault, charge)
-    agent.post("orders/", job.order_for(charge))
-    case = agent.request_refund(job.return_of(charge))
+    agent.post("orders/", scenario.order_for(charge))
+    case = agent.request_refund(scenario.return_of(charge))
     sandbox.wait_for_hang(timeout_seconds=90)
     return agent, charge, case
 
@@ -27,7 +27,7 @@ def test_serve_is_killed_after_the_gateway_paid_and_before_it_answered(stack, sa
     stack.start()
 
     agent.wait_for(case, "verified")
-    assert job.paid(sandbox, charge) == [5000]
+    assert scenario.paid(sandbox, charge) == [5000]
     assert len(sandbox.writes(charge)) == 1
     stack.run("verify")
 
@@ -44,7 +44,7 @@ def test_a_celery_worker_is_killed_while_the_gateway_is_still_at_work(production
     sandbox.release_hangs()  # the dead worker's call goes through after all
 
     agent.wait_for(case, "verified")
-    assert job.paid(sandbox, charge) == [5000]
+    assert scenario.paid(sandbox, charge) == [5000]
     assert len({write.idempotency_key for write in sandbox.writes(charge)}) == 1
     assert agent.all("follow-ups/") == []
     stack.run("verify")
@@ -61,7 +61,7 @@ def test_sigterm_lets_a_call_finish_and_leaves_nothing_running(either_stack, san
 
     assert stack.server.wait(90) == 0
     assert stack.processes() == []
-    assert job.paid(sandbox, charge) == [5000]
+    assert scenario.paid(sandbox, charge) == [5000]
     assert "Traceback" not in stack.log.read_text()
 
 

@@ -1,4 +1,4 @@
-"""The manual's pages, and the commands in their `sh` blocks."""
+"""Finds the manual's pages, and the commands in their `sh` blocks."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def commands_of(page):
-    """Each is whole, with its pipes and further lines, and without its comment."""
+    """Yield each command whole, with its pipes and further lines, and without its comment."""
     for block in re.findall(r"```sh\n(.*?) *```", page.read_text(), re.DOTALL):
         command = ""
         for line in block.replace("\\\n", "").splitlines():

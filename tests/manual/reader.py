@@ -1,4 +1,4 @@
-"""Someone who types the manual's commands into a shell, with stand-ins for the outside world."""
+"""Types the manual's commands into a shell, with simulators for the outside world."""
 
 import json
 import os
@@ -21,7 +21,7 @@ SERVERS = {"serve": 8000, "demo": 8000, "sandbox": 8001}
 
 
 class Reader(ExitStack):
-    """`instead` has what to type in place of a page's words, which `turn_page` forgets."""
+    """Follows pages, typing what `instead` has in place of their words until `turn_page`."""
 
     def __init__(self, program):
         super().__init__()
@@ -48,7 +48,7 @@ class Reader(ExitStack):
         return self.sandboxes[kind]
 
     def type(self, written):
-        """Returns what the command printed, once it has ended well or is ready."""
+        """Run a command, and return what it printed once it has ended well or is ready."""
         command = self._on_this_machine(written)
         if server := re.match(rf"refunddesk ({'|'.join(SERVERS)})\b", command):
             return self._serve(command, server[1])
@@ -63,7 +63,7 @@ class Reader(ExitStack):
         return printed
 
     def _on_this_machine(self, command):
-        """A command that could still reach any other machine is not run."""
+        """Point a command at the simulators. Fail if it could still reach any other machine."""
         if connect := re.match(r"echo '(\{.*\})'\s*\| refunddesk connect (\w+)", command, re.S):
             ours = self.sandbox(connect[2]).settings
             given = {name: ours.get(name, value) for name, value in json.loads(connect[1]).items()}
@@ -75,7 +75,9 @@ class Reader(ExitStack):
         ours = [*self.instead.values(), *(each.url for each in self.sandboxes.values())]
         addresses = re.findall(r"://(?:[^\s/]*@)?([^\s/'\"]+)", command)
         for address in addresses:
-            assert address in re.findall(r"127\.0\.0\.1:\d+", " ".join(ours)), "It has no stand-in."
+            assert address in re.findall(r"127\.0\.0\.1:\d+", " ".join(ours)), (
+                "It has no simulator."
+            )
         assert addresses or "refunddesk connect" not in command, "It has no base_url."
         return command
 
@@ -130,7 +132,7 @@ class Reader(ExitStack):
 
 
 def _end(shell):
-    """With all that it started. One that has been waited for may have lost its id to another."""
+    """Kill a shell and all that it started, unless it was waited for: its id may be reused."""
     with shell, suppress(ProcessLookupError):
         if shell.returncode is None:
             os.killpg(shell.pid, signal.SIGKILL)

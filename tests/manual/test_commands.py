@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 from django.core.management import load_command_class
 
-from tests.harness import job
+from tests.harness import scenario
 from tests.harness.stack import free_port, wait_until
 from tests.manual.pages import PAGES, ROOT, commands_of
 from tests.manual.reader import Reader
@@ -20,7 +20,7 @@ NOT_RUN = {
     "pipx install": "It installs from the network, as benchmarks.check_install does.",
     "pip install": "It installs from the network.",
     "docker compose": "It needs a Docker engine.",
-    "python -m benchmarks.check_": "It needs makers' files, which are not ours to ship.",
+    "python -m benchmarks.check_": "It needs providers' files, which are not ours to ship.",
     "refunddesk serve --part": "test_whole_job.py runs the parts, on PostgreSQL and Redis.",
 }
 PRINTS = {
@@ -98,7 +98,7 @@ def test_no_command_hides_in_a_block_of_another_kind():
 
 
 def refund_twice(reader):
-    """For c17, whose details one page erases, and for c18."""
+    """Refund c17, whose details one page erases, and c18."""
     stack, sandbox = reader.stack, reader.sandbox("stripe")
     stack.publish()
     agent, cases = stack.add_client(per_refund="60.00 USD"), []
@@ -106,9 +106,9 @@ def refund_twice(reader):
     for number in (17, 18):
         customer = {"id": f"c_{number}", "email": f"c{number}@example.com"}
         charge = sandbox.create_payment(20_000, email=customer["email"]).id
-        agent.post("orders/", job.order_for(charge) | {"customer": customer})
+        agent.post("orders/", scenario.order_for(charge) | {"customer": customer})
         claimant = {"customer": customer["id"], "verified_by": "signed_in"}
-        cases.append(agent.request_refund(job.return_of(charge) | {"claimant": claimant}))
+        cases.append(agent.request_refund(scenario.return_of(charge) | {"claimant": claimant}))
     for case in cases:
         agent.wait_for(case, "verified")
     reader.variables |= {"URL": stack.url, "KEY": agent.key, "ID": cases[-1]["id"]}
@@ -128,7 +128,7 @@ def for_exports(reader):
 
 
 def for_importing(reader):
-    order = job.order_for(job.new_charge(reader.sandbox("stripe")))
+    order = scenario.order_for(scenario.new_charge(reader.sandbox("stripe")))
     (reader.home / "orders.jsonl").write_text(json.dumps(order))
     (reader.home / "orders_export.csv").write_text(
         "reference,placed_at,currency,status,quantity,unit_price\n"

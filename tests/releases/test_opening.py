@@ -16,7 +16,7 @@ import pytest
 import time_machine
 from cryptography.fernet import Fernet
 
-from tests.harness import job
+from tests.harness import scenario
 from tests.harness.stack import SQLITE, Caller, Stack
 from tests.releases.contents import DUMP, EXPORTS, FINANCE, WAITING
 from tests.stacks import SCHEMA
@@ -61,7 +61,7 @@ def plain(schema):
 
 @pytest.fixture
 def released(request, program):
-    """A stack with the sample's database and secrets, as that release left them."""
+    """Yield a stack with the sample's database and secrets, as that release left them."""
     with zipfile.ZipFile(request.param) as kept:
         url = DUMP in kept.namelist() and request.getfixturevalue("empty_database")
         with Stack({"DATABASE_URL": url} if url else {}, program=program) as stack:
@@ -116,7 +116,7 @@ def test_it_moves_to_postgresql_once(released, empty_database):
 
 @pytest.fixture
 def left(released):
-    """What the release left waiting. Every clock is set to an hour after it stopped."""
+    """Yield what the release left waiting, with every clock set to an hour after it stopped."""
     left = json.loads((released.home / WAITING).read_text())
     back = time.time() - datetime.fromisoformat(left["stopped_at"]).timestamp() - 3600
     released.settings["CLOCK_SECONDS_BACK"] = str(back)
@@ -142,7 +142,7 @@ def test_it_pays_the_cases_that_were_waiting_on_the_versions_that_people_saw(
     cases = {wait: each["case"] for wait, each in left["cases"].items()}
     charges = {wait: each["charge"] for wait, each in left["cases"].items()}
     for charge in charges.values():
-        sandbox.create_payment(20_000, id=charge, email=job.EMAIL)
+        sandbox.create_payment(20_000, id=charge, email=scenario.EMAIL)
     move_gateway(released, sandbox)
 
     released.start()
@@ -155,7 +155,7 @@ def test_it_pays_the_cases_that_were_waiting_on_the_versions_that_people_saw(
 
     for case in cases.values():
         assert agent.wait_for(case, "verified")["proposal"]["version"] == 1
-    assert {wait: job.paid(sandbox, charge) for wait, charge in charges.items()} == {
+    assert {wait: scenario.paid(sandbox, charge) for wait, charge in charges.items()} == {
         "issued": [5000],
         "approved": [10_000],
         "reviewer": [10_000],

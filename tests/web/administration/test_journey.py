@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from refunddesk.admin.first_admin import link_token
 from refunddesk.admin.merchants import add_merchant
 from refunddesk.worker import runner
-from tests.journeys.browsing import assert_accessible, chromium
+from tests.journeys.browser import assert_accessible, chromium
 from tests.shop import PASSWORD
 from tests.web.accounts.provider import Provider, configured
 from workflows import outbox

@@ -12,7 +12,7 @@ _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 
 
 def aliases(levels: int, *, merged: bool = False) -> str:
-    """Each level repeats the one before ten times."""
+    """Write YAML in which each level repeats the one before ten times."""
     shape = "{{<<: [{}]}}" if merged else "[{}]"
     return "a0: &a0 {key: value}\n" + "".join(
         f"a{n + 1}: &a{n + 1} {shape.format(', '.join([f'*a{n}'] * 10))}\n" for n in range(levels)
@@ -20,7 +20,7 @@ def aliases(levels: int, *, merged: bool = False) -> str:
 
 
 def workbook(rows: Iterable[str], *, strings: Iterable[str] = (), ballast: int = 0) -> bytes:
-    """`ballast` is bytes that do not pack, to keep it within the limit on expansion."""
+    """Build a workbook. `ballast` is bytes that do not pack, to stay in the limit on expansion."""
     book, empty, made = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     book.save(empty)
     ours = {

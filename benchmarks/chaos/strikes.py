@@ -1,4 +1,4 @@
-"""Breaking things: only the processes and servers that this benchmark started."""
+"""Kills and restarts the processes and servers that this benchmark started, and no others."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -19,8 +19,8 @@ WEBHOOK_STRIKES = 2
 """How many later strikes a spell of bad webhooks lasts."""
 
 
-class Havoc:
-    """Strikes are dealt from a shuffled deck, and paced by the refunds that the gateway is sent.
+class Striker:
+    """Deals strikes from a shuffled deck, paced by the refunds that the gateway is sent.
 
     So a slow machine gets as many as a fast one, and they land while money is moving.
     """

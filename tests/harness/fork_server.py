@@ -1,6 +1,6 @@
 """Provides a `refunddesk` that starts at once: one process imports it all, and forks for each call.
 
-    python -m tests.harness.forking FOLDER
+    python -m tests.harness.fork_server FOLDER
 
 It writes a small program to FOLDER/refunddesk. Each fork takes over that program's arguments, open
 files, environment, directory and process group, gets its signals, and reads the settings anew. The

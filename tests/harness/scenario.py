@@ -1,4 +1,4 @@
-"""The whole job from an empty home: one refund is issued, and a reviewer approves another."""
+"""Sets up a shop that sells mugs, and carries its refunds from an empty home to `verified`."""
 
 import json
 from datetime import UTC, datetime
@@ -10,14 +10,14 @@ EMAIL = "c17@example.com"
 
 
 def open_shop(stack: Stack, sandbox: StripeSandbox, *, webhooks: bool = True) -> Caller:
-    """Set up, without serving. Returns an agent that is issued up to 60.00 USD."""
+    """Set up a shop without serving, and return an agent that is issued up to 60.00 USD."""
     stack.connect(sandbox, webhooks=webhooks)
     stack.publish()
     return stack.add_client(per_refund="60.00 USD")
 
 
 def order_for(charge: str) -> Json:
-    """Four mugs at 50.00 USD. Its reference is the charge's id."""
+    """Describe an order of four mugs at 50.00 USD. Its reference is the charge's id."""
     return {
         "reference": charge,
         "currency": "USD",
@@ -43,7 +43,7 @@ def return_of(order: str, *, mugs: int = 1) -> Json:
 
 
 def paid(sandbox: StripeSandbox, charge: str) -> list[int]:
-    """The gateway's own record of each refund, in cents."""
+    """Return the gateway's own record of each refund, in cents."""
     return [refund.amount for refund in sandbox.payment(charge).refunds]
 
 
@@ -53,7 +53,10 @@ def require(what: str, found: object, expected: object) -> None:
 
 
 def do_the_job(stack: Stack, sandbox: StripeSandbox) -> tuple[Caller, Json]:
-    """Leaves the server running. Returns the signed-in reviewer and the case that they approved."""
+    """Pay one issued refund and one that a reviewer approves, and leave the server running.
+
+    Returns the signed-in reviewer and the case that they approved.
+    """
     agent = open_shop(stack, sandbox)
     stack.add_user()
     imported, posted = new_charge(sandbox), new_charge(sandbox)

@@ -1,4 +1,4 @@
-"""Copying finished cases in SQL. The copies are for timing only: their hashes do not verify."""
+"""Copies finished cases in SQL. The copies are for timing only: their hashes do not verify."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ STEP = 100_000
 
 
 class Copier:
-    """The originals are the rows that exist when it is made."""
+    """Copies the rows that exist when it is made."""
 
     def __init__(self, database: psycopg.Connection[Any]) -> None:
         self._database, self._made = database, 0
@@ -45,7 +45,7 @@ class Copier:
 
 
 def _copied(name: str, kind: str) -> str:
-    """Copy n is n hours older. Its numbers are negative, and its ids sort before the originals."""
+    """Write a column's SQL for copy n: n hours older, with negative numbers and lower ids."""
     column, is_id = f'"{name}"', name == "id" or (name.endswith("_id") and name not in SHARED)
     if kind == "uuid":
         return "gen_random_uuid()"

@@ -1,5 +1,0 @@
-"""Settings that swap our routes for the baseline's. All else stays, the middleware included."""
-
-from config.settings import *  # noqa: F403
-
-ROOT_URLCONF = "benchmarks.speed.bare_view"
