@@ -24,7 +24,7 @@ _MAX_BATCHES = 100
 
 
 class KeptSeal(Document):
-    """Its hash covers every seal before it, and through them every event until then."""
+    """Copies a seal, whose hash covers every earlier seal, and so every event until then."""
 
     merchant: Name
     number: Annotated[int, Field(ge=1, lt=2**31)]

@@ -30,7 +30,7 @@ PROVIDERS = ("stripe", "paypal", "adyen", "square")
 
 
 class Reading(Document):
-    """How to read a file, where the file does not say."""
+    """Says how to read a file, where the file does not."""
 
     mapping: Word | None = Field(None, description="The name of a saved column mapping")
     date_order: Literal["dmy", "mdy", "ymd"] | None = None

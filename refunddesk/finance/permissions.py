@@ -39,7 +39,7 @@ def require_eraser(actor: Actor) -> None:
 
 
 def _require_unrestricted(actor: Actor, roles: Sequence[str], scopes: Sequence[str]) -> None:
-    """Also refuse a client that may see only one customer at a time."""
+    """Require a role or scopes, and refuse a client that sees one customer at a time."""
     _require_role_or_scopes(actor, roles, scopes)
     if actor.kind == Actor.Kind.CLIENT and actor.client.token_only:
         raise Forbidden("This client sees one customer at a time.", code="token_required")

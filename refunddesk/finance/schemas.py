@@ -12,7 +12,7 @@ from refunddesk.finance import month_close
 
 
 class Period(BaseModel):
-    """From `starts_at` up to, but not including, `ends_at`."""
+    """Describes a month, from `starts_at` up to, but not including, `ends_at`."""
 
     month: str
     timezone: str
@@ -34,7 +34,7 @@ class Period(BaseModel):
 
 
 class RollForward(BaseModel):
-    """opening + issued - failed - settled = closing. `settled` includes `written_off`."""
+    """Shows opening + issued - failed - settled = closing. `settled` includes `written_off`."""
 
     connection: str
     currency: str
@@ -56,7 +56,7 @@ class RollForward(BaseModel):
 
 
 class Total(BaseModel):
-    """A debit is positive."""
+    """Gives an account's total for the month. A debit is positive."""
 
     account: str
     code: str

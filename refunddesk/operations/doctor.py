@@ -47,10 +47,6 @@ def _ok(text: str) -> Finding:
     return Finding("ok", text)
 
 
-def _is_local() -> bool:
-    return urlsplit(settings.PUBLIC_URL).hostname in ("127.0.0.1", "localhost", "::1")
-
-
 def _connections() -> list[Connection]:
     rows = Connection.all_merchants.filter(merchant__practice=False).select_related("merchant")
     rows = rows.exclude(pause_code=Connection.DISCONNECTED)
@@ -62,7 +58,7 @@ def _name(connection: Connection) -> str:
 
 
 def check_settings() -> Iterator[Finding]:
-    if _is_local():
+    if urlsplit(settings.PUBLIC_URL).hostname in ("127.0.0.1", "localhost", "::1"):
         fix = "For other people and for webhooks, set REFUNDDESK_URL to the public address."
         yield Finding("warning", "Our address works on this machine alone.", fix)
     elif settings.PUBLIC_URL.startswith("http:"):

@@ -171,7 +171,8 @@ def _tables(identity: str) -> str:
 
 def _sign_of_copy(origin: Origin, here: str, *, watcher: str) -> str:
     """Say how the database shows that it is a copy, or ""."""
-    if not (Case.all_merchants.exists() or _has_connections()):  # there is nothing to pay with
+    connected = Connection.all_merchants.exclude(kind=Connection.MANUAL)
+    if not (Case.all_merchants.exists() or connected.exists()):  # there is nothing to pay with
         return ""
     if here == "sqlite":
         moved = origin.witness not in ("", watcher) and not witness.is_forbidden()
@@ -183,10 +184,6 @@ def _sign_of_copy(origin: Origin, here: str, *, watcher: str) -> str:
     # A failover changes the timeline too, but leaves no silence, or a witness to clear it.
     unwitnessed = not watcher and heartbeat.silent_since(timezone.now())
     return RECOVERED if origin.database != here and unwitnessed else ""
-
-
-def _has_connections() -> bool:
-    return Connection.all_merchants.exclude(kind=Connection.MANUAL).exists()
 
 
 def _record_for_all(cause: str, *, vouched: bool = False) -> None:

@@ -74,8 +74,8 @@ class BusyShop:
         shop.work()
 
         self.outside = self.sandbox.dashboard_refund(shop.charge(), 1000).id
-        marker = {"refunddesk_leg": "leg_lost"}
-        self.stray = self.sandbox.dashboard_refund(shop.charge(), 1000, metadata=marker).id
+        metadata = {"refunddesk_leg": "leg_lost"}
+        self.stray = self.sandbox.dashboard_refund(shop.charge(), 1000, metadata=metadata).id
         self.dispute = self.sandbox.open_dispute(shop.charge())
         self.sandbox.settle()
         shop.deliver()
@@ -160,8 +160,8 @@ def a_missing_event(s):
 
 @plant("audit_chain")
 def a_missing_last_event(s):
-    with begin(s.merchant) as step:
-        step.record("operations", "halted")
+    with begin(s.merchant) as uow:
+        uow.record("operations", "halted")
     s.delete(AuditEvent, subject="operations", kind="halted")
     return "operations"
 
@@ -191,9 +191,9 @@ def a_whole_sealed_chain_missing(s):
 @plant("audit_seal")
 def a_chain_rewritten_with_good_hashes(s):
     subject = a_whole_sealed_chain_missing(s)
-    with begin(s.merchant) as step:
-        step.record(subject, "client_added")
-        step.record(subject, "certified")
+    with begin(s.merchant) as uow:
+        uow.record(subject, "client_added")
+        uow.record(subject, "certified")
     return subject
 
 
@@ -324,7 +324,7 @@ def a_fresh_key(s):
 
 
 @plant("paid_once")
-def one_marker_on_two_refunds(s):
+def one_metadata_reference_on_two_refunds(s):
     s.change(GatewayRefund, {"leg": s.leg(s.second)}, marker=s.leg(s.issued).pk)
     return s.leg(s.issued).pk
 
@@ -437,9 +437,9 @@ def a_verified_leg_that_is_not_booked(s):
 @plant("booked_once")
 def a_leg_booked_twice(s):
     entry = s.leg(s.issued).entry
-    with begin(s.merchant) as step:
+    with begin(s.merchant) as uow:
         journal.post(
-            step,
+            uow,
             key="again",
             kind=entry.kind,
             subject=entry.subject,
@@ -461,8 +461,8 @@ def a_failure_that_is_not_reversed(s):
 
 @plant("booked_once")
 def an_outside_refund_booked_and_reversed(s):
-    with begin(s.merchant) as step:
-        journal.reverse(step, s.rows(GatewayRefund, reference=s.outside).get().entry)
+    with begin(s.merchant) as uow:
+        journal.reverse(uow, s.rows(GatewayRefund, reference=s.outside).get().entry)
     return s.outside
 
 

@@ -21,7 +21,7 @@ from refunddesk.finance.permissions import require_customer_reader
 from refunddesk.notifications.models import Message
 from refunddesk.returns.models import ReturnLabel
 from refunddesk.ticket_copies import personal_data
-from refunds.models import Attachment, Case, Order, Payment, RequestDetails
+from refunds.models import Attachment, Case, Dispute, GatewayRefund, Order, Payment, RequestDetails
 
 
 def look_up(who: Who, *, by: Actor) -> CustomerRecords:
@@ -121,24 +121,21 @@ class _CustomerCopy:
         """Describe a payment, without the payer's details if someone else paid."""
         details = {"customer": payment.customer, "email": payment.email}
         details["description"] = without_cards(payment.description)
-        movements = {"refunds": payment.refunds.all(), "disputes": payment.disputes.all()}
         return {
             "reference": payment.reference,
             "paid_at": self.time(payment.paid_at),
             "captured": payment.currency and money(payment.captured_minor, payment.currency),
             **(details if own else {}),
-            **{
-                name: [
-                    {
-                        "reference": row.reference,
-                        "amount": money(row.amount_minor, row.currency),
-                        "status": row.status,
-                        "at": self.time(row.created_at),
-                    }
-                    for row in rows.order_by("pk")
-                ]
-                for name, rows in movements.items()
-            },
+            "refunds": [self._movement(row) for row in payment.refunds.order_by("pk")],
+            "disputes": [self._movement(row) for row in payment.disputes.order_by("pk")],
+        }
+
+    def _movement(self, row: GatewayRefund | Dispute) -> Json:
+        return {
+            "reference": row.reference,
+            "amount": money(row.amount_minor, row.currency),
+            "status": row.status,
+            "at": self.time(row.created_at),
         }
 
     def _case(self, case: Case) -> Json:

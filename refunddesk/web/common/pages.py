@@ -20,6 +20,7 @@ from core.errors import Conflict, Forbidden, Invalid, Unavailable
 from core.models import Actor, Connection, Merchant, MerchantRow, Role
 from core.roles import roles_of
 from refunddesk import heartbeat
+from refunddesk.finance.permissions import BOOKKEEPERS
 from refunddesk.web.common.edit_forms import one_save_at_a_time
 from refunddesk.web.common.membership import SESSION_KEY, current_person, memberships, person_at
 
@@ -27,8 +28,7 @@ View = Callable[..., HttpResponseBase]
 Row = TypeVar("Row", bound=MerchantRow)
 
 # These only choose between a button and an explanation. The workflows check again.
-TREASURERS = (Role.FINANCE, Role.ADMIN)
-BOOK_READERS = (*TREASURERS, Role.AUDITOR)
+BOOK_READERS = (*BOOKKEEPERS, Role.AUDITOR)
 SETTINGS_READERS = (Role.ADMIN, Role.AUDITOR)
 
 

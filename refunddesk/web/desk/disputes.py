@@ -15,12 +15,12 @@ from refunddesk.disputes import actions
 from refunddesk.disputes.alerts import STAGES
 from refunddesk.disputes.models import DisputeResponse
 from refunddesk.disputes.queries import evidence_terms_of
+from refunddesk.finance.permissions import BOOKKEEPERS
 from refunddesk.web.common import words
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import note_field, posted
 from refunddesk.web.common.pages import (
     BOOK_READERS,
-    TREASURERS,
     find,
     missing_role,
     page,
@@ -90,7 +90,7 @@ def dispute(request: HttpRequest, id: int) -> HttpResponse:
     response = DisputeResponse.all_merchants.filter(dispute=dispute).defer("pdf").first()
     form = StatementForm(posted(request), initial={"statement": response and response.statement})
     if request.method == "POST":
-        require_role(person, *TREASURERS)
+        require_role(person, *BOOKKEEPERS)
         if form.is_valid():
             with refusal_as_message(request):
                 _act(request, dispute, person, form.cleaned_data["statement"])
@@ -115,7 +115,7 @@ def dispute(request: HttpRequest, id: int) -> HttpResponse:
         "cases": balances.cases_in(refund_context),
         "timeline": _timeline(dispute),
         "form": form,
-        "missing_role": missing_role(person, *TREASURERS),
+        "missing_role": missing_role(person, *BOOKKEEPERS),
     }
     return show(request, person, "desk/dispute.html", context, refused=form.is_bound)
 

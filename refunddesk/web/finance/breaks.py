@@ -16,11 +16,11 @@ from ledger import queries
 from ledger.models import Break, Entry, SettlementRow
 from ledger.reconciliation import chargebacks
 from refunddesk.finance import resolve_breaks
-from refunddesk.finance.permissions import require_bookkeeper
+from refunddesk.finance.permissions import BOOKKEEPERS, require_bookkeeper
 from refunddesk.finance.queries import suggestions, timing_differences
 from refunddesk.web.common import words
 from refunddesk.web.common.forms import cleaned, note_field, posted, refusal_in_form
-from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
+from refunddesk.web.common.pages import missing_role, page, refusal_as_message, show
 from refunddesk.web.common.paging import PAGE_SIZE, Slice
 from refunddesk.web.common.rows import Deadline
 from refunddesk.web.finance.access import find_for_reader, reader
@@ -66,7 +66,7 @@ def breaks(request: HttpRequest) -> HttpResponse:
         "tabs": [(slug, title, counts.get(slug)) for slug, title in TABS.items()],
         "connections": names,
         "connection": name,
-        "missing_role": missing_role(person, *TREASURERS),
+        "missing_role": missing_role(person, *BOOKKEEPERS),
         **lister(request, person, name),
     }
     return show(request, person, "finance/breaks.html", context)
@@ -151,7 +151,7 @@ def one_break(request: HttpRequest, id: int) -> HttpResponse:
         known = chargebacks.of_connection(found.connection).get(reference)
         rows = SettlementRow.active(found.connection).filter(pk__in=known.rows if known else [])
     entries = queries.entries(person.merchant, reference=reference)
-    keepers = holders(person.merchant, TREASURERS[0]) | holders(person.merchant, TREASURERS[1])
+    keepers = holders(person.merchant, BOOKKEEPERS[0]) | holders(person.merchant, BOOKKEEPERS[1])
     context = {
         "found": found,
         "row": BreakRow(found, suggestions([found]).get(found.pk, [])),
@@ -160,7 +160,7 @@ def one_break(request: HttpRequest, id: int) -> HttpResponse:
         "owners": Actor.of(person.merchant).filter(user__in=keepers).order_by("name"),
         "form": form,
         "match_form": MatchForm(),
-        "missing_role": missing_role(person, *TREASURERS),
+        "missing_role": missing_role(person, *BOOKKEEPERS),
     }
     return show(request, person, "finance/break.html", context)
 

@@ -13,10 +13,10 @@ from ledger import periods, queries
 from ledger.chart import Chart, Key, tax_qualifier
 from ledger.models import Account, Entry
 from refunddesk.finance.month_close import MAX_CODE, mode_in, set_codes
-from refunddesk.finance.permissions import require_bookkeeper
+from refunddesk.finance.permissions import BOOKKEEPERS, require_bookkeeper
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import refusal_in_form
-from refunddesk.web.common.pages import TREASURERS, missing_role, page, show
+from refunddesk.web.common.pages import missing_role, page, show
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.finance.access import reader
 from refunddesk.web.finance.modes import asked_mode, mode_context
@@ -92,7 +92,7 @@ def _narrower(merchant: Merchant) -> list[Key]:
 @page("GET", "POST")
 def accounts(request: HttpRequest) -> HttpResponse:
     person, posted = reader(request), request.method == "POST"
-    why_not = missing_role(person, *TREASURERS)
+    why_not = missing_role(person, *BOOKKEEPERS)
     if posted:
         require_bookkeeper(person)
     form = CodesForm(

@@ -12,10 +12,10 @@ from connectors.reports.mapping import ColumnMapping, Columns, Kinds
 from core.errors import Invalid
 from core.models import Actor, Connection
 from refunddesk.finance import mappings
-from refunddesk.finance.permissions import require_bookkeeper
+from refunddesk.finance.permissions import BOOKKEEPERS, require_bookkeeper
 from refunddesk.web.common.edit_forms import SHOWN, EditForm
 from refunddesk.web.common.forms import posted, refusal_in_form
-from refunddesk.web.common.pages import TREASURERS, missing_role, page, show
+from refunddesk.web.common.pages import missing_role, page, show
 from refunddesk.web.finance.access import find_for_reader
 from refunddesk.web.finance.reports import ImportForm
 
@@ -103,7 +103,7 @@ def mapping(request: HttpRequest, id: int, name: str = "") -> HttpResponse:
         "columns": form.part("columns"),
         "kinds": form.part("kinds"),
         "others": [form[field] for field in _OTHERS],
-        "missing_role": missing_role(person, *TREASURERS),
+        "missing_role": missing_role(person, *BOOKKEEPERS),
     }
     return show(request, person, "finance/mapping.html", context)
 

@@ -13,8 +13,8 @@ from ledger.models import Account
 from ledger.queries import Total
 from ledger.roll_forward import RollForward
 from refunddesk.finance.month_close import lock_month, summarise_month
-from refunddesk.finance.permissions import require_bookkeeper
-from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
+from refunddesk.finance.permissions import BOOKKEEPERS, require_bookkeeper
+from refunddesk.web.common.pages import missing_role, page, refusal_as_message, show
 from refunddesk.web.finance.access import reader
 from refunddesk.web.finance.modes import asked_mode, mode_context
 
@@ -57,7 +57,7 @@ def month(request: HttpRequest, month: str) -> HttpResponse:
         "refunds": [_figures(line) for line in closing.refunds],
         "disputes": [_figures(line) for line in closing.disputes],
         "books": _books(closing.totals),
-        "missing_role": missing_role(person, *TREASURERS),
+        "missing_role": missing_role(person, *BOOKKEEPERS),
     }
     return show(request, person, "finance/period.html", context)
 

@@ -17,9 +17,9 @@ from ledger.models import Break, ColumnMapping, Report, SettlementRow, Upload
 from refunddesk.finance import pull_reports, uploads
 from refunddesk.finance.import_reports import Reading, withdraw_report
 from refunddesk.finance.match_reports import SETTLE_JOB
-from refunddesk.finance.permissions import require_bookkeeper
+from refunddesk.finance.permissions import BOOKKEEPERS, require_bookkeeper
 from refunddesk.finance.queries import paying_connection_named
-from refunddesk.web.common.pages import TREASURERS, missing_role, page, refusal_as_message, show
+from refunddesk.web.common.pages import missing_role, page, refusal_as_message, show
 from refunddesk.web.common.paging import Slice
 from refunddesk.web.common.uploads import takes_megabytes
 from refunddesk.web.finance.access import find_for_reader, reader
@@ -108,7 +108,7 @@ def reconciliation(request: HttpRequest) -> HttpResponse:
     reports = Report.of(person.merchant).select_related("connection").order_by("-pk")
     context = {
         "form": form,
-        "missing_role": missing_role(person, *TREASURERS),
+        "missing_role": missing_role(person, *BOOKKEEPERS),
         "connections": [_connection_status(connection) for connection in connections],
         "uploads": [(upload, in_page_words(upload.error)) for upload in sent],
         "importing": any(upload.finished_at is None for upload in sent),
@@ -163,7 +163,7 @@ def report(request: HttpRequest, id: int) -> HttpResponse:
     )
     context = {
         "report": found,
-        "missing_role": missing_role(person, *TREASURERS),
+        "missing_role": missing_role(person, *BOOKKEEPERS),
         "breaks": Break.open_on(found.connection).count(),
         "kinds": [
             (

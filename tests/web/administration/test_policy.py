@@ -28,7 +28,7 @@ def sources(shop):
 
 def test_a_draft_is_checked_compared_replayed_and_published(shop, admin, monkeypatch):
     monkeypatch.setattr("refunddesk.admin.backtest.BATCH", 2)
-    monkeypatch.setattr("refunddesk.admin.backtest.TURN_SECONDS", 0)
+    monkeypatch.setattr("refunddesk.admin.backtest.SECONDS_PER_RUN", 0)
     for _ in range(3):
         shop.request(shop.sell(), units=1)
     typo = revise(admin).press("Save and preview", source=POLICY.replace("window_days", "window"))

@@ -34,7 +34,7 @@ def test_each_figure_of_a_known_story(db, sandbox, clock, tmp_path, settings, mo
     shop = story.tell(sandbox, clock, tmp_path)
     found = body(shop.agent.get("dashboard/"), 200)
     _check_dashboard(shop, found)
-    _check_statements(shop)
+    _check_activity_reports(shop)
     _check_metrics(shop, settings)
     _check_pages(shop)
 
@@ -99,7 +99,7 @@ def _check_dashboard(shop, found):
     assert (february["requests_by_day"], february["counts"]["proposed"]) == ([], 0)
 
 
-def _check_statements(shop):
+def _check_activity_reports(shop):
     january = body(shop.finance.get("statements/2031-01/"), 200)
     february = json.loads(command("statement", "--json"))
     assert (january["complete"], february["complete"]) == (True, False)
@@ -155,9 +155,9 @@ def _check_pages(shop):
     assert "31 Jan: 0 issued, 2 held, 1 refused" in finance.open(page.path, client="helper").text
     assert "Requests per week" in page.follow("365 days").text
     assert "style=" not in page.html
-    statement = page.follow("Statements")
-    assert "Refund 0 0.00 USD 1 50.00 USD -50.00 USD" in statement.text
-    assert "Refund 2 150.00 USD" in statement.follow("January").text
+    report = page.follow("Statements")
+    assert "Refund 0 0.00 USD 1 50.00 USD -50.00 USD" in report.text
+    assert "Refund 2 150.00 USD" in report.follow("January").text
 
 
 def test_who_may_read_the_figures_and_what_they_may_ask(shop, settings):

@@ -221,6 +221,6 @@ def test_a_row_that_was_misdated_by_months_still_counts_once(books):
 
     assert books.take(*span(10, 5), row("re_1", "-10.00", 8))["matched"] == 1
 
-    standing = SettlementRow.of(books.merchant).get(reference="re_1", withdrawn_at=None)
-    assert standing.occurred_at.date() == ago(8).date()
+    active = SettlementRow.of(books.merchant).get(reference="re_1", withdrawn_at=None)
+    assert active.occurred_at.date() == ago(8).date()
     assert books.balances() == {"returns": "10.00", "gateway_balance": "-10.00"}

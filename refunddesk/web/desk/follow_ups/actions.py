@@ -12,10 +12,10 @@ from core.errors import Conflict, Unavailable
 from core.models import Actor, Role
 from core.roles import STAFF, require_role
 from refunddesk.connection_setup import resume
+from refunddesk.finance.permissions import BOOKKEEPERS
 from refunddesk.integration_tasks import tasks
 from refunddesk.tickets import manual_entry
 from refunddesk.web.common.forms import note_field
-from refunddesk.web.common.pages import TREASURERS
 from refunds.models import Case, LegKind
 from workflows import follow_ups
 from workflows.models import FollowUp
@@ -98,7 +98,7 @@ class FollowUpAction:
     done: str
     run: Callable[[FollowUp, Actor, dict[str, Any]], object]
     form: type[forms.Form] = forms.Form
-    roles: tuple[str, ...] = TREASURERS
+    roles: tuple[str, ...] = BOOKKEEPERS
     owner_too: bool = False  # whether the follow-up's own role is enough
     then_review: bool = False  # it drafts a version, which is decided on the review screen
 

@@ -9,16 +9,10 @@ from django.shortcuts import get_object_or_404, redirect
 
 from approvals.staff import DECIDERS
 from core.models import Actor
+from refunddesk.finance.permissions import BOOKKEEPERS
 from refunddesk.web.common import words
 from refunddesk.web.common.forms import cleaned, posted, refusal_in_form
-from refunddesk.web.common.pages import (
-    TREASURERS,
-    find,
-    missing_role,
-    page,
-    refusal_as_message,
-    show,
-)
+from refunddesk.web.common.pages import find, missing_role, page, refusal_as_message, show
 from refunddesk.web.desk.parts import balances
 from refunddesk.web.desk.parts.lines_form import LinesForm
 from refunds.context import RefundContext
@@ -93,7 +87,7 @@ def _explain(request: HttpRequest, refund: GatewayRefund | Dispute, person: Acto
         else [],
         "form": form,
         "missing_role": missing_role(person, *DECIDERS),
-        "cannot_link": missing_role(person, *TREASURERS),
+        "cannot_link": missing_role(person, *BOOKKEEPERS),
     }
     return show(request, person, "desk/follow_ups/outside_refund.html", context)
 

@@ -14,16 +14,10 @@ from approvals.models import Submission
 from core.errors import Conflict, Unavailable
 from core.models import Actor
 from core.snapshots import snapshot
+from refunddesk.finance.permissions import BOOKKEEPERS
 from refunddesk.tickets.manual_entry import ticket_of
 from refunddesk.web.common.forms import cleaned
-from refunddesk.web.common.pages import (
-    TREASURERS,
-    find,
-    missing_role,
-    page,
-    refusal_as_message,
-    show,
-)
+from refunddesk.web.common.pages import find, missing_role, page, refusal_as_message, show
 from refunddesk.web.common.rows import CaseRow, FollowUpRow
 from refunddesk.web.desk.follow_ups.actions import FOLLOW_UP_ACTIONS, FollowUpAction, PayoutForm
 from refunddesk.web.desk.follow_ups.outside_refunds import Unexplained
@@ -65,9 +59,9 @@ def follow_up(request: HttpRequest, id: str) -> HttpResponse:
             "offers": [] if follow_up.resolved_at else list(_offers(follow_up, person)),
             "may_take": follow_up.owner_id != person.pk
             and not (
-                follow_up.resolved_at or missing_role(person, follow_up.owner_role, *TREASURERS)
+                follow_up.resolved_at or missing_role(person, follow_up.owner_role, *BOOKKEEPERS)
             ),
-            "cannot_link": missing_role(person, *TREASURERS),
+            "cannot_link": missing_role(person, *BOOKKEEPERS),
             **_evidence(follow_up),
         }
         return show(request, person, "desk/follow_ups/follow_up.html", context)

@@ -11,9 +11,10 @@ from core.models import Actor
 from refunddesk.compliance.customer_data.erase import erase_customer, erasures
 from refunddesk.compliance.customer_data.export import export_customer, look_up
 from refunddesk.compliance.customer_data.queries import Who
+from refunddesk.finance.permissions import BOOKKEEPERS
 from refunddesk.web.common.downloads import send
 from refunddesk.web.common.forms import posted, refusal_in_form
-from refunddesk.web.common.pages import TREASURERS, missing_role, page, person_of, show
+from refunddesk.web.common.pages import missing_role, page, person_of, show
 
 MAX_ERASURES_SHOWN = 50
 
@@ -30,7 +31,7 @@ def customer_data(request: HttpRequest) -> HttpResponseBase:
     context = {
         "form": form,
         "erasures": erasures(by=person)[:MAX_ERASURES_SHOWN],
-        "missing_role": missing_role(person, *TREASURERS),
+        "missing_role": missing_role(person, *BOOKKEEPERS),
     }
     if form.is_valid():
         with refusal_in_form(form):
