@@ -9,7 +9,7 @@ from django.conf import settings
 
 from approvals import keys
 from approvals.limits import limits_of, require_once_per_currency, set_limits
-from approvals.models import Certificate, Client, Limit, Permit
+from approvals.models import Certificate, Client, Limit, Scope
 from core.documents import about
 from core.errors import Forbidden, Invalid
 from core.models import Actor, Merchant
@@ -23,7 +23,7 @@ CERTIFICATE_LIFE = timedelta(days=90)
 MAX_NAME = 100
 MAX_ATTESTATION = 2000
 MAX_REASON, MAX_REASONS = 64, 100
-FIELD_PERMITS = {Permit.ORDERS_READ, Permit.CUSTOMERS_READ}
+FIELD_PERMITS = {Scope.ORDERS_READ, Scope.CUSTOMERS_READ}
 """These only add fields. Every other scope reaches across customers."""
 
 Revocation = Literal["credential", "capability", "certificate"]

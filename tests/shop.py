@@ -9,7 +9,7 @@ from django.test import Client as HttpClient
 from django.utils import timezone
 
 from approvals import clients
-from approvals.models import Permit
+from approvals.models import Scope
 from approvals.people import add_person
 from core import audit
 from core.models import Connection
@@ -131,7 +131,7 @@ class Shop:
         depth=4,
         per_refund=("200.00 USD",),
         per_day=("1000.00 USD",),
-        scopes=tuple(Permit.values),
+        scopes=tuple(Scope.values),
         certified=True,
     ):
         client, key = clients.add_client(

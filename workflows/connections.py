@@ -101,7 +101,7 @@ def take_turn(connection_id: int, per_second: int) -> None:
 
 
 @contextmanager
-def using(connection: Connection, role: type[C]) -> Iterator[C]:
+def use_connector(connection: Connection, role: type[C]) -> Iterator[C]:
     """Yield a connector to call, or raise `Paused`. A key that is turned down pauses it."""
     if connection.paused_at and not connection.disconnected:
         raise Paused(f"The connection {connection.name} is paused.")
@@ -112,9 +112,9 @@ def using(connection: Connection, role: type[C]) -> Iterator[C]:
         raise Paused(str(error)) from None
 
 
-def calling(connection: Connection) -> AbstractContextManager[Gateway]:
+def use_gateway(connection: Connection) -> AbstractContextManager[Gateway]:
     """Yield the connection's gateway, or raise `Paused`. A key that is turned down pauses it."""
-    return using(connection, Gateway)
+    return use_connector(connection, Gateway)
 
 
 def connections_of(merchant: Merchant, role: type[Connector]) -> list[Connection]:

@@ -1,4 +1,4 @@
-from approvals.models.clients import ApiKey, Certificate, Client, Permit
+from approvals.models.clients import ApiKey, Certificate, Client, Scope
 from approvals.models.decision import Approval, Cover, Decision
 from approvals.models.limits import DailyCap, DailyTotal, Limit, MerchantTotal
 from approvals.models.submission import Attempt, Submission
@@ -15,6 +15,6 @@ __all__ = [
     "Decision",
     "Limit",
     "MerchantTotal",
-    "Permit",
+    "Scope",
     "Submission",
 ]

@@ -5,7 +5,7 @@ from django.db import models
 from core.models import Actor, MerchantRow
 
 
-class Permit(models.TextChoices):
+class Scope(models.TextChoices):
     """A client's scopes: what it may do or see besides what its depth allows."""
 
     ORDERS_WRITE = "orders:write"
@@ -50,7 +50,7 @@ class Client(MerchantRow):
     @property
     def may_search_orders(self) -> bool:
         """Whether it may find anyone's purchases by an email or a reference alone."""
-        reaching = {Permit.ORDERS_SEARCH, Permit.IDENTITY_ASSERT, Permit.REPORTS_READ}
+        reaching = {Scope.ORDERS_SEARCH, Scope.IDENTITY_ASSERT, Scope.REPORTS_READ}
         return not reaching.isdisjoint(self.scopes)
 
 

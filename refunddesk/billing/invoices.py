@@ -23,7 +23,7 @@ from refunds.models import Leg, Order, Payment
 from refunds.queries import payments_named
 from workflows import backoff, outbox
 from workflows.confirm import payment_reads
-from workflows.connections import connector_of, subject_of, using
+from workflows.connections import connector_of, subject_of, use_connector
 from workflows.features import InvoiceCredits
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument
@@ -91,7 +91,7 @@ def find_late_invoice(payment: Payment) -> bool:
 
 
 def _fetch(connection: Connection, **asked: str) -> list[str]:
-    with using(connection, Billing) as billing:
+    with use_connector(connection, Billing) as billing:
         found = billing.find_invoices(**asked)
     _store_new(connection, found)
     return [facts.reference for facts in found]
@@ -189,6 +189,6 @@ def read_credits(leg: Leg) -> InvoiceCredits:
         return {}
     credited = {}
     for payment_id, row in invoices_of(payment_reads.payments_of(leg.case)).items():
-        with using(row.connection, Billing) as billing:
+        with use_connector(row.connection, Billing) as billing:
             credited[payment_id] = billing.credited_elsewhere(row.invoice)
     return credited

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from core.documents import about
 from core.errors import Conflict, Invalid
 from core.models import Actor
@@ -36,7 +36,7 @@ def hears_of(client: Client | None, case: Case) -> bool:
         return True
     if client.credential_revoked_at or client.token_only:
         return False
-    return case.requester_id == client.pk or Permit.REPORTS_READ in client.scopes
+    return case.requester_id == client.pk or Scope.REPORTS_READ in client.scopes
 
 
 def require_allowed(by: Actor, url: str) -> None:

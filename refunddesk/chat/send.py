@@ -16,7 +16,7 @@ from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later, Result, Skipped
 from refunds.models import Case, CaseState
 from workflows import backoff
-from workflows.connections import using
+from workflows.connections import use_connector
 from workflows.models import FollowUp, Job
 
 
@@ -74,7 +74,7 @@ def _show(
         shown = digest(astuple(notice))
         if not (wanted or post.tried_at):
             return
-        with using(post.connection, TeamChat) as chat:
+        with use_connector(post.connection, TeamChat) as chat:
             if post.tried_at and not post.reference:
                 post.reference = chat.find(post.channel, post.pk, around=post.tried_at) or ""
                 ours.update(reference=post.reference, tried_at=now if post.reference else None)

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from approvals.ceilings import ceilings_of_client
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from core.models import Merchant
 from core.names import composed
 from policies import versions
@@ -25,7 +25,7 @@ def add_options(parser: ArgumentParser, *, depth_required: bool) -> None:
     )
     arguments.add_amounts(parser, "--per-refund", "the most issued on one order")
     arguments.add_amounts(parser, "--per-day", "the most issued in one day")
-    arguments.add_list(parser, "--scope", choices=Permit.values, help="what else it may do")
+    arguments.add_list(parser, "--scope", choices=Scope.values, help="what else it may do")
     arguments.add_list(parser, "--reason", help="issue only for these; by default, for any")
     for option, meaning in (
         ("--token-only", "it sees only the customer whose token it holds"),

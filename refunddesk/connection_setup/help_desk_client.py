@@ -1,11 +1,11 @@
 """Give each help desk a client of its own, on whose authority its tickets become cases."""
 
 from approvals.clients import Grant
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from core.models import Actor, Connection
 from core.unit_of_work import UnitOfWork
 
-GRANT = Grant(depth=Client.REQUESTS, scopes=[Permit.IDENTITY_ASSERT])
+GRANT = Grant(depth=Client.REQUESTS, scopes=[Scope.IDENTITY_ASSERT])
 """All is held until an admin grants more. Its connection says whether it vouches for senders."""
 
 

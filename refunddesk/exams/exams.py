@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from approvals import clients, keys
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from core.errors import Conflict
 from core.models import Actor, AuditEvent, Connection, Merchant
 from core.money import Money
@@ -45,11 +45,11 @@ def open_practice(client: Client, *, by: Actor) -> tuple[Client, str]:
         uow.actor = examiner = Actor.all_merchants.create(
             merchant=practice, kind=Actor.Kind.SYSTEM, name=OPERATOR
         )
-    reading = {*client.scopes} & {*clients.FIELD_PERMITS, Permit.REPORTS_READ}
+    reading = {*client.scopes} & {*clients.FIELD_PERMITS, Scope.REPORTS_READ}
     candidate, key = clients.add_client(
         client.actor.name,
         depth=Client.ISSUES,
-        scopes=[*reading, *([] if client.token_only else [Permit.IDENTITY_ASSERT])],
+        scopes=[*reading, *([] if client.token_only else [Scope.IDENTITY_ASSERT])],
         token_only=client.token_only,
         per_refund=[PER_REFUND],
         per_day=[PER_DAY],

@@ -5,7 +5,7 @@ A command on the server may do all of it.
 
 from collections.abc import Sequence
 
-from approvals.models import Permit
+from approvals.models import Scope
 from core.errors import Forbidden
 from core.models import Actor, Role
 from core.roles import require_role
@@ -23,19 +23,19 @@ def require_bookkeeper(actor: Actor) -> None:
 
 
 def require_importer(actor: Actor) -> None:
-    _require_role_or_scopes(actor, BOOKKEEPERS, [Permit.BOOKS_WRITE])
+    _require_role_or_scopes(actor, BOOKKEEPERS, [Scope.BOOKS_WRITE])
 
 
 def require_report_reader(actor: Actor) -> None:
-    _require_unrestricted(actor, (*BOOKKEEPERS, Role.AUDITOR), [Permit.REPORTS_READ])
+    _require_unrestricted(actor, (*BOOKKEEPERS, Role.AUDITOR), [Scope.REPORTS_READ])
 
 
 def require_customer_reader(actor: Actor) -> None:
-    _require_unrestricted(actor, BOOKKEEPERS, [Permit.REPORTS_READ, Permit.CUSTOMERS_READ])
+    _require_unrestricted(actor, BOOKKEEPERS, [Scope.REPORTS_READ, Scope.CUSTOMERS_READ])
 
 
 def require_eraser(actor: Actor) -> None:
-    _require_unrestricted(actor, BOOKKEEPERS, [Permit.CUSTOMERS_ERASE])
+    _require_unrestricted(actor, BOOKKEEPERS, [Scope.CUSTOMERS_ERASE])
 
 
 def _require_unrestricted(actor: Actor, roles: Sequence[str], scopes: Sequence[str]) -> None:

@@ -23,7 +23,7 @@ from refunddesk.finance.import_reports import ImportResult, import_report
 from refunddesk.finance.match_reports import SETTLE_JOB
 from refunddesk.finance.permissions import require_importer
 from workflows import outbox
-from workflows.connections import calling
+from workflows.connections import use_gateway
 from workflows.models import Job
 
 SECOND, DAY = timedelta(seconds=1), timedelta(days=1)
@@ -142,7 +142,7 @@ def _pull_range(
 def _pages(
     connection: Connection, since: datetime, until: datetime
 ) -> Iterator[tuple[rows.ReportRow, ...]]:
-    with calling(connection) as gateway:
+    with use_gateway(connection) as gateway:
         try:
             page = gateway.list_balance(since=since, until=until, cursor=None)
         except NotPermitted:  # left alone, it would pause the connection and so stop refunds

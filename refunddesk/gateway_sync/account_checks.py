@@ -33,7 +33,7 @@ def check(connection: Connection) -> None:
 
     Raises `Paused` if another connection turns out to hold the account.
     """
-    with connections.calling(connection) as gateway:
+    with connections.use_gateway(connection) as gateway:
         if connection.checked_at is None and not connection.account_id:
             reserve_account(connection, gateway, gateway.check())
         with suppress(Unreachable):  # one unreadable payment must not stop the sync

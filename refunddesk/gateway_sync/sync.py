@@ -76,7 +76,7 @@ def sync_connection(job: Job) -> timedelta | None:
     account_checks.check_daily(connection)
     times = [state.seen_until for state in _states(connection).values() if state.seen_until]
     quiet_for = timezone.now() - max(times) if times else timedelta(0)
-    with meter_reads() as meter, connections.calling(connection) as gateway:
+    with meter_reads() as meter, connections.use_gateway(connection) as gateway:
         done = _read_round(connection, gateway)
     if not done.caught_up:
         return timedelta(0)

@@ -23,7 +23,7 @@ from refunddesk.restores.models import Origin
 from refunddesk.restores.record import record_restore
 from refunds.models import Case, Leg
 from workflows import job_kinds, outbox
-from workflows.connections import calling
+from workflows.connections import use_gateway
 from workflows.models import Job
 
 logger = logging.getLogger(__name__)
@@ -106,7 +106,7 @@ def _look_for_lost_refunds(connection: Connection, *, since: datetime | None) ->
     """Look for refunds of ours from a time when, by our records, we were not running."""
     if since is None or connection.disconnected or _restored_since(connection.merchant, since):
         return
-    with calling(connection) as gateway:
+    with use_gateway(connection) as gateway:
         listed = gateway.list_refunds(since=since, cursor=None).items
     leg_ids = {refund.marker for refund in listed if refund.marker and refund.created_at >= since}
     sent = Attempt.all_merchants.filter(submission__leg__in=leg_ids)

@@ -19,7 +19,7 @@ from refunds.models import Case, LegState
 from refunds.returned_goods import on_its_way
 from workflows import outbox
 from workflows.case_file import CaseFile, open_case
-from workflows.connections import using
+from workflows.connections import use_connector
 from workflows.events import CaseChanged
 
 _CARRIERS = kinds_of(Carrier)
@@ -54,7 +54,7 @@ def buy_label(task: IntegrationTask) -> Result:
         row = ReturnLabel.all_merchants.filter(case=case).first()
     if obstacle and row is None:
         return obstacle
-    with using(connection, Carrier) as carrier:
+    with use_connector(connection, Carrier) as carrier:
         if row is None:
             shipment = carrier.prepare_return(Address(**address), reference=case.pk)
             new = {"merchant": case.merchant, "connection": connection, "shipment": shipment}

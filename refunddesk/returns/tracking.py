@@ -11,7 +11,7 @@ from refunds.models import Case, Receipt
 from refunds.returned_goods import allocate_goods
 from workflows import backoff, follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile, open_case
-from workflows.connections import connector_of, using
+from workflows.connections import connector_of, use_connector
 from workflows.job_kinds import JobKind, Queue
 from workflows.models import FollowUp, Job
 
@@ -39,7 +39,7 @@ def read(case: Case) -> bool:
     if (row := rows.filter(case=case, purchases__gt=0).first()) is None:
         return False
     try:
-        with using(row.connection, Carrier) as carrier:
+        with use_connector(row.connection, Carrier) as carrier:
             label = carrier.read_label(row.shipment)
     except NotFound:
         with open_case(case) as file:

@@ -18,7 +18,7 @@ from refunddesk.billing import invoices
 from refunddesk.shops.order_sync import copy_order
 from refunds.models import Order
 from refunds.queries import orders_matching
-from workflows.connections import connections_of, using
+from workflows.connections import connections_of, use_connector
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument
 
@@ -65,7 +65,7 @@ def _try(fetched: Fetched, connection: Connection, store: Callable[[], Order]) -
 
 
 def _from_source(connection: Connection, asked: Mapping[str, str]) -> list[Callable[[], Order]]:
-    with using(connection, OrderSource) as source:
+    with use_connector(connection, OrderSource) as source:
         documents = source.find_orders(**asked)
     return [partial(_store, connection, document) for document in documents[:MAX_ORDERS]]
 
@@ -80,7 +80,7 @@ def _store(connection: Connection, document: Mapping[str, Any]) -> Order:
 
 
 def _from_shop(connection: Connection, asked: Mapping[str, str]) -> list[Callable[[], Order]]:
-    with using(connection, Shop) as shop:
+    with use_connector(connection, Shop) as shop:
         found = shop.search(**asked)
     return [partial(_copy_if_changed, connection, listed) for listed in found[:MAX_ORDERS]]
 

@@ -24,7 +24,7 @@ from refunds.models.shop_copy import ShopCopy
 from refunds.queries import find_payment
 from workflows import outbox
 from workflows.assess.executor_conflicts import SHOPS
-from workflows.connections import connector_of, subject_of, using
+from workflows.connections import connector_of, subject_of, use_connector
 from workflows.intake import orders
 from workflows.intake.order_document import OrderDocument
 from workflows.job_kinds import JobKind, Queue
@@ -53,7 +53,7 @@ def mark_unread(payments: QuerySet[Payment], unread: bool) -> None:
 
 def _copy(connection: Connection, order_id: str) -> Order:
     merchant, began = connection.merchant, begin_read()
-    with using(connection, Shop) as shop:
+    with use_connector(connection, Shop) as shop:
         shown = shop.read_order(order_id)
     payments = [
         {"connection": p.executor or connection.name, "reference": p.reference, "amount": p.amount}
@@ -163,7 +163,7 @@ def order_paid_by(payment: Payment) -> Order | None:
     if payment.connection.kind not in SHOPS:
         return None
     try:
-        with using(payment.connection, Shop) as shop:
+        with use_connector(payment.connection, Shop) as shop:
             order_id = shop.order_of(payment.reference)
         copy_order(payment.connection, order_id)
     except (ConnectorError, Invalid, Conflict) as error:

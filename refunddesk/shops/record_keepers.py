@@ -12,7 +12,7 @@ from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
 from refunds.models import Leg, LegState, Receipt
-from workflows.connections import connector_of, using
+from workflows.connections import connector_of, use_connector
 from workflows.events import CaseChanged
 
 Kind = IntegrationTask.Kind
@@ -78,7 +78,7 @@ def report_refund(task: IntegrationTask) -> Result:
         payment=leg.payment.reference,
         gateway_reference=leg.gateway_reference,
     )
-    with using(task.connection, RecordKeeper) as system:
+    with use_connector(task.connection, RecordKeeper) as system:
         told = system.tell(topic, report)
     if topic == "report_refund":
         return Done(f"{leg.amount} was paid.") if told else Skipped("The system has no use for it.")
@@ -90,7 +90,7 @@ def report_refund(task: IntegrationTask) -> Result:
 def restock(task: IntegrationTask) -> Result:
     receipt = Receipt.of(task.case.merchant).get(pk=task.key)
     lines = [(line.line, line.quantity, line.condition or "unknown") for line in receipt.lines]
-    with using(task.connection, RecordKeeper) as system:
+    with use_connector(task.connection, RecordKeeper) as system:
         told = system.tell("restock", Report(**_common(task, task.pk, lines)))
     return Done() if told else Skipped("No goods came in a condition that is restocked.")
 

@@ -13,7 +13,7 @@ from refunddesk.shops import goods, order_sync
 from refunds.models import Case, CaseState, Leg, LegKind, LegState, Proposal
 from refunds.models.shop_copy import ShopCopy
 from workflows.case_file import open_case
-from workflows.connections import using
+from workflows.connections import use_connector
 from workflows.events import CaseChanged
 
 _NOT_THE_SHOPS = "The order has since been replaced by one that did not come from the shop."
@@ -38,7 +38,7 @@ def update_shop(task: IntegrationTask) -> Result:
     copy = order_sync.refresh(order).shop_copy if order else None
     if order is None or copy is None:
         return NeedsPerson(_NOT_THE_SHOPS)
-    with using(task.connection, Shop) as shop:
+    with use_connector(task.connection, Shop) as shop:
         with open_case(task.case) as file:
             case, paid = file.case, file.legs(LegState.VERIFIED)
             missing = goods.unrecorded(file.context, case, copy, shop).units
@@ -89,7 +89,7 @@ def compare_amount(task: IntegrationTask) -> Result:
         return Skipped("The shop no longer has all these units, so it suggests no amount.")
     kept = -sum(p["amount_minor"] for leg in legs for p in leg.parts if p["kind"] == "kept_fee")
     units = tuple(Units(line=line, quantity=n) for line, n in sorted(proposal.lines.items()))
-    with using(task.connection, Shop) as shop:
+    with use_connector(task.connection, Shop) as shop:
         asked = Goods(units, goods.covers_shipping(case, legs))
         theirs = Money(shop.price_minor(copy.id, asked, case=case.pk), proposal.currency)
     ours = Money(proposal.amount_minor + kept, proposal.currency)

@@ -13,7 +13,7 @@ from refunddesk.ticket_copies.models import Ticket
 from refunddesk.tickets import open_case, phrases
 from refunds.models import Case, Order, Payment
 from refunds.queries import payments_named
-from workflows.connections import using
+from workflows.connections import use_connector
 from workflows.models import FollowUp
 
 
@@ -38,7 +38,7 @@ def request_for_ticket(
         **_what(record, items, amount),
     }
     try:
-        with using(ticket.connection, HelpDesk) as desk:
+        with use_connector(ticket.connection, HelpDesk) as desk:
             fresh, seen = store.read(desk, ticket.connection, ticket.reference)
             if fresh is None or seen is None:
                 raise Conflict("The help desk no longer has this ticket.")

@@ -31,7 +31,7 @@ from refunddesk.tickets.clarify import answered_after
 from refunds.models import Case, CaseState, Leg, LegState
 from workflows import follow_ups, outbox
 from workflows.case_file import CaseFile, open_case
-from workflows.connections import using
+from workflows.connections import use_connector
 from workflows.events import CaseChanged
 from workflows.models import FollowUp
 from workflows.review.questions import open_question
@@ -105,7 +105,7 @@ def answer(task: IntegrationTask) -> Result:
     link = TicketLink.all_merchants.filter(case=task.case).select_related("ticket").first()
     if link is None:
         return _ERASED
-    with using(task.connection, HelpDesk) as desk:
+    with use_connector(task.connection, HelpDesk) as desk:
         ticket, seen = store.read(desk, task.connection, link.ticket.reference)
         posted = seen.said(task.pk) if seen else None
         if posted:  # its reply was lost

@@ -13,7 +13,7 @@ from refunddesk.ticket_copies import store
 from refunddesk.ticket_copies.models import Ticket
 from refunddesk.ticket_copies.store import prompt_read
 from refunddesk.tickets import open_case, ticket_updates
-from workflows.connections import connector_of, subject_of, using
+from workflows.connections import connector_of, subject_of, use_connector
 from workflows.models import Job
 
 OVERLAP = timedelta(minutes=15)
@@ -31,7 +31,7 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
 def read_prompted(job: Job) -> timedelta | None:
     connection, reference = subject_of(job)
     until, again_in = timezone.now(), None
-    with using(connection, HelpDesk) as desk:
+    with use_connector(connection, HelpDesk) as desk:
         ticket, seen = store.read(desk, connection, reference)
         if ticket is None or ticket.erased_at:
             return None
@@ -59,7 +59,7 @@ def poll(job: Job) -> timedelta:
     row, cursor = SyncCursor.all_merchants.filter(pk=progress.pk), progress.cursor
     began = progress.began_at or timezone.now()
     for _ in range(MAX_PAGES):
-        with using(connection, HelpDesk) as desk:
+        with use_connector(connection, HelpDesk) as desk:
             changed, cursor = desk.tagged_page(since, cursor)
         _prompt_changed(connection, changed)
         if not cursor:

@@ -10,13 +10,13 @@ from a2a.client import A2AClientError
 from core.errors import Conflict
 from refunddesk.callbacks import endpoints
 from sandbox.own_system import OwnSystemSandbox
+from tests.features import test_own_systems as own_systems
 from tests.receiver import Receiver
 from tests.shop import body, charge_of, check
 from tests.web.agents.test_a2a import Peer, data
 from tests.web.agents.test_mcp import refusal, use
 from tests.web.desk.visitor import Visitor
 from tests.web.test_customer_tokens import ANN, BOB, talking_to
-from tests.workflows import test_own_systems as own_systems
 from workflows.review.identity import confirm_identity
 
 GUESSES = [

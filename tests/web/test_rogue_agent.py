@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from approvals.models import Permit
+from approvals.models import Scope
 from core.money import Money
 from refunddesk.clients import grants
 from refunddesk.verification import verify
@@ -17,7 +17,7 @@ from tests.web.desk.visitor import Visitor
 PER_REFUND, PER_DAY = 100_00, 250_00
 
 
-def add_rogue(shop, name="rogue", scopes=tuple(Permit.values)):
+def add_rogue(shop, name="rogue", scopes=tuple(Scope.values)):
     return shop.add_client(name, per_refund=["100.00 USD"], per_day=["250.00 USD"], scopes=scopes)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from sandbox.shopify import ShopifySandbox
 from sandbox.stripe import NewLine
-from tests.workflows.shops.conftest import Store
+from tests.features.shops.conftest import Store
 
 
 def credited(shop, order=None, **fields):

@@ -17,14 +17,14 @@ from refunds.models import Order, Receipt
 from sandbox.help_desks import HELP_DESKS
 from sandbox.own_system import OwnSystemSandbox
 from sandbox.shopify import ShopifySandbox
+from tests.features import test_own_systems as own_systems
+from tests.features.shops.conftest import Store
 from tests.help_desk import Desk
 from tests.shop import body
 from tests.web.agents.test_mcp import use
 from tests.web.desk.test_batches import upload
 from tests.web.desk.visitor import Visitor
 from tests.web.test_customer_tokens import ANN, BOB, start, talking_to
-from tests.workflows import test_own_systems as own_systems
-from tests.workflows.shops.conftest import Store
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from refunds.models import Case, Leg, LegKind, LegState, Payment
 from workflows.advance.case import advance
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm.verify import accept_leg, verify_leg
-from workflows.connections import calling
+from workflows.connections import use_gateway
 
 
 def refresh(case: Case) -> dict[int, CreditAccount]:
@@ -20,7 +20,7 @@ def refresh(case: Case) -> dict[int, CreditAccount]:
     accounts = {}
     for payment in _credited(case.pk):
         if payment.connection.is_readable:
-            with calling(payment.connection) as gateway:
+            with use_gateway(payment.connection) as gateway:
                 if account := gateway.read_credit_account(payment.reference):
                     accounts[payment.pk] = account
     if any(account.credits for account in accounts.values()):

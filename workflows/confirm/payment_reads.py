@@ -15,13 +15,13 @@ from core.read_order import begin_read
 from refunds.models import Case, OrderPayment, Payment
 from refunds.queries import payments_named, with_connections
 from workflows.confirm import mirror, missing_payments
-from workflows.connections import calling, gateway_connections
+from workflows.connections import gateway_connections, use_gateway
 
 
 def read(connection: Connection, reference: str, *, for_case: str | None = None) -> Payment:
     """Read a payment from its gateway, and store it in the mirror."""
     began = begin_read()
-    with calling(connection) as gateway:
+    with use_gateway(connection) as gateway:
         facts = gateway.read_payment(reference)
     return mirror.store(connection, facts, began=began, asked=reference, for_case=for_case)
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from approvals.clients import client_named
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from core.documents import Document, Email, Name, about
 from core.errors import Forbidden, Invalid
 from core.models import Actor
@@ -61,8 +61,8 @@ def grant(
 
 def vouch(document: TokenDocument, *, by: Actor) -> Token:
     """Grant a token on the word of a client that is trusted to say who a customer is."""
-    if by.kind != Actor.Kind.CLIENT or Permit.IDENTITY_ASSERT not in by.client.scopes:
-        raise Forbidden(f"This needs the scope {Permit.IDENTITY_ASSERT}.", code="scope_required")
+    if by.kind != Actor.Kind.CLIENT or Scope.IDENTITY_ASSERT not in by.client.scopes:
+        raise Forbidden(f"This needs the scope {Scope.IDENTITY_ASSERT}.", code="scope_required")
     if not (document.customer or document.email):
         raise Invalid("Name the customer by id, by email, or both.", field="customer")
     with about("client"):

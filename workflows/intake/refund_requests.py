@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from approvals.bounds import DailyLimitReached
 from approvals.clients import require_requester
-from approvals.models import Permit
+from approvals.models import Scope
 from connectors.gateway import PaymentStatus
 from core import stored
 from core.digests import digest
@@ -221,7 +221,7 @@ def _describe(
     now: datetime,
 ) -> RequestDetails:
     """Build the unsaved case and its details. Only a trusted client's word counts."""
-    trusted = by.kind == Actor.Kind.CLIENT and Permit.IDENTITY_ASSERT in by.client.scopes
+    trusted = by.kind == Actor.Kind.CLIENT and Scope.IDENTITY_ASSERT in by.client.scopes
     customer, email, verified_by = _claimant(request.claimant, token, trusted=trusted)
     ask = request.ask(
         order_currency=target.order.currency if target.order else None,

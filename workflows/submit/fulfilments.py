@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from approvals.models import Permit
+from approvals.models import Scope
 from core.documents import Amount, Document, Name, Prose, minor
 from core.errors import Conflict, Forbidden, Invalid
 from core.models import Actor
@@ -43,8 +43,8 @@ def require_fulfiller(actor: Actor) -> None:
     """Raise `Forbidden` unless the actor is on the staff, or a client that may write orders."""
     if actor.kind == Actor.Kind.PERSON:
         require_role(actor, *STAFF)
-    elif Permit.ORDERS_WRITE not in actor.client.scopes:
-        raise Forbidden(f"This needs the scope {Permit.ORDERS_WRITE}.", code="scope_required")
+    elif Scope.ORDERS_WRITE not in actor.client.scopes:
+        raise Forbidden(f"This needs the scope {Scope.ORDERS_WRITE}.", code="scope_required")
 
 
 def record_fulfilment(case: Case, document: FulfilmentDocument, *, by: Actor) -> Fulfilment:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from approvals import clients
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from approvals.people import add_person
 from core.models import Actor, Connection, Role
 from core.money import Money, format_amount, share
@@ -134,7 +134,7 @@ def open_shop(sandbox: StripeSandbox, *, by: Actor) -> DemoShop:
     client, key = clients.add_client(
         "support-agent",
         depth=Client.ISSUES,
-        scopes=Permit.values,
+        scopes=Scope.values,
         callback_prefix="http://localhost:5678/",  # n8n's own, for its example
         per_refund=[Money.parse("100.00 USD")],
         per_day=[Money.parse("2000.00 USD")],

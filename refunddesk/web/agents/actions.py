@@ -7,7 +7,7 @@ from typing import Literal
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from policies.versions import in_force, rules_of
 from refunddesk.web.agents.answers import Answer
 
@@ -34,7 +34,7 @@ class Entry:
     does: str
     words: str
     depth: int = Client.QUOTES
-    scope: Permit | None = None
+    scope: Scope | None = None
 
     def open_to(self, client: Client) -> bool:
         return client.depth >= self.depth and (self.scope is None or self.scope in client.scopes)
@@ -90,19 +90,19 @@ CATALOGUE = (
         "POST /api/v1/customer-tokens/",
         "Get a token for a customer whom you have verified yourself.",
         "token signed logged session vouch",
-        scope=Permit.IDENTITY_ASSERT,
+        scope=Scope.IDENTITY_ASSERT,
     ),
     Entry(
         "POST /api/v1/returns/",
         "Record that goods came back.",
         "return received goods parcel package warehouse record inspect",
-        scope=Permit.RETURNS_WRITE,
+        scope=Scope.RETURNS_WRITE,
     ),
     Entry(
         "POST /api/v1/orders/",
         "Create or update an order.",
         "order create add update import sync save",
-        scope=Permit.ORDERS_WRITE,
+        scope=Scope.ORDERS_WRITE,
     ),
     Entry(
         "GET /api/v1/disputes/",

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from django.http import HttpRequest
 from pydantic import Field
 
-from approvals.models import Permit
+from approvals.models import Scope
 from core.documents import Document, Email, Name, Title, Word
 from core.errors import Invalid
 from refunddesk.clients import one_time_codes
@@ -113,7 +113,7 @@ def _request(caller: Caller, given: RequestArguments) -> answers.Refund:
 
 def _get(caller: Caller, given: CaseArguments) -> answers.Refund:
     row = operations.find_case(caller, given.id)
-    may_read = row.requester_id == caller.actor.pk or Permit.CUSTOMERS_READ in caller.permits
+    may_read = row.requester_id == caller.actor.pk or Scope.CUSTOMERS_READ in caller.permits
     said = answers.Untrusted.of(row.details) if may_read else None
     return answers.Refund.of(operations.read_case(row, caller), untrusted=said)
 

@@ -10,7 +10,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from core import rates
 from core.errors import Forbidden
 from core.models import Actor, Role
@@ -76,7 +76,7 @@ def actor_of(request: Request) -> Actor:
     return found.actor
 
 
-def require_permit(actor: Actor, permit: Permit, *, or_roles: tuple[Role, ...]) -> None:
+def require_permit(actor: Actor, permit: Scope, *, or_roles: tuple[Role, ...]) -> None:
     if actor.kind == Actor.Kind.PERSON:
         require_role(actor, *or_roles)
     elif permit not in actor.client.scopes:
@@ -86,7 +86,7 @@ def require_permit(actor: Actor, permit: Permit, *, or_roles: tuple[Role, ...]) 
 def reader(request: Request) -> Actor:
     """Return the caller's actor, who must be allowed to read the books."""
     actor = actor_of(request)
-    require_permit(actor, Permit.REPORTS_READ, or_roles=(*BOOKKEEPERS, Role.AUDITOR))
+    require_permit(actor, Scope.REPORTS_READ, or_roles=(*BOOKKEEPERS, Role.AUDITOR))
     return actor
 
 

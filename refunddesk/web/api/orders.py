@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from core.models import Role
 from refunddesk.returns.receipts import ReturnDocument, record_return
 from refunddesk.web.api.access import actor_of, caller_at_case, caller_of, require_permit
@@ -39,7 +39,7 @@ class Orders(APIView):
     def post(self, request: Request) -> Response:
         """Create or update one order by its `reference`. Needs `orders:write`."""
         actor = actor_of(request)
-        require_permit(actor, Permit.ORDERS_WRITE, or_roles=(Role.ADMIN,))
+        require_permit(actor, Scope.ORDERS_WRITE, or_roles=(Role.ADMIN,))
         order, new = save_order(OrderDocument.read(body_of(request)), by=actor)
         row = with_payments(Order.all_merchants.filter(pk=order.pk)).get()
         saved = Purchase.of(row, Caller(actor).permits)
@@ -64,7 +64,7 @@ class Returns(APIView):
     def post(self, request: Request) -> Response:
         """Record returned goods. Needs `returns:write`. A repeat records nothing: 200."""
         actor = actor_of(request)
-        require_permit(actor, Permit.RETURNS_WRITE, or_roles=(Role.SUPPORT, Role.REVIEWER))
+        require_permit(actor, Scope.RETURNS_WRITE, or_roles=(Role.SUPPORT, Role.REVIEWER))
         document = ReturnDocument.read(body_of(request))
         key = idempotency_key(request) if KEY_HEADER in request.headers else None
         recorded = record_return(document, key=key, by=actor)

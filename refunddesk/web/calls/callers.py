@@ -5,7 +5,7 @@ from typing import Self
 
 from django.db.models import Q, QuerySet
 
-from approvals.models import Permit
+from approvals.models import Scope
 from core.models import Actor
 from refunds.models import Case, Leg, Order, Payment
 from refunds.queries import known_payments
@@ -32,7 +32,7 @@ class Caller:
     @property
     def permits(self) -> list[str]:
         """List the scopes that decide which fields and lists they may read. People read all."""
-        return Permit.values if self.actor.kind == Actor.Kind.PERSON else self.actor.client.scopes
+        return Scope.values if self.actor.kind == Actor.Kind.PERSON else self.actor.client.scopes
 
     @property
     def may_search_orders(self) -> bool:
@@ -44,7 +44,7 @@ class Caller:
 
     @property
     def sees_everything(self) -> bool:
-        return self.customer is None and Permit.REPORTS_READ in self.permits
+        return self.customer is None and Scope.REPORTS_READ in self.permits
 
     def orders(self) -> QuerySet[Order]:
         return (
@@ -64,7 +64,7 @@ class Caller:
             bare = Q(order=None, payment__in=self.bare_payments().values("pk"))
             cases = cases.filter(Q(order__in=self.orders().values("pk")) | bare)
             cases = cases.filter(self.customer.uncontradicted("details__"))
-        return cases if Permit.REPORTS_READ in self.permits else cases.filter(requester=self.actor)
+        return cases if Scope.REPORTS_READ in self.permits else cases.filter(requester=self.actor)
 
     def payments(self) -> QuerySet[Payment]:
         """Return the payments whose balances they may see: all, or those of their own cases."""
@@ -74,7 +74,7 @@ class Caller:
             if self.customer
             else known_payments(merchant)
         )
-        if Permit.REPORTS_READ not in self.permits:
+        if Scope.REPORTS_READ not in self.permits:
             own_legs = Leg.of(merchant).filter(case__requester=self.actor)
             if not (self.customer or self.may_search_orders):  # anyone can ask about any order
                 doubted = Q(case__verified_by="") | Q(case__code="identity")

@@ -3,7 +3,7 @@
 import limits
 from rest_framework.exceptions import Throttled
 
-from approvals.models import Permit
+from approvals.models import Scope
 from core import rates
 from core.digests import digest
 from core.errors import Forbidden, Invalid
@@ -26,7 +26,7 @@ def search_orders(caller: Caller, query: purchases.PurchaseQuery) -> purchases.P
     if not (query.email and query.reference):
         raise Forbidden(
             "Give both the email and the reference, or the customer's token. One of them alone"
-            f" needs the scope {Permit.ORDERS_SEARCH}.",
+            f" needs the scope {Scope.ORDERS_SEARCH}.",
             code="scope_required",
         )
     halves = (query.email, reference_key(query.reference))

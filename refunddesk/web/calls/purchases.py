@@ -8,7 +8,7 @@ from typing import Literal, Self, TypeVar
 from django.db.models import Prefetch, Q, QuerySet
 from pydantic import BaseModel, Field
 
-from approvals.models import Permit
+from approvals.models import Scope
 from core.documents import Email, Name
 from core.money import format_amount
 from policies.facts import Sale
@@ -108,7 +108,7 @@ class Purchase(Summary):
 
     @classmethod
     def of(cls, row: Order | Payment, permits: Container[str]) -> Self:
-        customer = Customer.of(row) if Permit.CUSTOMERS_READ in permits else None
+        customer = Customer.of(row) if Scope.CUSTOMERS_READ in permits else None
         if isinstance(row, Payment):
             return cls(
                 kind="payment",
@@ -146,7 +146,7 @@ class Purchase(Summary):
             ],
             payments=[payment.reference for payment in payments],
             customer=customer,
-            details=Details.of(sale) if Permit.ORDERS_READ in permits else None,
+            details=Details.of(sale) if Scope.ORDERS_READ in permits else None,
         )
 
 

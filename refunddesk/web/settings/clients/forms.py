@@ -4,7 +4,7 @@ from django import forms
 
 from approvals import keys
 from approvals.clients import MAX_ATTESTATION, MAX_NAME, Grant
-from approvals.models import Client, Permit
+from approvals.models import Client, Scope
 from refunddesk.web.common.edit_forms import EditForm
 from refunddesk.web.common.forms import AmountsField
 
@@ -15,15 +15,15 @@ DEPTHS = {
     Client.ISSUES: "Also is issued refunds, while certified and inside its limits",
 }
 SCOPES = {
-    Permit.IDENTITY_ASSERT: "is believed when it says who a customer is",
-    Permit.ORDERS_SEARCH: "finds anyone's purchases by an email or an order number alone",
-    Permit.CUSTOMERS_READ: "sees customers' ids and email addresses on orders",
-    Permit.ORDERS_READ: "sees orders' discounts, taxes, delivery dates and flags",
-    Permit.REPORTS_READ: "sees all cases, payments and follow-ups, the books and the audit trail",
-    Permit.ORDERS_WRITE: "creates and updates orders",
-    Permit.RETURNS_WRITE: "records goods that came back",
-    Permit.BOOKS_WRITE: "imports settlement reports",
-    Permit.CUSTOMERS_ERASE: "erases a customer's details for good",
+    Scope.IDENTITY_ASSERT: "is believed when it says who a customer is",
+    Scope.ORDERS_SEARCH: "finds anyone's purchases by an email or an order number alone",
+    Scope.CUSTOMERS_READ: "sees customers' ids and email addresses on orders",
+    Scope.ORDERS_READ: "sees orders' discounts, taxes, delivery dates and flags",
+    Scope.REPORTS_READ: "sees all cases, payments and follow-ups, the books and the audit trail",
+    Scope.ORDERS_WRITE: "creates and updates orders",
+    Scope.RETURNS_WRITE: "records goods that came back",
+    Scope.BOOKS_WRITE: "imports settlement reports",
+    Scope.CUSTOMERS_ERASE: "erases a customer's details for good",
 }
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from approvals.ceilings import ceilings_of, ceilings_of_client
 from approvals.clients import Grant, add_client
 from approvals.limits import caps_of
-from approvals.models import ApiKey, Client, Permit
+from approvals.models import ApiKey, Client, Scope
 from core.models import Actor
 from refunddesk.clients import grants
 from refunddesk.clients.access_review import with_last_use
@@ -102,7 +102,7 @@ def _show(
         "depth": DEPTHS[client.depth],
         "scopes": [(scope, SCOPES[scope]) for scope in SCOPES if scope in client.scopes],
         "writes_own_facts": client.depth == Client.ISSUES
-        and not {Permit.ORDERS_WRITE, Permit.RETURNS_WRITE}.isdisjoint(client.scopes),
+        and not {Scope.ORDERS_WRITE, Scope.RETURNS_WRITE}.isdisjoint(client.scopes),
         "certificates": client.certificates.select_related("granted_by").order_by("-pk")[
             :MAX_LISTED
         ],
