@@ -111,7 +111,7 @@ def _no_witness():
 
 @pytest.fixture(autouse=True)
 def _sweeps(request):
-    Shop.always_sweeps = True
+    Shop.always_sweeps = bool(request.node.get_closest_marker("sweeps"))
 
 
 @pytest.fixture

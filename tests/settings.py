@@ -22,6 +22,7 @@ from config.settings import DATABASES, HOME  # noqa: E402
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}  # threads must share it
     DATABASES["default"]["OPTIONS"]["cached_statements"] = 5000  # each is compiled once a run
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA temp_store=MEMORY"  # savepoints
 else:
     DATABASES["default"]["TEST"] = {"NAME": f"refunddesk_test_{os.getpid()}"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0

@@ -17,6 +17,8 @@ from core.money import Money, parse_amount
 from ledger.models import Posting
 from policies.versions import publish
 from refunddesk.admin.merchants import add_merchant, operator
+from refunddesk.callbacks.models import Endpoint
+from refunddesk.clients import maintenance
 from refunddesk.connection_setup.connect import connect
 from refunddesk.restores import suspensions
 from refunddesk.restores.record import mark_restored
@@ -259,13 +261,16 @@ class Shop:
     def work(self, *, sync=False, queues=tuple(Queue)):
         """Run the jobs that are due. The sync runs only if asked, and the daily pull never.
 
-        A sweep comes first if the clock has moved on far enough for one. A test marked `sweeps`
-        gets one before the jobs and one after them, whatever the time.
+        A sweep comes before and after them if time has passed, or if callbacks may be waiting:
+        nothing commits inside a test, so only a sweep finds those. Other tests of what the sweep
+        does are marked `sweeps`.
         """
-        if self.always_sweeps or abs(timezone.now() - self._swept_at) >= settings.SWEEP:
+        time_passed = abs(timezone.now() - self._swept_at) >= settings.SWEEP
+        sweeps = self.always_sweeps or time_passed or Endpoint.all_merchants.exists()
+        if sweeps:
             self.sweep()
         self._run_jobs(sync, queues)
-        if self.always_sweeps:
+        if sweeps:
             self.sweep()
 
     def sweep(self):
@@ -304,9 +309,15 @@ class ShopSnapshots:
     """Hands out copies of the default shop, which a worker builds only once."""
 
     def __init__(self):
-        self._unconnected = Snapshot(lambda: vars(Shop(None, None)))
+        self._unconnected = Snapshot(lambda: self._build(None))
         with StripeSandbox() as sandbox:
-            self._at_stripe = Snapshot(lambda: vars(Shop(sandbox, None)) | {"sandbox": None})
+            self._at_stripe = Snapshot(lambda: self._build(sandbox))
+
+    @staticmethod
+    def _build(sandbox):
+        shop = Shop(sandbox, clock=None)
+        maintenance.sweep(timezone.now())  # or each test's first sweep would review the clients
+        return vars(shop) | {"sandbox": None}
 
     def restore(self, sandbox, clock, as_class=Shop):
         """Stripe's test mode is the usual gateway, and only its address and account are new."""

@@ -22,6 +22,7 @@ def paid(shop):
     shop.approve(shop.hold(shop.sell()))
     shop.hold(shop.sell())
     shop.work()
+    shop.sweep()  # which seals the trail
     return shop
 
 

@@ -6,14 +6,13 @@ The table is routes.txt. Every attempt is rolled back, so each meets the same re
 import re
 import uuid
 from collections import defaultdict
-from contextlib import contextmanager
 from datetime import timedelta
 from ipaddress import ip_network
 from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection, transaction
+from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
@@ -39,6 +38,7 @@ from refunddesk.web.desk.review.actions import ACTIONS
 from refunds.models import Dispute, GatewayRefund
 from tests.books import as_csv, row
 from tests.connectors.reports.test_mapped import MAPPING
+from tests.database import rolled_back
 from tests.shop import POLICY, Shop, charge_of
 from tests.web.desk import troubles
 from tests.web.desk.visitor import Visitor
@@ -160,13 +160,6 @@ def form_for(pattern, records):
         "email": "nobody@example.com",
         "reason": "defective",
     }
-
-
-@contextmanager
-def rolled_back():
-    savepoint = transaction.savepoint()
-    yield
-    transaction.savepoint_rollback(savepoint)
 
 
 def send(http, method, pattern, records):
