@@ -12,7 +12,7 @@ from approvals import clients
 from approvals.models import Scope
 from approvals.people import add_person
 from core import audit
-from core.models import Connection
+from core.models import Connection, Merchant
 from core.money import Money, parse_amount
 from ledger.models import Posting
 from policies.versions import publish
@@ -321,6 +321,8 @@ class ShopSnapshots:
 
     def restore(self, sandbox, clock, as_class=Shop):
         """Stripe's test mode is the usual gateway, and only its address and account are new."""
+        if Merchant.objects.exists():  # another fixture has taken the snapshot's ids
+            return as_class(sandbox, clock)
         usual = isinstance(sandbox, StripeSandbox) and sandbox.settings["api_key"] == API_KEY
         shop = as_class.__new__(as_class)
         vars(shop).update((self._at_stripe if usual else self._unconnected).restore(), clock=clock)

@@ -2,14 +2,13 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import date, timedelta
 from io import StringIO
 from itertools import count
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -32,6 +31,7 @@ from refunddesk.finance.resolve_breaks import resolve_break
 from refunddesk.verification import CHECKS, verify
 from refunds.models import Case, GatewayRefund, Leg, LegKind, Order, Payment, Proposal
 from tests.books import Books, row
+from tests.database import rolled_back
 from tests.factories import LineFactory
 from tests.shop import POLICY, Shop, body, charge_of
 from workflows.confirm import payment_reads
@@ -113,15 +113,6 @@ def drop_triggers():
     """As someone with the database's password could."""
     connection.check_constraints()  # PostgreSQL alters no table that has checks pending
     guards.remove()
-
-
-@contextmanager
-def undone_afterwards():
-    point = transaction.savepoint()
-    try:
-        yield
-    finally:
-        transaction.savepoint_rollback(point)
 
 
 def named(shop, *, but=None):
@@ -555,11 +546,12 @@ def an_accepted_leg_that_nothing_follows(s):
 
 
 @pytest.mark.also_sqlite
-def test_each_planted_violation_is_named_by_its_check_alone(busy, subtests):
+def test_each_planted_violation_is_named_by_its_check_alone(committing_shop, subtests):
+    busy = BusyShop(committing_shop)  # so that no rollback has SQLite read its schema again
     assert verify(busy.merchant) == []
     drop_triggers()
     for name, (check, planted) in PLANTS.items():
-        with subtests.test(name), undone_afterwards():
+        with subtests.test(name), rolled_back():
             subject = planted(busy)
             assert named(busy, but="triggers") == {(check, subject)}
 

@@ -89,6 +89,12 @@ def test_the_table_lists_every_route_and_action():
 
 
 @pytest.fixture
+def shop(committing_shop):
+    """The report's import makes tables. Until they commit, each rollback reloads the schema."""
+    return committing_shop
+
+
+@pytest.fixture
 def records(shop, settings):
     merchant, by, today = shop.merchant, shop.operator, timezone.now().date()
     shop.sandbox.set_webhook_mode("hold")  # one route registers an address where nothing listens
