@@ -15,6 +15,13 @@ def in_chunks(data):
     return (data[start : start + 50_000] for start in range(0, len(data), 50_000))
 
 
+def web_processes(stack):
+    """List gunicorn's workers, which alone have the same arguments as their parent."""
+    running = stack.processes()
+    children = [each for each in running if each.parent() in running]
+    return [each for each in children if each.cmdline() == each.parent().cmdline()]
+
+
 def test_the_desk_answers_whatever_its_callers_wait_for(stack, sandbox):
     trials = stuck_callers.open_trials(stack, sandbox, callers=CALLERS)
 
@@ -32,7 +39,7 @@ def test_the_desk_answers_whatever_its_callers_wait_for(stack, sandbox):
     bodies_may_come_in_chunks(stack, sandbox, trials.agent)
 
     (stack.home / "secret_key").unlink()
-    [first] = stack.child("gunicorn").children()
+    [first] = web_processes(stack)
     first.terminate()  # its successor must know the session
     wait_until(lambda: first not in stack.processes(), "the web process to end")
     assert trials.reviewer.page("/").status_code == 200
