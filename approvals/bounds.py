@@ -207,7 +207,7 @@ def _lost_in_restore(merchant: Merchant, currency: str, day: date, mode: Mode) -
         leg=None, same_as=None, currency=currency, created_at__gte=midnight
     )
     ours = mode.select(lost, is_test_payment("payment__")).exclude(marker="")
-    return sum(refund.amount_minor for refund in ours if refund.live)
+    return sum(refund.amount_minor for refund in ours if not refund.failed)
 
 
 def certificate_to_issue(client: Client, *, now: datetime) -> tuple[Certificate | None, str]:

@@ -15,7 +15,7 @@ from policies.goods import check_units
 from policies.legs import divide, plan_legs, room_by_tender, without_credit_balance
 from policies.pricing import price_order, price_payment
 from policies.proration import cancellation_of
-from policies.results import Assessment, Check, Plan
+from policies.results import Calculation, Check, Plan
 from policies.risk import check_risk
 from policies.terms import check_terms
 from policies.wording import describe_reason, describe_rule
@@ -37,7 +37,7 @@ class _Calculation:
     shares: list[int]  # by tender; all zero when the amount does not fit
 
 
-def assess(policy: Policy | None, facts: Facts) -> Assessment:
+def assess(policy: Policy | None, facts: Facts) -> Calculation:
     """Price a request and run every check. The result depends on the arguments alone."""
     known = policy.reasons.get(facts.ask.reason) if policy else None
     reason = known or _NO_TERMS
@@ -57,7 +57,7 @@ def assess(policy: Policy | None, facts: Facts) -> Assessment:
 
     refused = any(check.effect == "refuse" for check in money)
     days = None if refused else reason.refund_within_days
-    return Assessment(
+    return Calculation(
         plan=None if refused else plan,
         checks=(*money, *terms, *receipt, *risks, *rules),
         quorum=quorum.required_approvers(matched),

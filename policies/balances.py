@@ -15,7 +15,7 @@ from policies.facts import Line, Portion, Sale, Tax, Usage
 Value = Sequence[int]
 
 
-class Balance(NamedTuple):
+class LineBalance(NamedTuple):
     line: Line | None  # None is the shipping
     taxes: tuple[Tax, ...]
     paid_minor: int
@@ -45,14 +45,14 @@ class Balance(NamedTuple):
             return split(self.cost_minor(units), self.left)
         return split(share(left_minor, units, of=self.units), self.left)
 
-    def less(self, value: Value, units: int = 0) -> "Balance":
+    def less(self, value: Value, units: int = 0) -> "LineBalance":
         return self._replace(left=list(map(sub, self.left, value)), units=self.units - units)
 
     def portion(self, value: Value, units: int = 0) -> Portion:
         return Portion(line=self.key, units=units, net_minor=value[0], taxes_minor=tuple(value[1:]))
 
 
-Balances = dict[str | None, Balance]
+Balances = dict[str | None, LineBalance]
 """By line id, with the shipping last, under None."""
 
 
@@ -99,7 +99,7 @@ def returned_elsewhere_minor(sale: Sale, used: Iterable[Usage] = ()) -> int:
     return sum(balance.cost_minor(units) for balance, units in _with_units_elsewhere(sale, used))
 
 
-def _with_units_elsewhere(sale: Sale, used: Iterable[Usage]) -> Iterator[tuple[Balance, int]]:
+def _with_units_elsewhere(sale: Sale, used: Iterable[Usage]) -> Iterator[tuple[LineBalance, int]]:
     explained: dict[str | None, int] = defaultdict(int)
     for portion in (portion for usage in used if usage.outside for portion in usage.portions):
         explained[portion.line] += portion.units
@@ -120,7 +120,7 @@ def lowered(balances: Balances, minor: int) -> Balances:
     return balances | {balance.key: balance.less(value) for balance, value in shares}
 
 
-def spread(minor: int, balances: Balances) -> Iterator[tuple[Balance, Value]]:
+def spread(minor: int, balances: Balances) -> Iterator[tuple[LineBalance, Value]]:
     """Divide a concession, which must fit, pro rata by what remains.
 
     Each rate carries its fraction of a cent on to the next line. Otherwise a small amount over
@@ -144,12 +144,12 @@ def spread(minor: int, balances: Balances) -> Iterator[tuple[Balance, Value]]:
             yield balance, [rest, *taxes]
 
 
-def _as_charged(sale: Sale) -> Iterator[Balance]:
+def _as_charged(sale: Sale) -> Iterator[LineBalance]:
     for line, discount_minor in zip(sale.lines, order_discount_shares(sale), strict=True):
         value = _value(price_minor(line) - discount_minor, line.taxes, sale.tax_included)
-        yield Balance(line, line.taxes, sum(value), value, line.quantity)
+        yield LineBalance(line, line.taxes, sum(value), value, line.quantity)
     value = _value(sale.shipping.amount_minor, sale.shipping.taxes, sale.tax_included)
-    yield Balance(None, sale.shipping.taxes, sum(value), value)
+    yield LineBalance(None, sale.shipping.taxes, sum(value), value)
 
 
 def _value(minor: int, taxes: tuple[Tax, ...], tax_included: bool) -> Value:
@@ -161,7 +161,9 @@ def _value(minor: int, taxes: tuple[Tax, ...], tax_included: bool) -> Value:
     return [minor - sum(amounts), *amounts]
 
 
-def _use(balance: Balance, portions: list[Portion], *, elsewhere: int) -> tuple[Balance, int]:
+def _use(
+    balance: LineBalance, portions: list[Portion], *, elsewhere: int
+) -> tuple[LineBalance, int]:
     """Return the balance that is left, and by how much the portions overdraw it.
 
     They can when the order was rewritten, or when a refund that they built on was withdrawn.

@@ -61,7 +61,7 @@ def _keep_termination_fee(sheet: Worksheet, charged: _Charged, reason: Reason, k
 def _keep_label_fee(sheet: Worksheet, reason: Reason, facts: Facts, key: str) -> None:
     rule = f"{key}.return_label_fee"
     if reason.return_label_fee and facts.label_missing:
-        sheet.show("No fee for a return label, since none was bought", 0, rule)
+        sheet.add_line("No fee for a return label, since none was bought", 0, rule)
     elif reason.return_label_fee:
         minor = sheet.look_up(reason.return_label_fee, rule) or 0
         sheet.keep("Return label", minor, rule, out_of=sheet.amount_minor)

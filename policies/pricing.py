@@ -102,10 +102,10 @@ def _price_concession(
     sheet.overpayment_minor = min(amount_minor, overpaid_minor)
     sheet.add("unallocated", "Paid above the order's total", sheet.overpayment_minor, "overpayment")
     if rest_minor := amount_minor - sheet.overpayment_minor:
-        sheet.show("Amount asked for", rest_minor, "as_requested")
+        sheet.add_line("Amount asked for", rest_minor, "as_requested")
         shares = []
         for balance, value in spread(rest_minor, balances):
-            sheet.book("goodwill", balance, value)
+            sheet.add_parts("goodwill", balance, value)
             sheet.portions.append(balance.portion(value))
             if balance.line:
                 shares.append(Returned(balance.line, 0, "", 0, value))

@@ -80,7 +80,7 @@ class Cancellation:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Assessment:
+class Calculation:
     plan: Plan | None  # None exactly when a check refuses
     checks: tuple[Check, ...]  # in a fixed order
     quorum: tuple[RequiredApprover, ...]  # who must approve if it is held, for whatever cause

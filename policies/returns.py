@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.money import allocate, share
-from policies.balances import Balance, Balances, Value, left_minor, split
+from policies.balances import Balances, LineBalance, Value, left_minor, split
 from policies.document import Promotion, Reason
 from policies.facts import AskedLine, Facts, Line, ReceivedLine, Sale
 from policies.fees import keep_fees
@@ -56,7 +56,7 @@ def _write_off(sheet: Worksheet, refundable: Refundable, facts: Facts) -> None:
     elif minor == due_minor and not (sheet.returned and paid_minor):
         sheet.obstacle = "What was asked for was never paid."
     sheet.written_off_minor = minor
-    sheet.show("Never paid", -minor, "never_paid")
+    sheet.add_line("Never paid", -minor, "never_paid")
     rest = allocate(due_minor - minor, list(sheet.parts.values()))
     sheet.parts.update(zip(list(sheet.parts), rest, strict=True))
     for index, goods in enumerate(sheet.returned):
@@ -88,7 +88,7 @@ def _add_goods(
         cost = _cost(balance, units, value)
         on_top_minor = 0 if sale.tax_included else sum(cost[1:])
         if units:
-            sheet.show(_label(line, units, sale), sum(cost) - on_top_minor, "price_paid")
+            sheet.add_line(_label(line, units, sale), sum(cost) - on_top_minor, "price_paid")
         cost_minor += sum(cost)
         tax_minor += on_top_minor
         worth_minor += sum(value)
@@ -99,18 +99,18 @@ def _add_goods(
             label = f"Time used, {used:,} of {total:,} {unit}"
             used_time[label] = used_time.get(label, 0) + sum(value) - unused_minor
             value = split(unused_minor, value)
-        sheet.book("goods", balance, value)
+        sheet.add_parts("goods", balance, value)
         if units:
             deduction_minor = item.deduction_minor if isinstance(item, ReceivedLine) else 0
             sheet.returned.append(Returned(line, units, item.condition, deduction_minor, value))
 
     _show_changes(sheet, tax_minor=tax_minor, change_minor=worth_minor - cost_minor)
     for label, minor in used_time.items():
-        sheet.show(label, -minor, f"reasons.{facts.ask.reason}.prorate")
+        sheet.add_line(label, -minor, f"reasons.{facts.ask.reason}.prorate")
     return cost_minor
 
 
-def _cost(balance: Balance, units: int, worth: Value) -> Value:
+def _cost(balance: LineBalance, units: int, worth: Value) -> Value:
     minor = balance.cost_minor(units)
     if minor == sum(worth):
         return worth
@@ -127,11 +127,11 @@ def _label(line: Line, units: int, sale: Sale) -> str:
 
 def _show_changes(sheet: Worksheet, *, tax_minor: int, change_minor: int) -> None:
     if tax_minor:
-        sheet.show("Tax charged on these goods", tax_minor, "tax_as_charged")
+        sheet.add_line("Tax charged on these goods", tax_minor, "tax_as_charged")
     if change_minor < 0:
-        sheet.show("Already refunded, or never paid", change_minor, "what_remains")
+        sheet.add_line("Already refunded, or never paid", change_minor, "what_remains")
     elif change_minor:
-        sheet.show("Left over from earlier refunds", change_minor, "what_remains")
+        sheet.add_line("Left over from earlier refunds", change_minor, "what_remains")
 
 
 def _add_shipping(
@@ -158,6 +158,6 @@ def _add_shipping(
     if minor and (allowed or asked):
         value = split(minor, shipping.left)
         label += ", with tax" if any(value[1:]) else ""
-        sheet.show(label, minor, rule if allowed else "as_requested")
-        sheet.book("shipping", shipping, value)
+        sheet.add_line(label, minor, rule if allowed else "as_requested")
+        sheet.add_parts("shipping", shipping, value)
         sheet.portions.append(shipping.portion(value))

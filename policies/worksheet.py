@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from core.money import Money
-from policies.balances import Balance, Value
+from policies.balances import LineBalance, Value
 from policies.facts import Line, Portion
 from policies.results import BreakdownLine, Check, PartKind
 from policies.values import Amounts
@@ -48,18 +48,19 @@ class Worksheet:
     def money(self, minor: int) -> Money:
         return Money(minor, self.currency)
 
-    def show(self, label: str, minor: int, rule: str) -> None:
+    def add_line(self, label: str, minor: int, rule: str) -> None:
         self.breakdown.append(BreakdownLine(label=label, amount_minor=minor, rule=rule))
 
-    def book(self, kind: PartKind, balance: Balance, value: Value) -> None:
+    def add_parts(self, kind: PartKind, balance: LineBalance, value: Value) -> None:
+        """Count a value, which is its net amount and then each tax, among the parts."""
         self.parts[kind, "", ""] += value[0]
         for tax, minor in zip(balance.taxes, value[1:], strict=True):
             self.parts["tax", tax.rate, tax.country] += minor
 
     def add(self, kind: PartKind, label: str, minor: int, rule: str) -> None:
-        """Show and book an amount that carries no tax."""
+        """Add a line and a part for an amount that carries no tax."""
         if minor:
-            self.show(label, minor, rule)
+            self.add_line(label, minor, rule)
             self.parts[kind, "", ""] += minor
 
     def keep(self, label: str, minor: int, rule: str, *, out_of: int) -> None:

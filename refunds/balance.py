@@ -36,9 +36,9 @@ def derive(
     Each leg counts once: through its gateway refund unless that has failed, and otherwise by
     itself.
     """
-    live = [refund for refund in refunds if refund.live]
-    shown = {refund.leg_id for refund in live}
-    refunded = sum(refund.amount_minor for refund in live)
+    unfailed = [refund for refund in refunds if not refund.failed]
+    shown = {refund.leg_id for refund in unfailed}
+    refunded = sum(refund.amount_minor for refund in unfailed)
     refunded += unlisted_minor(payment, refunds, disputes)
     reserved = 0
     for leg in legs:

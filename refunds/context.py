@@ -77,7 +77,7 @@ class RefundContext:
             return ()
         aside, tests = {but, *self.test_only_cases}, self._replaced_test_payments
         ours = [c.usage for c in self.cases if c.order_id == self.order.pk and c.pk not in aside]
-        theirs = [r.usage for r in self.refunds if r.live and r.payment_id not in tests]
+        theirs = [r.usage for r in self.refunds if not r.failed and r.payment_id not in tests]
         theirs += [d.usage for d in self.disputes if d.takes_money and d.payment_id not in tests]
         return tuple(stored.load(Usage, usage) for usage in ours + theirs if usage is not None)
 
@@ -106,7 +106,9 @@ class RefundContext:
             leg.proposal.preconditions["payments"].get(str(leg.payment_id), {}).get("outside", {})
         )
         refunds = self.refunds_on(self.payments[leg.payment_id])
-        return [r for r in refunds if r.live and r.leg_id is None and r.reference not in known]
+        return [
+            r for r in refunds if not r.failed and r.leg_id is None and r.reference not in known
+        ]
 
     def charged_back_since(self, leg: Leg) -> list[Dispute]:
         """Return the disputes that take money from a leg's payment, and were not lost before."""

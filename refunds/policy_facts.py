@@ -69,7 +69,7 @@ def _tender(context: RefundContext, payment: Payment, but: str | None) -> Tender
         for leg in context.legs
         if leg.payment_id == payment.pk and leg.state in leg.HOLDING and leg.case_id != but
     ]
-    outside = [r for r in context.refunds_on(payment) if r.live and r.leg_id is None]
+    outside = [r for r in context.refunds_on(payment) if not r.failed and r.leg_id is None]
     # A refund from before the payment had this order says nothing of the order's lines either.
     unplaced = [leg.amount_minor for leg in legs if leg.case_id not in own and not leg.duplicate]
     unplaced += [

@@ -34,7 +34,7 @@ def _of_payment(context: RefundContext, payment: Payment) -> dict[str, Any]:
         "outside": {
             refund.reference: refund.amount_minor
             for refund in context.refunds_on(payment)
-            if refund.live and refund.leg_id is None
+            if not refund.failed and refund.leg_id is None
         },
         "disputes": {d.reference: str(d.status) for d in context.disputes_on(payment)},
         **({"credited": [*payment.credited]} if payment.credited else {}),

@@ -28,7 +28,7 @@ from core.prepared import prepared
 from core.transactions import require_no_transaction
 from core.unit_of_work import begin
 from refunds.models import Leg
-from workflows import addresses, follow_ups, job_kinds, outbox
+from workflows import address_policy, follow_ups, job_kinds, outbox
 from workflows.models import FollowUp, Job
 
 MAX_WAIT_SECONDS = 5
@@ -58,11 +58,11 @@ def build_connector(
     """Make a connector from its settings, limited to the addresses that it may call."""
     if kind not in CONNECTORS:
         raise Unreachable(f"The connector {kind} is no longer installed.")
-    with bind_reach(addresses.provider_reach(by_operator=by_operator)):
+    with bind_reach(address_policy.provider_reach(by_operator=by_operator)):
         built = CONNECTORS[kind](
             values, timeout_seconds=settings.GATEWAY_TIMEOUT.total_seconds(), pace=pace
         )
-    built.reach = addresses.reach(by_operator=by_operator)
+    built.reach = address_policy.reach(by_operator=by_operator)
     return built
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from approvals.bounds import Bounds
 from policies.facts import Facts
 from policies.models import PolicyVersion
-from policies.results import Assessment, Check, Plan
+from policies.results import Calculation, Check, Plan
 from refunds.models import Verdict
 
 NOT_CHECKED = "Not checked."
@@ -19,7 +19,7 @@ class Evaluation:
     checks: Sequence[Check]
     policy: PolicyVersion | None = None
     facts: Facts | None = None
-    result: Assessment | None = None
+    result: Calculation | None = None
     bounds: Bounds | None = None
     waiting_for: str = ""
     decide_first: bool = False  # a person must see it before the goods are asked for

@@ -1,5 +1,6 @@
 from approvals.models.clients import ApiKey, Certificate, Client, Scope
-from approvals.models.decision import Approval, Cover, Decision
+from approvals.models.cover import Cover
+from approvals.models.decision import Approval, Decision
 from approvals.models.limits import DailyCap, DailyTotal, Limit, MerchantTotal
 from approvals.models.submission import Attempt, Submission
 

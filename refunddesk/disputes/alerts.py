@@ -115,7 +115,7 @@ def _how_to_answer(uow: UnitOfWork, payment: Payment, due_at: datetime | None) -
 
 
 def _double_loss(context: RefundContext, payment: Payment) -> Iterator[str]:
-    refunds = (refund for refund in context.refunds_on(payment) if refund.live)
+    refunds = (refund for refund in context.refunds_on(payment) if not refund.failed)
     paid = [f"{each.amount} ({each.trace_number or each.reference})" for each in refunds]
     paid += [f"{leg.amount} ({leg.case_id})" for leg in repaid_otherwise(context, payment)]
     if paid:

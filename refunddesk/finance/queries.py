@@ -36,7 +36,7 @@ def _at_gateway(connection: Connection, references: Sequence[str]) -> dict[str, 
         rows = model.of(connection.merchant).filter(reference__in=references)
         for row in rows.select_related("payment", "same_as"):
             if row.payment.connection_id == connection.pk:
-                failed = isinstance(row, GatewayRefund) and not row.live
+                failed = isinstance(row, GatewayRefund) and row.failed
                 seen = _seen(row, row.payment, failed=failed)
                 same = row.same_as.reference if row.same_as else ""
                 found[row.reference] = replace(seen, booked_as=same, withdrawn_at_once=at_once)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from core.money import Money
 from refunddesk.reporting.figures import PEOPLE, Figure, TallySheet
 from refunds.models import CaseState
-from workflows.assess.checks import BOUNDS
+from workflows.assess.checks import ALWAYS_LISTED
 
 S = CaseState
 STAGES = ("proposed", "approved", "submitted", "verified")
@@ -109,7 +109,7 @@ class CaseCounter:
 
     def _first_assessed(self, event: Event, sheet: TallySheet) -> None:
         failed = {name: effect for name, effect in event.data["checks"] if effect != "pass"}
-        unchecked = () if S.POLICY_ASSESSED in self.seen else BOUNDS  # listed, but never run
+        unchecked = () if S.POLICY_ASSESSED in self.seen else ALWAYS_LISTED  # listed, but never run
         for name in failed.keys() - set(unchecked):
             sheet.add(event.at, Figure.FAILED_CHECKS, name)
         if self.code in NOTHING_LEFT and event.subject in self.facts.second_comers:

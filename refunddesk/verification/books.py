@@ -84,7 +84,7 @@ def _judge_refund(refund: GatewayRefund) -> Iterator[str]:
     if refund.entry is None:
         if refund.bypassed_approval and refund.status == RefundStatus.SUCCEEDED:
             yield "This outside refund succeeded, but is not booked."
-    elif not (refund.live and refund.bypassed_approval):
+    elif refund.failed or not refund.bypassed_approval:
         yield "It failed or belongs to a case, but is still booked as an outside refund."
     else:
         key = f"outside:{refund.pk}"

@@ -158,9 +158,8 @@ class GatewayRefund(MerchantRow):
         return Money(self.amount_minor, self.currency)
 
     @property
-    def live(self) -> bool:
-        """Say whether it has paid or still may. On a payment or a case, `live` means real money."""
-        return self.status != RefundStatus.FAILED
+    def failed(self) -> bool:
+        return self.status == RefundStatus.FAILED
 
     @property
     def bypassed_approval(self) -> bool:
@@ -170,7 +169,7 @@ class GatewayRefund(MerchantRow):
     @property
     def unexplained(self) -> bool:
         """Say whether it bypassed approval, and nobody has said what it was for."""
-        return self.live and self.bypassed_approval and self.explained_by_id is None
+        return not self.failed and self.bypassed_approval and self.explained_by_id is None
 
     @property
     def stray(self) -> bool:

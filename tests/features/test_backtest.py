@@ -1,12 +1,16 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 from django.core.management import call_command
 
 from policies.versions import rules_of
 from refunddesk.admin import backtest as admin_backtest
+from refunddesk.admin.disconnect import disconnect
 from tests.factories import days_ago
 from tests.shop import POLICY, charge_of
+from workflows.assess import checks
 
 pytestmark = pytest.mark.also_sqlite
 
@@ -70,3 +74,22 @@ def test_a_case_that_first_waited_for_its_gateway_is_replayed_once(shop):
     report = admin_backtest.backtest(shop.merchant, rules_of(shop.row(case).assessment.policy))
 
     assert (report.cases, report.replayed, report.changed) == (1, 1, 0)
+
+
+def test_a_case_held_by_a_disconnected_gateway_stays_held(shop):
+    order = shop.sell()
+    shop.work(sync=True)
+    disconnect(shop.connection, by=shop.operator)
+    case = shop.request(order)
+    assert (case["verdict"], case["code"]) == ("held", "disconnected")
+
+    report = admin_backtest.backtest(shop.merchant, rules_of(shop.row(case).assessment.policy))
+
+    assert (report.replayed, report.changed) == (1, 0)
+
+
+def test_every_check_of_our_own_records_is_replayed_as_it_was_recorded():
+    source = "".join(path.read_text() for path in Path(checks.__file__).parent.glob("*.py"))
+    named = set(re.findall(r'Check(?:\(|\.hold_unless\([^,]+,)\s*"(\w+)"', source))
+    assert len(named) > 10
+    assert named - checks.NOT_OF_POLICY == set()

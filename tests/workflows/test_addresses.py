@@ -15,7 +15,7 @@ from refunddesk.connection_setup.connect import connect
 from sandbox.kinds import ALL_SANDBOXES
 from sandbox.own_system import OwnSystemSandbox
 from tests.receiver import Receiver
-from workflows import addresses, connections
+from workflows import address_policy, connections
 
 PUBLIC = "https://refunds.example.com"
 
@@ -71,13 +71,13 @@ def test_a_proxy_in_front_or_a_wider_listener_makes_a_server_public(settings, mo
     monkeypatch.setattr(os, "environ", {"REFUNDDESK_URL": settings.PUBLIC_URL})
     settings.EXPOSED = False
     ports.listen("127.0.0.1", 0).close()
-    assert addresses.serves_only_loopback()
+    assert address_policy.serves_only_loopback()
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
-    assert not addresses.serves_only_loopback()
+    assert not address_policy.serves_only_loopback()
 
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 0
     ports.listen("0.0.0.0", 0).close()
-    assert not addresses.serves_only_loopback()
+    assert not address_policy.serves_only_loopback()
     assert os.environ["REFUNDDESK_EXPOSED"] == "1"  # for the web processes
 
 

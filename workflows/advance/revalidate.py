@@ -1,4 +1,7 @@
-"""Recheck what is unsent: it may have expired, gone stale, or lost its authority."""
+"""Recheck what is unsent: it may have expired, gone stale, or lost its authority.
+
+A return that waited only for its goods is approved here when they come, on the authority it had.
+"""
 
 from dataclasses import asdict
 

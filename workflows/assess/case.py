@@ -10,7 +10,7 @@ from core.money import Money
 from policies import versions
 from policies.assessing import assess
 from policies.models import PolicyVersion
-from policies.results import Assessment, Check
+from policies.results import Calculation, Check
 from refunds.context import RefundContext
 from refunds.models import Case, Payment, RequestDetails
 from refunds.policy_facts import gather
@@ -110,7 +110,7 @@ def assess_case(
     )
 
 
-def combine(own: list[Check], result: Assessment, bounds: list[Check]) -> list[Check]:
+def combine(own: list[Check], result: Calculation, bounds: list[Check]) -> list[Check]:
     """Put our own checks, the policy's and the requester's in the order that decides the code."""
     awaited = result.wait_for
     return [
@@ -137,7 +137,7 @@ def _without_payment(identity: Check, payment: Payment) -> Evaluation:
 
 def _unassessed(first: list[Check], waiting_for: str = "") -> Evaluation:
     """Return an evaluation that ended early. The five bounds are listed, as not checked."""
-    skipped = [Check(name, "hold", NOT_CHECKED) for name in checks.BOUNDS]
+    skipped = [Check(name, "hold", NOT_CHECKED) for name in checks.ALWAYS_LISTED]
     return Evaluation(checks=[*first, *skipped], waiting_for=waiting_for)
 
 

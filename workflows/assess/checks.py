@@ -23,13 +23,14 @@ from refunds.policy_facts import same_payer
 from refunds.retracted_payouts import retraction_warnings
 from refunds.unlisted_refunds import holds_on
 
-BOUNDS = (
+ALWAYS_LISTED = (
     "no_open_dispute",
     "original_instrument",
     "within_capture",
     "per_refund_limit",
     "daily_limit",
 )
+"""The five checks that every case lists, whether or not they were reached."""
 
 NOT_OF_POLICY = frozenset(
     {
@@ -38,7 +39,7 @@ NOT_OF_POLICY = frozenset(
         *("open_return", "shop_payments", "one_executor"),
         *(CONNECT_CHARGE, CARD_PRESENCE, UNLISTED_REFUND),
         *("gateway_window", "bank_debit", "credited_elsewhere", "earlier_payout"),
-        *("goods_checked", "repeat", "mixed_modes"),
+        *("goods_checked", "repeat", "mixed_modes", "disconnected"),
     }
 )
 """No policy changes how these come out, so a backtest takes them as they were recorded."""

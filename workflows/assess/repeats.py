@@ -59,7 +59,7 @@ def _given_outside(
     """Describe each outside refund and lost dispute that gave back one of these amounts."""
     for payment in payments:
         for refund in context.refunds_on(payment):
-            if refund.live and refund.leg_id is None and refund.amount_minor in amounts:
+            if not refund.failed and refund.leg_id is None and refund.amount_minor in amounts:
                 paid = refund.status == RefundStatus.SUCCEEDED
                 yield (
                     f"{refund.amount} {'was already' if paid else 'is already being'} refunded"

@@ -33,7 +33,7 @@ def pair_refund(payment: Payment, refund: GatewayRefund) -> bool:
         currency=refund.currency,
         created_at__range=(refund.created_at - LATEST, refund.created_at + EARLIEST),
     ).exclude(status=RefundStatus.FAILED)
-    ids = list(fitting.order_by("created_at").values_list("pk", flat=True)) if refund.live else []
+    ids = [] if refund.failed else [*fitting.order_by("created_at").values_list("pk", flat=True)]
     if refund.same_as_id in ids or not (ids or refund.same_as_id):
         return False
     refund.same_as_id = next(iter(ids), None)

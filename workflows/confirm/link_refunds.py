@@ -27,7 +27,7 @@ def leg_paid_by(context: RefundContext, refund: GatewayRefund) -> Leg | None:
     if named is None or named.payment_id != refund.payment_id:
         return None
     candidates = [named] if named.state in Leg.HOLDING else []
-    if named.state == LegState.VOID and refund.live:
+    if named.state == LegState.VOID and not refund.failed:
         candidates = [
             leg
             for leg in context.legs
@@ -60,7 +60,7 @@ def book_if_outside(uow: UnitOfWork, refund: GatewayRefund, payment: Payment) ->
     elif refund.status == RefundStatus.SUCCEEDED and refund.entry_id is None:
         refund.entry = journal_entries.book_outside(uow, refund, payment)
         refund.save(update_fields=["entry"])
-    elif not refund.live and refund.entry_id:
+    elif refund.failed and refund.entry_id:
         journal_entries.unbook(uow, refund)
         refund.save(update_fields=["entry"])
 

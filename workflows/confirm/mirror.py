@@ -204,7 +204,7 @@ def merge_refunds(
                 **values,
             )
             context.refunds.append(refund)
-        elif newest and (refund.live or facts.status == RefundStatus.FAILED):  # failure is final
+        elif newest and (facts.status == RefundStatus.FAILED or not refund.failed):  # that is final
             changed = _assign(refund, values)
         if facts.marker and not refund.marker:
             refund.marker, changed = _text(facts.marker), True

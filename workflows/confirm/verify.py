@@ -98,7 +98,7 @@ def submission_of(
 
 
 def _follow_refund(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
-    if not refund.live:
+    if refund.failed:
         if leg.state != LegState.FAILED:
             if leg.state in Leg.TO_SEND:
                 accept_leg(file, leg, refund.reference)

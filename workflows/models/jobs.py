@@ -41,8 +41,9 @@ class Job(Leased):
     """Whose turn it takes: the id of the connection that it waits on, or minus its merchant's."""
     subject = models.CharField(max_length=255)
     clock_at = models.DateTimeField()
-    """The latest time that a clock showed as it wrote this row. In the future, it ran fast."""
-    read_number = models.BigIntegerField(default=0)  # a read with a higher one began after the ask
+    """When it was last written. If that is still to come, a fast clock set `due_at` too late."""
+    read_number = models.BigIntegerField(default=0)
+    """For a read job: it is needless once a read with a higher number has been stored."""
     due_at = models.DateTimeField()
     request = models.UUIDField(default=uuid.uuid4)  # renewed by each ask, even during a run
     runs = models.PositiveIntegerField(default=0)

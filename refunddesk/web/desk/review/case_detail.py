@@ -251,5 +251,5 @@ class CaseDetail:
 
     @property
     def trace_numbers(self) -> list[str]:
-        refunds = [row.refund for row in self.legs if row.refund and row.refund.live]
+        refunds = [row.refund for row in self.legs if row.refund and not row.refund.failed]
         return [refund.trace_number for refund in refunds if refund.trace_number]
