@@ -65,7 +65,7 @@ class DisputeResponse(Stateful, MerchantRow):
         """Take up a new file, which the gateway neither holds nor has refused."""
         self.refusal = ""
 
-    @transition(stage, source=Stage.COMPILED, target=Stage.STAGED)
+    @transition(stage, source=[*OPEN], target=Stage.STAGED)
     def confirm_staged(self) -> None: ...
 
     @transition(stage, source=[*OPEN], target=Stage.SUBMITTING, conditions=[has_file, is_asked_for])
@@ -79,7 +79,7 @@ class DisputeResponse(Stateful, MerchantRow):
 
     @transition(
         stage,
-        source=[Stage.COMPILED, Stage.SUBMITTING],
+        source=[*AWAITED],
         target=RETURN_VALUE(Stage.COMPILED, Stage.IN_REVIEW),
     )
     def record_refusal(self) -> Stage:
