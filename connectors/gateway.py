@@ -137,12 +137,14 @@ class Page(Generic[T]):
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """Reduces a webhook to the one thing that we take from it: which payment to read."""
+    """Reduces a webhook to a payment to read. What it says may spare that read, and no more."""
 
     reference: str
     kind: str
     payment: str  # "" when the event is of no interest
     invoice: str = ""  # from a gateway that bills, the one that was just paid
+    new_refund: RefundFacts | None = None  # if all that it tells is that this refund was made
+    refunded_minor: int = 0  # if all that it tells is that the payment's refunded total is this
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -278,6 +280,17 @@ class Gateway(Connector):
     @abstractmethod
     def read_payment(self, reference: str) -> PaymentFacts:
         """Read a payment, by any of its ids, with all of its refunds and disputes."""
+
+    def read_new_payment(self, reference: str) -> PaymentFacts:
+        """Read a payment for the first time. No money moves on this read alone.
+
+        It may trust a payment that says it has no refunds or disputes, as `list_payments` does.
+        """
+        return self.read_payment(reference)
+
+    def read_refund(self, refund: RefundFacts) -> RefundFacts:
+        """Read one refund afresh, or raise `Unsupported` to have its whole payment read instead."""
+        raise Unsupported("This gateway reads a refund only with its payment.")
 
     @abstractmethod
     def list_payments(self, *, since: datetime, cursor: str | None) -> Page[PaymentFacts]: ...

@@ -91,20 +91,32 @@ class StripeGateway(ConfiguredConnector[Settings], Billing):
         return Account(name=name, live=live, id=own and f"{name}:{own}")
 
     def read_payment(self, reference: str) -> PaymentFacts:
+        return self._read(reference, trust_untouched=False)
+
+    def read_new_payment(self, reference: str) -> PaymentFacts:
+        return self._read(reference, trust_untouched=True)
+
+    def _read(self, reference: str, *, trust_untouched: bool) -> PaymentFacts:
         if self.is_credit_balance(reference):
             return credit_balance.read_payment(self._reader, reference)
         charge = payments.find_charge(self._reader, reference)
         facts = payments.describe(self._reader, charge, payments.Emails(self._reader))
+        if trust_untouched and charge.is_untouched:
+            return facts
         refunds = payments.refunds_of(self._reader, charge)
         disputes = payments.disputes_of(self._reader, charge, refunds)
         return replace(facts, refunds=refunds, disputes=disputes)
+
+    def read_refund(self, refund: RefundFacts) -> RefundFacts:
+        shown = self._reader.one(Refund, "refunds", refund.reference)
+        return refund_facts(shown, payment=shown.charge or refund.payment)
 
     def list_payments(self, *, since: datetime, cursor: str | None) -> Page[PaymentFacts]:
         emails = payments.Emails(self._reader)
 
         def convert(charge: Charge) -> PaymentFacts:
-            untouched = charge.amount_refunded == 0 and charge.disputed is False
-            return replace(payments.describe(self._reader, charge, emails), complete=untouched)
+            facts = payments.describe(self._reader, charge, emails)
+            return replace(facts, complete=charge.is_untouched)
 
         read = partial(self._reader.page, Listing[Charge], "charges", since=since, cursor=cursor)
         page = read(expand="customer")

@@ -90,6 +90,10 @@ class Charge(Resource):
     application_fee_amount: int | None = None
 
     @property
+    def is_untouched(self) -> bool:
+        return self.amount_refunded == 0 and self.disputed is False
+
+    @property
     def is_captured(self) -> bool:
         return self.amount_captured != 0 if self.captured is None else self.captured
 

@@ -1,13 +1,16 @@
 """Register and check Stripe's webhook, and list its events, each reduced to a payment to read."""
 
+from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import stripe
 
-from connectors.connector import BadWebhook, NotPermitted, Unreachable, Unsupported
+from connectors.connector import BadWebhook, ConnectorError, NotPermitted, Unreachable, Unsupported
 from connectors.gateway import Event, ListedEvent, Page
 from connectors.stripe import objects
 from connectors.stripe.client import API_VERSION, Reader, Writer
+from connectors.stripe.facts import payment_facts, refund_facts
 from connectors.stripe.failures import NotServed
 from connectors.stripe.settings import Settings
 
@@ -64,9 +67,22 @@ def read_event(body: bytes, signature: str | None, settings: Settings) -> Event:
         event = objects.Event.model_validate_json(body)
         ours = event.account is None and event.livemode in (None, settings.live)
         payment, invoice = (_payment_of(event), _invoice_of(event)) if ours else ("", "")
-        return Event(reference=event.id, kind=event.type, payment=payment, invoice=invoice)
+        plain = Event(reference=event.id, kind=event.type, payment=payment, invoice=invoice)
     except ValueError:
         raise BadWebhook("The body is not a Stripe event.") from None
+    return _with_refund(plain, event.data.object) if payment and event.data else plain
+
+
+def _with_refund(event: Event, subject: object) -> Event:
+    """Add what the two events that every refund causes say of it, if they can be read."""
+    with suppress(ValueError, ConnectorError):
+        if event.kind == "refund.created":
+            refund = objects.Refund.model_validate(subject)
+            return replace(event, new_refund=refund_facts(refund, payment=event.payment))
+        if event.kind == "charge.refunded":
+            total_minor = payment_facts(objects.Charge.model_validate(subject)).refunded_minor
+            return replace(event, refunded_minor=total_minor or 0)
+    return event
 
 
 def _invoice_of(event: objects.Event) -> str:

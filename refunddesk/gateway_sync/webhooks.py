@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 
-from connectors.gateway import ListedEvent, Page, PaymentStatus
+from connectors.gateway import Event, ListedEvent, Page, PaymentStatus
 from core.models import Connection
 from core.prepared import insert
 from core.read_order import Read
@@ -14,6 +14,7 @@ from refunddesk.billing.invoices import prompt_invoice_reads
 from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.gateway_sync.models import Webhook
 from refunddesk.gateway_sync.reads import prompt_reads
+from refunds.models import Leg, LegKind, LegState
 from refunds.queries import payments_named
 from workflows.connections import gateway_of
 
@@ -37,9 +38,27 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
             payment=event.payment,
             received_at=uow.now,
         )
-        if insert([webhook], on_conflict="ON CONFLICT DO NOTHING"):
+        is_new = insert([webhook], on_conflict="ON CONFLICT DO NOTHING")
+        if is_new and not _tells_only_of_our_refunds(connection, event):
             # The read that follows a refund of ours may make this one needless, once it has ended.
             prompt_reads(connection, event.payment, at=uow.now + 5 * settings.WEBHOOK_WAIT)
+
+
+def _tells_only_of_our_refunds(connection: Connection, event: Event) -> bool:
+    """Say whether an event repeats what a read has verified, or what is about to be read back."""
+    if not (event.new_refund or event.refunded_minor):
+        return False
+    legs = Leg.of(connection.merchant).filter(
+        payment__merchant=connection.merchant,
+        payment__account=connection.account,
+        payment__reference=event.payment,
+        kind=LegKind.REFUND,
+        state__in=[LegState.SENDING, LegState.VERIFIED],
+    )
+    ours = list(legs.values_list("pk", "amount_minor", "gateway_reference"))
+    if refund := event.new_refund:  # one that is being sent has no reference yet
+        return any((refund.marker, refund.amount_minor, r) in ours for r in ("", refund.reference))
+    return event.refunded_minor == sum(amount_minor for _, amount_minor, _ in ours)
 
 
 def prune(now: datetime) -> None:

@@ -95,13 +95,12 @@ def test_webhooks_repeated_and_out_of_order_change_nothing_twice(shop):
     assert 0 < Webhook.of(shop.merchant).count() <= len(events)
 
 
-def test_a_webhook_that_beats_the_reply_is_matched_by_our_marker(shop, monkeypatch):
+def test_a_read_that_beats_the_reply_matches_the_refund_by_its_metadata(shop, monkeypatch):
     send = StripeGateway.send
 
     def with_the_webhook_first(self, parameters, *, key):
         outcome = send(self, parameters, key=key)
-        shop.deliver()
-        shop.work()
+        shop.work(sync=True)
         assert shop.state(case) == "verified"
         return outcome
 
@@ -292,8 +291,10 @@ def test_a_retry_as_store_credit_needs_the_approvers_that_store_credit_needs(sho
 
 @pytest.mark.parametrize(("webhooks_after", "reads"), [(5, 1), (15, 2)])
 def test_one_read_serves_a_refund_and_the_webhooks_that_came_before_it(
-    shop, settings, webhooks_after, reads
+    shop, settings, monkeypatch, webhooks_after, reads
 ):
+    monkeypatch.delattr(StripeGateway, "read_refund")  # as at a gateway that cannot read one alone
+    monkeypatch.setattr("connectors.stripe.webhooks._with_refund", lambda event, _: event)
     settings.WEBHOOK_WAIT = timedelta(seconds=10)
     case = shop.request(shop.sell())
     shop.sandbox.take_events()

@@ -57,7 +57,8 @@ def test_a_call_that_did_nothing_is_repeated_with_the_same_key(shop, fault):
     assert (shop.state(case), shop.paid(order)) == ("verified", [3500])
 
 
-def test_the_key_protects_a_resend_while_the_list_lags(shop):
+def test_the_key_protects_a_resend_while_the_list_lags(shop, monkeypatch):
+    monkeypatch.delattr(StripeGateway, "read_refund")  # so that only the list could show it
     shop.sandbox.set_listing_lag(600)
     order, case = issued_with(shop, "lost_reply")
     shop.wait(seconds=31)

@@ -18,18 +18,24 @@ from workflows.confirm import mirror, missing_payments
 from workflows.connections import gateway_connections, use_gateway
 
 
-def read(connection: Connection, reference: str, *, for_case: str | None = None) -> Payment:
-    """Read a payment from its gateway, and store it in the mirror."""
+def read(
+    connection: Connection, reference: str, *, for_case: str | None = None, new: bool = False
+) -> Payment:
+    """Read a payment from its gateway, and store it in the mirror.
+
+    A `new` one was never read before. It can take fewer calls, and is read in full before sending.
+    """
     began = begin_read()
     with use_gateway(connection) as gateway:
-        facts = gateway.read_payment(reference)
+        facts = gateway.read_new_payment(reference) if new else gateway.read_payment(reference)
     return mirror.store(connection, facts, began=began, asked=reference, for_case=for_case)
 
 
 def refresh(payment: Payment, *, for_case: str | None = None) -> bool:
     """Read a known payment again. Return false if its gateway has none such that we can handle."""
     try:
-        read(payment.connection, payment.reference, for_case=for_case)
+        new = payment.read_at is None and for_case is None
+        read(payment.connection, payment.reference, for_case=for_case, new=new)
     except (NotFound, Unsupported):
         missing_payments.mark_missing(payment)
         return False

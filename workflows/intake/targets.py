@@ -143,7 +143,7 @@ def _find_payment(
     try:
         if connection.is_manual:
             raise NotFound("A manual payment is known only through its order.")
-        return payment_reads.read(connection, reference)
+        return payment_reads.read(connection, reference, new=not known)
     except (NotFound, Unsupported) as error:
         message = f'The payment "{reference}" cannot be used. {error}'
         raise Invalid(message, code="unknown_payment", field=field) from None

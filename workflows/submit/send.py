@@ -1,10 +1,10 @@
-"""Send one leg: read the payment, commit the attempt, call the gateway, commit the outcome.
+"""Send one leg: read the payment, commit the attempt, call, read back, and commit the outcome.
 
 A crash between any two lines is safe. Before the first commit nothing has happened. After it, the
 lease lapses, the outcome is unknown, and the next run reads before it uses the same key.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -13,7 +13,16 @@ from django.utils import timezone
 
 from approvals.models import Attempt
 from connectors.connector import BadKey, ConnectorError, Unreachable, Unsupported
-from connectors.gateway import CreditAccount, Deferred, Gateway, Instruction, Outcome
+from connectors.gateway import (
+    Accepted,
+    CreditAccount,
+    Deferred,
+    Gateway,
+    Instruction,
+    Outcome,
+    RefundFacts,
+    RefundStatus,
+)
 from core.money import Money
 from core.prepared import prepared
 from refunds.models import Leg, LegKind, LegState
@@ -76,10 +85,11 @@ def send_leg(job: Job) -> timedelta | None:
         return None
 
     outcome = _call(read.gateway, lease)
+    paid = _read_back(read.gateway, outcome)
 
     with open_case(file.case) as file:
         leg = file.leg(leg.pk)
-        outcomes.record(file, leg, lease.attempt, outcome)
+        outcomes.record(file, leg, lease.attempt, outcome, read_back=paid)
         conclude(file)
     if isinstance(outcome, Deferred):
         if isinstance(outcome.error, BadKey):
@@ -209,6 +219,21 @@ def _call(gateway: Gateway, lease: Lease) -> Outcome:
     if lease.holder is not None:
         return gateway.send_credit(lease.parameters, holder=lease.holder, key=lease.key)
     return gateway.send(lease.parameters, key=lease.key)
+
+
+def _read_back(gateway: Gateway, outcome: Outcome) -> RefundFacts | None:
+    """Read a refund that its reply calls paid, and return it if the read says the very same.
+
+    Anything else is left to the job that follows the case, which reads the whole payment.
+    """
+    sent = outcome.refund if isinstance(outcome, Accepted) else None
+    if sent is None or sent.status != RefundStatus.SUCCEEDED:
+        return None
+    try:
+        shown = gateway.read_refund(sent)
+    except ConnectorError:
+        return None
+    return shown if replace(shown, trace_number=sent.trace_number) == sent else None
 
 
 @prepared

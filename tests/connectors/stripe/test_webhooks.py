@@ -1,5 +1,6 @@
 import json
 import time
+from dataclasses import replace
 
 import pytest
 import stripe
@@ -28,7 +29,11 @@ def test_every_event_after_the_sale_names_its_charge(account, gateway):
     for event in events:
         sale = event.type == "charge.succeeded" or event.type.startswith("payment_intent.")
         expected = Event(reference=event.id, kind=event.type, payment="" if sale else payment.id)
-        assert gateway.read_webhook(event.body, event.headers) == expected
+        read = gateway.read_webhook(event.body, event.headers)
+        assert replace(read, new_refund=None, refunded_minor=0) == expected
+        made = read.new_refund.amount_minor if read.new_refund else 0
+        assert made == (500 if event.type == "refund.created" else 0)
+        assert read.refunded_minor == (500 if event.type == "charge.refunded" else 0)
 
 
 @pytest.mark.parametrize(
