@@ -179,7 +179,7 @@ def call(
     headers: Mapping[str, str],
     body: bytes | None = None,
     seconds: float,
-    most_bytes: int,
+    max_bytes: int,
 ) -> Reply:
     """Send one request. `seconds` bounds all of it, from resolving the name to the last byte."""
     deadline = time.monotonic() + seconds
@@ -197,7 +197,7 @@ def call(
             )
             connection.request(method, target, body, {**headers, "Host": url.authority})
             with connection.getresponse() as response:
-                return _read(response, most_bytes, deadline)
+                return _read(response, max_bytes, deadline)
     except bulkhead.Stalled:
         raise Unreachable(f"{url.authority} {STALLED}.") from None
     except (OSError, http.client.HTTPException) as error:
@@ -286,11 +286,11 @@ def _cut_at(connected: socket.socket, deadline: float) -> Iterator[None]:
             timer.join()
 
 
-def _read(response: http.client.HTTPResponse, most_bytes: int, deadline: float) -> Reply:
+def _read(response: http.client.HTTPResponse, max_bytes: int, deadline: float) -> Reply:
     headers = {name.lower(): value for name, value in response.getheaders()}
     try:
-        body = response.read(most_bytes + 1)
+        body = response.read(max_bytes + 1)
     except (OSError, http.client.HTTPException):
         return Reply(response.status, headers, b"", complete=False)
-    whole = len(body) <= most_bytes and not response.length and time.monotonic() < deadline
-    return Reply(response.status, headers, body[:most_bytes], complete=whole)
+    whole = len(body) <= max_bytes and not response.length and time.monotonic() < deadline
+    return Reply(response.status, headers, body[:max_bytes], complete=whole)

@@ -1,4 +1,4 @@
-"""A help desk's stand-in, connected to a shop."""
+"""A help desk's simulator, connected to a shop."""
 
 from django.test import Client as HttpClient
 
@@ -9,7 +9,7 @@ CUSTOMER = "c17@example.com"
 
 
 class Desk:
-    """It has the stand-in's controls too. Unless told otherwise, it verifies senders."""
+    """It has the simulator's controls too. Unless told otherwise, it verifies senders."""
 
     def __init__(self, shop, sandbox, **settings):
         self.shop, self.sandbox = shop, sandbox

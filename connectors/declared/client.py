@@ -76,7 +76,7 @@ class Client:
                 headers=filled.headers,
                 body=filled.body,
                 seconds=self._timeout_seconds,
-                most_bytes=MAX_REPLY_BYTES,
+                max_bytes=MAX_REPLY_BYTES,
             )
         except Invalid as error:
             raise Unsupported(f"A value cannot go into the address. {error}") from None

@@ -105,5 +105,5 @@ class RestDesk(ConfiguredConnector[S], HelpDesk):
             reach=self._api_reach if own_file else network.AddressPolicy(networks),
             headers=headers,
             seconds=self._timeout_seconds,
-            most_bytes=files.MAX_BYTES,
+            max_bytes=files.MAX_BYTES,
         )

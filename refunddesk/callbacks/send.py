@@ -80,7 +80,7 @@ def post(endpoint: Endpoint, delivery: Delivery) -> Outcome:
             headers=signatures.headers(endpoint, delivery.pk, delivery.body, now=now),
             body=delivery.body.encode(),
             seconds=min(TIMEOUT, settings.GATEWAY_TIMEOUT).total_seconds(),
-            most_bytes=MAX_REPLY_BYTES,
+            max_bytes=MAX_REPLY_BYTES,
         )
     except network.Unreachable as error:
         return Outcome(now, _since(began), None, error.message[:300])

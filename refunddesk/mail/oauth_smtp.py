@@ -61,7 +61,7 @@ def _fetch_token(url: str, client_id: str, secret: str) -> tuple[str, int]:
             headers={"Content-Type": "application/x-www-form-urlencoded"},
             body=urlencode(form | {"scope": SCOPE}).encode(),
             seconds=settings.EMAIL_TIMEOUT,
-            most_bytes=MAX_REPLY_BYTES,
+            max_bytes=MAX_REPLY_BYTES,
         )
     except network.Unreachable:
         raise smtplib.SMTPException("The token server could not be reached.") from None

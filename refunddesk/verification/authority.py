@@ -89,7 +89,7 @@ def _quorum_faults(approval: Approval) -> Iterator[str]:
             voters.append(vote.roles)
             counted |= _as_one(vote)
     if not voters:
-        yield "rests on no decision that names its digest and is within its maker's authority"
+        yield "rests on no decision that names its digest and is within its decider's authority"
     elif approval.source != Approval.Source.RECOVERED and (
         needed := missing_roles(proposal.required_approvers, voters)
     ):

@@ -189,7 +189,7 @@ def test_no_kind_of_call_goes_round_a_full_bulkhead(monkeypatch, mailoutbox):
     guard.enter("hung")
     with Receiver() as target, ThreadPoolExecutor(1, initializer=guard.guard_this_thread) as thread:
         http, url = Http("Acme", target.url, timeout_seconds=5), network.Url.parse(target.url)
-        options = {"reach": network.AddressPolicy(by_operator=True), "seconds": 5, "most_bytes": 1}
+        options = {"reach": network.AddressPolicy(by_operator=True), "seconds": 5, "max_bytes": 1}
         tokens = Tokens(lambda: Grant(access_token="t"), timeout_seconds=5)
 
         assert isinstance(thread.submit(http.write, "/", lambda reply: None).result(), Deferred)

@@ -28,7 +28,7 @@ KINDS = {
 
 
 def post(url, reach=OPERATOR, seconds=10):
-    options = {"headers": {}, "body": b"{}", "seconds": seconds, "most_bytes": 100}
+    options = {"headers": {}, "body": b"{}", "seconds": seconds, "max_bytes": 100}
     return network.call("POST", Url.parse(url), reach=reach, **options)
 
 

@@ -25,7 +25,7 @@ def live_store(db, clock):
 
 @pytest.fixture
 def live_desk(shop):
-    """A help desk at any address but its maker's counts as a test, so this one is told apart."""
+    """A help desk at any address but its provider's counts as a test, so this one is told apart."""
     with HELP_DESKS["zendesk"]() as sandbox:
         desk = Desk(shop, sandbox)
         Connection.all_merchants.filter(pk=desk.connection.pk).update(live=True)

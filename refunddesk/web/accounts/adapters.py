@@ -70,9 +70,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth ha
     ) -> None:
         """Record and announce a change of a password or a second factor."""
         what = template_prefix.rpartition("/")[2]
-        transaction.on_commit(
-            partial(suspensions.record_login_change, user, what)
-        )  # steps never nest
+        record = partial(suspensions.record_login_change, user, what)
+        transaction.on_commit(record)  # since it needs a transaction of its own
         super().send_notification_mail(template_prefix, user, *args, **kwargs)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from core import rates
 from core.digests import digest
-from refunddesk.notifications import status_page as notification_status_page
+from refunddesk.notifications.status_page import read
 from refunddesk.presentation import languages
 
 PER_VISITOR = limits.parse("120/minute")
@@ -29,7 +29,7 @@ def status_page(request: HttpRequest, token: str) -> HttpResponse:
         response = _error_page(request, "slow_down", 429)
         response["Retry-After"] = ceil(wait)
         return response
-    if (status := notification_status_page.read(token)) is None:
+    if (status := read(token)) is None:
         return _error_page(request, "unknown", 404)
     tone = _TONES.get(status.stage, "busy")
     return _page({"language": status.language, "status": status, "tone": tone}, 200)

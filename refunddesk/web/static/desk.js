@@ -50,11 +50,11 @@ function guardAgainstSecondClicks() {
 // amount on the button never changes under the pointer.
 function watchCase(notice) {
   const LONGEST_DELAY_MS = 15_000;
-  const { url, progress, rival } = notice.dataset;
+  const { url, progress, holder } = notice.dataset;
   const isTyping = () => all("textarea").some((field) => field.value);
   async function look(delay) {
     const now = await fetch(url, { redirect: "error" }).then((reply) => reply.json()).catch(() => null);
-    const moved = now && (String(now.progress) !== progress || (now.rival && String(now.rival) !== rival));
+    const moved = now && (String(now.progress) !== progress || (now.holder && String(now.holder) !== holder));
     if (!moved) setTimeout(look, delay, Math.min(delay * 1.2, LONGEST_DELAY_MS));
     else if ("reload" in notice.dataset && !isTyping()) location.reload();
     else notice.hidden = false;

@@ -23,7 +23,7 @@ class SeenForm(forms.Form):
     """Carries what the page showed: the version, and any colleague who had the case open."""
 
     digest = forms.CharField(max_length=64, required=False, widget=forms.HiddenInput)
-    rival = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    holder = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
 
 class CaseForm(SeenForm):
@@ -38,7 +38,7 @@ class CaseForm(SeenForm):
         """Add or preset the fields that depend on the case."""
 
     def answers(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name != "rival"}
+        return {name: value for name, value in self.cleaned_data.items() if name != "holder"}
 
     def typed(self) -> list[str]:
         """List the texts that were typed, to show if the case has closed and the form with it."""

@@ -25,8 +25,8 @@ def progress_of(case: Case) -> int:
 def progress(request: HttpRequest, id: str) -> HttpResponse:
     """Tell an open screen whether it is out of date."""
     case, person = find(request, Case, id)
-    rival = review_locks.other_holder(case, person)
-    return JsonResponse({"progress": progress_of(case), "rival": rival and rival.pk})
+    holder = review_locks.other_holder(case, person)
+    return JsonResponse({"progress": progress_of(case), "holder": holder and holder.pk})
 
 
 @page("POST")

@@ -80,7 +80,7 @@ def approve(request: HttpRequest, id: str) -> HttpResponse:
     with refusal_as_message(request):
         seen = cleaned(SeenForm(request.POST))
         try:
-            review_locks.require_unlocked(case, but_by=seen["rival"], by=person)
+            review_locks.require_unlocked(case, but_by=seen["holder"], by=person)
             vote = DecisionDocument.read({"decision": "approve", "digest": seen["digest"]})
             decide(case, vote, by=person)
         except Conflict:
@@ -131,7 +131,7 @@ def _run(action: Action, form: CaseForm, case: Case, person: Actor) -> bool:
     data = dict(form.cleaned_data)  # an error takes its field out
     with refusal_in_form(form):
         if action.decides:
-            review_locks.require_unlocked(case, but_by=data["rival"], by=person)
+            review_locks.require_unlocked(case, but_by=data["holder"], by=person)
         action.run(form, case, person)
     return not form.errors or _is_second_click(case, person, data["digest"], action.slug)
 
