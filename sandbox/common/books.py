@@ -140,4 +140,4 @@ class Books(State):
 
     def listed(self, refunds: Sequence[Refund]) -> list[Refund]:
         """Keep the refunds that are old enough to appear in a list."""
-        return [r for r in refunds if self.now() - r.created >= self.listing_lag_seconds]
+        return [r for r in refunds if self.lists(r.id, payment=r.payment.id, created=r.created)]

@@ -59,7 +59,7 @@ class KeyUse:
     """Remembers the request that first used an idempotency key, and its reply."""
 
     request: object
-    expires: int
+    expires: float
     reply: Reply | None = None  # None while the work is under way
     refused: bool = False  # nothing was done, so the key can be used again
 
@@ -81,6 +81,7 @@ class Pipeline(ABC):
         self._counts: Counter[str] = Counter()
         self._writes: list[WriteRecord] = []
         self._keys: dict[str, KeyUse] = {}
+        self._key_lifetimes: dict[str | None, float] = {}  # of the payments that have their own
 
     @abstractmethod
     def _route(self, request: Request) -> Call:
@@ -111,6 +112,7 @@ class Pipeline(ABC):
         self._counts[call.name] += 1
         entry = WriteRecord(
             route=call.name,
+            at=self._state.exact_time(),
             payment=call.payment.id if call.payment else None,
             idempotency_key=call.key,
             parameters=call.parameters,
@@ -138,7 +140,8 @@ class Pipeline(ABC):
                 busy = fault is Fault.CONFLICT
                 return self._trouble("in_progress" if busy else "rate_limit", call)
             request = (call.name, call.target or entry.payment, call.parameters)
-            use = KeyUse(request, expires=now + self.key_seconds)
+            lifetime = self._key_lifetimes.get(entry.payment, self.key_seconds)
+            use = KeyUse(request, expires=now + lifetime)
             reply = self._replay(call, earlier, use, entry) if earlier else None
             if call.key and not earlier:
                 self._keys[call.key] = use

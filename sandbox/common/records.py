@@ -37,6 +37,7 @@ class PaymentRecord:
 @dataclass(kw_only=True)
 class WriteRecord:
     route: str
+    at: float  # when it arrived, in Unix seconds of the simulator's clock
     payment: str | None
     idempotency_key: str | None
     parameters: dict[str, Any]

@@ -163,9 +163,18 @@ class Sandbox(Pipeline):
     def set_outage(self, down: bool) -> None:
         self._outage = down
 
-    def set_listing_lag(self, seconds: float) -> None:
-        """Keep refunds out of lists until they are this old."""
-        self._state.listing_lag_seconds = require_duration(seconds)
+    def set_listing_lag(self, seconds: float, payment: str | None = None) -> None:
+        """Keep refunds out of lists until they are this old: all, or those of one payment."""
+        with self._state.locked():
+            if owner := self._owner(payment):
+                self._state.listing_lags[owner] = require_duration(seconds)
+            else:
+                self._state.listing_lag_seconds = require_duration(seconds)
+
+    def set_key_lifetime(self, seconds: float, payment: str) -> None:
+        """Keep the idempotency keys of a payment's later writes only this long."""
+        with self._state.locked():
+            self._key_lifetimes[self._payment_id(payment)] = require_duration(seconds)
 
     # What was asked of it
 
@@ -179,6 +188,12 @@ class Sandbox(Pipeline):
         with self._state.locked():
             owner = self._owner(payment)
             return [replace(w) for w in self._writes if owner in (None, w.payment)]
+
+    @read_only
+    def refunds_left_out(self) -> list[str]:
+        """Return the id of each refund that a list has lacked because of the listing lag."""
+        with self._state.locked():
+            return list(self._state.left_out)
 
     # Webhooks
 
@@ -203,7 +218,7 @@ class Sandbox(Pipeline):
         if not 1 <= repeat <= 100:
             raise SandboxError("repeat must be from 1 to 100.")
         with self._state.locked():
-            by_id = {event.id: event for event in self._state.events}
+            by_id = {event.id: event for event in self._state.events} if order else {}
             if unknown := next((name for name in order or () if name not in by_id), None):
                 raise SandboxError(f"No such event: '{unknown}'", status=404)
             events = (self._sender.held() if order is None else [by_id[n] for n in order]) * repeat

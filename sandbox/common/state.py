@@ -22,6 +22,8 @@ class State:
         self.clock = clock or (lambda: datetime.now(UTC))
         self.clock_offset_seconds = 0.0
         self.listing_lag_seconds = 0.0
+        self.listing_lags: dict[str, float] = {}  # of the payments that have their own
+        self.left_out: dict[str, None] = {}  # the refunds that a list has lacked, in order
         self.faults = FaultQueue()
         self.events: list[Event] = []
         self.webhooks = WebhookSender()
@@ -51,7 +53,18 @@ class State:
                 self.webhooks.publish(fresh, replying)
 
     def now(self) -> int:
-        return int(self.clock().timestamp() + self.clock_offset_seconds)
+        return int(self.exact_time())
+
+    def exact_time(self) -> float:
+        return self.clock().timestamp() + self.clock_offset_seconds
+
+    def lists(self, refund: str, *, payment: str, created: int) -> bool:
+        """Say whether a refund is old enough to appear in a list, and note it if not."""
+        lag = self.listing_lags.get(payment, self.listing_lag_seconds)
+        if lag and self.now() - created < lag:
+            self.left_out[refund] = None
+            return False
+        return True
 
     def delay(self, work: Callable[[], object], seconds: float | None) -> None:
         """Put work off for `seconds`, or without them until the `settle` control."""

@@ -40,9 +40,6 @@ def page(store: Store, kind: type[Record], params: Mapping[str, Any], *, url: st
     owners = [store.get(_OWNERS[n], params[n], param=n).id for n in _OWNERS if n in params]
     timeline = store.timeline(kind, owners[0] if owners else params.get("source", ""))
     low, high = _created_between(timeline, params.get("created", {}))
-    if kind is Refund and store.listing_lag_seconds:
-        shown = {"lte": int(store.now() - store.listing_lag_seconds)}
-        high = min(high, _created_between(timeline, shown)[1])
     if "starting_after" in params:
         cursor = store.get(kind, params["starting_after"], param="starting_after")
         high = min(high, bisect_left(timeline, position(cursor), key=position))
@@ -52,7 +49,8 @@ def page(store: Store, kind: type[Record], params: Mapping[str, Any], *, url: st
 
     size = params.get("limit", 10)
     indexes = range(low, high) if backwards else reversed(range(low, high))
-    found = list(islice((timeline[i] for i in indexes if _matches(timeline[i], params)), size + 1))
+    matching = (timeline[i] for i in indexes if _matches(timeline[i], params))
+    found = list(islice((record for record in matching if _is_listed(store, record)), size + 1))
     items = sorted(found[:size], key=position, reverse=True)
     return render_list([item.render() for item in items], url=url, has_more=len(found) > size)
 
@@ -66,6 +64,12 @@ def _created_between(timeline: Sequence[Record], bounds: Mapping[str, int]) -> t
 
     end = len(timeline)
     return max(find("gt", 0), find("gte", 0)), min(find("lt", end), find("lte", end))
+
+
+def _is_listed(store: Store, record: Record) -> bool:
+    if isinstance(record, Refund):
+        return store.lists(record.id, payment=record.charge, created=record.created)
+    return True
 
 
 def _matches(record: Record, params: Mapping[str, Any]) -> bool:

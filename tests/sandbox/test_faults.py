@@ -6,7 +6,7 @@ import pytest
 import stripe
 
 from sandbox.stripe import SandboxError
-from tests.sandbox.clients import refund
+from tests.sandbox.clients import NOW, refund
 
 
 @pytest.fixture
@@ -69,6 +69,17 @@ def test_an_expired_key_refunds_again(account, sdk, payment):
     account.expire_keys()
     refund(sdk, payment, 100, "k")
     assert account.payment(payment.id).refunded == 300
+
+
+def test_one_payments_keys_can_expire_early(account, sdk, payment):
+    other = account.create_payment(10000)
+    account.set_key_lifetime(5, payment.id)
+    for seconds in (0, 4, 1):
+        account.advance_clock(seconds)
+        refund(sdk, payment, 100, "short")
+        refund(sdk, other, 100, "usual")
+    assert [account.payment(each.id).refunded for each in (payment, other)] == [200, 100]
+    assert [write.at - NOW.timestamp() for write in account.writes(payment.id)] == [0, 4, 5]
 
 
 @pytest.mark.parametrize(

@@ -108,6 +108,17 @@ def test_a_lagging_list_hides_a_refund_that_exists(account, sdk):
     assert len(sdk.refunds.list().data) == 1
 
 
+def test_one_payments_list_can_lag_alone(account, sdk):
+    slow, usual = account.create_payment(500), account.create_payment(500)
+    account.set_listing_lag(30, slow.id)
+    hidden, shown = refund(sdk, slow, 100), refund(sdk, usual, 100)
+    assert account.refunds_left_out() == []
+    assert [each.id for each in sdk.refunds.list().data] == [shown.id]
+    assert account.refunds_left_out() == [hidden.id]
+    account.advance_clock(30)
+    assert [each.id for each in sdk.refunds.list({"charge": slow.id}).data] == [hidden.id]
+
+
 def test_a_stopped_sandbox_keeps_its_state_and_its_port(account, sdk):
     payment = account.create_payment(500)
     sdk.balance.retrieve()
