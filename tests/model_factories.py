@@ -130,6 +130,7 @@ class CaseFactory(RowFactory):
     order = SelfAttribute("paid_by.order")
     requester = SubFactory(ActorFactory, merchant=SAME_MERCHANT)
     key = Sequence("key-{}".format)
+    asked_reason = "goodwill"
     state, verdict, code, owner_role = "proposed", "held", "client_authority", "reviewer"
     created_at = changed_at = NOW
     expires_at = LazyAttribute(lambda case: case.created_at + timedelta(hours=48))
@@ -137,7 +138,7 @@ class CaseFactory(RowFactory):
     @factory.lazy_attribute
     def asked(self):
         money = {"amount_minor": self.amount_minor, "currency": self.order.currency}
-        return stored.dump(Ask(reason="goodwill", requested_at=self.created_at, **money))
+        return stored.dump(Ask(reason=self.asked_reason, requested_at=self.created_at, **money))
 
     @factory.post_generation
     def assessed(self, *_):
@@ -145,8 +146,9 @@ class CaseFactory(RowFactory):
         self.assessment = AssessmentFactory(case=self)
         if self.verdict != "refused":
             self.proposal = ProposalFactory(case=self)
+            self.proposed_minor, self.proposed_currency = self.ask.amount_minor, self.order.currency
             LegFactory(case=self)
-        self.save(update_fields=["assessment", "proposal"])
+        self.save(update_fields=["assessment", "proposal", "proposed_minor", "proposed_currency"])
 
 
 class CasePartFactory(RowFactory):

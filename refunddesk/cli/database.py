@@ -32,6 +32,7 @@ ROW_REWRITES = {
     ("core", "0002_accounts_and_restores"),
     ("core", "0004_live_help_desks"),
     ("refunds", "0002_order_reference_key"),
+    ("refunds", "0011_fill_case_sort_keys"),
     ("workflows", "0003_mark_test_money"),
     ("workflows", "0005_revisit_disputes_and_payouts"),
     ("workflows", "0009_complete_invoices"),

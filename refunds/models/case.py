@@ -39,6 +39,13 @@ S = CaseState
 _UNDECIDED = [S.PROPOSED, S.WAITING]
 # A submitted case goes back only when the gateway turned the call away without acting on it.
 _UNPAID = [*_UNDECIDED, S.APPROVED, S.SUBMITTED]
+_DONE = sorted([S.VERIFIED, S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN, S.FAILED])
+_BY_AMOUNT = ("proposed_currency", "proposed_minor", "id")
+
+
+def _index_of_done(name: str, *fields: str) -> models.Index:
+    """Index finished cases only, so that a refund adds one entry, with its last write."""
+    return models.Index(fields=fields, condition=models.Q(state__in=_DONE), name=name)
 
 
 class Case(Stateful, MerchantRow):
@@ -50,7 +57,7 @@ class Case(Stateful, MerchantRow):
     `workflows.case_file.CaseFile`, which locks it and records each move.
     """
 
-    DONE = frozenset({S.VERIFIED, S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN, S.FAILED})
+    DONE = frozenset(_DONE)
     ABANDONED = frozenset({S.REFUSED, S.REJECTED, S.EXPIRED, S.WITHDRAWN})
     BATCH_KEY = "batch:"
     UNDECIDED = frozenset(_UNDECIDED)
@@ -95,6 +102,11 @@ class Case(Stateful, MerchantRow):
     owed_minor = models.BigIntegerField(null=True)
     usage = models.JSONField(null=True)
 
+    # Copied from `asked` and `proposal`, so that an index can sort and filter by them.
+    asked_reason = models.CharField(max_length=64, blank=True, default="")
+    proposed_minor = models.BigIntegerField(null=True)
+    proposed_currency = models.CharField(max_length=3, blank=True, default="")
+
     fixed_fields = (
         *("merchant", "requester", "key", "order", "payment", "duplicate_of"),
         *("asked", "verdict", "code", "created_at"),
@@ -118,6 +130,12 @@ class Case(Stateful, MerchantRow):
                 condition=models.Q(expires_at__isnull=False),
                 name="case_by_expiry",
             ),
+            models.Index(fields=["merchant", "verdict", "id"], name="case_by_verdict"),
+            _index_of_done("done_by_reason", "merchant", "asked_reason", "id"),
+            _index_of_done("done_by_amount", "merchant", *_BY_AMOUNT),
+            _index_of_done("done_by_state_amount", "merchant", "state", *_BY_AMOUNT),
+            _index_of_done("done_by_reason_amount", "merchant", "asked_reason", *_BY_AMOUNT),
+            _index_of_done("done_by_requester_amount", "merchant", "requester", *_BY_AMOUNT),
         ]
 
     @property

@@ -78,6 +78,12 @@ def upgrade(stack):
     stack.run("dashboard")  # its tallies are derived, so a migration may leave them to be recounted
     after = counts(stack)
     assert [table for table, rows in before.items() if after.get(table, 0) < rows] == []
+    sort_keys = """
+        SELECT asked_reason = asked ->> 'reason' AND proposed_currency = COALESCE(p.currency, '')
+            AND COALESCE(proposed_minor, -1) = COALESCE(p.amount_minor, -1)
+        FROM refunds_case c LEFT JOIN refunds_proposal p ON p.id = c.proposal_id"""
+    with database_of(stack) as database:
+        assert set(database.execute(sort_keys)) == {(True,)}
 
 
 def assert_whole(stack):

@@ -236,6 +236,7 @@ def _describe(
         payment=target.payment,
         duplicate_of=target.duplicate_of,
         asked=stored.dump(replace(ask, dates_vouched=trusted or by.kind == Actor.Kind.PERSON)),
+        asked_reason=ask.reason,
         verified_by=verified_by,
         ticket=request.ticket.model_dump() if request.ticket else None,
         created_at=now,

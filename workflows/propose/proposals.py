@@ -133,6 +133,7 @@ def store_proposal(file: CaseFile, proposal: Proposal, legs: list[Leg]) -> None:
         leg.proposal = proposal
     known += Leg.all_merchants.bulk_create(legs)
     file.case.proposal = proposal
+    file.case.proposed_minor, file.case.proposed_currency = proposal.amount_minor, proposal.currency
 
 
 def void_waiting_legs(file: CaseFile) -> None:

@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 from approvals.models import Client
 from core.documents import Name
 from core.errors import Forbidden
+from core.query_plans import custom_plans
 from core.snapshots import snapshot
 from refunddesk.notifications import models
 from refunddesk.notifications.queue_email import MessageDocument, request_message
@@ -92,7 +93,7 @@ class Refunds(APIView):
                 | Q(pk__in=list(legs.values_list("case", flat=True)))
             )
         describe = partial(operations.describe_case, caller=caller)
-        with snapshot():
+        with snapshot(), custom_plans():
             return answer_page(request, query, case_schemas.Case.loaded(cases), describe)
 
     @route(

@@ -1,17 +1,23 @@
 """Finds one page of a list without counting the list."""
 
-from typing import Generic, TypeVar
+from collections.abc import Iterable
+from typing import Generic, Protocol, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 
 M = TypeVar("M", bound=Model)
+M_co = TypeVar("M_co", bound=Model, covariant=True)
 
 PAGE_SIZE = 50
 LAST_PAGE = 200
 
 
+class Sliceable(Protocol[M_co]):
+    def __getitem__(self, part: slice, /) -> Iterable[M_co]: ...
+
+
 class Slice(Generic[M]):
-    def __init__(self, rows: QuerySet[M], number: str) -> None:
+    def __init__(self, rows: Sliceable[M], number: str) -> None:
         asked = int(number[:9]) if number.isdecimal() else 1
         self.number = min(max(asked, 1), LAST_PAGE)
         skipped = (self.number - 1) * PAGE_SIZE

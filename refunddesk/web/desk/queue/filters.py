@@ -1,9 +1,9 @@
-"""Narrows and orders the queue."""
+"""Reads the queue's filters and its chosen order."""
 
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
 from core.errors import Invalid
@@ -12,20 +12,11 @@ from core.money import Money, parse_amount
 from policies import versions
 from policies.models import PolicyVersion
 from refunddesk.web.common import words
+from refunddesk.web.desk.queue.sorting import ORDERS, SortedCases
 from refunds.models import Case
 from workflows.models import FollowUp
 
 _NEWEST_VERSIONS = 10
-_ORDERS: dict[str, tuple[str, list[Any]]] = {
-    "oldest": ("Oldest first", ["pk"]),
-    "newest": ("Newest first", ["-pk"]),
-    "expiry": ("Expiring first", [F("expires_at").asc(nulls_last=True), "pk"]),
-    "largest": (
-        "Largest first",
-        ["proposal__currency", F("proposal__amount_minor").desc(nulls_last=True), "pk"],
-    ),
-    "smallest": ("Smallest first", ["proposal__currency", "proposal__amount_minor", "pk"]),
-}
 
 
 def _choice(label: str, anything: str, choices: list[tuple[Any, str]]) -> forms.ChoiceField:
@@ -47,6 +38,7 @@ class CaseFilters(Filters):
     ) -> None:
         super().__init__(data)
         self.currency, self.usual_order = merchant.currency, order
+        self.done = set(states) <= Case.DONE
         actors = list(Actor.of(merchant).exclude(kind=Actor.Kind.SYSTEM).order_by("name"))
         people = [(actor.pk, actor.name) for actor in actors if actor.user_id]
         self.fields["reason"] = _choice("Reason", "Any reason", _reasons(merchant))
@@ -61,8 +53,8 @@ class CaseFilters(Filters):
             self.fields[name] = forms.CharField(
                 label=label, max_length=40, required=False, widget=widget
             )
-        others = [(slug, label) for slug, (label, _) in _ORDERS.items() if slug != order]
-        self.fields["sort"] = _choice("Order", _ORDERS[order][0], others)
+        others = [(slug, label) for slug, label in ORDERS.items() if slug != order]
+        self.fields["sort"] = _choice("Order", ORDERS[order], others)
 
     def _amount(self, name: str) -> Money | None:
         """Read an amount in the merchant's currency, unless it names another."""
@@ -80,18 +72,22 @@ class CaseFilters(Filters):
     def clean_most(self) -> Money | None:
         return self._amount("most")
 
-    def apply(self, cases: QuerySet[Case]) -> QuerySet[Case]:
+    def apply(self, cases: QuerySet[Case]) -> SortedCases:
         """Narrow and order the cases. A filter that cannot be read shows none, rather than all."""
         if not self.is_valid():
-            return cases.none()
+            return SortedCases(cases.none(), self.usual_order)
         data = self.cleaned_data
-        columns = {"reason": "asked__reason", "by": "requester", "owner": "owner", "state": "state"}
+        columns = {"reason": "asked_reason", "by": "requester", "owner": "owner", "state": "state"}
         cases = cases.filter(**{column: data[n] for n, column in columns.items() if data.get(n)})
         for amount, bound in ((data["least"], "gte"), (data["most"], "lte")):
             if amount:
-                within = {f"proposal__amount_minor__{bound}": amount.minor}
-                cases = cases.filter(proposal__currency=amount.currency, **within)
-        return cases.order_by(*_ORDERS[data["sort"] or self.usual_order][1])
+                within = {f"proposed_minor__{bound}": amount.minor}
+                cases = cases.filter(proposed_currency=amount.currency, **within)
+        order = data["sort"] or self.usual_order
+        if order == "expiry" and self.done:
+            order = "oldest"  # no finished case expires, so that is the same order
+        limit = data["least"] or data["most"]
+        return SortedCases(cases, order, limit.currency if limit else None)
 
 
 def _reasons(merchant: Merchant) -> list[tuple[str, str]]:

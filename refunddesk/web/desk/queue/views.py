@@ -16,6 +16,7 @@ from refunddesk.web.common.paging import Slice
 from refunddesk.web.common.rows import CaseRow, FollowUpRow
 from refunddesk.web.desk.parts import lapses, next_case
 from refunddesk.web.desk.queue.filters import CaseFilters, FollowUpFilters
+from refunddesk.web.desk.queue.sorting import in_states
 from refunds.models import Case, CaseState
 from workflows.follow_ups import still_open
 
@@ -90,7 +91,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 
 def _counts(person: Actor, mine: Q) -> dict[str, int]:
     """Count the rows of each tab, except the done cases, to which there is no end."""
-    unfinished = Case.of(person.merchant).filter(state__in=Case.OPEN)
+    unfinished = Case.of(person.merchant).filter(in_states(Case.OPEN))
     counted = {
         tab.slug: Count("pk", filter=mine if tab is MINE else Q(state__in=tab.states))
         for tab in TABS
@@ -108,6 +109,6 @@ def _listed(
         due = Slice(by_kind.apply(FollowUpRow.loaded(still_open(merchant)), person, roles), number)
         return {"filters": by_kind, "page": due, "rows": [*map(FollowUpRow, due.rows)]}
     filters = CaseFilters(request.GET, merchant, states=[*tab.states], order=tab.order)
-    cases = CaseRow.loaded(Case.of(merchant).filter(only, state__in=tab.states))
+    cases = Case.of(merchant).filter(only, in_states(tab.states))
     found = Slice(filters.apply(cases), number)
     return {"filters": filters, "page": found, "rows": [*map(CaseRow, found.rows)]}
