@@ -74,6 +74,11 @@ class Postgres(_Service):
 
     stop_signal = signal.SIGQUIT
 
+    def __init__(self) -> None:
+        super().__init__()
+        # These apply from the next start. The connections are enough for two sets of servers.
+        self.settings = {"fsync": "on", "max_connections": "200"}
+
     @property
     def url(self) -> str:
         return f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
@@ -103,8 +108,8 @@ class Postgres(_Service):
     def _command(self) -> list[str]:
         return [
             *(str(self._programs / "postgres"), "-D", "data", "-h", "127.0.0.1"),
-            *("-p", str(self.port), "-c", "unix_socket_directories=", "-c", "fsync=on"),
-            *("-c", "max_connections=200"),  # enough for two sets of servers
+            *("-p", str(self.port), "-c", "unix_socket_directories="),
+            *(f"--{name}={value}" for name, value in self.settings.items()),
         ]
 
     def _answers(self) -> bool:
