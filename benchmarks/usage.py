@@ -10,13 +10,7 @@ import psutil
 from benchmarks.services import Postgres
 from tests.harness.stack import Stack
 
-CHILDREN = {
-    "web": "gunicorn",
-    "sending worker": "--queues=sending",
-    "following worker": "--queues=following",
-    "shared worker": "--hostname=mail@%h",
-    "beat": "beat",
-}
+CHILDREN = {"web": "gunicorn", "worker": "worker", "beat": "beat"}
 """Each with the argument by which it is known among the children of `serve`."""
 
 

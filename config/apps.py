@@ -1,8 +1,9 @@
-"""Tunes each process, and loads the Celery app, once Django has started."""
+"""Tunes each process, and has it wake workers through Celery, once Django has started."""
 
 import gc
 
 from django.apps import AppConfig
+from django.conf import settings
 from django.utils.module_loading import import_string
 
 
@@ -11,4 +12,5 @@ class Config(AppConfig):
 
     def ready(self) -> None:
         gc.set_threshold(20_000)  # at Python's 700, looking for cycles takes a tenth of the time
-        import_string("config.celery.app")  # so that tasks are published to our broker
+        if settings.REDIS_URL:  # without it, Celery is never imported
+            import_string("workflows.outbox.wakers").append(import_string("config.celery.wake"))

@@ -1,5 +1,7 @@
 """Wraps the WSGI application in the event loop that `serve` gives its web processes."""
 
+import gc
+
 from django.conf import settings
 
 from config import wsgi
@@ -7,3 +9,4 @@ from refunddesk.cli.server.application import Application
 
 settings.CALLERS_WAITING = True
 application = Application(wsgi.application)
+gc.freeze()  # what was imported stays, so no collection need look at it again

@@ -53,7 +53,7 @@ except ValueError:
     raise ImproperlyConfigured('REFUNDDESK_RATE_LIMIT must look like "6000/min".') from None
 
 EXPOSED = bool(env.str("REFUNDDESK_EXPOSED", ""))  # `serve` sets it when it listens beyond loopback
-CALLERS_WAITING = False  # true in a web process, which gives up on a locked database in seconds
+CALLERS_WAITING = False  # true in a web process, whose requests wait only seconds for a lock
 METRICS_TOKEN: str = env.str("REFUNDDESK_METRICS_TOKEN", "")
 try:
     PRIVATE_NETWORKS = tuple(

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db import IntegrityError, models
 from django.db.models import Count, Max, Min, QuerySet
 
-from core.models import Merchant
-from core.prepared import prepared
+from core.models import Connection, Merchant
 from core.unit_of_work import begin
-from workflows import follow_ups, outbox
+from workflows import breakers, follow_ups, outbox
+from workflows.job_kinds import Queue
 from workflows.models import FollowUp, Job
 
 STALLED_AFTER = 5
@@ -51,7 +51,6 @@ def silent_since(now: datetime) -> datetime | None:
     return last if last and abs(now - last) > patience() else None
 
 
-@prepared
 def late_queues(due_by: datetime) -> QuerySet[Any, Any]:
     """Return the merchant, queue and oldest due time of the jobs that have waited since then."""
     return outbox.due(due_by).values_list("merchant", "queue").annotate(Min("due_at"))
@@ -68,8 +67,7 @@ def report_stalls(now: datetime, *, last_sweep: datetime | None) -> None:
     }
     if last_sweep and now - last_sweep <= 3 * settings.SWEEP:
         details |= {
-            (merchant_id, f"queue {queue}"): f"Background work ({queue}) has waited for a worker"
-            f" since {at:%Y-%m-%d %H:%M} UTC. Whoever runs the servers should start one."
+            (merchant_id, f"queue {queue}"): _why_late(merchant_id, queue, at, now - patience())
             for merchant_id, queue, at in late_queues(now - patience())
         }
     reported = FollowUp.all_merchants.filter(kind=FollowUp.Kind.STALLED, resolved_at=None)
@@ -82,7 +80,23 @@ def report_stalls(now: datetime, *, last_sweep: datetime | None) -> None:
                 follow_ups.close(uow, subject, [FollowUp.Kind.STALLED])
 
 
-@prepared
+def _why_late(merchant_id: int, queue: str, since: datetime, due_by: datetime) -> str:
+    """Name the connections whose open breakers hold the late jobs, or else ask for a worker."""
+    opened = breakers.opened(with_sends=queue == Queue.SENDING)
+    held = outbox.due(due_by).filter(merchant=merchant_id, queue=queue, fairness_key__in=opened)
+    silent = Connection.all_merchants.filter(pk__in=held.values("fairness_key")).order_by("name")
+    when = f"since {since:%Y-%m-%d %H:%M} UTC"
+    if names := ", ".join(silent.values_list("name", flat=True)):
+        return (
+            f"Background work ({queue}) has waited {when}, as calls to {names} go unanswered."
+            " One job at a time keeps trying, and the rest follow once it gets an answer."
+        )
+    return (
+        f"Background work ({queue}) has waited for a worker {when}."
+        " Whoever runs the servers should start one."
+    )
+
+
 def _failing() -> QuerySet[Any, Any]:
     stalled = Job.all_merchants.filter(failures__gte=STALLED_AFTER)
     return stalled.values_list("merchant", "kind").annotate(Count("pk"), Max("error"))

@@ -25,18 +25,20 @@ from core import rates
 from core.errors import Unavailable
 from core.models import Connection, Merchant
 from core.prepared import prepared
-from core.transactions import require_no_transaction
+from core.transactions import before_network_call
 from core.unit_of_work import begin
 from refunds.models import Leg
-from workflows import address_policy, follow_ups, job_kinds, outbox
+from workflows import address_policy, breakers, follow_ups, job_kinds, outbox
 from workflows.models import FollowUp, Job
 
 MAX_WAIT_SECONDS = 5
+AT_PACE_SECONDS = 0.25
 BAD_KEY, NOT_PERMITTED = "bad_key", "not_permitted"
 
 C = TypeVar("C", bound=Connector)
 
 _built: dict[int, tuple[str, Connector]] = {}
+_next_turn_at: dict[int, float] = {}  # of each connection that has had to wait for one
 
 
 class Paused(ConnectorError):
@@ -91,13 +93,19 @@ def gateway_of(connection: Connection) -> Gateway:
 
 def take_turn(connection_id: int, per_second: int) -> None:
     """Wait until the connection's pace allows one more request."""
-    require_no_transaction()
+    before_network_call()
     rate = RateLimitItemPerSecond(per_second)
     deadline = time.monotonic() + MAX_WAIT_SECONDS
     while wait := rates.seconds_to_wait(rate, f"gateway:{connection_id}"):
+        _next_turn_at[connection_id] = time.monotonic() + wait
         if time.monotonic() + wait > deadline:
             raise Throttled("The connection's rate limit is used up.")
         time.sleep(wait)
+
+
+def is_at_its_pace(connection_id: int) -> bool:
+    """Say whether a thread waits for a turn, or has just done so. More would only wait too."""
+    return time.monotonic() - AT_PACE_SECONDS < _next_turn_at.get(connection_id, 0)
 
 
 @contextmanager
@@ -106,7 +114,9 @@ def use_connector(connection: Connection, role: type[C]) -> Iterator[C]:
     if connection.paused_at and not connection.disconnected:
         raise Paused(f"The connection {connection.name} is paused.")
     try:
-        yield connector_of(connection, role)
+        connector = connector_of(connection, role)
+        with breakers.counting(connection.pk):
+            yield connector
     except BadKey as error:
         pause(connection, error)
         raise Paused(str(error)) from None

@@ -1,7 +1,6 @@
 """The queues, and the kinds of job that the path of a refund asks for.
 
-A feature declares its own kinds, and `refunddesk/worker/registry.py` gives each its handler. The
-Celery app reads this module before Django is set up, so it imports no model.
+A feature declares its own kinds, and `refunddesk/worker/registry.py` gives each its handler.
 """
 
 from collections.abc import Callable
@@ -16,23 +15,23 @@ from workflows.backoff import after_failed_read, after_failure
 class Queue(StrEnum):
     """A line of jobs that never waits behind another's backlog.
 
-    On each machine it brings `threads` to its `pool`. With Celery each pool is a worker process,
-    so that slow work never delays sending.
+    In each worker, `cap` of its jobs may run at once for any one connection or merchant, and all
+    of them share `db_connections`.
     """
 
-    SENDING = "sending", 24, "sending"
-    FOLLOWING = "following", 16, "following"
-    MAIL = "mail", 2, "shared"
-    CALLBACKS = "callbacks", 4, "shared"
-    INTEGRATION_TASKS = "errands", 4, "shared"
-    MAINTENANCE = "chores", 3, "shared"
+    SENDING = "sending", 64, 8
+    FOLLOWING = "following", 32, 4
+    MAIL = "mail", 8, 2
+    CALLBACKS = "callbacks", 16, 2
+    INTEGRATION_TASKS = "errands", 8, 3
+    MAINTENANCE = "chores", 4, 5
 
-    threads: int
-    pool: str
+    cap: int
+    db_connections: int
 
-    def __new__(cls, value: str, threads: int = 0, pool: str = "") -> Self:
+    def __new__(cls, value: str, cap: int = 0, db_connections: int = 0) -> Self:
         queue = str.__new__(cls, value)
-        queue._value_, queue.threads, queue.pool = value, threads, pool
+        queue._value_, queue.cap, queue.db_connections = value, cap, db_connections
         return queue
 
 

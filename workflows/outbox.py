@@ -1,22 +1,20 @@
 """The outbox: effects are rows, written with their cause. A lost wake-up costs only time."""
 
 import logging
+import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Any
 
-from celery import current_app
-from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import QuerySet, Value
+from django.db.models import Count, QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
-from kombu.exceptions import OperationalError
-from redis import RedisError
 
 from connectors.connector import ConnectorError
-from core import prepared
+from core.batches import batched
 from core.errors import Problem
 from core.models import Merchant
 from workflows.job_kinds import JobKind, Queue
@@ -24,7 +22,10 @@ from workflows.models import Job
 
 logger = logging.getLogger(__name__)
 
-WAKE_TASK = "refunddesk.drain"
+ROWS_AT_ONCE = 500
+
+wakers: list[Callable[[Queue, int], None]] = []
+"""The ways to tell a worker how many jobs are due. The last is used: this process's own, if any."""
 
 _served_last: Counter[str] = Counter()  # in each queue, the fairness key whose turn it was
 
@@ -45,49 +46,51 @@ def enqueue(
         return
     now = timezone.now()
     due_at = max(at or now, now)
-    prepared.insert(
-        [
-            Job(
-                merchant=merchant,
-                kind=kind.name,
-                queue=kind.queue,
-                fairness_key=through or -merchant.pk,
-                subject=subject,
-                clock_at=now,
-                read_number=read_number,
-                due_at=due_at,
-            )
-            for subject in sorted({*subjects})
-        ],
-        on_conflict="ON CONFLICT (kind, subject) DO UPDATE SET"
-        f" clock_at = {_later('workflows_job.clock_at', 'EXCLUDED.clock_at')},"
-        " read_number = EXCLUDED.read_number, due_at = EXCLUDED.due_at, request = EXCLUDED.request",
-    )
-    if due_at - now < settings.SWEEP:  # the sweep finds later ones
-        for _ in range(min(len(subjects), kind.queue.threads)):
-            transaction.on_commit(partial(wake, kind.queue, after=due_at - now))
+    clock, due = map(connection.ops.adapt_datetimefield_value, (now, due_at))
+    alike: list[Any] = [merchant.pk, kind.name, str(kind.queue), through or -merchant.pk]
+    alike += [clock, read_number, due, _stored_request(uuid.uuid4())]
+    distinct = sorted({*subjects})
+    with connection.cursor() as cursor:
+        for batch in batched(distinct, ROWS_AT_ONCE):
+            # The ORM's upsert can only copy columns, and `clock_at` must keep the later time.
+            rows = ", ".join(["(%s, %s, %s, %s, %s, %s, %s, %s, %s, 0, 0, '')"] * len(batch))
+            sql = f"""
+                INSERT INTO workflows_job (
+                    merchant_id, kind, lane, party, clock_at, read_number, due_at, request,
+                    subject, runs, failures, error
+                ) VALUES {rows} ON CONFLICT (kind, subject) DO UPDATE SET
+                    clock_at = {_later("workflows_job.clock_at", "EXCLUDED.clock_at")},
+                    read_number = EXCLUDED.read_number, due_at = EXCLUDED.due_at,
+                    request = EXCLUDED.request
+            """  # noqa: S608
+            values = [value for subject in batch for value in (*alike, str(subject))]
+            cursor.execute(sql.strip(), values)
+    if due_at == now:
+        transaction.on_commit(partial(wake, kind.queue, len(distinct)))
+
+
+def _stored_request(request: uuid.UUID) -> Any:
+    return Job._meta.get_field("request").get_db_prep_value(request, connection)
 
 
 def _later(one: str, other: str) -> str:
     return f"{'MAX' if connection.vendor == 'sqlite' else 'GREATEST'}({one}, {other})"
 
 
-def wake(queue: Queue, *, after: timedelta | None = None) -> None:
-    """Tell a Celery worker that there is work. Without Redis, `serve` watches the table itself."""
-    if not settings.REDIS_URL:
-        return
-    name, delay = queue.value, after.total_seconds() if after else None
-    try:
-        current_app.send_task(
-            WAKE_TASK, [name], queue=name, countdown=delay, retry=False, ignore_result=True
-        )
-    except (OperationalError, RedisError):
-        logger.warning("Redis did not answer; the next sweep will find the work.")
+def wake(queue: Queue, count: int) -> None:
+    """Tell a worker of due jobs. It looks for any others by itself, about once a second."""
+    if wakers:
+        wakers[-1](queue, count)
 
 
 def due(now: datetime) -> QuerySet[Job]:
     """Return the jobs that wait for a worker."""
     return Job.all_merchants.filter(~Job.leased_at(now), due_at__lte=now)
+
+
+def count_due() -> dict[Queue, int]:
+    by_queue = due(timezone.now()).values_list("queue").annotate(Count("pk"))
+    return {Queue(name): count for name, count in by_queue}
 
 
 def lease(queue: Queue, *, passing: Sequence[int] = ()) -> Job | None:
@@ -150,17 +153,18 @@ def finish(job: Job, *, again_in: timedelta | None, error: str = "") -> None:
         "failures": job.failures + 1 if error else 0,
     }
     if again_in is None or not unchanged.update(due_at=now + again_in, **result):
-        leased.update(**result)
-    elif again_in <= 2 * settings.SWEEP:
-        wake(Queue(job.queue), after=again_in)
+        due_now = bool(leased.update(**result))
+    else:
+        due_now = not again_in
+    if due_now:
+        wake(Queue(job.queue), 1)
 
 
 def _delete(job: Job) -> bool:
     lease_until = connection.ops.adapt_datetimefield_value(job.lease_until)
-    request = Job._meta.get_field("request").get_db_prep_value(job.request, connection)
     with connection.cursor() as cursor:
         cursor.execute(
             "DELETE FROM workflows_job WHERE id = %s AND lease_until = %s AND request = %s",
-            [job.pk, lease_until, request],
+            [job.pk, lease_until, _stored_request(job.request)],
         )
         return bool(cursor.rowcount)

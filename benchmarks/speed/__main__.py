@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks.speed import burst, flow, intake, scale, soak
+from benchmarks.speed import burst, flow, intake, memory, scale, soak
 from benchmarks.usage import hardware
 from tests.harness.stack import run_main
 
@@ -13,6 +13,7 @@ PARTS = {
     "prompt": (flow.measure_promptness, 21, "approvals"),
     "burst": (burst.measure, 600, "refunds"),
     "scale": (scale.measure, 1_000_000, "cases"),
+    "memory": (memory.measure, 200, "refunds"),
     "soak": (soak.measure, 30, "minutes"),
 }
 

@@ -36,16 +36,7 @@ class Rig:
         return str(self.stack.add_client(name, per_refund="60.00 USD").key)
 
     def sell(self, count: int) -> list[str]:
-        """Import orders, each of its own customer. Returns their references."""
-        charges = [scenario.new_charge(self.sandbox) for _ in range(count)]
-        orders = (
-            scenario.order_for(c) | {"customer": {"id": c, "email": f"{c}@example.com"}}
-            for c in charges
-        )
-        (self.stack.home / "orders.jsonl").write_text("\n".join(map(json.dumps, orders)))
-        self.stack.run_for_merchant("import_orders", "orders.jsonl")
-        self.sandbox.take_events()
-        return charges
+        return sell(self.stack, self.sandbox, count)
 
     def wait_for_sync(self) -> None:
         """Wait until every payment is mirrored, as it is in a shop that has long been connected."""
@@ -55,6 +46,19 @@ class Rig:
 
     def verified(self) -> int:
         return int(self.value("SELECT COUNT(*) FROM refunds_case WHERE state = 'verified'"))
+
+
+def sell(stack: Stack, sandbox: StripeSandbox, count: int) -> list[str]:
+    """Import orders, each of its own customer. Returns their references."""
+    charges = [scenario.new_charge(sandbox) for _ in range(count)]
+    orders = (
+        scenario.order_for(c) | {"customer": {"id": c, "email": f"{c}@example.com"}}
+        for c in charges
+    )
+    (stack.home / "orders.jsonl").write_text("\n".join(map(json.dumps, orders)))
+    stack.run_for_merchant("import_orders", "orders.jsonl")
+    sandbox.take_events()
+    return charges
 
 
 @contextmanager

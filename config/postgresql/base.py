@@ -6,12 +6,14 @@ from typing import Any
 from django.conf import settings
 from django.db.backends.postgresql import base
 
+from core.db_pool import PooledWrapper
+
 WEB_LOCK_SECONDS = 10
 MAX_PARAMETERS = 65_535
 """The protocol's limit on one statement. Django does not keep within it."""
 
 
-class DatabaseWrapper(base.DatabaseWrapper):
+class DatabaseWrapper(PooledWrapper, base.DatabaseWrapper):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.execute_wrappers.append(self._within_limit)
@@ -27,7 +29,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
         connection.prepared_max = 250  # psycopg keeps 100, and a refund takes more than that
-        if settings.CALLERS_WAITING:
+        if settings.CALLERS_WAITING and not self.borrows_from:
             connection.execute(f"SET lock_timeout = '{WEB_LOCK_SECONDS}s'")
             connection.commit()
         return connection

@@ -12,12 +12,13 @@ from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
 from config.sqlite.write_lock import write_lock
+from core.db_pool import PooledWrapper
 
 WEB_STALL_SECONDS = 5.0
 STALL_SECONDS = 600.0  # a job or a command outlasts a large import
 
 
-class DatabaseWrapper(base.DatabaseWrapper):
+class DatabaseWrapper(PooledWrapper, base.DatabaseWrapper):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._turn: IO[str] | None = None
@@ -28,7 +29,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
     ) -> Any:
         if self._turn or not sql.startswith(("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")):
             return execute(sql, params, many, context)
-        seconds = WEB_STALL_SECONDS if settings.CALLERS_WAITING else STALL_SECONDS
+        for_caller = settings.CALLERS_WAITING and not self.borrows_from  # a job borrows
+        seconds = WEB_STALL_SECONDS if for_caller else STALL_SECONDS
         try:
             self._turn = write_lock(str(self.settings_dict["NAME"])).acquire(stall_seconds=seconds)
         except TimeoutError:

@@ -26,7 +26,7 @@ from urllib3.exceptions import (
 from core import bulkhead, network
 
 CONNECT_SECONDS = 5
-POOL_SIZE = 64
+POOL_SIZE = 128
 MAX_REPLY_BYTES = 8 * 1024 * 1024
 
 _reach: ContextVar[network.AddressPolicy] = ContextVar("reach")

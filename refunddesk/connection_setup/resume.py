@@ -50,8 +50,8 @@ def unpause(uow: UnitOfWork, connection: Connection) -> None:
     tasks.retry_all(connection)
     if connection.kind in kinds_of(HelpDesk):
         client_of(uow, connection)
-        outbox.enqueue(uow.merchant, POLL_TICKETS_JOB, str(connection.pk))
+        outbox.enqueue(uow.merchant, POLL_TICKETS_JOB, str(connection.pk), through=connection.pk)
     if connection.kind not in GATEWAYS:
         return
-    outbox.enqueue(uow.merchant, SYNC_JOB, str(connection.pk))
+    outbox.enqueue(uow.merchant, SYNC_JOB, str(connection.pk), through=connection.pk)
     revisit_unsent(connection)

@@ -67,7 +67,9 @@ def sweep(now: datetime) -> None:
     """Start each gateway's daily pull once it is a day old, and so has been synced."""
     kinds = [kind for kind in GATEWAYS if GATEWAYS[kind].lists_balance]
     for connection in _unpulled(kinds, now - DAY):
-        outbox.enqueue(connection.merchant, SETTLE_JOB, f"pull:{connection.pk}")
+        outbox.enqueue(
+            connection.merchant, SETTLE_JOB, f"pull:{connection.pk}", through=connection.pk
+        )
 
 
 @prepared
@@ -87,7 +89,9 @@ def can_pull(connection: Connection) -> bool:
 def ask_for_pull(connection: Connection, *, by: Actor) -> None:
     """Have a worker pull up to this moment, without waiting for the day to end."""
     _require_pull(connection, by)
-    outbox.enqueue(connection.merchant, SETTLE_JOB, f"pull_now:{connection.pk}")
+    outbox.enqueue(
+        connection.merchant, SETTLE_JOB, f"pull_now:{connection.pk}", through=connection.pk
+    )
 
 
 def pull_now(connection: Connection, *, by: Actor) -> Iterator[ImportResult]:

@@ -62,15 +62,15 @@ def add(
         defaults={"merchant": uow.merchant, "created_at": uow.now},
     )
     if new:
-        outbox.enqueue(uow.merchant, TASK_JOB, task.pk)
+        outbox.enqueue(uow.merchant, TASK_JOB, task.pk, through=connection.pk)
 
 
 def revive(uow: UnitOfWork, case: Case, kind: IntegrationTask.Kind) -> None:
     """Queue the tasks of this kind again, even those skipped when the case seemed to be over."""
     of_kind = case.tasks.filter(kind=kind)
     of_kind.filter(status=Status.SKIPPED).update(status=Status.PENDING, ended_at=None, detail="")
-    waiting = of_kind.filter(ended_at=None).values_list("pk", flat=True)
-    outbox.enqueue(uow.merchant, TASK_JOB, *waiting)
+    for task_id, connection_id in of_kind.filter(ended_at=None).values_list("pk", "connection"):
+        outbox.enqueue(uow.merchant, TASK_JOB, task_id, through=connection_id)
 
 
 def remember(task: IntegrationTask, **memo: object) -> None:
@@ -81,7 +81,8 @@ def remember(task: IntegrationTask, **memo: object) -> None:
 
 def retry_all(connection: Connection) -> None:
     waiting = IntegrationTask.of(connection.merchant).filter(connection=connection, ended_at=None)
-    outbox.enqueue(connection.merchant, TASK_JOB, *waiting.values_list("pk", flat=True))
+    ids = waiting.values_list("pk", flat=True)
+    outbox.enqueue(connection.merchant, TASK_JOB, *ids, through=connection.pk)
 
 
 def locked(task_id: str) -> IntegrationTask:
@@ -112,7 +113,7 @@ def retry(task_id: str, *, by: Actor) -> None:
     with begin(by.merchant, by) as uow:
         task = _still_open(task_id)
         uow.record(task.case_id, "errand_retried", what=task.get_kind_display())
-        outbox.enqueue(by.merchant, TASK_JOB, task.pk)
+        outbox.enqueue(by.merchant, TASK_JOB, task.pk, through=task.connection_id)
 
 
 def mark_done(task_id: str, *, note: str, by: Actor) -> None:

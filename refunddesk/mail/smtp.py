@@ -7,7 +7,7 @@ from django.core.mail import send_mail
 
 from core import bulkhead
 from core.errors import Unavailable
-from core.transactions import require_no_transaction
+from core.transactions import before_network_call
 from refunddesk.mail import mail_folder
 
 NOT_SET_UP = "Mail is not set up, so messages are only written to files on the server."
@@ -20,7 +20,7 @@ def is_set_up() -> bool:
 
 def send(subject: str, body: str, to: list[str], *, live: bool = True) -> None:
     """Send an email, or if it is about test money, mark it and save it in the mail folder."""
-    require_no_transaction()
+    before_network_call()
     try:
         with bulkhead.waiting_on("mail"):
             if live:

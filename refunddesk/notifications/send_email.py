@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 
 from approvals.models import Client
-from core.transactions import require_no_transaction
+from core.transactions import before_network_call
 from core.unit_of_work import UnitOfWork
 from refunddesk.mail import mail_folder, smtp
 from refunddesk.notifications import compose, email_triggers, undelivered
@@ -118,7 +118,7 @@ def _obstacle(file: CaseFile, message: Message, event: str, news: str) -> str:
 
 def _send(case: Case, message: Message) -> str:
     """Send the email, and return why that failed or "". No mail server's own words are kept."""
-    require_no_transaction()
+    before_network_call()
     name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
     headers = {
         "Message-ID": f"<{message.pk}@{urlsplit(settings.PUBLIC_URL).hostname}>",

@@ -221,7 +221,7 @@ def check_worker() -> Iterator[Finding]:
     yield _ok(f"The sweep ran {max((now - last).total_seconds(), 0):.0f} seconds ago.")
     late = heartbeat.late_queues(now - heartbeat.patience())
     for queue in sorted({queue for _, queue, _ in late}):
-        fix = f"Start a worker for the queue {queue}, or one more."
+        fix = "See their follow-up: a connection does not answer, or one more worker is needed."
         yield Finding("error", f"Jobs of the queue {queue} have waited too long.", fix)
     failing = Job.all_merchants.filter(failures__gte=heartbeat.STALLED_AFTER)
     for kind, error in dict(failing.values_list("kind", "error")[:1000]).items():

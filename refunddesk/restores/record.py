@@ -39,7 +39,8 @@ def record_restore(
         suspensions.suspend(uow, changed)
         uow.record("operations", "restored", **({"cause": cause} if cause else {}))
         suspensions.ask_admins(uow, cause)
-        outbox.enqueue(merchant, SYNC_JOB, *(str(c.pk) for c in gateway_connections(merchant)))
+        for connection in gateway_connections(merchant):
+            outbox.enqueue(merchant, SYNC_JOB, str(connection.pk), through=connection.pk)
         for connection in paying_connections(merchant):
             revisit_unsent(connection)
         by_hand = Leg.of(merchant).filter(

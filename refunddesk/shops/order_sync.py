@@ -121,7 +121,8 @@ def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> 
     """Queue a read of the order that a webhook names. A repeat only costs one more read."""
     if order_id := connector_of(connection, Shop).order_in_webhook(body, headers):
         with begin(connection.merchant):
-            outbox.enqueue(connection.merchant, COPY_ORDER_JOB, f"{connection.pk}:{order_id}")
+            subject = f"{connection.pk}:{order_id}"
+            outbox.enqueue(connection.merchant, COPY_ORDER_JOB, subject, through=connection.pk)
 
 
 def copy_prompted(job: Job) -> None:

@@ -119,7 +119,7 @@ def _kept(seen: Seen, ticket: Ticket) -> list[dict[str, Any]]:
 
 def prompt_read(connection: Connection, *references: str) -> None:
     subjects = (f"{connection.pk}:{reference}" for reference in references)
-    outbox.enqueue(connection.merchant, TICKET_JOB, *subjects)
+    outbox.enqueue(connection.merchant, TICKET_JOB, *subjects, through=connection.pk)
 
 
 def is_being_read(case: Case) -> bool:

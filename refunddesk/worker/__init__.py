@@ -1,1 +1,1 @@
-"""Runs the jobs and the sweep that `registry.py` lists, by Celery or by threads."""
+"""Runs the jobs and the sweep that `registry.py` lists, in a Celery worker or in a web process."""

@@ -1,37 +1,33 @@
-"""The Celery tasks. A message names a queue at most: the outbox says what is to be done."""
+"""Runs the worker inside Celery. A message names a queue at most: the outbox says what to do."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from celery import shared_task, signals
 
-from celery import shared_task
-from django.db import OperationalError, close_old_connections
-
-from refunddesk.worker import runner
-from refunddesk.worker.sweep import sweep
-from workflows import outbox
+from refunddesk.worker.dispatch import Worker
 from workflows.job_kinds import Queue
 
-logger = logging.getLogger(__name__)
+_worker = Worker(sweeps_by_itself=False)
 
 
-@contextmanager
-def _database() -> Iterator[None]:
-    close_old_connections()
-    try:
-        yield
-    except OperationalError:
-        logger.warning("The database did not answer; the next sweep will find the work.")
-
-
-@shared_task(name=outbox.WAKE_TASK)
-def drain(queue: str) -> None:
-    with _database():
-        if runner.drain(Queue(queue)):
-            outbox.wake(Queue(queue))  # go to the back, so that the sweep gets its turn
+@shared_task(name="refunddesk.wake")
+def wake(queue: str, count: int) -> None:
+    _worker.wake(Queue(queue), count)
 
 
 @shared_task(name="refunddesk.sweep")
-def run_sweep() -> None:
-    with _database():
-        sweep()
+def sweep() -> None:
+    _worker.sweep_soon()
+
+
+@signals.worker_init.connect
+def _start(**_: object) -> None:
+    _worker.start()
+
+
+@signals.worker_shutting_down.connect
+def _stop(**_: object) -> None:
+    _worker.stop()
+
+
+@signals.worker_shutdown.connect
+def _join(**_: object) -> None:
+    _worker.join()

@@ -1,11 +1,8 @@
-"""The one loop that runs jobs, for Celery workers and embedded threads alike."""
+"""Runs a job, and stores how it ended."""
 
 import logging
-import threading
-import time
 
 from core import logs
-from refunddesk.worker.fairness import POOLS
 from refunddesk.worker.registry import JOBS
 from workflows import backoff, outbox
 from workflows.connections import Paused
@@ -14,27 +11,13 @@ from workflows.models import Job
 
 logger = logging.getLogger(__name__)
 
-TURN_SECONDS = 5
-
 _KINDS = {kind.name: kind for kind in JOBS}
 
 
-def drain(queue: Queue, first: Job | None = None, stop: threading.Event | None = None) -> bool:
-    """Run a queue's due jobs for one turn, and say whether any may be left.
-
-    `first` is a job that the caller has already leased from the queue's pool.
-    """
-    pool, deadline = POOLS[queue.pool], time.monotonic() + TURN_SECONDS
-    job = first or pool.lease(queue)
-    while job:
-        try:
-            run(job)
-        finally:
-            pool.release(job)
-        if time.monotonic() > deadline or (stop and stop.is_set()):
-            return True
-        job = pool.lease(queue)
-    return False
+def drain(queue: Queue) -> None:
+    """Run a queue's due jobs on this thread, one after another."""
+    while job := outbox.lease(queue):
+        run(job)
 
 
 def run(job: Job) -> None:

@@ -9,7 +9,7 @@ from limits import RateLimitItemPerSecond
 
 from approvals.clients import client_named
 from approvals.staff import Staff
-from config.celery import app
+from config.beat import app
 from connectors.http.pause import Pause
 from connectors.stripe import StripeGateway
 from core import rates

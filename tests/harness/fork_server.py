@@ -4,7 +4,7 @@
 
 It writes a small program to FOLDER/refunddesk. Each fork takes over that program's arguments, open
 files, environment, directory and process group, gets its signals, and reads the settings anew. The
-web server and the Celery workers of a forked `serve` are forks too.
+web server and the Celery worker of a forked `serve` are forks too, and its supervisor stays in it.
 
 A fork differs from the installed program in two ways. It hashes passwords cheaply, and
 CLOCK_SECONDS_BACK sets its clock back.
@@ -28,6 +28,7 @@ from pathlib import Path
 
 import django
 import time_machine
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.core.management import get_commands, load_command_class
@@ -39,7 +40,7 @@ import config
 from refunddesk.cli.main import main
 
 IMPORTED_ON_FIRST_USE = ("celery.bin.celery", "gunicorn.app.wsgiapp", "kombu.transport.redis")
-READ_THE_ENVIRONMENT = ("login_settings", "settings", "celery")  # modules of `config`
+READ_THE_ENVIRONMENT = ("login_settings", "settings")  # modules of `config`
 APPLIED_AGAIN = {"DATABASES", "LOGGING", "REDIS_URL", "SWEEP"}
 """The settings that imports read, and that a fork may change all the same."""
 
@@ -64,6 +65,7 @@ def serve(folder):
     _import_everything()
     _check_settings_at_setup()
     PBKDF2PasswordHasher.iterations = 1
+    os.execve = _run_in_place
     gc.freeze()
     signal.signal(signal.SIGCHLD, _reap)
 
@@ -103,7 +105,8 @@ def _check_settings_at_setup():
 
     def checked_setup(set_prefix=True):
         setup(set_prefix)
-        importlib.import_module("config.celery")
+        if settings.REDIS_URL:
+            apps.get_app_config("config").ready()
         stale = {name for name, value in read.items() if getattr(settings, name, value) != value}
         assert stale <= APPLIED_AGAIN, f"A fork cannot change {stale - APPLIED_AGAIN}."
 
@@ -158,6 +161,13 @@ def _take_over(caller):
     return socket.socket(fileno=line)
 
 
+def _run_in_place(program, arguments, environment):
+    """Stand in for `exec`, which would close the line to the caller."""
+    os.environ.update(environment)
+    sys.argv = arguments
+    sys.exit(_run())
+
+
 def _die_with(caller):
     with suppress(OSError):
         caller.recv(1)
@@ -168,6 +178,7 @@ def _run():
     try:
         if sys.argv[1:2] == ["-m"]:
             del sys.argv[:2]
+            sys.modules.pop(sys.argv[0], None)
             runpy.run_module(sys.argv[0], run_name="__main__")
         else:
             main()

@@ -24,18 +24,18 @@ def test_refunds_are_verified_at_one_gateway_while_another_hangs(either_stack, s
         stack.run("connect", "stripe", "--name", "other", stdin=json.dumps(healthy.settings))
         stack.start()
         sandbox.add_fault("hang_before", times=None)
-        stuck = [ask(agent, sandbox, "stripe") for _ in range(Queue.SENDING.threads + 1)]
-        sandbox.wait_for_hang(18, timeout_seconds=90)
+        stuck = [ask(agent, sandbox, "stripe") for _ in range(Queue.SENDING.cap + 1)]
+        sandbox.wait_for_hang(Queue.SENDING.cap, timeout_seconds=90)
         sandbox.add_fault("hang_before", on="read", times=None)
         sandbox.set_webhook_url(f"{stack.url}/hooks/default/stripe/")
-        for _ in range(Queue.FOLLOWING.threads + 1):
+        for _ in range(Queue.FOLLOWING.cap + 1):
             sandbox.dashboard_refund(scenario.new_charge(sandbox))
-        sandbox.wait_for_hang(18 + 12, timeout_seconds=90)
+        sandbox.wait_for_hang(Queue.SENDING.cap + Queue.FOLLOWING.cap, timeout_seconds=90)
 
         _, case = ask(agent, healthy, "other")
 
         agent.wait_for(case, "verified")
-        assert sandbox.request_counts()["POST /v1/refunds"] == 18
+        assert sandbox.request_counts()["POST /v1/refunds"] == Queue.SENDING.cap
         sandbox.clear_faults()
         sandbox.release_hangs()
         for charge, case in stuck:

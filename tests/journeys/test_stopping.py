@@ -39,7 +39,7 @@ def test_a_celery_worker_is_killed_while_the_gateway_is_still_at_work(production
     stack.settings["REFUNDDESK_GATEWAY_TIMEOUT_SECONDS"] = "2"
     agent, charge, case = start_a_hanging_refund(stack, sandbox, "hang_before")
 
-    stack.child("--queues=sending").kill()
+    stack.child("worker").kill()
     wait_until(lambda: len(sandbox.writes(charge)) > 1, "its successor to try again")
     sandbox.release_hangs()  # the dead worker's call goes through after all
 
@@ -55,7 +55,7 @@ def test_sigterm_lets_a_call_finish_and_leaves_nothing_running(either_stack, san
     _, charge, _ = start_a_hanging_refund(stack, sandbox, "hang_before", program=INSTALLED)
 
     stack.server.terminate()
-    wait_until(lambda: stack.child("gunicorn") is None, "the web server to stop")
+    wait_until(lambda: not stack.healthy(), "the web server to stop")
     assert stack.server.poll() is None
     sandbox.release_hangs()
 

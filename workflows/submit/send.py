@@ -25,8 +25,9 @@ from connectors.gateway import (
 )
 from core.money import Money
 from core.prepared import prepared
+from core.transactions import before_network_call
 from refunds.models import Leg, LegKind, LegState
-from workflows import backoff, connections
+from workflows import backoff, breakers, connections
 from workflows.advance import credit_reads
 from workflows.advance.case import advance
 from workflows.advance.revalidate import reasons_not_to_send
@@ -85,6 +86,7 @@ def send_leg(job: Job) -> timedelta | None:
         return None
 
     outcome = _call(read.gateway, lease)
+    breakers.count_send(connection.pk, outcome)
     paid = _read_back(read.gateway, outcome)
 
     with open_case(file.case) as file:
@@ -214,6 +216,7 @@ def _reason_to_fail(file: CaseFile, leg: Leg, read: FreshRead) -> str:
 
 def _call(gateway: Gateway, lease: Lease) -> Outcome:
     """Make the one call that moves money, unless too little of the lease is left for it."""
+    before_network_call()
     if timezone.now() + 2 * settings.GATEWAY_TIMEOUT > lease.attempt.lease_until:
         return Deferred(Unreachable("Too little of the lease was left to make the call."))
     if lease.holder is not None:

@@ -116,8 +116,7 @@ class DemoShop:
     def work(self) -> None:
         """Send and follow whatever is due."""
         for queue in (Queue.SENDING, Queue.FOLLOWING):
-            while runner.drain(queue):
-                pass
+            runner.drain(queue)
 
 
 def digest_of(case: Case) -> str:

@@ -78,8 +78,7 @@ class WebStore:
         self.zendesk.tag(ticket, by=shop.person(Role.SUPPORT).name)
         merchant = shop.agent.merchant
         prompt_read(Connection.of(merchant).get(name=self.zendesk.kind), ticket)  # as its webhook
-        while runner.drain(Queue.INTEGRATION_TASKS):
-            pass
+        runner.drain(Queue.INTEGRATION_TASKS)
         back = {"line": order["lines"][0], "quantity": 1, "condition": "unopened"}
         receipt = ReturnDocument.read({"order": order["name"], "lines": [back]})
         record_return(receipt, key=None, by=shop.agent)

@@ -1,4 +1,4 @@
-"""Makes gunicorn's event-loop worker let go of connections that send no request.
+"""Adapts gunicorn's event-loop worker to let go of connections that send no request.
 
 It has no settings for this, so a test holds it to the version that is installed.
 """
@@ -6,10 +6,13 @@ It has no settings for this, so a test holds it to the version that is installed
 import asyncio
 import resource
 from contextlib import suppress
+from importlib import import_module
 from weakref import WeakSet
 
 from gunicorn.asgi.protocol import ASGIProtocol
 from gunicorn.workers import gasgi
+
+from refunddesk.cli.server import GRACE_SECONDS
 
 MAX_OPEN_FILES = 65_536
 
@@ -38,6 +41,24 @@ class Worker(gasgi.ASGIWorker):  # type: ignore[misc]
         super().handle_exit_signal()
         for connection in list(_connections):
             connection.close_if_idle()
+
+
+class EmbeddedWorker(Worker):
+    """Also runs the background work, so that the application is in memory only once."""
+
+    def run(self) -> None:
+        # gunicorn's master imports this module too, and is kept free of Django.
+        self._jobs = import_module("refunddesk.worker.dispatch").Worker(sweeps_by_itself=True)
+        self.cfg.set("graceful_timeout", GRACE_SECONDS)  # the master's allows for the jobs too
+        self._jobs.start()
+        try:
+            super().run()
+        finally:
+            self._jobs.join()
+
+    def handle_exit_signal(self) -> None:
+        self._jobs.stop()
+        super().handle_exit_signal()
 
 
 def _allow_more_connections() -> None:

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 
 from core.errors import Invalid
 from core.models import Merchant
-from refunddesk.cli import arguments, base, ports, serve
+from refunddesk.cli import arguments, base, ports, serve, supervisor
 from refunddesk.cli.demo import past
 from refunddesk.cli.demo.cases import BARE_PAYMENT_EMAIL, SPARE_REQUEST, add_samples
 from refunddesk.cli.demo.shop import NAME, PEOPLE, UNDO_SECONDS, DemoShop
@@ -54,7 +55,9 @@ class Command(base.Command):
             if self.stdout.isatty():  # in a thread, since some browsers do not return
                 address = settings.PUBLIC_URL
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-            serve.run(listener, workers=1)
+            connection.close()
+            children = serve.children(listener, workers=1)
+            supervisor.supervise(children, grace_seconds=serve.grace_seconds())
 
 
 def _path_setting() -> str:

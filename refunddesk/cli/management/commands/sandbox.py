@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from core.errors import Invalid
-from refunddesk.cli import arguments, base, serve
+from refunddesk.cli import arguments, base, supervisor
 from sandbox.common import SandboxError
 from sandbox.kinds import ALL_SANDBOXES
 
@@ -29,7 +29,7 @@ class Command(base.Command):
             sandbox = ALL_SANDBOXES[kind](port=options["port"], webhook_url=options["webhook_url"])
         except SandboxError as error:
             raise Invalid(str(error), field="--webhook-url") from None
-        stopping = serve.stop_signal()
+        stopping = supervisor.stop_signal()
         with sandbox:
             self.stdout.write(
                 f"The sandbox is at {sandbox.url}. It keeps nothing on disk. To connect it:\n\n"

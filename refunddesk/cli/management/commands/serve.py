@@ -1,11 +1,12 @@
 from argparse import ArgumentParser
-from typing import Any
+from typing import Any, NoReturn
 
 from django.conf import settings
+from django.db import connection
 
 from core.errors import Invalid
 from refunddesk.admin.first_admin import link_token
-from refunddesk.cli import arguments, base, database, ports, serve
+from refunddesk.cli import arguments, base, database, ports, serve, supervisor
 
 
 class Command(base.Command):
@@ -33,14 +34,16 @@ class Command(base.Command):
         if "web" not in parts:
             database.prepare(upgrade=True)
             self.stdout.write(f"Running {' and '.join(parts)}.")
-            self.stdout.flush()
-            serve.run(None, workers=0, parts=parts)
-            return
+            self._supervise(serve.children(None, workers=0, parts=parts))
         with ports.listen(options["host"], options["port"]) as listener:
             database.prepare(upgrade=True)
-            work = "Celery" if settings.REDIS_URL else "a thread"
+            work = "Celery" if settings.REDIS_URL else "threads"
             self.stdout.write(f"Serving {settings.PUBLIC_URL}, with background work in {work}.")
             if token := link_token():
                 self.stdout.write(f"Create the first admin: {settings.PUBLIC_URL}/setup/{token}/")
-            self.stdout.flush()
-            serve.run(listener, workers=options["workers"], parts=parts)
+            self._supervise(serve.children(listener, workers=options["workers"], parts=parts))
+
+    def _supervise(self, children: list[supervisor.Child]) -> NoReturn:
+        self.stdout.flush()
+        connection.close()
+        supervisor.replace_this_process(children, grace_seconds=serve.grace_seconds())
