@@ -31,14 +31,10 @@ services:
       start_period: 1m
   worker:
     <<: *refunddesk
-    command: [serve, --part, worker]
-  beat:
-    <<: *refunddesk
-    command: [serve, --part, beat]
+    command: [serve, --part, worker, beat]
   postgres:
     image: postgres:15
     restart: unless-stopped
-    command: [postgres, -c, max_connections=200]
     environment:
       POSTGRES_USER: refunddesk
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}

@@ -10,7 +10,7 @@ import psutil
 from benchmarks.services import Postgres
 from tests.harness.stack import Stack
 
-CHILDREN = {"web": "gunicorn", "worker": "worker", "beat": "beat"}
+CHILDREN = {"web": "gunicorn", "worker": "worker"}
 """Each with the argument by which it is known among the children of `serve`."""
 
 

@@ -1,4 +1,4 @@
-"""Gives the Celery app its one periodic task. `serve` passes the period in the environment."""
+"""Gives the Celery app its one periodic task. `serve` has checked the period in the environment."""
 
 import os
 from datetime import datetime, timedelta

@@ -14,7 +14,7 @@ from config.redis_url import verifying
 
 logger = logging.getLogger(__name__)
 
-app = Celery("refunddesk")
+app = Celery("refunddesk", fixups=[])  # Django's would set it up in beat too, and no task queries
 app.conf.update(
     broker_url=verifying(os.environ.get("REDIS_URL", "")) or "memory://",
     broker_connection_max_retries=None,

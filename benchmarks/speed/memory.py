@@ -25,8 +25,7 @@ def measure(count: int) -> bool:
 def _start_in_parts(stack: Stack) -> None:
     """Start it as the compose file does, which takes more than one `serve` with its defaults."""
     stack.start("--part", "web", "--workers", "2")
-    for part in ("worker", "beat"):
-        stack.start_beside("serve", "--part", part)
+    stack.start_beside("serve", "--part", "worker", "beat")
 
 
 def _megabytes(services: dict[str, str], start: Callable[[Stack], None], count: int) -> int:
@@ -53,4 +52,4 @@ def _megabytes(services: dict[str, str], start: Callable[[Stack], None], count: 
 
 
 def _name(process: psutil.Process) -> str:
-    return " ".join(word.rpartition("/")[2] for word in process.cmdline()[1:7] if word != "-m")
+    return " ".join(word.rpartition("/")[2] for word in process.cmdline()[1:5] if word != "-m")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from connectors.carrier import Label, Progress
 
-Id = Annotated[str, Field(pattern=r"^\w{1,100}$")]
+Id = Annotated[str, Field(pattern=r"^\w+$", max_length=100)]  # {1,100} compiles to megabytes
 Text = Annotated[str, Field(pattern=r"^[ -~]{0,100}$")]
 Link = Annotated[str, Field(pattern=r"^https?://[!-~]+$", max_length=2000)]
 

@@ -10,7 +10,7 @@ from connectors.http import NullsLeftOut
 
 TICKET_ID = r"[0-9]{1,20}"
 
-Id = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
+Id = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=64)]  # {1,64} compiles to megabytes
 Moment = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from core.tables.table import Table
 from core.tables.text import DEFAULT_ENCODING, open_lines
-from core.tables.workbook import open_workbook
 
 _ZIP = b"PK\x03\x04"
 
@@ -18,8 +18,13 @@ def open_file(
     if path.is_file():  # a pipe can be read only once, and is no workbook
         with path.open("rb") as file:
             if file.read(len(_ZIP)) == _ZIP:
-                return open_workbook(path, expected=expected)
+                return _open_workbook(path, expected)
     return open_lines(path, encoding=encoding)
+
+
+def _open_workbook(path: Path, expected: Collection[str]) -> AbstractContextManager[Iterator[str]]:
+    """Open a workbook. openpyxl is large, so only a process that meets one imports it."""
+    return import_module("core.tables.workbook").open_workbook(path, expected=expected)  # type: ignore[no-any-return]
 
 
 @contextmanager

@@ -6,11 +6,11 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from importlib import import_module
 from itertools import islice
 from typing import Any, NamedTuple
 
 from core.tables.cells import Amount, Cell, Sheet
-from core.tables.xlsx import write_xlsx
 
 _ROWS_AT_ONCE = 500
 # Where semicolons separate cells, a spreadsheet starts a new one after each.
@@ -23,6 +23,11 @@ def _csv_cell(value: Cell) -> object:
     if isinstance(value, date):
         return value.isoformat()
     return _csv_cell(json.dumps(value, sort_keys=True)) if isinstance(value, dict) else value
+
+
+def _write_xlsx(sheet: Sheet) -> Iterator[bytes]:
+    """Write a workbook. XlsxWriter is large, so only a process that is asked imports it."""
+    yield from import_module("core.tables.xlsx").write_xlsx(sheet)
 
 
 def write_csv(sheet: Sheet) -> Iterator[bytes]:
@@ -63,6 +68,8 @@ class Format(NamedTuple):
 
 FORMATS = {
     "csv": Format(write_csv, "text/csv; charset=utf-8"),
-    "xlsx": Format(write_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "xlsx": Format(
+        _write_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    ),
     "json": Format(write_json, "application/json"),
 }

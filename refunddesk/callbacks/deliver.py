@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from core.prepared import prepared
 from core.snapshots import snapshot
+from core.transactions import before_network_call
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.callbacks import enqueue, send
 from refunddesk.callbacks.models import Delivery, Endpoint
@@ -51,6 +52,7 @@ def deliver(job: Job) -> timedelta | None:
         return None
     ready = _wait(endpoint) == timedelta()
     if deliveries := _prepare(job, endpoint, _next_round(endpoint)) if ready else []:
+        before_network_call()
         with ThreadPoolExecutor(len(deliveries)) as pool:
             outcomes = list(pool.map(partial(send.post, endpoint), deliveries))
         with begin(job.merchant) as uow:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from pydantic import BaseModel
 
 from core import network
-from core.transactions import before_network_call
+from core.transactions import require_no_transaction
 from refunddesk.callbacks import signatures
 from refunddesk.callbacks.models import Delivery, Endpoint
 from refunddesk.presentation import case_schemas
@@ -68,7 +68,7 @@ def body_of(delivery: Delivery, case: case_schemas.Case) -> str:
 
 def post(endpoint: Endpoint, delivery: Delivery) -> Outcome:
     """Post one signed callback. It uses no database, so that several can run in threads."""
-    before_network_call()
+    require_no_transaction()
     now, began = timezone.now(), time.monotonic()
     own = endpoint.client if delivery.url else None
     by_operator = own.callback_prefix_by_operator if own else endpoint.by_operator

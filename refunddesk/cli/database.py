@@ -36,6 +36,7 @@ ROW_REWRITES = {
     ("workflows", "0003_mark_test_money"),
     ("workflows", "0005_revisit_disputes_and_payouts"),
     ("workflows", "0009_complete_invoices"),
+    ("workflows", "0012_key_syncs_by_connection"),
 }
 """Migrations whose code only rewrites existing rows, so that an empty database can skip it."""
 _MIGRATION_LOCK = 0x52464E44

@@ -21,8 +21,8 @@ def children(
     listener: socket.socket | None, *, workers: int, parts: Collection[str] = PARTS
 ) -> list[Child]:
     found = [_web(listener, workers)] if listener else []
-    if settings.REDIS_URL:
-        found += [part for part in (_worker(), _beat()) if part.name in parts]
+    if settings.REDIS_URL and (rest := [part for part in ("worker", "beat") if part in parts]):
+        found.append(Child(rest[0], ["config.celery_main", *rest], _environment()))
     return found
 
 
@@ -31,21 +31,6 @@ def _web(listener: socket.socket, workers: int) -> Child:
     if not settings.REDIS_URL:
         options += [f"--worker-class={server.EMBEDDED}", f"--graceful-timeout={grace_seconds()}"]
     return Child("web", [*server.COMMAND, *options], _environment(), [listener.fileno()])
-
-
-def _worker() -> Child:
-    celery = ["celery", "--app=config.celery", "--quiet", "worker"]
-    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    tasks = "--include=refunddesk.worker.celery_tasks"
-    return Child("worker", [*celery, *alone, tasks], _environment() | {"CELERY_SKIP_CHECKS": "1"})
-
-
-def _beat() -> Child:
-    environment = {
-        "DJANGO_SETTINGS_MODULE": "",  # or Celery would load the whole application
-        "REFUNDDESK_SWEEP_SECONDS": str(settings.SWEEP.total_seconds()),
-    }
-    return Child("beat", ["celery", "--app=config.beat", "--quiet", "beat"], environment)
 
 
 def _environment() -> dict[str, str]:

@@ -13,9 +13,6 @@ from connectors.connector import Unsupported
 from connectors.gateway import EvidenceTerms
 from refunddesk.disputes.evidence import Section
 
-USUAL_TERMS = EvidenceTerms(most_bytes=4_000_000, most_pages=19, can_stage=False)
-"""For a file that a person uploads. Mastercard reads no more than 19 pages."""
-
 _ALLOWANCES = ((60, 3000), (30, 1000), (10, 500), (4, 300))
 """Paragraphs of a section, and characters of each. The first that fits is used."""
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from connectors.connector import BadKey, NotFound, Unsupported
-from connectors.gateway import DisputeStatus, Rebuttal
+from connectors.gateway import DisputeStatus, EvidenceTerms, Rebuttal
 from core.models import Actor
 from core.unit_of_work import UnitOfWork, begin
-from refunddesk.disputes import alerts, pdf
+from refunddesk.disputes import alerts
 from refunddesk.disputes.evidence import Evidence
 from refunddesk.disputes.models import DisputeResponse, Stage
 from refunddesk.disputes.queries import evidence_terms_of, is_in_review
@@ -25,6 +26,8 @@ from workflows.models import Job
 
 REMINDERS = (timedelta(days=3), timedelta(days=1), timedelta(0))
 """Before the gateway's deadline. The last says that it has passed."""
+USUAL_TERMS = EvidenceTerms(most_bytes=4_000_000, most_pages=19, can_stage=False)
+"""For a file that a person uploads. Mastercard reads no more than 19 pages."""
 
 
 @dataclass
@@ -84,8 +87,9 @@ def compile_evidence(file: DisputeFile) -> None:
     response, evidence = file.response, file.evidence
     title = f"Evidence for dispute {file.dispute.reference}"
     title += f", from {name}" if (name := file.uow.merchant.name) else ""
-    terms = evidence_terms_of(file.payment) or pdf.USUAL_TERMS
-    content = pdf.render(title, evidence.sections(response.statement), terms)
+    terms = evidence_terms_of(file.payment) or USUAL_TERMS
+    render = import_string("refunddesk.disputes.pdf.render")  # ReportLab is large, and seldom used
+    content: bytes = render(title, evidence.sections(response.statement), terms)
     if (digest := hashlib.sha256(content).hexdigest()) != response.digest:
         response.pdf, response.digest, response.summary = content, digest, evidence.summary
         file.move(response.compile)

@@ -39,7 +39,7 @@ from django.utils.functional import empty
 import config
 from refunddesk.cli.main import main
 
-IMPORTED_ON_FIRST_USE = ("celery.bin.celery", "gunicorn.app.wsgiapp", "kombu.transport.redis")
+IMPORTED_ON_FIRST_USE = ("celery.apps.worker", "gunicorn.app.wsgiapp", "kombu.transport.redis")
 READ_THE_ENVIRONMENT = ("login_settings", "settings")  # modules of `config`
 APPLIED_AGAIN = {"DATABASES", "LOGGING", "REDIS_URL", "SWEEP"}
 """The settings that imports read, and that a fork may change all the same."""

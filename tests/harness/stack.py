@@ -317,7 +317,7 @@ class Stack:
         return found
 
     def child(self, word: str) -> psutil.Process | None:
-        """Find the child with this argument: `gunicorn`, `beat` or `--queues=sending`, say."""
+        """Find the child with this argument: `gunicorn` or `worker`, say."""
         found = {}
         for process in self.processes():
             with suppress(psutil.NoSuchProcess):

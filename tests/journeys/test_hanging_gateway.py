@@ -2,9 +2,20 @@
 
 import json
 
+import psycopg
+import pytest
+
 from sandbox.stripe import StripeSandbox
 from tests.harness import scenario
 from workflows.job_kinds import Queue
+
+# Quicker than fifty commands and fifty sandboxes.
+COPY_CONNECTION = """
+    INSERT INTO core_connection SELECT (jsonb_populate_record(original, jsonb_build_object(
+        'id', nextval('core_connection_id_seq'), 'name', copy, 'account', copy, 'account_id', copy
+    ))).* FROM core_connection original, unnest(%s::text[]) copy WHERE name = 'hanging'
+"""
+COUNT_SESSIONS = "SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database()"
 
 
 def ask(agent, gateway, connection):
@@ -41,3 +52,30 @@ def test_refunds_are_verified_at_one_gateway_while_another_hangs(either_stack, s
         for charge, case in stuck:
             agent.wait_for(case, "verified")
             assert scenario.paid(sandbox, charge) == [5000]
+
+
+@pytest.mark.postgres
+@pytest.mark.redis
+def test_a_refund_is_verified_while_fifty_connections_hang(production_stack, sandbox):
+    stack, names = production_stack, [f"hanging-{n}" for n in range(50)]
+    stack.settings["REFUNDDESK_GATEWAY_TIMEOUT_SECONDS"] = "600"
+    agent = scenario.open_shop(stack, sandbox, webhooks=False)
+    with (
+        StripeSandbox() as hanging,
+        psycopg.connect(stack.settings["DATABASE_URL"], autocommit=True) as database,
+    ):
+        stack.run("connect", "stripe", "--name", "hanging", stdin=json.dumps(hanging.settings))
+        database.execute(COPY_CONNECTION, [names])
+        hanging.add_fault("hang_before", times=None)
+        stack.start()
+        stuck = [ask(agent, hanging, name) for name in names]
+        hanging.wait_for_hang(len(names), timeout_seconds=90)
+
+        _, case = ask(agent, sandbox, "stripe")
+
+        agent.wait_for(case, "verified")
+        assert next(database.execute(COUNT_SESSIONS))[0] < len(names)
+        hanging.release_hangs()
+        for charge, case in stuck:
+            agent.wait_for(case, "verified")
+            assert scenario.paid(hanging, charge) == [5000]

@@ -39,8 +39,7 @@ def test_a_shop_outgrows_sqlite_and_runs_as_the_compose_file_says(
     agent.post("orders/", scenario.order_for(charge))
     case = agent.request_refund(scenario.return_of(charge))
     assert (case["state"], stack.child("beat")) == ("approved", None)
-    for part in ("worker", "beat"):
-        stack.start_beside(*services[part]["command"])
+    stack.start_beside(*services["worker"]["command"])
 
     agent.wait_for(case, "verified")
     assert scenario.paid(sandbox, charge) == [5000]
@@ -55,6 +54,19 @@ def test_a_shop_outgrows_sqlite_and_runs_as_the_compose_file_says(
     restore = ["pg_restore", "--clean", "--single-transaction", f"--dbname={empty_database}", dump]
     subprocess.run(restore, check=True)
     assert "passed" in stack.run("verify")
+
+
+@pytest.mark.postgres
+@pytest.mark.redis
+def test_a_beat_by_itself_has_a_worker_sweep(production_stack):
+    stack = production_stack
+    stack.start("--part", "web", "worker")
+    assert "has never run" in stack.attempt("doctor").stdout
+
+    stack.start_beside("serve", "--part", "beat")
+
+    wait_until(lambda: "The sweep ran" in stack.attempt("doctor").stdout, "a sweep", every=1)
+    assert "Traceback" not in stack.log.read_text()
 
 
 def test_a_stripe_key_alone_is_enough(stack, sandbox):

@@ -9,6 +9,7 @@ from connectors.connector import Unsupported
 from connectors.gateway import EvidenceTerms
 from refunddesk.disputes import pdf
 from refunddesk.disputes.evidence import Section
+from refunddesk.disputes.respond import USUAL_TERMS
 from tests.features.disputes.stories import Disputed, text_of
 from tests.web.desk.visitor import Visitor
 
@@ -53,6 +54,6 @@ def test_it_is_shortened_to_the_gateways_limits_and_keeps_every_section():
 
 def test_other_scripts_are_spelt_out_and_the_same_evidence_is_the_same_file():
     sections = [Section("Messages", ["Größe: 5 €", "Спасибо"])]
-    file = pdf.render("Evidence", sections, pdf.USUAL_TERMS)
+    file = pdf.render("Evidence", sections, USUAL_TERMS)
     assert text_of(file) == "Evidence Messages Größe: 5 € Spasibo [transliterated]"
-    assert pdf.render("Evidence", sections, pdf.USUAL_TERMS) == file
+    assert pdf.render("Evidence", sections, USUAL_TERMS) == file
