@@ -3,6 +3,7 @@ from django.db import models
 from core.ids import NewId
 from core.models import Actor, Connection, Merchant, MerchantRow
 from core.money import Money
+from ledger.models.indexes import BlockRangeIndex
 
 
 class Report(MerchantRow):
@@ -105,7 +106,12 @@ class SettlementRow(MerchantRow):
             )
         ]
         indexes = [
-            models.Index(fields=["connection", "posted_at"], name="row_by_time"),
+            # A report's rows lie together, in no order of time. Putting each in its place in a
+            # B-tree of times would take as long as the rest of the insert.
+            BlockRangeIndex(
+                fields=["connection", "posted_at"], name="row_by_time", autosummarize=True
+            ),
+            models.Index(fields=["connection"], name="row_by_connection"),
             models.Index(
                 fields=["connection", "id"],
                 condition=models.Q(exchange_minor=None)

@@ -21,8 +21,8 @@ _ALWAYS = datetime(1970, 1, 1, tzinfo=UTC)
 # than a refund that neither can stand in for the other. No live report is expected to show a test.
 _UNEVEN = """
     SELECT reference, MAX(at) AS at FROM (
-        SELECT COALESCE(NULLIF(reference, ''), identity) AS reference, currency, amount_minor,
-            CASE kind WHEN 'refund' THEN -1 ELSE -1000000 END AS weight,
+        SELECT COALESCE(NULLIF(reference, ''), identity) {collate} AS reference, currency,
+            amount_minor, CASE kind WHEN 'refund' THEN -1 ELSE -1000000 END AS weight,
             occurred_at AS at, 1 AS due
         FROM ledger_settlementrow
         WHERE connection_id = %(connection)s AND posted_at >= %(since)s AND withdrawn_at IS NULL
@@ -36,6 +36,7 @@ _UNEVEN = """
             AND connection_id = %(connection)s
             AND kind IN ('refund', 'manual', 'outside_refund', 'reversal', 'rebooking')
             AND (live OR NOT (SELECT c.live FROM core_connection c WHERE c.id = %(connection)s))
+        {order}
     ) sides
     GROUP BY reference, currency
     HAVING (SUM(weight) <> 0 OR SUM(amount_minor) <> 0) AND MAX(due) = 1"""
@@ -73,12 +74,19 @@ def findings(
     for n, span in enumerate(coverage.certain):
         values[f"start{n}"], values[f"end{n}"] = span
         due.append(f"(occurred_at >= %(start{n})s AND occurred_at < %(end{n})s)")
-    uneven = _UNEVEN.format(due=" OR ".join(due))
+    uneven = _uneven(due=" OR ".join(due))
     statement = f"SELECT reference FROM ({uneven}) uneven UNION {_IN_QUESTION}"  # noqa: S608
     for references in sql.batches(
         statement, connection=connection.pk, merchant=connection.merchant_id, **values
     ):
         yield examine(connection, references, coverage, mirror)
+
+
+def _uneven(*, due: str) -> str:
+    """Write the query. PostgreSQL expects few groups and would hash, which is slower for many."""
+    if sql.on_postgresql():
+        return _UNEVEN.format(due=due, collate='COLLATE "C"', order="ORDER BY 1, 2")
+    return _UNEVEN.format(due=due, collate="", order="")
 
 
 def searched_since(connection: Connection, touched: datetime | None) -> datetime:
@@ -91,7 +99,7 @@ def timing_differences(connection: Connection, mirror: Mirror) -> Iterator[Findi
     """Yield the differences that time will mend, newest first, in locked periods too."""
     coverage = Coverage.of(connection)
     statement = f"""
-        SELECT reference FROM ({_UNEVEN.format(due="TRUE")}) uneven
+        SELECT reference FROM ({_uneven(due="TRUE")}) uneven
         GROUP BY reference ORDER BY MAX(at) DESC, reference"""  # noqa: S608
     for references in sql.batches(
         statement, connection=connection.pk, merchant=connection.merchant_id, since=_ALWAYS

@@ -44,8 +44,9 @@ def not_in(table: str, outer: str) -> str:
 
 
 def analyse(table: str) -> None:
-    """Tell PostgreSQL's planner what a table now holds."""
+    """Tell PostgreSQL's planner what a table now holds, from a fifth of the usual sample."""
     if on_postgresql():
+        run("SET LOCAL default_statistics_target = 20")
         run(f"ANALYZE {table}")
 
 
