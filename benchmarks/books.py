@@ -12,6 +12,7 @@ import subprocess
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -20,6 +21,7 @@ from typing import NamedTuple
 
 import psycopg
 
+from benchmarks.bulk_load import bulk_load
 from benchmarks.services import Postgres
 from sandbox.stripe import StripeSandbox
 from tests.harness.scenario import require
@@ -99,43 +101,36 @@ def booked_month(count: int) -> Iterator[Month]:
         with StripeSandbox() as sandbox:
             stack.connect(sandbox, webhooks=False)
         report = stack.home / "report.csv"
-        planted = write_report(report, count)
-        with psycopg.connect(postgres.url, autocommit=True) as database:
-            seed(database, count)
-            database.execute("CHECKPOINT")
+        with ThreadPoolExecutor(1) as pool:
+            seeding = pool.submit(seed, postgres.url, count)
+            planted = write_report(report, count)
+            seeding.result()
         yield Month(postgres, stack, report, planted)
 
 
-def seed(database: psycopg.Connection, count: int, *, connection: str = "stripe") -> None:
-    """Insert the journal's rows. It needs a superuser, to skip the triggers on each entry."""
-    found = database.execute(
-        "SELECT id, merchant_id FROM core_connection WHERE name = %s", [connection]
-    ).fetchall()
-    ((connection_id, merchant_id),) = found
+def seed(url: str, count: int) -> None:
+    """Insert the journal's rows, and wait until they are on disk."""
     values = {"start": START, "seconds": SECONDS, "count": count}
-    with database.transaction():
-        database.execute("SET LOCAL session_replication_role = replica")
-        database.execute(
-            f"""INSERT INTO ledger_entry (
+    source = f"({_REFUNDS}) refunds, (SELECT * FROM core_connection WHERE name = 'stripe') c"
+    tables = {
+        "ledger_entry": f"""(
                 id, merchant_id, connection_id, key, kind, subject, occurred_at, posted_at,
                 gateway_reference, amount_minor, currency, live
             )
-            SELECT id, {merchant_id}, {connection_id}, REPLACE(id, 'je_', 'leg_'), 'refund',
-                REPLACE(id, 'je_', 'rf_'), at, at, 're_' || LEFT(MD5('re' || n), 24), minor, 'USD',
-                (SELECT live FROM core_connection WHERE id = {connection_id})
-            FROM ({_REFUNDS}) refunds""",
-            values,
-        )
-        database.execute(
-            f"""INSERT INTO ledger_posting (
+            SELECT refunds.id, merchant_id, c.id, REPLACE(refunds.id, 'je_', 'leg_'), 'refund',
+                REPLACE(refunds.id, 'je_', 'rf_'), at, at, 're_' || LEFT(MD5('re' || n), 24),
+                minor, 'USD', live
+            FROM {source}""",
+        "ledger_posting": f"""(
                 merchant_id, entry_id, account, amount_minor, currency, tax_rate, tax_country
             )
-            SELECT {merchant_id}, id, account, sign * minor, 'USD', '', ''
-            FROM ({_REFUNDS}) refunds,
-                (VALUES ('returns', 1), ('gateway_unsettled', -1)) sides (account, sign)""",
-            values,
-        )
-    database.execute("VACUUM ANALYZE ledger_entry, ledger_posting")
+            SELECT merchant_id, refunds.id, side, sign * minor, 'USD', '', ''
+            FROM {source}, (VALUES ('returns', 1), ('gateway_unsettled', -1)) sides (side, sign)""",
+    }
+    with ThreadPoolExecutor(len(tables)) as pool:
+        list(pool.map(lambda table: bulk_load(url, table, tables[table], values), tables))
+    with psycopg.connect(url, autocommit=True) as database:
+        database.execute("CHECKPOINT")
 
 
 def write_report(path: Path, count: int) -> dict[str, set[str]]:

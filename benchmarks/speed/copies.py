@@ -7,6 +7,7 @@ from typing import Any
 
 import psycopg
 
+from benchmarks.bulk_load import bulk_load
 from benchmarks.services import Postgres
 
 TABLES = (
@@ -22,11 +23,9 @@ STEP = 100_000
 """Between the numbers of one copy and the next."""
 SECOND_REQUESTER = "second"
 
-_PRIMARY_KEY = "SELECT conname FROM pg_constraint WHERE conrelid = %s::regclass AND contype = 'p'"
 _COLUMNS = """
     SELECT column_name, data_type FROM information_schema.columns
     WHERE table_schema = 'public' AND table_name = %s ORDER BY ordinal_position"""
-_WHILE_COPYING = "-c session_replication_role=replica -c maintenance_work_mem=1GB -c jit=off"
 
 # Each copy of a case draws three numbers from its id. Goodwill is small, the second requester's
 # refunds are large and a refused case has no amount, so a filter's rows lie at one end of a sort.
@@ -77,20 +76,12 @@ class Copier:
         os.sync()  # or the kernel would still be writing while pages are timed
 
     def _copy(self, first: int, last: int, table: str) -> None:
-        """Add copies with no triggers, no write-ahead log and no indexes, and then index them."""
-        ready = f"UPDATE pg_index SET indisready = %s WHERE indrelid = '{table}'::regclass"
-        with self._connect() as database, database.transaction():
-            (key,) = next(database.execute(_PRIMARY_KEY, [table]))
-            database.execute(f"CLUSTER {table} USING {key}")  # a new file is not logged
-            database.execute(ready, [False])
-            database.execute(f"INSERT INTO {table} {_copies(database, table, first, last)}")
-            database.execute(ready, [True])
-            database.execute(f"REINDEX TABLE {table}")
         with self._connect() as database:
-            database.execute(f"VACUUM ANALYZE {table}")  # while its pages are in memory
+            rows = _copies(database, table, first, last)
+        bulk_load(self._postgres.url, table, rows)
 
     def _connect(self) -> psycopg.Connection[Any]:
-        return psycopg.connect(self._postgres.url, autocommit=True, options=_WHILE_COPYING)
+        return psycopg.connect(self._postgres.url, autocommit=True)
 
     def _restart(self, *, fsync: str) -> None:
         self._postgres.settings |= {"wal_level": "minimal", "max_wal_senders": "0", "fsync": fsync}
