@@ -1,7 +1,6 @@
 """The web server's parts, each against the stall or the excess that it is there for."""
 
 import asyncio
-import resource
 import socket
 import subprocess
 import sys
@@ -19,8 +18,6 @@ from connectors.gateway import Deferred
 from connectors.http import Grant, Http, Tokens
 from core import bulkhead, network
 from core.errors import Unavailable
-from core.tables.cells import Sheet
-from core.tables.xlsx import write_xlsx
 from refunddesk.cli import server
 from refunddesk.cli.server import application, bodies, pools
 from refunddesk.mail import smtp
@@ -125,23 +122,6 @@ def test_a_long_download_arrives_whole_or_stops_with_its_caller(hangs_up):
         assert len(made) < 100
     else:
         assert body == b"".join(bytes([number]) * 50_000 for number in range(100))
-
-
-@pytest.mark.parametrize("path", ["/api/v1/exports/journal/", "/finance/exports/download/"])
-def test_a_workbook_with_no_room_to_be_built_is_refused_with_advice(path):
-    def exporting(environ, start_response):
-        start_response("200 OK", [("Content-Disposition", "attachment")])
-        return write_xlsx(Sheet("journal", ["note"], [("x" * 100,)] * 1000))
-
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, before[1]))
-    try:
-        status, headers, body = exchange(exporting, method="GET", path=path)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
-    assert status == 503
-    assert b"Content-Disposition" not in headers
-    assert b"Set TMPDIR to a folder with room for it, or export CSV." in body
 
 
 def test_a_burst_queues_but_a_stalled_pool_refuses_and_never_runs_the_work(monkeypatch):

@@ -1,9 +1,11 @@
 import csv
 import io
 import json
+import random
 import tempfile
 import zipfile
 from datetime import date, datetime, time
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import openpyxl
@@ -165,11 +167,47 @@ def test_a_workbook_repeats_its_bytes_and_leaves_no_files(tmp_path, monkeypatch)
 
     abandoned = xlsx.write_xlsx(Sheet("refunds", ["n"], [[1]]))
     next(abandoned)
-    assert list(tmp_path.iterdir())
+    assert not list(tmp_path.iterdir())
     abandoned.close()
     with pytest.raises(ZeroDivisionError):
         list(xlsx.write_xlsx(Sheet("refunds", ["n"], ([1 // n] for n in range(600, -1, -1)))))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_workbook_is_given_out_while_its_rows_are_still_coming():
+    chance, taken = random.Random(0), []
+
+    def rows():
+        for _ in range(10_000):
+            taken.append(f"id-{chance.randbytes(32).hex()}")
+            yield taken[-1:]
+
+    pieces = [(len(taken), piece) for piece in xlsx.write_xlsx(Sheet("refunds", ["id"], rows()))]
+
+    assert max(later - sooner for (sooner, _), (later, _) in pairwise([(0, b""), *pieces])) < 2000
+    book = openpyxl.load_workbook(io.BytesIO(b"".join(piece for _, piece in pieces)))
+    assert [text for (text,) in book.active.values] == ["id", *taken]
+
+
+def test_a_workbook_keeps_columns_in_place_and_text_within_what_a_spreadsheet_reads():
+    data = written("xlsx", [None, "", " a ", "x" * 40_000, {"b": 1}, "_x0041_"], columns="abcdef")
+
+    sheet = openpyxl.load_workbook(io.BytesIO(data)).active
+
+    # openpyxl leaves the last as it is stored, where a spreadsheet shows _x0041_.
+    expected = [None, None, " a ", "x" * 32_767, '{"b": 1}', "_x005F_x0041_"]
+    assert [cell.value for cell in sheet[2]] == expected
+    assert (sheet["A1"].font.bold, sheet.freeze_panes) == (True, "A2")
+
+
+def test_rows_beyond_a_sheets_bytes_go_on_the_next(monkeypatch):
+    monkeypatch.setattr(xlsx, "MAX_SHEET_BYTES", 1500)
+
+    data = written("xlsx", *([letter * 1000] for letter in "abc"), columns=["n"])
+
+    book = openpyxl.load_workbook(io.BytesIO(data))
+    found = {sheet.title: [text[0] for (text,) in sheet.values] for sheet in book}
+    assert found == {"refunds": ["n", "a", "b"], "refunds 2": ["n", "c"]}
 
 
 def test_a_negative_amount_stays_a_number_while_text_never_becomes_a_formula():

@@ -17,7 +17,6 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.db import OperationalError, close_old_connections
 
 from core import bulkhead
-from core.errors import Unavailable
 from refunddesk.cli.server.bodies import Disconnected, Message, Receive, Spool
 from refunddesk.cli.server.pools import Pool
 from refunddesk.web.common import unavailable, uploads
@@ -64,7 +63,7 @@ class Application:
     async def _serve(self, scope: Message, receive: Receive, send: Send) -> None:
         try:
             response = await self._answer(scope, receive, send)
-        except (Unavailable, TooSlow) as problem:  # a download is made after its view has returned
+        except (Busy, TooSlow) as problem:
             refusal = unavailable.refusal(scope["path"], problem)
             length = ("Content-Length", str(len(refusal.content)))
             body = b"" if scope["method"] == "HEAD" else refusal.content

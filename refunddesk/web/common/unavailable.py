@@ -21,11 +21,6 @@ class Busy(Unavailable):
         super().__init__("The server is too busy, so nothing was done. Send the same again.")
 
 
-class DatabaseUnavailable(Unavailable):
-    def __init__(self) -> None:
-        super().__init__("The database did not answer. Send the same again.")
-
-
 class TooSlow(Problem):
     code = "request_timeout"
 
@@ -44,12 +39,8 @@ def refusal(path: str, problem: Problem) -> HttpResponse:
     if is_for_programs(path):
         error = Error(code=problem.code, message=problem.message, field=None)
         return JsonResponse(error.model_dump(), status=status, headers=headers)
-    context = {
-        "nothing_done": isinstance(problem, Busy | TooSlow),
-        "database": isinstance(problem, DatabaseUnavailable),
-        "cause": problem.message,
-    }
-    return HttpResponse(render_to_string("503.html", context), status=status, headers=headers)
+    page = render_to_string("503.html", {"nothing_done": isinstance(problem, Busy | TooSlow)})
+    return HttpResponse(page, status=status, headers=headers)
 
 
 class RetryLater(MiddlewareMixin):
@@ -59,7 +50,9 @@ class RetryLater(MiddlewareMixin):
         if not isinstance(error, OperationalError):
             return None
         logger.warning("The database did not answer.", exc_info=error)
-        return refusal(request.path, DatabaseUnavailable())
+        return refusal(
+            request.path, Unavailable("The database did not answer. Send the same again.")
+        )
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
