@@ -8,7 +8,7 @@ import psutil
 from benchmarks.services import Postgres, Redis
 from benchmarks.speed.rig import CALLERS, SETTINGS, LightCaller, report, sell, side_by_side
 from sandbox.stripe import StripeSandbox
-from tests.harness.stack import POLICY, Stack, wait_until
+from tests.harness.stack import POLICY, Failure, Stack, wait_until
 
 PRODUCTION_MB, EMBEDDED_MB = 500, 220
 
@@ -42,12 +42,12 @@ def _megabytes(services: dict[str, str], start: Callable[[Stack], None], count: 
         callers = [LightCaller(stack.port, str(agent.key)) for _ in range(CALLERS)]
         side_by_side(callers, orders, LightCaller.ask)
         wait_until(lambda: len(sandbox.refunds()) == count, "the refunds", seconds=900, every=1)
-        wait_until(
-            lambda: len(agent.all("refunds/", state="verified")) == count, "the reads", every=2
-        )
+        wait_until(lambda: not agent.all("refunds/", state="submitted"), "the reads", every=1)
         sizes = {process: process.memory_info().rss for process in stack.processes()}
         for process, size in sizes.items():
             print(f"{size / 2**20:6.0f} MB  {process.num_threads():3} threads  {_name(process)}")
+        if len(agent.all("refunds/", state="verified")) != count:
+            raise Failure("Some refunds were not verified.")
         return round(sum(sizes.values()) / 2**20)
 
 

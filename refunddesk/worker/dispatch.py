@@ -26,6 +26,8 @@ from workflows.models import Job
 
 logger = logging.getLogger(__name__)
 
+SQLITE_CONNECTIONS = 2
+
 
 @contextmanager
 def _surviving() -> Iterator[None]:
@@ -41,6 +43,16 @@ def _surviving() -> Iterator[None]:
         logger.exception("Background work failed, and will be tried again.")
 
 
+def _pool_size(queue: Queue) -> int:
+    """Return how many database connections a queue gets.
+
+    On SQLite each costs over a megabyte, and more short jobs would only wait for the one writer.
+    """
+    if connection.vendor == "sqlite" and queue is not Queue.MAINTENANCE:
+        return min(queue.db_connections, SQLITE_CONNECTIONS)
+    return queue.db_connections
+
+
 class Dispatcher(threading.Thread):
     """Leases one queue's jobs when told of them, and starts each on a thread.
 
@@ -50,7 +62,7 @@ class Dispatcher(threading.Thread):
 
     def __init__(self, queue: Queue) -> None:
         super().__init__(name=queue.value, daemon=True)
-        self._queue, self._caps, self._pool = queue, Caps(queue), Pool(queue.db_connections)
+        self._queue, self._caps, self._pool = queue, Caps(queue), Pool(_pool_size(queue))
         self._threads = ThreadPoolExecutor(sys.maxsize, queue.value, self._pool.serve_this_thread)
         self._changed = threading.Condition()
         self._expected = 0  # how many jobs may be waiting to be leased
