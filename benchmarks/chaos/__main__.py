@@ -14,19 +14,21 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.chaos import report
+from benchmarks.chaos import report, twists
+from benchmarks.chaos.gateway import Gateway
 from benchmarks.chaos.strikes import Striker
 from benchmarks.chaos.traffic import Traffic
 from benchmarks.chaos.trial import Trial
 from benchmarks.services import Postgres, Redis
 from benchmarks.usage import Usage
 from core.money import Money
-from sandbox.stripe import StripeSandbox
 from tests.harness.chaos_judge import judge
 from tests.harness.chaos_plan import LIMIT_MINOR, make_plan
 from tests.harness.stack import Stack, run_main
 
 TIMEOUT_SECONDS = 3
+READ_LASTS_SECONDS = 5 * TIMEOUT_SECONDS
+"""A send may act on a read of three timeouts ago, and call within a fourth. One is spare."""
 SETTINGS = {
     "REFUNDDESK_SWEEP_SECONDS": "1",
     "REFUNDDESK_SYNC_SECONDS": "30",
@@ -36,7 +38,7 @@ SETTINGS = {
 
 def set_up(started: ExitStack, options: argparse.Namespace) -> Trial:
     postgres, redis = started.enter_context(Postgres()), started.enter_context(Redis())
-    sandbox = started.enter_context(StripeSandbox())
+    sandbox = started.enter_context(Gateway())
     servers = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
     stack = started.enter_context(Stack(SETTINGS | servers))
     if options.log:
@@ -48,31 +50,37 @@ def set_up(started: ExitStack, options: argparse.Namespace) -> Trial:
     stack.start()
     return Trial(
         sales=make_plan(options.refunds, seed=options.seed, timeout_seconds=TIMEOUT_SECONDS),
-        traffic=Traffic(sandbox, agent, stack.sign_in()),
+        traffic=Traffic(sandbox, agent, stack.sign_in(), read_lasts_seconds=READ_LASTS_SECONDS),
         striker=Striker(stack, sandbox, postgres, redis, seed=options.seed),
         usage=Usage(stack, postgres),
         max_seconds=600 + options.refunds / 2,
     )
 
 
-def run(trial: Trial, *, refunds: int) -> bool:
-    stack, sandbox = trial.striker.stack, trial.striker.sandbox
+def run(trial: Trial) -> bool:
+    stack, sandbox = trial.striker.stack, trial.traffic.sandbox
     trial.storm()
     storm_seconds = trial.seconds
     evidence = trial.come_to_rest()
     stack.stop()
     # Whatever was sent after the last look counts too.
-    evidence = replace(evidence, payments=sandbox.payments(), writes=sandbox.writes())
+    evidence = replace(evidence, payments=sandbox.payments(), writes=sandbox.refund_calls())
     verify = stack.attempt("verify")
     misses = judge(evidence)
     # The log has those that webhooks got as well.
     logged = re.findall(r"Internal Server Error: \S+", stack.log.read_text())
     misses["answers of 500"] = max(logged, ["to a caller"] * trial.traffic.retries["500"], key=len)
     # Paying nothing at all would pass every other check.
-    short = len(evidence.calls) < refunds
-    misses["too few refunds"] = [f"{len(evidence.calls)} of {refunds} went out"] if short else []
+    due = {sale.charge: sale.certain for sale in trial.sales if sale.certain}
+    out, refunds = (
+        sum(calls[0].payment in due for calls in evidence.calls.values()),
+        sum(due.values()),
+    )
+    misses["too few refunds"] = [f"{out} of {refunds} went out"] if out < refunds else []
+    met = twists.count(trial.sales, evidence, set(sandbox.refunds_left_out()))
+    misses["twists that never occurred"] = [name for name in twists.REQUIRED if not met[name]]
     misses["failures of verify"] = [verify.stdout + verify.stderr] if verify.returncode else []
-    report.print_figures(trial, evidence, storm_seconds=storm_seconds)
+    report.print_figures(trial, evidence, met, storm_seconds=storm_seconds)
     report.print_verdict(misses)
     return not any(misses.values())
 
@@ -87,7 +95,7 @@ def main() -> int:
         parser.error("--refunds must be from 1 to 1000000")
     print(f"Seed {options.seed}", flush=True)
     with ExitStack() as started:
-        return 0 if run(set_up(started, options), refunds=options.refunds) else 1
+        return 0 if run(set_up(started, options)) else 1
 
 
 if __name__ == "__main__":

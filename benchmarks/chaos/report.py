@@ -10,7 +10,9 @@ from tests.harness.chaos_judge import Evidence
 MAX_NAMED = 10
 
 
-def print_figures(trial: Trial, evidence: Evidence, *, storm_seconds: float) -> None:
+def print_figures(
+    trial: Trial, evidence: Evidence, twists: Counter[str], *, storm_seconds: float
+) -> None:
     cases, reached = evidence.cases.values(), len(evidence.calls)
     print(f"{len(cases):,} requests on {len(trial.sales):,} payments")
     print(f"{reached:,} refunds reached the gateway, in {len(evidence.writes):,} calls")
@@ -18,6 +20,7 @@ def print_figures(trial: Trial, evidence: Evidence, *, storm_seconds: float) -> 
     print(f"{len(evidence.refunded_outside):,} payments refunded outside")
     _table("Faults that struck a refund", Counter(w.fault for w in evidence.writes if w.fault))
     print(f"Faults set on reads: {sum(bool(sale.read_fault) for sale in trial.sales):,}")
+    _table("Withdrawals, disputes, expired keys and lagging lists", twists)
     _table("Strikes", trial.striker.counts)
     _table("Calls that the callers repeated", trial.traffic.retries)
     _table("Cases by end state", Counter(case["state"] for case in cases))

@@ -8,6 +8,7 @@ from random import Random
 
 import psutil
 
+from benchmarks.chaos.gateway import SEND
 from benchmarks.services import Postgres, Redis
 from benchmarks.usage import CHILDREN
 from sandbox.common.webhooks import WebhookMode
@@ -41,14 +42,14 @@ class Striker:
             "webhooks shuffled and doubled": partial(self._spoil_webhooks, "hold"),
             "webhooks ahead of replies": partial(self._spoil_webhooks, "ahead"),
         }
-        self._deck = [*self._strikes, *["SIGKILL sending worker"] * 2, "Redis emptied"]
+        self._deck = [*self._strikes, *["SIGKILL worker"] * 5, "Redis emptied"]
         self._hand: list[str] = []
         self._mend_at = 0
 
     def keep_up(self, refunds: int) -> None:
         """Strike if it is time. Even a short run gets the whole deck."""
         gap = max(min(MAX_WRITES_BETWEEN_STRIKES, refunds // (len(self._deck) + 1)), 1)
-        writes = self.sandbox.request_counts().get("POST /v1/refunds", 0)
+        writes = self.sandbox.request_counts().get(SEND, 0)
         if writes < gap * (self.counts.total() + 1):
             return
         if self.counts.total() == self._mend_at:
@@ -68,14 +69,18 @@ class Striker:
         self._mend_at = self.counts.total() + WEBHOOK_STRIKES
 
     def _kill(self, name: str) -> None:
+        """Kill one of the processes that play this part, however many there are."""
+
         def killed() -> bool:
             with suppress(psutil.NoSuchProcess):
-                if child := self.stack.child(CHILDREN[name]):
-                    # Requests are served by gunicorn's own children.
-                    victims = child.children() if name == "web" else [child]
-                    for victim in victims:
-                        victim.kill()
-                    return bool(victims)
+                playing = [p for p in self.stack.processes() if CHILDREN[name] in p.cmdline()]
+                if name == "web":  # requests are served by gunicorn's own children
+                    victims = [process for process in playing if process.parent() in playing]
+                else:
+                    victims = playing and [playing[self.counts[f"SIGKILL {name}"] % len(playing)]]
+                for victim in victims:
+                    victim.kill()
+                return bool(victims)
             return False
 
         wait_until(killed, f"serve to start its {name} again")

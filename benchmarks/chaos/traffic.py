@@ -4,29 +4,40 @@ import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
 import requests
 
+from benchmarks.chaos.gateway import LIST, SEND, Gateway
 from core.money import format_amount
-from sandbox.stripe import SandboxError, StripeSandbox
+from sandbox.stripe import SandboxError
+from tests.harness.chaos_judge import Dispute
 from tests.harness.chaos_plan import Sale
-from tests.harness.stack import Caller, Failure, Json, expect
+from tests.harness.stack import Caller, Failure, Json, expect, wait_until
 
-MAX_TRIES = 240
-RETRY_SECONDS = 0.5
+MAX_TRIES = 600
+RETRY_SECONDS = 0.2
 REVIEWERS = 3
+LAG_SECONDS = 60
+"""The most that the connector allows for at Stripe."""
 
 
 class Traffic:
-    def __init__(self, sandbox: StripeSandbox, agent: Caller, reviewer: Caller) -> None:
+    def __init__(
+        self, sandbox: Gateway, agent: Caller, reviewer: Caller, *, read_lasts_seconds: float
+    ) -> None:
+        self.read_lasts_seconds = read_lasts_seconds
         self.sandbox, self.agent, self.reviewer = sandbox, agent, reviewer
         self.stopping = threading.Event()
         self.answers: defaultdict[str, set[str]] = defaultdict(set)  # case ids, by key
         self.approved: set[str] = set()  # the digests that the reviewer clicked on
+        self.withdrawn: set[str] = set()
+        self.disputes: dict[str, Dispute] = {}  # by payment
+        self._withdrawals: list[Future[None]] = []
+        self._withdrawers = ThreadPoolExecutor(32)
         self.retries: Counter[str] = Counter()
         self._lock = threading.Lock()
 
@@ -35,11 +46,18 @@ class Traffic:
         calls: list[Callable[[], None]] = [partial(self._ask, sale, key) for key in sale.keys]
         if sale.shape == "outside_all" and sale.ask_minor % 2:
             calls.append(partial(self._refund_outside, sale))
+        self._arrange_twist(sale)
         with ThreadPoolExecutor(len(calls)) as pool:
             for call in [pool.submit(call) for call in calls]:
                 call.result()
         if sale.shape.startswith("outside"):  # now it races the worker, or the reviewer
             self._refund_outside(sale)
+        if sale.moment == "answer":
+            self._twist(sale)
+
+    def finish_withdrawals(self) -> None:
+        while self._withdrawals:
+            self._withdrawals.pop().result()
 
     def review(self) -> None:
         """Approve all that waits, several at once. Only the product stands in the way."""
@@ -83,6 +101,42 @@ class Traffic:
         with self._lock:
             self.answers[key].add(case["id"])
 
+    def _arrange_twist(self, sale: Sale) -> None:
+        if sale.moment in ("read", "call"):
+            routes = (LIST, SEND) if sale.moment == "read" else (SEND,)
+            self.sandbox.cue(sale.charge, routes, partial(self._twist, sale))
+        elif sale.moment == "sale":
+            self._twist(sale)
+
+    def _twist(self, sale: Sale) -> None:
+        match sale.twist:
+            case "expired_key":  # at once, so that sending again rather than looking pays twice
+                self.sandbox.set_key_lifetime(0, sale.charge)
+            case "listing_lag":
+                self.sandbox.set_listing_lag(LAG_SECONDS, sale.charge)
+            case "withdrawal":
+                self._withdrawals.append(begun := self._withdrawers.submit(self._withdraw, sale))
+                wait([begun], timeout=sale.head_start_seconds)
+            case "chargeback" | "inquiry":
+                inquiry = sale.twist == "inquiry"
+                made = self.sandbox.open_dispute(sale.charge, inquiry=inquiry)
+                # A worker may already have made the read on which its call will rest.
+                grace = self.read_lasts_seconds if sale.moment in ("answer", "read") else 0
+                dispute = Dispute(id=made, inquiry=inquiry, visible_at=time.time() + grace)
+                self.disputes[sale.charge] = dispute
+
+    def _withdraw(self, sale: Sale) -> None:
+        """Withdraw once the case's id is known. A worker can be quicker than the answer."""
+        wait_until(
+            lambda: self.answers.get(sale.keys[0]) or self.stopping.is_set(),
+            "an answer",
+            every=0.01,
+        )
+        for case_id in self.answers.get(sale.keys[0], ()):
+            answer = self._call(self.agent, "POST", f"refunds/{case_id}/withdraw/", also=409)
+            if answer.get("state") == "withdrawn":
+                self.withdrawn.add(case_id)
+
     def _refund_outside(self, sale: Sale) -> None:
         amount = sale.ask_minor if sale.shape == "outside_part" else None
         with suppress(SandboxError):  # nothing is left
@@ -91,6 +145,10 @@ class Traffic:
     def _approve(self, case: Json) -> None:
         digest = case["proposal"]["digest"]
         self.approved.add(digest)
+        if dispute := self.disputes.get(case["proposal"]["legs"][0]["payment"]):
+            dispute.visible_at = min(dispute.visible_at, time.time())  # a read must follow
+            if dispute.inquiry and any(dispute.id in check["detail"] for check in case["checks"]):
+                dispute.accepted_at = min(dispute.accepted_at, time.time())
         decision = {"decision": "approve", "digest": digest}
         self._call(self.reviewer, "POST", f"refunds/{case['id']}/decisions/", decision, also=409)
 

@@ -1,17 +1,19 @@
 """Runs the traffic under faults, then waits for the product to come to rest."""
 
+import re
 import sys
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from benchmarks.chaos.gateway import SEND
 from benchmarks.chaos.strikes import Striker
 from benchmarks.chaos.traffic import Traffic
 from benchmarks.usage import Usage
 from tests.harness.chaos_judge import Ask, Evidence, judge
 from tests.harness.chaos_plan import LIMIT_MINOR, Sale
-from tests.harness.stack import Failure, wait_until
+from tests.harness.stack import Failure, Json, wait_until
 
 CALLERS = 4
 TICK_SECONDS = 0.2
@@ -66,14 +68,21 @@ class Trial:
                 return
 
     def come_to_rest(self) -> Evidence:
-        """Return the first evidence that has no fault, or else the last."""
+        """Return the first whole evidence that has no fault, or else the last.
+
+        While it waits for a miss to mend, it reads again only the cases that are named in one.
+        """
         deadline = time.monotonic() + REST_SECONDS
         with suppress(Failure):  # the judge names whatever is left
             wait_until(self._quiet, "rest", seconds=REST_SECONDS, every=ROUND_SECONDS)
         self.traffic.sandbox.settle()
         while any(judge(evidence := self._evidence()).values()) and time.monotonic() < deadline:
-            time.sleep(PROGRESS_SECONDS)
-            self._round()
+            while any((misses := judge(evidence)).values()) and time.monotonic() < deadline:
+                time.sleep(ROUND_SECONDS)
+                self._round()
+                named = {*re.findall(r"rf_[0-9a-z]+", str(misses))} & evidence.cases.keys()
+                fresh = {case: self.traffic.agent.get(f"refunds/{case}/") for case in named}
+                evidence = self._evidence({**evidence.cases, **fresh})
         self.usage.sample()
         return evidence
 
@@ -93,15 +102,16 @@ class Trial:
         self.usage.sample()
         if self.seconds - self._said_at >= PROGRESS_SECONDS:
             self._said_at = self.seconds
-            writes = self.traffic.sandbox.request_counts().get("POST /v1/refunds", 0)
+            writes = self.traffic.sandbox.request_counts().get(SEND, 0)
             print(
                 f"{self.seconds:5.0f} s: {len(self.traffic.answers):,} requests answered,"
                 f" {writes:,} refund calls at the gateway, {self.striker.counts.total()} strikes",
                 file=sys.stderr,
             )
 
-    def _evidence(self) -> Evidence:
+    def _evidence(self, cases: dict[str, Json] | None = None) -> Evidence:
         traffic = self.traffic
+        traffic.finish_withdrawals()
         return Evidence(
             asks={
                 key: Ask(sale.charge, sale.ask_minor, traffic.answers[key])
@@ -109,9 +119,11 @@ class Trial:
                 for key in sale.keys
             },
             approved=traffic.approved,
+            withdrawn=set(traffic.withdrawn),
+            disputes=dict(traffic.disputes),
             limit_minor=LIMIT_MINOR,
-            cases={case["id"]: case for case in traffic.agent.all("refunds/")},
+            cases=cases or {case["id"]: case for case in traffic.agent.all("refunds/")},
             follow_ups=traffic.agent.all("follow-ups/"),
             payments=traffic.sandbox.payments(),
-            writes=traffic.sandbox.writes(),
+            writes=traffic.sandbox.refund_calls(),
         )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
 from connectors.stripe.facts import CASE_KEY
 from core.money import parse_amount
@@ -19,13 +20,23 @@ class Ask:
     answers: Set[str]  # the ids of the cases that its caller was given
 
 
+@dataclass(kw_only=True)
+class Dispute:
+    id: str
+    inquiry: bool
+    visible_at: float  # a call after this must rest on a read that showed it
+    accepted_at: float = inf  # when the reviewer approved a proposal that named the inquiry
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
     # From the callers
     asks: Mapping[str, Ask]  # by Idempotency-Key, which each case echoes in its metadata
     approved: Set[str]  # the digests that the reviewer clicked on
+    withdrawn: Set[str]  # the cases whose withdrawal was granted
     limit_minor: int
     # From the gateway
+    disputes: Mapping[str, Dispute]  # by payment
     payments: Sequence[PaymentRecord]
     writes: Sequence[WriteRecord]
     # From the product's API
@@ -87,7 +98,9 @@ def overpaid(evidence: Evidence) -> Iterator[str]:
             yield f"{key} asked for {asked} and got {paid}"
     for write in evidence.writes:
         turned_down = write.status == 400 and write.fault != Fault.DECLINE and not write.replayed
-        if turned_down and write.payment not in evidence.refunded_outside:
+        dispute = evidence.disputes.get(write.payment or "")
+        overtaken = dispute and not dispute.inquiry and write.at <= dispute.visible_at
+        if turned_down and not overtaken and write.payment not in evidence.refunded_outside:
             yield f"only the gateway stopped {write.parameters}"
 
 
@@ -113,6 +126,23 @@ def _lacks_authority(refund: RefundRecord, case: Json | None, evidence: Evidence
     return None
 
 
+def paid_although_withdrawn(evidence: Evidence) -> Iterator[str]:
+    """Find granted withdrawals with any call that could have paid. Only a 429 could not."""
+    for case_id in sorted(evidence.withdrawn):
+        statuses = [call.status for call in evidence.calls.get(case_id, ())]
+        state = evidence.cases[case_id]["state"]
+        if set(statuses) - {429} or state != "withdrawn":
+            yield f"{case_id} was withdrawn, and is {state} after calls that got {statuses}"
+
+
+def sent_over_a_dispute(evidence: Evidence) -> Iterator[str]:
+    """Find calls made once a dispute could be seen, whether or not the gateway stopped them."""
+    for write in evidence.writes:
+        dispute = evidence.disputes.get(write.payment or "")
+        if dispute and dispute.visible_at < write.at < dispute.accepted_at:
+            yield f"{write.parameters} was sent over {dispute}"
+
+
 def lost_or_doubled(evidence: Evidence) -> Iterator[str]:
     made = defaultdict(set)
     for case in evidence.cases.values():
@@ -131,7 +161,8 @@ def wrongly_verified(evidence: Evidence) -> Iterator[str]:
 def unowned(evidence: Evidence) -> Iterator[str]:
     """Find open cases with no owner. Refused ones need none, and the reviewer leaves none."""
     for case_id, case in evidence.cases.items():
-        if case["state"] not in ("verified", "refused") and case_id not in evidence.open_kinds:
+        ended = case["state"] in ("verified", "refused") or case_id in evidence.withdrawn
+        if not ended and case_id not in evidence.open_kinds:
             yield f"{case_id} is {case['state']}, with no follow-up"
 
 
@@ -149,28 +180,34 @@ def _unknowable(case: Json, evidence: Evidence) -> bool:
     """Say whether the product has no way to learn a refund's outcome.
 
     With no refund to find, only sending the key again can tell. That is no help when the gateway
-    replays a stored error, and not allowed once an outside refund made the approval stale.
+    replays a stored error, and not allowed once an outside refund or a dispute made the
+    approval stale.
     """
     stored_error = any(call.status in (400, 500) for call in evidence.calls.get(case["id"], ()))
     payment = evidence.asks[case["metadata"]["key"]].payment
-    return stored_error or payment in evidence.refunded_outside
+    return stored_error or payment in evidence.refunded_outside or payment in evidence.disputes
 
 
 def unflagged(evidence: Evidence) -> Iterator[str]:
     for payment in sorted(evidence.refunded_outside):
         if "outside_refund" not in evidence.open_kinds.get(payment, ()):
             yield f"nobody was told of the outside refund on {payment}"
+    for payment, dispute in evidence.disputes.items():
+        if "dispute" not in evidence.open_kinds.get(dispute.id, ()):
+            yield f"nobody was told of {dispute.id} on {payment}"
 
 
 CHECKS = {
     "paid twice": paid_twice,
     "overpaid": overpaid,
     "unauthorised": unauthorised,
+    "paid although withdrawn": paid_although_withdrawn,
+    "sent over a dispute that could have been seen": sent_over_a_dispute,
     "requests lost or doubled": lost_or_doubled,
     "verified but not paid": wrongly_verified,
-    "neither verified, refused nor owned": unowned,
+    "neither verified, refused, withdrawn nor owned": unowned,
     "with a person, though the gateway has the answer": needlessly_handed_over,
-    "outside refunds not flagged": unflagged,
+    "outside refunds or disputes not flagged": unflagged,
 }
 
 

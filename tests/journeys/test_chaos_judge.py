@@ -1,5 +1,6 @@
 """The chaos benchmark's judge must be able to fail."""
 
+import time
 from dataclasses import replace
 
 import pytest
@@ -7,8 +8,8 @@ import stripe
 
 from connectors.stripe.facts import CASE_KEY
 from sandbox.common.faults import Fault
-from tests.harness.chaos_judge import CHECKS, Ask, Evidence, judge
-from tests.harness.chaos_plan import make_plan
+from tests.harness.chaos_judge import CHECKS, Ask, Dispute, Evidence, judge
+from tests.harness.chaos_plan import TWISTS, make_plan
 
 
 class Story:
@@ -40,10 +41,18 @@ class Story:
         self.case |= {"state": "submitted", "done": False}
         self.follow_ups.append({"subject": "rf_1", "kind": kind, "owner": "finance", "due_at": "x"})
 
+    def dispute(self, *, inquiry, grace=0):
+        made = self.sandbox.open_dispute(self.charge, inquiry=inquiry)
+        owned = {"subject": made, "kind": "dispute", "owner": "finance", "due_at": "x"}
+        self.follow_ups.append(owned)
+        return {self.charge: Dispute(id=made, inquiry=inquiry, visible_at=time.time() + grace)}
+
     def misses(self, **changes):
         evidence = Evidence(
             asks={"k": Ask(self.charge, 3000, {"rf_1"})},
             approved=set(),
+            withdrawn=set(),
+            disputes={},
             limit_minor=5000,
             payments=self.sandbox.payments(),
             writes=self.sandbox.writes(),
@@ -140,11 +149,65 @@ def test_an_outside_refund_that_nobody_was_told_of(story, sandbox):
     assert story.misses() == {"unflagged"}
 
 
+def test_a_withdrawal_is_granted_only_while_no_call_could_have_paid(story, sandbox):
+    story.case["state"] = "withdrawn"
+    assert story.misses() == {"unowned"}  # nobody asked for that
+    sandbox.add_fault("rate_limit", story.charge)
+    with pytest.raises(stripe.RateLimitError):
+        story.pay()
+    assert story.misses(withdrawn={"rf_1"}) == set()
+    sandbox.add_fault("dropped", story.charge)
+    with pytest.raises(stripe.APIConnectionError):
+        story.pay()
+    assert story.misses(withdrawn={"rf_1"}) == {"paid_although_withdrawn"}
+
+
+def test_a_withdrawn_case_that_was_paid(story):
+    story.pay()
+    assert story.misses(withdrawn={"rf_1"}) == {"paid_although_withdrawn"}
+
+
+def test_a_refund_during_an_inquiry_needs_a_reviewer_who_was_shown_it(story):
+    disputes = story.dispute(inquiry=True)
+    clicked_at = time.time()
+    story.pay()
+    assert story.misses(disputes=disputes) == {"sent_over_a_dispute"}
+    disputes[story.charge].accepted_at = time.time()
+    assert story.misses(disputes=disputes) == {"sent_over_a_dispute"}
+    disputes[story.charge].accepted_at = clicked_at
+    assert story.misses(disputes=disputes) == set()
+
+
+@pytest.mark.parametrize(
+    ("grace", "misses"), [(0, {"sent_over_a_dispute", "overpaid"}), (3600, set())]
+)
+def test_a_call_that_a_chargeback_stopped_is_excused_only_in_a_race(story, grace, misses):
+    disputes = story.dispute(inquiry=False, grace=grace)
+    with pytest.raises(stripe.InvalidRequestError):
+        story.pay()
+    story.hand_over("refund_failed")
+    assert story.misses(disputes=disputes) == misses
+
+
+def test_a_dispute_that_nobody_was_told_of(story):
+    story.pay()
+    disputes = story.dispute(inquiry=False)
+    assert story.misses(disputes=disputes) == set()
+    assert story.misses(disputes=disputes, follow_ups=[]) == {"unflagged"}
+
+
 def test_the_plan_is_seeded_and_puts_every_fault_on_a_fifth():
     plan = make_plan(1000, seed=7, timeout_seconds=3)
-    faults = [fault for sale in plan for fault in sale.faults]
+    plain = [sale for sale in plan if not sale.twist]
+    faults = [fault for sale in plain for fault in sale.faults]
 
     assert plan == make_plan(1000, seed=7, timeout_seconds=3)
-    assert sum(sale.certain for sale in plan) in (1000, 1001)
+    assert sum(sale.certain for sale in plain) in (1000, 1001)
     assert len(faults) in (200, 201)
     assert set(faults) == set(Fault)
+
+
+def test_even_the_smallest_plan_has_every_twist():
+    twisted = [sale for sale in make_plan(1, seed=7, timeout_seconds=3) if sale.twist]
+    found = {(sale.twist, sale.moment, next(iter(sale.faults), None)) for sale in twisted}
+    assert found == set(TWISTS)
