@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from core.money import parse_amount
+from sandbox.common.faults import Fault
 
 PER_REFUND, PER_DAY = 7000, 25000
 LONGEST_STALL = timedelta(minutes=5)
@@ -54,6 +55,20 @@ class Authority:
     expires_at: datetime | None = None
     issued: tuple | None = None  # the sale and the day, while it rests on the agent alone
     withdrawn: bool = False
+    knew: frozenset = frozenset()  # each (dispute, stage) that there had been when it was proposed
+
+
+@dataclass
+class Dispute:
+    id: str
+    charge: str
+    minor: int
+    stage: str  # inquiry, chargeback, won or lost
+    too_late: bool = False  # it opened after the worker's read, so one call may still go out
+
+    @property
+    def takes_money(self):
+        return self.stage in ("chargeback", "lost")
 
 
 class Judge:
@@ -64,6 +79,23 @@ class Judge:
         self.halted = self.revoked = False
         self.once_succeeded = set()
         self.writes_seen = 0
+        self.disputes, self.stages_so_far = [], set()
+        self.known_at = {}  # the stages so far, when each proposal was first shown
+        self.key_first_used = {}
+
+    def disputed(self, dispute):
+        """Note a dispute that has just opened or moved, once the earlier calls are judged."""
+        if dispute not in self.disputes:
+            self.disputes.append(dispute)
+        self.stages_so_far.add((dispute.id, dispute.stage))
+
+    def worker_reads_again(self, charge=None):
+        for dispute in self.disputes:
+            if charge in (None, dispute.charge):
+                dispute.too_late = False
+
+    def shown(self, proposal):
+        return self.known_at.setdefault(proposal["digest"], frozenset(self.stages_so_far))
 
     def approved(self, case, *, issued_on=None):
         proposal, authority = case["proposal"], self.authority[case["id"]]
@@ -75,6 +107,7 @@ class Judge:
             authority.owed = cents(proposal["amount"])
         authority.expires_at = datetime.fromisoformat(proposal["expires_at"])
         authority.issued = issued_on and (issued_on, case["created_at"][:10])
+        authority.knew = self.shown(proposal)
 
     def see_calls(self):
         """After each call: was it allowed at that moment, whatever came of it?"""
@@ -87,7 +120,8 @@ class Judge:
             if amount_of(write):
                 self._judge_call(write)
             else:
-                approved = (leg[:2] for a in self.authority.values() for leg in a.legs)
+                standing = (each for each in self.authority.values() if not each.withdrawn)
+                approved = (leg[:2] for authority in standing for leg in authority.legs)
                 assert ("cancellation", write.payment) in approved, f"not approved: {write}"
         self.writes_seen = len(writes)
         self.once_succeeded |= {r.id for r in self.sandbox.refunds() if r.status == "succeeded"}
@@ -99,6 +133,30 @@ class Judge:
         assert not authority.withdrawn, f"sent after its withdrawal: {write}"
         assert not (authority.issued and self.revoked), f"sent after a revocation: {write}"
         assert timezone.now() < authority.expires_at + LONGEST_STALL, f"sent too late: {write}"
+        self._judge_disputes(write, authority)
+        self._judge_key(write)
+
+    def _judge_disputes(self, write, authority):
+        """No call goes out during a chargeback, nor on an approval that is older than a dispute."""
+        seen = [d for d in self.disputes if d.charge == write.payment and not d.too_late]
+        for dispute in (each for each in seen if each.stage != "won"):
+            assert dispute.stage != "chargeback", f"sent during a chargeback: {write}"
+            assert (dispute.id, dispute.stage) in authority.knew, f"sent over {dispute}: {write}"
+            by_agent = authority.issued and dispute.stage == "inquiry"
+            assert not by_agent, f"sent during an inquiry, with no person's approval: {write}"
+        payment, leg = self.sandbox.payment(write.payment), named("leg", write.parameters)
+        others = (r for r in payment.refunds if r.source == "api" and is_live(r))
+        given = sum(r.amount for r in others if named("leg", r.metadata) != leg)
+        if lost := sum(dispute.minor for dispute in seen if dispute.stage == "lost"):
+            assert given + lost + amount_of(write) <= payment.captured, f"lost already: {write}"
+        self.worker_reads_again(write.payment)
+
+    def _judge_key(self, write):
+        """A key that the gateway has forgotten protects nothing, even if no harm came this time."""
+        first = self.key_first_used.get(write.idempotency_key, write.at)
+        assert write.at - first < self.sandbox.key_seconds, f"sent with an expired key: {write}"
+        if write.fault != Fault.RATE_LIMIT and write.status not in (401, 403):
+            self.key_first_used[write.idempotency_key] = first
 
     def refunds_by_case(self):
         by_case = defaultdict(list)
@@ -131,6 +189,8 @@ class Judge:
         """Until the news of a late failure arrives, a case may still say what was once true."""
         refunds, given = self.refunds_by_case(), Counter()
         for case in cases:
+            if case["proposal"]:
+                self.shown(case["proposal"])
             own, owed = refunds[case["id"]], self.authority[case["id"]].owed
             live = sum(refund.amount for refund in own if is_live(refund))
             told = said(case, "We have refunded {}")

@@ -1,10 +1,9 @@
-"""What can happen to a worker: it dies, it stalls, or its call times out."""
+"""What can happen to a worker: it dies or stalls, it is overtaken, or its call times out."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 from django.db import connection, transaction
-from hypothesis import event
 
 from connectors.gateway import Unknown
 from sandbox.common import SandboxError
@@ -15,7 +14,7 @@ class Killed(BaseException):
 
 
 @contextmanager
-def killed_at_statement(number):
+def killed_at_statement(number, tally):
     left = number
 
     def count_down(execute, sql, *rest):
@@ -24,16 +23,35 @@ def killed_at_statement(number):
             raise Killed
         return execute(sql, *rest)
 
-    with surviving("at a statement"), connection.execute_wrapper(count_down):
+    with surviving("at a statement", tally), connection.execute_wrapper(count_down):
         yield
 
 
 @contextmanager
-def surviving(where):
+def after_a_read(sandbox, gap, action):
+    """Run `action` between two transactions, in that numbered gap after the gateway was asked.
+
+    So it can land wherever another process could, however the work is cut into transactions.
+    """
+    asked_before, depth, left = sandbox.request_counts(), len(connection.atomic_blocks), gap
+
+    def count_down(execute, sql, *rest):
+        nonlocal left
+        begins = sql.startswith("SAVEPOINT") and len(connection.atomic_blocks) == depth
+        if begins and left and sandbox.request_counts() != asked_before and not (left := left - 1):
+            action()
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(count_down):
+        yield
+
+
+@contextmanager
+def surviving(where, tally):
     try:
         yield
     except Killed:
-        event(f"killed {where}")
+        tally.saw(f"killed {where}")
         # Outside a step there is no transaction in real life, only the test's own.
         transaction.set_rollback(False)
 

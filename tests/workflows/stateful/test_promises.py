@@ -1,6 +1,6 @@
 """The five promises hold over seeded, random histories, at every gateway.
 
-STATEFUL_EXAMPLES asks for more histories for each.
+STATEFUL_EXAMPLES asks for more histories in each test, and STATEFUL_SEED for others.
 """
 
 import os
@@ -8,29 +8,57 @@ import zlib
 
 import hypothesis
 import pytest
+from hypothesis.internal.conjecture.engine import ConjectureRunner
 from hypothesis.stateful import run_state_machine_as_test
 
 from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.workflows.stateful.machine import Refunds
+from tests.workflows.stateful.one_refund import OneRefund
+from tests.workflows.stateful.tally import Tally
 
 pytestmark = pytest.mark.sweeps
 
+A_HUNT = 200
+"""So many histories must reach all of these moments, or they prove less than they seem to."""
+MOMENTS = [
+    "withdrawal between approval and sending",
+    "withdrawal after the worker's read",
+    "withdrawal just",
+    "withdrawal after an unknown outcome",
+    "chargeback between approval and sending",
+    "chargeback after an unknown outcome",
+    "inquiry between approval and sending",
+    "inquiry after an unknown outcome",
+    "a key expired after an unknown outcome",
+]
+LAGGING = "a list lacked our refund, after an unknown outcome"
+
 
 @pytest.mark.parametrize("kind", GATEWAY_SANDBOXES)
-def test_the_promises_hold(db, kind, clock, settings, monkeypatch, caplog):
+@pytest.mark.parametrize(("rules", "usual"), [(OneRefund, 4), (Refunds, 2)], ids=["short", "long"])
+def test_the_promises_hold(db, rules, usual, kind, clock, settings, monkeypatch, caplog):
     settings.SESSION_COOKIE_AGE = 10**8
-    lent = {"clock": clock, "log": caplog, "patch": monkeypatch, "kind": kind}
+    # Or most histories would be near copies of the one before, at the full price of a new one.
+    monkeypatch.setattr(ConjectureRunner, "generate_mutations_from", lambda *_: None)
+    tally = Tally()
+    lent = {"clock": clock, "log": caplog, "patch": monkeypatch, "kind": kind, "tally": tally}
     # Seeded by its name, each gateway meets histories that the others do not.
-    machine = hypothesis.seed(zlib.crc32(kind.encode()))(type("Refunds", (Refunds,), lent))
-    run_state_machine_as_test(
-        machine,
-        settings=hypothesis.settings(
-            max_examples=int(os.environ.get("STATEFUL_EXAMPLES", "3")),
-            stateful_step_count=25,
-            database=None,
-            deadline=None,
-            phases=[hypothesis.Phase.generate],  # shrinking a history would take many minutes
-            report_multiple_bugs=False,
-            suppress_health_check=list(hypothesis.HealthCheck),
-        ),
-    )
+    seed = zlib.crc32(f"{kind}{os.environ.get('STATEFUL_SEED', '')}".encode())
+    try:
+        run_state_machine_as_test(
+            hypothesis.seed(seed)(type(rules.__name__, (rules,), lent)),
+            settings=hypothesis.settings(
+                max_examples=int(os.environ.get("STATEFUL_EXAMPLES", usual)),
+                stateful_step_count=rules.length + 1,
+                database=None,
+                deadline=None,
+                phases=[hypothesis.Phase.generate],  # shrinking a history would take many minutes
+                report_multiple_bugs=False,
+                suppress_health_check=list(hypothesis.HealthCheck),
+            ),
+        )
+    finally:
+        print(f"\n{kind}: {tally}")
+    if tally.histories >= A_HUNT:
+        lags = kind != "shopify"  # it shows refunds only inside their order
+        assert tally.never_reached([*MOMENTS, *[LAGGING] * lags]) == []
