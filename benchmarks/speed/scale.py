@@ -25,7 +25,7 @@ from tests.harness.stack import Caller, Stack, wait_until
 
 ORIGINALS, HELD = 100, 10
 SMALL = 10_000
-REPEATS, REPEATS_OF_A_SORT = 31, 9
+REPEATS, REPEATS_OF_A_SORT = 31, 15
 SORTS = {"newest": ""} | {sort: sort for sort in ("oldest", "expiry", "largest", "smallest")}
 SWEEP = """
 import statistics, timeit
