@@ -72,10 +72,8 @@ def run(trial: Trial) -> bool:
     misses["answers of 500"] = max(logged, ["to a caller"] * trial.traffic.retries["500"], key=len)
     # Paying nothing at all would pass every other check.
     due = {sale.charge: sale.certain for sale in trial.sales if sale.certain}
-    out, refunds = (
-        sum(calls[0].payment in due for calls in evidence.calls.values()),
-        sum(due.values()),
-    )
+    refunds = sum(due.values())
+    out = sum(calls[0].payment in due for calls in evidence.calls.values())
     misses["too few refunds"] = [f"{out} of {refunds} went out"] if out < refunds else []
     met = twists.count(trial.sales, evidence, set(sandbox.refunds_left_out()))
     misses["twists that never occurred"] = [name for name in twists.REQUIRED if not met[name]]
