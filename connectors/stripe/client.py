@@ -66,10 +66,20 @@ class Reader:
         self._client = client
         self._wait_turn = wait_turn
 
-    def one(self, shape: type[T], collection: str, reference: str) -> T:
+    def one(
+        self, shape: type[T], collection: str, reference: str, *, expand: str | None = None
+    ) -> T:
+        """Read an object. `expand` only saves requests, so it is dropped if it is refused."""
         if not is_id(reference):
             raise NotFound("That is not a Stripe id.")
-        found = self._get(shape, f"/v1/{collection}/{reference}", {})
+        try:
+            found = self._get(
+                shape, f"/v1/{collection}/{reference}", {"expand[]": expand} if expand else {}
+            )
+        except (NotPermitted, NotServed):
+            if expand is None:
+                raise
+            return self.one(shape, collection, reference)
         if getattr(found, "id", reference) != reference:
             raise Unreachable("Stripe answered with another record than was asked for.")
         return found

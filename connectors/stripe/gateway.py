@@ -99,7 +99,7 @@ class StripeGateway(ConfiguredConnector[Settings], Billing):
     def _read(self, reference: str, *, trust_untouched: bool) -> PaymentFacts:
         if self.is_credit_balance(reference):
             return credit_balance.read_payment(self._reader, reference)
-        charge = payments.find_charge(self._reader, reference)
+        charge = payments.find_charge(self._reader, reference, expand="refunds")
         facts = payments.describe(self._reader, charge, payments.Emails(self._reader))
         if trust_untouched and charge.is_untouched:
             return facts

@@ -88,6 +88,7 @@ class Charge(Resource):
     on_behalf_of: Link = None
     application_fee: Link = None
     application_fee_amount: int | None = None
+    refunds: "Listing[Refund] | None" = None  # its ten latest, if they were asked for
 
     @property
     def is_untouched(self) -> bool:
@@ -123,6 +124,9 @@ class Refund(Resource):
     failure_reason: str | None = None
     pending_reason: str | None = None
     destination_details: dict[str, Any] | None = None
+
+
+Charge.model_rebuild()
 
 
 class EvidenceDetails(Object):

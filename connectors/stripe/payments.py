@@ -39,12 +39,12 @@ class Emails:
         return self._known.get(customer, "")
 
 
-def find_charge(reader: Reader, reference: str) -> Charge:
+def find_charge(reader: Reader, reference: str, *, expand: str | None = None) -> Charge:
     if not reference.startswith("pi_"):
-        return reader.one(Charge, "charges", reference)
+        return reader.one(Charge, "charges", reference, expand=expand)
     intent = reader.one(Intent, "payment_intents", reference)
     if intent.latest_charge:
-        latest = reader.one(Charge, "charges", intent.latest_charge)
+        latest = reader.one(Charge, "charges", intent.latest_charge, expand=expand)
         if latest.status != "failed":
             return latest
     for charge in reader.all(Listing[Charge], "charges", payment_intent=reference):
@@ -75,9 +75,15 @@ def with_intents(charges: list[Charge], list_again: Callable[[], list[Charge]]) 
 
 
 def refunds_of(reader: Reader, charge: Charge) -> tuple[RefundFacts, ...]:
+    """Return a charge's refunds: those that came with it, unless there may be others."""
+    shown = charge.refunds
+    whole = shown and not shown.has_more
+    refunds = (
+        shown.data if shown and whole else reader.all(Listing[Refund], "refunds", charge=charge.id)
+    )
     return tuple(
         refund_facts(refund, payment=charge.id)
-        for refund in reader.all(Listing[Refund], "refunds", charge=charge.id)
+        for refund in refunds
         if refund.charge in (charge.id, None) and not is_release(reader, refund, charge)
     )
 

@@ -49,7 +49,11 @@ def kinds_reached(kind: str, paths: Iterable[str]) -> set[str]:
 def expand(store: Store, shown: Json, path: str) -> None:
     name, _, rest = path.partition(".")
     if name == "refunds" and name not in shown:
-        refunds = store.timeline(Refund, shown["id"])
+        refunds = [
+            refund
+            for refund in store.timeline(Refund, shown["id"])
+            if store.lists(refund.id, payment=refund.charge, created=refund.created)
+        ]
         shown[name] = render_list(
             [refund.render() for refund in reversed(refunds[-10:])],
             url=f"/v1/charges/{shown['id']}/refunds",

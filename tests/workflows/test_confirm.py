@@ -299,7 +299,7 @@ def test_one_read_serves_a_refund_and_the_webhooks_that_came_before_it(
     case = shop.request(shop.sell())
     shop.sandbox.take_events()
     shop.work()
-    before = shop.sandbox.request_counts()["GET /v1/refunds"]
+    before = shop.sandbox.request_counts()["GET /v1/charges/{id}"]
     shop.wait(seconds=webhooks_after)
     events = shop.sandbox.take_events()
     assert len(events) > 1
@@ -308,5 +308,5 @@ def test_one_read_serves_a_refund_and_the_webhooks_that_came_before_it(
         shop.work()
     shop.wait(seconds=60)
     assert shop.state(case) == "verified"
-    assert shop.sandbox.request_counts()["GET /v1/refunds"] - before == reads
+    assert shop.sandbox.request_counts()["GET /v1/charges/{id}"] - before == reads
     assert not Job.all_merchants.filter(kind__in=["read", "follow"])

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from connectors.stripe import StripeGateway
+from refunds.models import GatewayRefund
 from tests.shop import charge_of
 from workflows.job_kinds import Queue
 from workflows.models import Job
@@ -32,7 +33,7 @@ def waiting_reads():
     return Job.all_merchants.filter(kind__in=["read", "follow"]).count()
 
 
-def test_a_refund_costs_five_reads_and_is_verified_by_the_job_that_sends_it(shop, order):
+def test_a_refund_costs_four_reads_and_is_verified_by_the_job_that_sends_it(shop, order):
     shop.request(shop.sell())  # the balance is read once a minute, for all refunds
     shop.work()
     shop.sandbox.take_events()
@@ -46,12 +47,26 @@ def test_a_refund_costs_five_reads_and_is_verified_by_the_job_that_sends_it(shop
 
     assert Counter(shop.sandbox.request_counts()) - before == {
         "GET /v1/charges/{id}": 2,
-        "GET /v1/refunds": 1,
         "GET /v1/disputes": 1,
         "POST /v1/refunds": 1,
         "GET /v1/refunds/{id}": 1,
     }
     shop.verify()
+
+
+@pytest.mark.parametrize(("earlier", "lists"), [(1, 0), (10, 0), (11, 1)])
+def test_every_outside_refund_is_seen_before_sending(shop, order, earlier, lists):
+    """A charge brings its ten latest refunds with it. Only beyond that is the list read."""
+    case = shop.request(order, units=1)
+    for _ in range(earlier):
+        shop.sandbox.dashboard_refund(charge_of(order), 1)
+    before = Counter(shop.sandbox.request_counts())
+
+    shop.work(queues=[Queue.SENDING])
+
+    made = Counter(shop.sandbox.request_counts()) - before
+    assert (made["GET /v1/refunds"], made["POST /v1/refunds"]) == (lists, 0)
+    assert (shop.state(case), GatewayRefund.all_merchants.count()) == ("proposed", earlier)
 
 
 def test_a_reply_of_success_verifies_nothing_if_the_read_fails(shop, order, monkeypatch):
