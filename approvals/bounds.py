@@ -1,10 +1,11 @@
 """Check whether a client may have a refund issued with no person, and keep its daily totals."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F
 
 from approvals.models import (
     Approval,
@@ -15,14 +16,15 @@ from approvals.models import (
     Limit,
     MerchantTotal,
 )
+from core.batched_reads import Rows, load_together
 from core.errors import Unavailable
 from core.models import Actor, Merchant
 from core.modes import Mode
 from core.money import Money
-from core.prepared import insert, prepared
 from core.unit_of_work import UnitOfWork
+from core.writes import insert
 from policies.results import Check
-from refunds.models import GatewayRefund, Proposal
+from refunds.models import GatewayRefund
 from refunds.modes import is_test_payment
 
 TEST_MONEY = "test_money"
@@ -141,11 +143,67 @@ class Bounds:
         }
 
 
+def newest_certificate(client_id: int) -> Rows[Certificate]:
+    """Select a client's newest certificate, which is the only one that counts."""
+    return Rows(Certificate, "client_id = %s ORDER BY id DESC LIMIT 1", client_id)
+
+
+class Allowance:
+    """The rows that bound a requester on one day, ready to be read in one statement."""
+
+    def __init__(self, actor: Actor, day: date) -> None:
+        self.actor, self.day = actor, day
+        self.client = Rows(Client, "actor_id = %s", actor.pk)
+        self.certificate = newest_certificate(actor.pk)
+        self.limits = Rows(Limit, "actor_id = %s", actor.pk)
+        self.totals = Rows(DailyTotal, "actor_id = %s AND day = %s", actor.pk, day)
+        self.caps = Rows(DailyCap, "merchant_id = %s", actor.merchant_id)
+        self.all_totals = Rows(
+            MerchantTotal, "merchant_id = %s AND day = %s", actor.merchant_id, day
+        )
+
+    @property
+    def rows(self) -> list[Rows[Any]]:
+        if self.actor.kind != Actor.Kind.CLIENT:
+            return []
+        return [self.client, self.certificate, self.limits, self.totals, self.caps, self.all_totals]
+
+    def remaining(self, currency: str, *, on_order_minor: int, live: bool) -> RemainingLimit:
+        """Return a client's limits in a currency, and what it has used of them."""
+        load_together(*self.rows)
+        limits = {row.kind: row.amount_minor for row in self.limits if row.currency == currency}
+        cap = next((row.amount_minor for row in self.caps if row.currency == currency), None)
+        lost_minor = _lost_in_restore(self.actor.merchant, currency, self.day, Mode.of(live))
+
+        def issued_minor(totals: Iterable[DailyTotal | MerchantTotal]) -> int:
+            own = (row for row in totals if (row.currency, row.live) == (currency, live))
+            return sum(row.issued_minor for row in own) + lost_minor
+
+        return RemainingLimit(
+            currency=currency,
+            lacking="",
+            per_refund_minor=limits.get(Limit.Kind.PER_REFUND),
+            per_day_minor=limits.get(Limit.Kind.PER_DAY),
+            on_order_minor=on_order_minor,
+            today_minor=issued_minor(self.totals),
+            cap_minor=cap,
+            all_today_minor=0 if cap is None else issued_minor(self.all_totals),
+            discreet=self.client.get().token_only,
+            live=live,
+        )
+
+
 def bounds_for(
-    actor: Actor, amount: Money, *, reason: str, on_order_minor: int, live: bool, now: datetime
+    allowance: Allowance,
+    amount: Money,
+    *,
+    reason: str,
+    on_order_minor: int,
+    live: bool,
+    now: datetime,
 ) -> Bounds:
     """Read a requester's authority, limits and totals. A person's request is never issued."""
-    day = actor.merchant.day_of(now)
+    actor, day = allowance.actor, allowance.day
     if actor.kind != Actor.Kind.CLIENT:
         remaining = RemainingLimit(
             currency=amount.currency,
@@ -158,11 +216,10 @@ def bounds_for(
         return Bounds(
             actor=actor, amount=amount, day=day, certificate=None, reasons=[], remaining=remaining
         )
-    client = _fresh_client(actor)
-    certificate, lacking = certificate_to_issue(client, now=now)
-    remaining = _remaining_limit(
-        client, amount.currency, day=day, on_order_minor=on_order_minor, live=live
-    )
+    remaining = allowance.remaining(amount.currency, on_order_minor=on_order_minor, live=live)
+    client = allowance.client.get()
+    client.actor = actor
+    certificate, lacking = certificate_to_issue(client, allowance.certificate, now=now)
     return Bounds(
         actor=actor,
         amount=amount,
@@ -170,31 +227,6 @@ def bounds_for(
         certificate=certificate,
         reasons=client.reasons,
         remaining=replace(remaining, lacking=lacking or _ungranted(client, reason)),
-    )
-
-
-def _fresh_client(actor: Actor) -> Client:
-    (client,) = _client(actor.pk)
-    client.actor = actor
-    return client
-
-
-def _remaining_limit(
-    client: Client, currency: str, *, day: date, on_order_minor: int, live: bool
-) -> RemainingLimit:
-    ((per_refund, per_day, today, cap, all_today),) = _sums(client.pk, currency, day, live)
-    lost_minor = _lost_in_restore(client.actor.merchant, currency, day, Mode.of(live))
-    return RemainingLimit(
-        currency=currency,
-        lacking="",
-        per_refund_minor=per_refund,
-        per_day_minor=per_day,
-        on_order_minor=on_order_minor,
-        today_minor=(today or 0) + lost_minor,
-        cap_minor=cap,
-        all_today_minor=0 if cap is None else (all_today or 0) + lost_minor,
-        discreet=client.token_only,
-        live=live,
     )
 
 
@@ -210,7 +242,9 @@ def _lost_in_restore(merchant: Merchant, currency: str, day: date, mode: Mode) -
     return sum(refund.amount_minor for refund in ours if not refund.failed)
 
 
-def certificate_to_issue(client: Client, *, now: datetime) -> tuple[Certificate | None, str]:
+def certificate_to_issue(
+    client: Client, newest: Rows[Certificate], *, now: datetime
+) -> tuple[Certificate | None, str]:
     """Return the certificate that lets a client issue refunds now, or why there is none."""
     name = client.actor.name
     if client.actor.suspension:
@@ -223,7 +257,7 @@ def certificate_to_issue(client: Client, *, now: datetime) -> tuple[Certificate 
         return None, f"{name} is in a pilot, so a person decides."
     if client.depth < Client.ISSUES:
         return None, f"{name} works at depth {client.depth}, so a person decides."
-    certificate = next(iter(_newest_certificate(client.pk)), None)
+    certificate = newest.first()
     if certificate is None or not certificate.lets_issue(now):
         return None, f"{name} has no current certificate for depth 4."
     return certificate, ""
@@ -236,14 +270,15 @@ def _ungranted(client: Client, reason: str) -> str:
 
 
 def why_client_lapsed(
-    approval: Approval, proposal: Proposal, *, requester: Actor, now: datetime
+    approval: Approval, *, requester: Actor, certificate: Rows[Certificate], now: datetime
 ) -> str:
     """Say why a client's unsent refund is outside its authority by now, or return "".
 
     Under a lowered daily limit, a day's unsent refunds go back to people until the rest fits.
+    The requester, its client and its newest `certificate` must have been read in this transaction.
     """
-    client = _fresh_client(requester)
-    if lacking := certificate_to_issue(client, now=now)[1]:
+    client, proposal = requester.client, approval.proposal
+    if lacking := certificate_to_issue(client, certificate, now=now)[1]:
         return lacking
     if client.changed_at is None or client.changed_at < approval.created_at - COMMIT_SLACK:
         return ""
@@ -252,10 +287,8 @@ def why_client_lapsed(
     if ungranted := _ungranted(client, proposal.case.ask.reason):
         return ungranted
     amount_minor, recorded = proposal.amount_minor, approval.bounds or {}
-    remaining = _remaining_limit(
-        client,
+    remaining = Allowance(requester, approval.day).remaining(
         proposal.currency,
-        day=approval.day,
         on_order_minor=recorded["on_order"],
         live=_counts_as_live(approval),
     )
@@ -328,30 +361,3 @@ def give_back(uow: UnitOfWork, actor: Actor, amount: Money, approval: Approval) 
             total.update(issued_minor=F("issued_minor") - amount.minor)
 
     uow.last_writes.append(write)
-
-
-@prepared
-def _client(client_id: int) -> QuerySet[Client]:
-    return Client.all_merchants.filter(pk=client_id)
-
-
-@prepared
-def _newest_certificate(client_id: int) -> QuerySet[Certificate]:
-    return Certificate.all_merchants.filter(client=client_id).order_by("-pk")[:1]
-
-
-@prepared
-def _sums(client_id: int, currency: str, day: date, live: bool) -> QuerySet[Client, Any]:
-    """Select the client's two limits and its total, then the merchant's cap and total."""
-    own = {"actor": client_id, "currency": currency}
-    shared = {"merchant": OuterRef("merchant"), "currency": currency}
-    limits = Limit.all_merchants.filter(**own).values("amount_minor")
-    return Client.all_merchants.filter(pk=client_id).values_list(
-        Subquery(limits.filter(kind=Limit.Kind.PER_REFUND)),
-        Subquery(limits.filter(kind=Limit.Kind.PER_DAY)),
-        Subquery(DailyTotal.all_merchants.filter(**own, day=day, live=live).values("issued_minor")),
-        Subquery(DailyCap.all_merchants.filter(**shared).values("amount_minor")),
-        Subquery(
-            MerchantTotal.all_merchants.filter(**shared, day=day, live=live).values("issued_minor")
-        ),
-    )

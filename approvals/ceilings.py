@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet, Sum
 
-from approvals.bounds import certificate_to_issue, no_daily_bound
+from approvals.bounds import certificate_to_issue, newest_certificate, no_daily_bound
 from approvals.clients import Grant
 from approvals.limits import caps_of
 from approvals.models import Client, DailyTotal, MerchantTotal
@@ -69,7 +69,8 @@ def ceilings_of(merchant: Merchant, *, now: datetime) -> Ceilings:
 def ceilings_of_client(client: Client, *, now: datetime) -> ClientCeilings:
     """Return a client's daily maximum in each currency for which it has a limit."""
     caps = {cap.currency: cap for cap in caps_of(client.actor.merchant)}
-    grant, lacking = Grant.of(client), certificate_to_issue(client, now=now)[1]
+    grant = Grant.of(client)
+    lacking = certificate_to_issue(client, newest_certificate(client.pk), now=now)[1]
     per_refund, per_day = ({m.currency: m for m in ms} for ms in (grant.per_refund, grant.per_day))
     totals = DailyTotal.all_merchants.filter(actor=client.pk)
     issued = _issued_today(totals, client.actor.merchant, now)

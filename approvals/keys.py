@@ -4,11 +4,9 @@ import hashlib
 import secrets
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
-
 from approvals.models import ApiKey, Client
+from core.batched_reads import Rows
 from core.errors import Invalid
-from core.prepared import prepared
 from core.unit_of_work import UnitOfWork
 
 LIFE_DAYS, MAX_DAYS = 365, 730
@@ -21,12 +19,7 @@ def _hash(key: str) -> str:
 
 def find_key(key: str) -> ApiKey | None:
     """Look up a key by its hash. An ended one is returned too, so that its use can be logged."""
-    return next(iter(_keys(_hash(key))), None)
-
-
-@prepared
-def _keys(hashed: str) -> QuerySet[ApiKey]:
-    return ApiKey.all_merchants.select_related("client__actor__merchant").filter(hash=hashed)
+    return Rows(ApiKey, "hash = %s", _hash(key), related=("client__actor__merchant",)).first()
 
 
 def add_key(uow: UnitOfWork, client: Client, *, days: int) -> str:

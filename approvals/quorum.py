@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from approvals.bounds import why_client_lapsed
-from approvals.models import Approval, Decision
+from approvals.models import Approval, Certificate, Decision
 from approvals.staff import Authority, Staff
+from core.batched_reads import Rows
 from core.clock import is_ahead
 from core.errors import Conflict, Forbidden
 from core.models import Actor
@@ -129,14 +130,16 @@ class Quorum:
                 raise Conflict(message, code="already_decided")
 
 
-def why_lapsed(approval: Approval, proposal: Proposal, *, requester: Actor, now: datetime) -> str:
+def why_lapsed(
+    approval: Approval, *, requester: Actor, certificate: Rows[Certificate], now: datetime
+) -> str:
     """Say why an approval can send nothing any more, or return "" while it holds."""
     merchant = requester.merchant
     misdated = merchant.restored_at and is_ahead(approval.created_at, now)
     if misdated or merchant.restored_since(approval.created_at):
         return "The database was restored from a backup, so a person must approve this again."
     if approval.source == Approval.Source.CLIENT:
-        return why_client_lapsed(approval, proposal, requester=requester, now=now)
-    if Quorum(proposal, Staff(requester.merchant, now=now)).needed:
+        return why_client_lapsed(approval, requester=requester, certificate=certificate, now=now)
+    if Quorum(approval.proposal, Staff(requester.merchant, now=now)).needed:
         return "Someone who approved this no longer has the authority."
     return ""

@@ -5,47 +5,43 @@ from collections.abc import Sequence
 from django.db import connection, transaction
 from django.utils import timezone
 
-from core import prepared
+from core.batches import batched
 from core.models import AuditEvent, AuditHead, AuditSeal, Merchant
+from core.writes import BATCH, Statement, insert_statement, run_together
 
 SEAL_SIZE = 5000
-_BATCH = 2000
 
 Heads = dict[str, tuple[int, str]]  # the last sequence number and hash of each subject
 
 
 def append(merchant: Merchant, events: Sequence[AuditEvent]) -> None:
     """Chain and store events, inside the transaction that caused them."""
-    chains: dict[str, list[AuditEvent]] = {}
-    for event in events:
-        chains.setdefault(event.subject, []).append(event)
-    if not chains:
-        return
-    subjects = sorted(chains)
-    for start in range(0, len(subjects), _BATCH):
-        batch = subjects[start : start + _BATCH]
-        heads = _put_heads(merchant, dict.fromkeys(batch, (0, "")), "sealed = FALSE")
-        for subject in batch:
-            sequence, last_hash = heads[subject]
-            for event in chains[subject]:
-                event.sequence = sequence = sequence + 1
-                event.hash = last_hash = event.hash_after(last_hash)
-            heads[subject] = sequence, last_hash
-        _put_heads(merchant, heads, "sequence = EXCLUDED.sequence, hash = EXCLUDED.hash")
-    prepared.insert(events)
-
-
-def _put_heads(merchant: Merchant, heads: Heads, on_conflict: str) -> Heads:
-    """Create or lock heads, in order, and read them. The ORM has no one statement for that."""
-    rows = ", ".join(["(%s, %s, %s, %s, FALSE)"] * len(heads))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "INSERT INTO core_audithead (merchant_id, subject, sequence, hash, sealed)"  # noqa: S608
-            f" VALUES {rows} ON CONFLICT (merchant_id, subject) DO UPDATE SET {on_conflict}"
-            " RETURNING subject, sequence, hash",
-            [value for subject, head in heads.items() for value in (merchant.pk, subject, *head)],
+    heads: Heads = {}
+    for subjects in batched(sorted({event.subject for event in events}), BATCH):
+        with connection.cursor() as cursor:  # this creates or locks the heads, in order
+            sql, values = _put_heads(merchant, dict.fromkeys(subjects, (0, "")), "sealed = FALSE")
+            cursor.execute(f"{sql} RETURNING subject, sequence, hash", values)
+            heads |= {subject: (sequence, last) for subject, sequence, last in cursor.fetchall()}
+    for batch in batched(events, BATCH):
+        for event in batch:
+            sequence, last_hash = heads[event.subject]
+            event.sequence = sequence + 1
+            event.hash = event.hash_after(last_hash)
+            heads[event.subject] = event.sequence, event.hash
+        moved = {event.subject: heads[event.subject] for event in batch}
+        run_together(
+            _put_heads(merchant, moved, "sequence = EXCLUDED.sequence, hash = EXCLUDED.hash"),
+            insert_statement(batch),
         )
-        return {subject: (sequence, last) for subject, sequence, last in cursor.fetchall()}
+
+
+def _put_heads(merchant: Merchant, heads: Heads, on_conflict: str) -> Statement:
+    rows = ", ".join(["(%s, %s, %s, %s, FALSE)"] * len(heads))
+    return (
+        "INSERT INTO core_audithead (merchant_id, subject, sequence, hash, sealed)"  # noqa: S608
+        f" VALUES {rows} ON CONFLICT (merchant_id, subject) DO UPDATE SET {on_conflict}",
+        [value for subject, head in heads.items() for value in (merchant.pk, subject, *head)],
+    )
 
 
 def seal(merchant: Merchant) -> int:

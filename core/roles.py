@@ -8,7 +8,6 @@ from guardian.shortcuts import assign_perm, get_users_with_perms, remove_perm
 
 from core.errors import Forbidden
 from core.models import Actor, Merchant, Role, User
-from core.prepared import prepared
 
 STAFF = (Role.SUPPORT, Role.REVIEWER, Role.FINANCE, Role.ADMIN)
 """Every role that may act on a case, which an auditor may not."""
@@ -20,16 +19,10 @@ def roles_of(actor: Actor) -> frozenset[str]:
     """Return the roles that were granted. Being a Django superuser gives no say over money."""
     if actor.user is None or not actor.user.is_active:
         return frozenset()
-    granted = _permissions(actor.user.pk, str(actor.merchant_id))
+    granted = UserObjectPermission.objects.filter(
+        user=actor.user, object_pk=str(actor.merchant_id), permission__codename__startswith=_PREFIX
+    ).values_list("permission__codename", flat=True)
     return frozenset(name.removeprefix(_PREFIX) for name in granted)
-
-
-@prepared
-def _permissions(user: int, merchant: str) -> QuerySet[UserObjectPermission, str]:
-    grants = UserObjectPermission.objects.filter(
-        user=user, object_pk=merchant, permission__codename__startswith=_PREFIX
-    )
-    return grants.values_list("permission__codename", flat=True)
 
 
 def require_unsuspended(person: Actor) -> None:

@@ -1,11 +1,13 @@
 """Guard a state column, so that only django-fsm transitions can change it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import django_fsm
 from django.db import models
-from django_fsm import ConcurrentTransitionMixin, FSMField, FSMFieldDescriptor
+from django_fsm import ConcurrentTransition, ConcurrentTransitionMixin, FSMField, FSMFieldDescriptor
+
+from core.writes import update
 
 transition: Callable[..., Callable[[Any], Any]] = django_fsm.transition
 """The library's decorator, whose own type refuses a model's methods as conditions."""
@@ -27,6 +29,9 @@ class StateField(FSMField):
 class Stateful(ConcurrentTransitionMixin, models.Model):
     """Refuses to assign a state, or to save over one that has changed meanwhile."""
 
+    state: Any
+    fixed_fields: ClassVar[tuple[str, ...]]
+
     class Meta:
         abstract = True
 
@@ -34,9 +39,29 @@ class Stateful(ConcurrentTransitionMixin, models.Model):
         self._reloading = False
         super().__init__(*args, **kwargs)
 
+    def save_changes(self) -> None:
+        """Do `save` for a stored row, without its fixed fields, and without the ORM."""
+        fields = self._meta.concrete_fields
+        names = (f.name for f in fields if not f.primary_key and f.name not in self.fixed_fields)
+        if not update(self, *names, state=self._stored_state):
+            raise ConcurrentTransition(f"The state of {self.pk} has changed since it was read.")
+        self.note_saved()
+
+    def note_saved(self) -> None:
+        """Take the present state for the stored one, after a write that bypassed `save`."""
+        self._update_initial_state()
+
     def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
         self._reloading = True
         try:
             super().refresh_from_db(*args, **kwargs)
         finally:
             self._reloading = False
+
+    @property
+    def state_fields(self) -> list[Any]:
+        return [self._meta.get_field("state")]  # the library would search all fields, for each row
+
+    def _update_initial_state(self) -> None:
+        super()._update_initial_state()
+        self._stored_state = self.state

@@ -52,7 +52,7 @@ def begin(merchant: Merchant, actor: Actor | None = None) -> Iterator[UnitOfWork
     with transaction.atomic(durable=True):
         uow = UnitOfWork(merchant, actor, timezone.now())
         yield uow
-        audit.append(merchant, uow.events)
-        witness.observe(merchant, actor, uow.events)
+        audit.append(uow.merchant, uow.events)
+        witness.observe(uow.merchant, actor, uow.events)
         for write in uow.last_writes:
             write()

@@ -19,12 +19,11 @@ from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Exists, QuerySet
 
+from core.batched_reads import Rows, load_together
 from core.birth_time import birth_time
 from core.digests import digest, instant
 from core.models import Actor, AuditEvent, Merchant
-from core.prepared import prepared
 
 logger = logging.getLogger(__name__)
 
@@ -128,19 +127,14 @@ def _remember(merchant: Merchant, event: AuditEvent) -> None:
 def _compare(merchant: Merchant, seen: dict[str, Any]) -> tuple[bool, datetime | None]:
     """Say whether `seen` is an unrecorded loss, and when the last recorded restore was."""
     chain = seen.get("subject", ""), seen.get("sequence", 0), seen.get("hash", "")
-    ((restored_at, held),) = _look_up(merchant.pk, *chain)
+    where = "merchant_id = %s AND subject = %s AND sequence = %s AND hash = %s"
+    event = Rows(AuditEvent, where, merchant.pk, *chain, only=("id",))
+    fresh = Rows(Merchant, "id = %s", merchant.pk, only=("restored_at",))
+    load_together(event, fresh)
+    restored_at, held = fresh.get().restored_at, event.first()
     known = seen.get("restored_at")
     recorded = restored_at and (not known or restored_at > datetime.fromisoformat(known))
     return bool(seen) and not held and not recorded, restored_at
-
-
-@prepared
-def _look_up(merchant: int, subject: str, sequence: int, hashed: str) -> QuerySet[Merchant, Any]:
-    event = AuditEvent.all_merchants.filter(
-        merchant=merchant, subject=subject, sequence=sequence, hash=hashed
-    )
-    rows = Merchant.objects.filter(pk=merchant).annotate(held=Exists(event))
-    return rows.values_list("restored_at", "held")
 
 
 def _log(merchant: Merchant, changes: Sequence[AuditEvent]) -> None:

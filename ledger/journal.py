@@ -7,6 +7,7 @@ from datetime import datetime
 from core.models import Connection
 from core.money import Money
 from core.unit_of_work import UnitOfWork
+from core.writes import insert
 from ledger import periods
 from ledger.models import Account, Entry, Posting
 
@@ -59,12 +60,13 @@ def post(
         currency=paid.currency,
         reverses=reverses,
     )
-    Posting.all_merchants.bulk_create(
+    postings = [
         Posting(merchant=uow.merchant, entry_id=entry.pk, currency=paid.currency, **vars(line))
         for line in lines
         if line.amount_minor
-    )
-    entry.save()
+    ]
+    insert(postings)
+    insert([entry])
     return entry
 
 

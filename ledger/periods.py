@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from django.db.models import Max, Min, QuerySet
+from django.db.models import Max, Min
 
+from core.batched_reads import Rows
 from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant
 from core.modes import Mode
-from core.prepared import prepared
 from core.unit_of_work import UnitOfWork
 from ledger import locks
 from ledger.chart import Chart
@@ -65,13 +65,10 @@ def months(merchant: Merchant, *, now: datetime) -> list[Month]:
 
 def locked_until(merchant: Merchant) -> datetime | None:
     """Return the end of the last locked month, before which nothing can be posted."""
-    return next(iter(_last_end(merchant.pk)), None)
-
-
-@prepared
-def _last_end(merchant: int) -> QuerySet[Period, datetime]:
-    locked = Period.all_merchants.filter(merchant=merchant).order_by("-month")
-    return locked.values_list("ends_at", flat=True)[:1]
+    last = Rows(
+        Period, 'merchant_id = %s ORDER BY "month" DESC LIMIT 1', merchant.pk, only=("ends_at",)
+    )
+    return next((period.ends_at for period in last), None)
 
 
 def locked_until_for_posting(merchant: Merchant) -> datetime | None:

@@ -1,13 +1,11 @@
 """Publish policy versions, and choose the one that governs a purchase."""
 
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
 
-from django.db.models import QuerySet
-
+from core.batched_reads import Rows
 from core.digests import digest
 from core.models import Actor, Merchant
-from core.prepared import prepared
 from core.unit_of_work import UnitOfWork, begin
 from policies.document import Policy, Reason
 from policies.facts import Sale
@@ -58,31 +56,25 @@ def add_version(uow: UnitOfWork, source: str, *, by: Actor) -> PolicyVersion:
 def for_purchase(
     merchant: Merchant, sale: Sale | None, *, paid_at: datetime
 ) -> PolicyVersion | None:
-    """Return the version for a sale. A payment with no order is a consumer's purchase when paid."""
-    return in_force(
-        merchant,
-        purchased_at=sale.placed_at if sale else paid_at,
-        account_type=sale.account_type if sale else "consumer",
-        contract=sale.contract if sale else "",
-    )
+    """Return the version that governs a purchase."""
+    return select_for_purchase(merchant, sale, paid_at=paid_at).first()
 
 
-def in_force(
-    merchant: Merchant, *, purchased_at: datetime, account_type: str, contract: str
-) -> PolicyVersion | None:
-    """Return the version in force: a contract's, else an account type's, else a general one.
+def select_for_purchase(
+    merchant: Merchant, sale: Sale | None, *, paid_at: datetime
+) -> Rows[PolicyVersion]:
+    """Select the version in force: a contract's, else an account type's, else a general one.
 
-    Among equals, the latest `effective_from` on or before the purchase wins, then the newest.
+    Among equals, the latest `effective_from` on or before the purchase wins, then the newest. A
+    payment with no order is a consumer's purchase, made when it was paid.
     """
-    day = merchant.day_of(purchased_at)
-    return next(iter(_best(merchant.pk, day, account_type, contract)), None)
-
-
-@prepared
-def _best(merchant: int, day: date, account_type: str, contract: str) -> QuerySet[PolicyVersion]:
-    return PolicyVersion.all_merchants.filter(
-        merchant=merchant,
-        effective_from__lte=day,
-        account_type__in=["", account_type],
-        contract__in=["", contract],
-    ).order_by("-contract", "-account_type", "-effective_from", "-pk")[:1]
+    return Rows(
+        PolicyVersion,
+        "merchant_id = %s AND effective_from <= %s AND account_type IN ('', %s)"
+        " AND contract IN ('', %s)"
+        " ORDER BY contract DESC, account_type DESC, effective_from DESC, id DESC LIMIT 1",
+        merchant.pk,
+        merchant.day_of(sale.placed_at if sale else paid_at),
+        sale.account_type if sale else "consumer",
+        sale.contract if sale else "",
+    )

@@ -1,8 +1,8 @@
 """Connect the features to the path of a refund, which imports none of them."""
 
 from refunddesk.billing import invoices
-from refunddesk.billing.billing_tasks import queue_billing_tasks
-from refunddesk.billing.queries import subscriptions_paid_by
+from refunddesk.billing.billing_tasks import invoices_near, queue_billing_tasks
+from refunddesk.billing.queries import any_invoice, subscriptions_paid_by
 from refunddesk.callbacks import enqueue
 from refunddesk.chat import queue_posts
 from refunddesk.clients import pilot
@@ -10,7 +10,7 @@ from refunddesk.compliance.customer_data import erasure_marks
 from refunddesk.disputes import alerts
 from refunddesk.finance import match_reports
 from refunddesk.gateway_sync import account_checks
-from refunddesk.notifications.email_triggers import queue_customer_email
+from refunddesk.notifications.email_triggers import messages_of, queue_customer_email
 from refunddesk.restores import detection
 from refunddesk.returns.buy_label import queue_return_label
 from refunddesk.returns.queries import label_missing
@@ -50,6 +50,7 @@ CASE_SUBSCRIBERS = [
 
 def connect_features() -> None:
     events.subscribers[:] = CASE_SUBSCRIBERS
+    events.preloads[:] = [enqueue.endpoints_of, invoices_near, messages_of]
     features.shops = Shops(
         find_order=lookup.require_order,
         refresh_order=order_sync.refresh_if_possible,
@@ -59,6 +60,7 @@ def connect_features() -> None:
     )
     features.billing = Billing(
         order_paid_by=invoices.find_order_of,
+        any_invoice=any_invoice,
         read_credits=invoices.read_credits,
         subscriptions_paid_by=subscriptions_paid_by,
     )

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from django.db.models import F
-
 from connectors.gateway import PaymentStatus
 from core.errors import Conflict
 from core.money import Money
+from core.writes import execute, update
 from refunds.context import RefundContext
 from refunds.models import Case, Dispute, GatewayRefund, Leg, LegKind, LegState, Payment, Proposal
 from refunds.unlisted_refunds import unlisted_minor
@@ -58,18 +57,20 @@ def rebalance(context: RefundContext) -> None:
         balance = derive(payment, context.refunds_on(payment), legs, context.disputes_on(payment))
         if balance != Balance.stored_on(payment):
             payment.refunded_minor, payment.reserved_minor, payment.disputed_minor = balance
-            payment.save(update_fields=Balance._fields)
+            update(payment, *Balance._fields)
 
 
 def reserve(payment: Payment, leg: Leg) -> None:
     """Set a leg's amount aside. The database decides whether it fits, as the checks did before."""
-    row = Payment.all_merchants.filter(pk=payment.pk, currency=leg.currency)
-    taken = F("refunded_minor") + F("reserved_minor") + F("disputed_minor") + leg.amount_minor
+    room = "captured_minor >="
     if leg.kind == LegKind.CANCELLATION:
-        row = row.filter(status=PaymentStatus.AUTHORISED, authorised_minor=taken)
-    else:
-        row = row.filter(captured_minor__gte=taken)
-    if not row.update(reserved_minor=F("reserved_minor") + leg.amount_minor):
+        room = f"status = '{PaymentStatus.AUTHORISED.value}' AND authorised_minor ="
+    if not execute(
+        "UPDATE refunds_payment SET reserved_minor = reserved_minor + %s"  # noqa: S608
+        f" WHERE id = %s AND currency = %s AND {room}"
+        " refunded_minor + reserved_minor + disputed_minor + %s",
+        *(leg.amount_minor, payment.pk, leg.currency, leg.amount_minor),
+    ):
         left = Money(payment.available_minor, payment.currency)
         raise Conflict(
             f"{leg.amount} does not fit: {payment.reference} has {left} left.",

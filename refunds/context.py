@@ -1,22 +1,46 @@
 """An order with its payments, or a payment alone: what one decision about money must see."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-
-from django.db.models import Q, QuerySet
+from typing import Any
 
 from connectors.gateway import DisputeStatus
 from core import stored
-from core.prepared import prepared
+from core.batched_reads import Rows
 from policies.facts import Sale, Usage
 from refunds.models import Case, Dispute, GatewayRefund, Leg, LegState, Order, Payment, Receipt
+
+
+class PaymentRows:
+    """All that hangs on some payments and their order, ready to be read in one statement."""
+
+    def __init__(self, payment_ids: Collection[int], order_id: int | None) -> None:
+        ids = [*payment_ids]
+        self.refunds = Rows(GatewayRefund, "payment_id IN %s", ids)
+        self.disputes = Rows(Dispute, "payment_id IN %s", ids)
+        self.legs = Rows(Leg, "payment_id IN %s", ids)
+        self.cases = Rows(Case, "payment_id IN %s OR order_id = %s", ids, order_id)
+        self.open_cases = Rows(
+            Case,
+            "state IN %s AND id IN (SELECT id FROM refunds_case WHERE duplicate_of_id IN %s"
+            " UNION SELECT c.id FROM refunds_case c JOIN refunds_orderpayment link"
+            " ON link.order_id = c.order_id WHERE link.payment_id IN %s)",
+            sorted(Case.OPEN),
+            ids,
+            ids,
+            only=("state",),
+        )
+        """Those of every order that names the payments, and those that call one an original."""
+        self.usual: list[Rows[Any]] = [self.refunds, self.disputes, self.legs, self.open_cases]
 
 
 @dataclass
 class RefundContext:
     """A purchase with all its payments, refunds, disputes, cases and legs.
 
-    `locks.lock_context` returns one under lock. Each list is read once, when it is first used.
+    `locks.lock_context` returns one under lock. Each list is read once: with the lock, or
+    when it is first used.
     """
 
     order: Order | None
@@ -28,28 +52,32 @@ class RefundContext:
     """For the refund of a duplicate, the original payment, which stays."""
 
     @cached_property
+    def rows(self) -> PaymentRows:
+        return PaymentRows(self.payments, self.order.pk if self.order else None)
+
+    @cached_property
     def sale(self) -> Sale | None:
         return self.order.sale if self.order else None
 
     @cached_property
     def refunds(self) -> list[GatewayRefund]:
-        return _refunds([*self.payments])
+        return self.rows.refunds.all()
 
     @cached_property
     def disputes(self) -> list[Dispute]:
-        return _disputes([*self.payments])
+        return self.rows.disputes.all()
 
     @cached_property
     def legs(self) -> list[Leg]:
         """Return every case's legs. Change these instances, so that balances see the change."""
-        legs = _legs([*self.payments])
+        legs = self.rows.legs.all()
         for leg in legs:
             leg.payment = self.payments[leg.payment_id]
         return legs
 
     @cached_property
     def cases(self) -> list[Case]:
-        return _cases([*self.payments], [self.order.pk] if self.order else [])
+        return self.rows.cases.all()
 
     @cached_property
     def receipts(self) -> list[Receipt]:
@@ -134,23 +162,3 @@ class RefundContext:
     def stray_refunds(self) -> list[GatewayRefund]:
         """Return the unexplained refunds that have our metadata reference but no approval."""
         return [refund for refund in self.refunds if refund.stray]
-
-
-@prepared
-def _refunds(payments: list[int]) -> QuerySet[GatewayRefund]:
-    return GatewayRefund.all_merchants.filter(payment__in=payments).order_by("pk")
-
-
-@prepared
-def _disputes(payments: list[int]) -> QuerySet[Dispute]:
-    return Dispute.all_merchants.filter(payment__in=payments).order_by("pk")
-
-
-@prepared
-def _legs(payments: list[int]) -> QuerySet[Leg]:
-    return Leg.all_merchants.filter(payment__in=payments)
-
-
-@prepared
-def _cases(payments: list[int], orders: list[int]) -> QuerySet[Case]:
-    return Case.all_merchants.filter(Q(payment__in=payments) | Q(order__in=orders)).order_by("pk")

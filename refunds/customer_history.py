@@ -1,12 +1,10 @@
 """A customer's past year, for the risk checks."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
-
 from connectors.gateway import DisputeStatus
-from core.prepared import prepared
+from core.batched_reads import Rows, load_together
 from policies.facts import History, PastCase
 from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Dispute, Order, Payment
@@ -16,106 +14,75 @@ MAX_ROWS = 200
 """How many purchases, and cases, are read. It bounds the cost of a customer with thousands."""
 
 _CHARGEBACKS = [DisputeStatus.OPEN, DisputeStatus.WON, DisputeStatus.LOST]
+_COUNTED = sorted([*Case.OPEN, CaseState.VERIFIED, CaseState.FAILED])
 
 
-def history_of(context: RefundContext, case: Case) -> History:
-    """Summarise the customer's purchases, other cases and chargebacks of the past year."""
-    holder: Order | Payment = context.order or context.paying[0]
-    since = case.created_at - SPAN
-    theirs = case.merchant_id, [*filter(None, [holder.customer])], [*filter(None, [holder.email])]
-    order_ids = set(_orders(*theirs, since))
-    payment_orders = dict(_payments(*theirs, since))
-    loose = {pk for pk, order_id in payment_orders.items() if order_id is None}
-    order_ids |= {order_id for order_id in payment_orders.values() if order_id}
-    if context.order:
-        order_ids.add(context.order.pk)
-    else:
-        loose.add(holder.pk)
+class Purchases:
+    """The orders and payments of a case's customer, in the year before it."""
 
-    cases = _cases([*order_ids], [*loose], case.pk, since)
-    past, purchases = [], set()
-    here = _purchase(case.order_id, case.payment_id)
-    real = all(payment.live for payment in context.paying)
-    for order_id, payment_id, created_at, asked, amount_minor, currency, live in cases:
-        if real and not live:
-            continue
-        purchases.add(purchase := _purchase(order_id, payment_id))
-        past.append(
-            PastCase(
-                requested_at=created_at,
-                reason=asked["reason"],
-                amount_minor=amount_minor,
-                currency=currency,
-                same_order=purchase == here,
-            )
+    def __init__(self, context: RefundContext, case: Case) -> None:
+        self._context, self._case, self._since = context, case, case.created_at - SPAN
+        holder: Order | Payment = context.order or context.paying[0]
+        theirs = "merchant_id = %s AND (customer = %s OR email = %s)"
+        values = case.merchant_id, holder.customer or None, holder.email or None, self._since
+        latest = theirs + " AND {0} >= %s ORDER BY {0} DESC LIMIT " + str(MAX_ROWS)
+        self._orders = Rows(Order, latest.format("placed_at"), *values, only=("id",))
+        self._payments = Rows(Payment, latest.format("paid_at"), *values, only=("order",))
+        self.rows: list[Rows[Any]] = [self._orders, self._payments]
+
+    def history(self) -> History:
+        """Summarise them, with the customer's other cases and chargebacks."""
+        context, case = self._context, self._case
+        load_together(*self.rows)
+        loose = {payment.pk for payment in self._payments if payment.order_id is None}
+        order_ids = {order.pk for order in self._orders}
+        order_ids |= {payment.order_id for payment in self._payments if payment.order_id}
+        if context.order:
+            order_ids.add(context.order.pk)
+        else:
+            loose.add(context.paying[0].pk)
+
+        cases = Rows(
+            Case,
+            "(order_id IN %s OR payment_id IN %s) AND id <> %s AND state IN %s"
+            f" AND proposal_id IS NOT NULL AND created_at >= %s ORDER BY created_at DESC"
+            f" LIMIT {MAX_ROWS}",
+            *(order_ids, loose, case.pk, _COUNTED, self._since),
+            related=("proposal",),
+            only=(
+                *("order", "payment", "created_at", "asked", "live", "state"),
+                *("proposal__amount_minor", "proposal__currency"),
+            ),
         )
-    chargebacks = _chargebacks([*loose, *_paid_with([*order_ids])])
-    return History(
-        cases=tuple(past),
-        orders=len(order_ids) + len(loose),
-        refunded_orders=len(purchases - {here}),
-        chargebacks=sum(not real or (live and not test) for live, test in chargebacks),
-    )
+        chargebacks = Rows(
+            Dispute,
+            "status IN %s AND payment_id IN (SELECT id FROM refunds_payment"
+            " WHERE order_id IN %s OR id IN %s)",
+            *(_CHARGEBACKS, order_ids, loose),
+            related=("payment__connection",),
+        )
+        load_together(cases, chargebacks)
+
+        real = all(payment.live for payment in context.paying)
+        counted = [other for other in cases if other.live or not real]
+        counted.sort(key=lambda other: other.created_at, reverse=True)
+        return History(
+            cases=tuple(
+                PastCase(
+                    requested_at=other.created_at,
+                    reason=other.asked["reason"],
+                    amount_minor=other.proposal.amount_minor,
+                    currency=other.proposal.currency,
+                    same_order=_purchase(other) == _purchase(case),
+                )
+                for other in counted
+                if other.proposal
+            ),
+            orders=len(order_ids) + len(loose),
+            refunded_orders=len({*map(_purchase, counted)} - {_purchase(case)}),
+            chargebacks=sum(not real or dispute.payment.live for dispute in chargebacks),
+        )
 
 
-def _purchase(order_id: int | None, payment_id: int | None) -> tuple[int | None, int | None]:
-    return order_id, None if order_id else payment_id
-
-
-@prepared
-def _orders(
-    merchant: int, ids: list[str], emails: list[str], since: datetime
-) -> QuerySet[Order, int]:
-    theirs = Order.all_merchants.filter(
-        Q(customer__in=ids) | Q(email__in=emails), merchant=merchant
-    )
-    return (
-        theirs.filter(placed_at__gte=since)
-        .order_by("-placed_at")
-        .values_list("pk", flat=True)[:MAX_ROWS]
-    )
-
-
-@prepared
-def _payments(
-    merchant: int, ids: list[str], emails: list[str], since: datetime
-) -> QuerySet[Payment, Any]:
-    theirs = Payment.all_merchants.filter(
-        Q(customer__in=ids) | Q(email__in=emails), merchant=merchant
-    )
-    return (
-        theirs.filter(paid_at__gte=since).order_by("-paid_at").values_list("pk", "order")[:MAX_ROWS]
-    )
-
-
-@prepared
-def _cases(
-    order_ids: list[int], loose: list[int], but: str, since: datetime
-) -> QuerySet[Case, Any]:
-    return (
-        Case.all_merchants.filter(Q(order__in=order_ids) | Q(payment__in=loose))
-        .filter(created_at__gte=since, proposal__isnull=False)
-        .filter(state__in=[*Case.OPEN, CaseState.VERIFIED, CaseState.FAILED])
-        .exclude(pk=but)
-        .order_by("-created_at")
-        .values_list(
-            "order",
-            "payment",
-            "created_at",
-            "asked",
-            "proposal__amount_minor",
-            "proposal__currency",
-            "live",
-        )[:MAX_ROWS]
-    )
-
-
-@prepared
-def _paid_with(order_ids: list[int]) -> QuerySet[Payment, int]:
-    return Payment.all_merchants.filter(order__in=order_ids).values_list("pk", flat=True)
-
-
-@prepared
-def _chargebacks(payments: list[int]) -> QuerySet[Dispute, Any]:
-    disputes = Dispute.all_merchants.filter(payment__in=payments, status__in=_CHARGEBACKS)
-    return disputes.values_list("payment__connection__live", "payment__test")
+def _purchase(case: Case) -> tuple[int | None, int | None]:
+    return case.order_id, None if case.order_id else case.payment_id

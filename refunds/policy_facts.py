@@ -7,18 +7,16 @@ from django.db.models import Q
 from connectors.billing import Billing
 from connectors.gateway import Gateway
 from connectors.kinds import GATEWAYS, kinds_of
-from core import stored
 from core.models import Actor
 from policies.facts import Facts, History, Tender
 from refunds.context import RefundContext
-from refunds.customer_history import history_of
 from refunds.models import Case, Payment, Receipt
 from refunds.returned_goods import allocate_goods, on_its_way
 
 _BILLERS = kinds_of(Billing)
 
 
-def gather(context: RefundContext, case: Case) -> Facts:
+def gather(context: RefundContext, case: Case, history: History) -> Facts:
     """Collect the facts for pricing a case, as if it had reserved nothing itself."""
     named = _resolve(context, case.payment_id)
     original, ask = context.original, case.ask
@@ -43,7 +41,7 @@ def gather(context: RefundContext, case: Case) -> Facts:
         received=tuple(received.lines) if received and received.lines else None,
         return_shipped=case.needs_goods and on_its_way(context, case),
         made_at=case.created_at,
-        history=_history(context, case),
+        history=history,
         requester=case.requester.name if case.requester.kind == Actor.Kind.CLIENT else "",
     )
 
@@ -129,10 +127,3 @@ def same_payer(one: Payment, other: Payment) -> bool:
             (one.email, other.email),
         )
     )
-
-
-def _history(context: RefundContext, case: Case) -> History:
-    """Return the customer's history as of the first assessment, so later cases do not count."""
-    if case.assessment and case.assessment.facts:
-        return stored.load(History, case.assessment.facts["history"])
-    return history_of(context, case)

@@ -9,7 +9,6 @@ from django.db.models import Q, QuerySet
 
 from connectors.kinds import GATEWAYS
 from core.models import Connection, Merchant
-from core.prepared import prepared
 from core.references import best_matches, reference_key
 from refunds.models import Order, Payment
 
@@ -54,28 +53,21 @@ def payments_named(merchant: Merchant, *references: str) -> QuerySet[Payment]:
 def find_payment(connection: Connection, reference: str) -> Payment | None:
     """Find a payment by any of its ids. A confirmed row wins over one that an order only stated."""
     ids = [same_as or pk for pk, same_as in _rows_named(connection.merchant_id, [reference])]
-    found = _known(ids, connection.account)
+    rows = Payment.all_merchants.filter(pk__in=ids, same_as=None, account=connection.account)
+    found = rows.select_related("connection")
     return max(found, key=lambda p: (p.read_at is not None, p.paid_minor), default=None)
 
 
-@prepared
 def _rows_named(merchant: int, references: list[str]) -> QuerySet[Payment, Any]:
     """Select ids by reference, as a union: without statistics, a subquery or an OR scans all."""
     rows = Payment.all_merchants.filter(merchant=merchant).values_list("pk", "same_as")
     return rows.filter(reference__in=references).union(rows.filter(parent__in=references))
 
 
-@prepared
-def _known(ids: list[int], account: str) -> QuerySet[Payment]:
-    rows = Payment.all_merchants.filter(pk__in=ids, same_as=None, account=account)
-    return rows.select_related("connection")
-
-
-@prepared
-def with_connections(payment_ids: list[int]) -> QuerySet[Payment]:
-    """Select those of these payments that a gateway can be asked about, with their connections."""
+def with_connections(payment_ids: list[int]) -> list[Payment]:
+    """Return those of these payments that a gateway can be asked about, with their connections."""
     payments = Payment.all_merchants.filter(pk__in=payment_ids).select_related(
         "connection__merchant"
     )
     asked = payments.exclude(connection__kind=Connection.MANUAL)
-    return asked.exclude(connection__pause_code=Connection.DISCONNECTED)
+    return list(asked.exclude(connection__pause_code=Connection.DISCONNECTED))

@@ -1,20 +1,23 @@
 """A case opened under its locks. Every change of state goes through here, and is recorded."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import groupby
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Model
 from django.utils import timezone
 
-from approvals.models import Approval
+from approvals.bounds import newest_certificate
+from approvals.models import Approval, Certificate, Submission
 from approvals.staff import Staff
+from core.batched_reads import Rows
 from core.models import Actor
-from core.prepared import prepared
 from core.unit_of_work import UnitOfWork, begin
+from core.writes import Statement, insert_statement, run_together
 from refunds import balance, locks, modes
 from refunds.context import RefundContext
 from refunds.models import Case, CaseState, Leg, LegState, Note, Payment, Proposal
@@ -39,7 +42,10 @@ _LEG_FOLLOW_UPS = {
 
 @dataclass
 class CaseFile:
-    """A locked case with its purchase and its transaction, as `open_case` yields it."""
+    """A locked case with its purchase and its transaction, as `open_case` yields it.
+
+    Nobody else can see a new case, so its own rows are written only once, by its first `flush`.
+    """
 
     uow: UnitOfWork
     context: RefundContext
@@ -47,6 +53,17 @@ class CaseFile:
     _dirty: bool = False
     _passed_on: bool = False
     _unannounced: list[str] = field(default_factory=list)
+    _unsaved_legs: set[Leg] = field(default_factory=set)
+    _inserts: list[Statement] = field(default_factory=list)
+
+    @cached_property
+    def certificate(self) -> Rows[Certificate]:
+        """Return its requester's newest certificate, if there is one."""
+        return newest_certificate(self.case.requester_id)
+
+    @cached_property
+    def submissions(self) -> Rows[Submission]:
+        return _submissions_of(self.case)
 
     @cached_property
     def staff(self) -> Staff:
@@ -82,6 +99,10 @@ class CaseFile:
         return self.context.under_way(self.case)
 
     @property
+    def paid_minor(self) -> int:
+        return sum(leg.amount_minor for leg in self.legs(LegState.VERIFIED))
+
+    @property
     def state_shown_by_legs(self) -> CaseState | None:
         """Return the state that its legs call for, or None until one of them has been sent."""
         if not self.case.is_reserved() or self.legs(LegState.WAITING):
@@ -89,8 +110,7 @@ class CaseFile:
         if in_flight := self.legs(*Leg.IN_FLIGHT):
             started = any(leg.state != LegState.APPROVED for leg in in_flight)
             return CaseState.SUBMITTED if started else None
-        paid_minor = sum(leg.amount_minor for leg in self.legs(LegState.VERIFIED))
-        return CaseState.VERIFIED if paid_minor == self.case.owed_minor else CaseState.FAILED
+        return CaseState.VERIFIED if self.paid_minor == self.case.owed_minor else CaseState.FAILED
 
     @property
     def maybe_paid_unrecorded(self) -> bool:
@@ -131,6 +151,17 @@ class CaseFile:
             self._passed_on = True
             self.touch()
 
+    @property
+    def is_new(self) -> bool:
+        return self.case._state.adding
+
+    def insert(self, *rows: Model) -> None:
+        """Store new rows of the case as they are now. An id that the database gives is not read."""
+        self._inserts += [insert_statement([*same]) for _, same in groupby(rows, type)]
+        if not self.is_new:
+            run_together(*self._inserts)
+            self._inserts = []
+
     def touch(self) -> None:
         """Have the case saved though its state is the same."""
         self._dirty = True
@@ -143,15 +174,22 @@ class CaseFile:
         self._unannounced.append(str(self.case.state))
         self._dirty = True
 
-    def move_leg(self, leg: Leg, transition: Callable[[], None], **data: object) -> None:
-        """Run a transition of a leg, save the leg, and audit it."""
+    def move_leg(
+        self, leg: Leg, transition: Callable[[], None], *, passing: bool = False, **data: object
+    ) -> None:
+        """Run a transition of a leg, audit it, and save the leg.
+
+        A `passing` state is saved only by the next move, or else by `flush`.
+        """
         transition()
         leg.changed_at = self.uow.now
-        leg.save()
+        self._unsaved_legs.add(leg)
+        if not (passing or self.is_new):
+            self._save_legs()
         self.record(f"leg_{leg.state}", leg=leg.pk, **data)
         self._dirty = True
 
-    def flush(self, *, new: bool = False) -> None:
+    def flush(self) -> None:
         """Save the case, update its balances and follow-ups, and announce each new state."""
         if not self._dirty:
             return
@@ -165,24 +203,38 @@ class CaseFile:
         else:
             outbox.enqueue(self.uow.merchant, job_kinds.REMIND, self.case.pk)
         self.case.live = modes.repays_live_money(self.context, self.case)
-        self.case.save()
-        balance.rebalance(self.context)
+        if new := self.is_new:
+            self.insert(self.case, self.case.details)
+            self.case.note_saved()
+        self._save_legs()
         if not new:
-            self._update_follow_ups()
-        if states := self._unannounced:
-            self._unannounced = []
+            self.case.save_changes()
+        balance.rebalance(self.context)
+        change = CaseChanged(self.uow, self.context, self.case, self._unannounced)
+        self._unannounced = []
+        if not new:
+            still_open = follow_ups.open_about(self.uow.merchant, self.case.pk)
+            if change.states:
+                events.preload(change, still_open)
+            self._update_follow_ups(still_open)
+        if states := change.states:
             facts = {"merchant": self.uow.merchant.slug, "case": self.case.pk, "states": states}
             transaction.on_commit(partial(logger.info, "A case moved.", extra={"facts": facts}))
-            self.announce(states)
+            events.announce(change)
         elif self._passed_on:
-            features.chat.case_reassigned(CaseChanged(self.uow, self.context, self.case))
+            features.chat.case_reassigned(change)
         self._dirty = self._passed_on = False
 
-    def announce(self, states: Sequence[str] = ()) -> None:
-        """Tell the subscribers. `flush` does so for a new state; call this for any other news."""
-        events.announce(CaseChanged(self.uow, self.context, self.case, states))
+    def announce(self) -> None:
+        """Tell the subscribers of news that is no new state. `flush` tells them of those."""
+        locks.lock_case(pk=self.case.pk)
+        events.announce(CaseChanged(self.uow, self.context, self.case))
 
-    def _update_follow_ups(self) -> None:
+    def _save_legs(self) -> None:
+        while self._unsaved_legs:
+            self._unsaved_legs.pop().save_changes()
+
+    def _update_follow_ups(self, still_open: Rows[FollowUp]) -> None:
         over = [kind for kind, states in _LEG_FOLLOW_UPS.items() if not self.legs(*states)]
         if self.case.owed_minor is None:
             over.append(Kind.CANCEL_SUBSCRIPTION)
@@ -192,7 +244,7 @@ class CaseFile:
             over.append(Kind.RETURN_LATE)
         if self.case.done and not self.legs(LegState.FAILED):
             over.append(Kind.LEGAL_DEADLINE)
-        follow_ups.close(self.uow, self.case.pk, over)
+        follow_ups.close_among(self.uow, still_open, over)
         if failed := self.legs(LegState.FAILED):
             detail = " ".join(f"{leg.amount} is still owed. {leg.failure}" for leg in failed)
             follow_ups.raise_for(self.uow, self.case, Kind.REFUND_FAILED, detail)
@@ -205,20 +257,25 @@ def open_case(case: Case, *, by: Actor | None = None) -> Iterator[CaseFile]:
     Changes are saved on leaving. The `case` that was passed in is left as it was.
     """
     with begin(case.merchant, by) as uow:
+        related = ("merchant", "requester__client", "proposal__approval")
+        row = Rows(Case, "id = %s", case.pk, related=related)
+        certificate, submissions = newest_certificate(case.requester_id), _submissions_of(case)
         context = locks.lock_context(
-            order_id=case.order_id, payment_id=case.payment_id, also=case.duplicate_of_id
+            order_id=case.order_id,
+            payment_id=case.payment_id,
+            also=case.duplicate_of_id,
+            along=[row, certificate, submissions],
         )
-        (fresh,) = _case(case.pk)
+        fresh = row.get()
         if context.order:
             fresh.order = context.order
         fresh.requester.merchant = fresh.merchant
         uow.merchant, uow.now = fresh.merchant, timezone.now()  # as of holding the locks
         file = CaseFile(uow, context, fresh)
+        file.certificate, file.submissions = certificate, submissions
         yield file
         file.flush()
 
 
-@prepared
-def _case(case_id: str) -> QuerySet[Case]:
-    related = ("merchant", "requester__client", "proposal__approval")
-    return Case.all_merchants.filter(pk=case_id).select_related(*related)
+def _submissions_of(case: Case) -> Rows[Submission]:
+    return Rows(Submission, "leg_id IN (SELECT id FROM refunds_leg WHERE case_id = %s)", case.pk)

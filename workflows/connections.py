@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db.models import QuerySet
 from limits import RateLimitItemPerSecond
 
 from connectors.connector import (
@@ -24,7 +23,6 @@ from connectors.kinds import CONNECTORS, kinds_of
 from core import rates
 from core.errors import Unavailable
 from core.models import Connection, Merchant
-from core.prepared import prepared
 from core.transactions import before_network_call
 from core.unit_of_work import begin
 from refunds.models import Leg
@@ -179,10 +177,4 @@ def revisit_unsent(connection: Connection) -> None:
 def subject_of(job: Job) -> tuple[Connection, str]:
     """Return the connection that a job is about, and the reference that follows its id, if any."""
     connection_id, _, reference = job.subject.partition(":")
-    (connection,) = _connection(int(connection_id))
-    return connection, reference
-
-
-@prepared
-def _connection(connection_id: int) -> QuerySet[Connection]:
-    return Connection.all_merchants.filter(pk=connection_id).select_related("merchant")
+    return Connection.all_merchants.select_related("merchant").get(pk=connection_id), reference

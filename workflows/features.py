@@ -7,12 +7,13 @@ and any other inside one.
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from connectors.connector import Connector
 from connectors.gateway import Goods
+from core.batched_reads import Rows
 from core.models import Actor, Connection, Merchant
 from core.unit_of_work import UnitOfWork
 from policies.facts import Facts
@@ -57,6 +58,8 @@ class Billing:
 
     order_paid_by: Callable[[Payment], Order | None]
     """Network. Find the invoice that a payment paid, as an order."""
+    any_invoice: Callable[[int], Rows[Any]]
+    """Select one invoice of the merchant with this id. Without any, there is no credit to read."""
     read_credits: Callable[[Leg], InvoiceCredits]
     """Network. Read the credit that was given elsewhere for the case's invoices."""
     subscriptions_paid_by: Callable[[list[Payment]], set[str]]

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 
+from core.batched_reads import Rows
 from core.errors import Conflict, Invalid
 from core.models import Actor, Connection, Merchant, Role
-from core.prepared import prepared
 from core.roles import require_role, role_or_admin
 from core.unit_of_work import UnitOfWork, begin
 from refunds.models import Case, Payment
@@ -95,17 +95,25 @@ def raise_for(
     return follow_up
 
 
+def open_about(merchant: Merchant, subject: str) -> Rows[FollowUp]:
+    """Select a subject's open follow-ups."""
+    where = "merchant_id = %s AND subject = %s AND resolved_at IS NULL"
+    return Rows(FollowUp, where, merchant.pk, subject)
+
+
 def close(uow: UnitOfWork, subject: str, kinds: Iterable[str], *, resolution: str = "") -> None:
     """Close the open follow-ups of these kinds about a subject."""
+    close_among(uow, open_about(uow.merchant, subject), kinds, resolution=resolution)
+
+
+def close_among(
+    uow: UnitOfWork, found: Iterable[FollowUp], kinds: Iterable[str], *, resolution: str = ""
+) -> None:
+    """Close those of these follow-ups that are of these kinds."""
     over = set(kinds)
-    for follow_up in _open_about(uow.merchant.pk, subject):
+    for follow_up in found:
         if follow_up.kind in over:
             _resolve(uow, follow_up, resolution)
-
-
-@prepared
-def _open_about(merchant: int, subject: str) -> QuerySet[FollowUp]:
-    return FollowUp.all_merchants.filter(merchant=merchant, subject=subject, resolved_at=None)
 
 
 def require_handler(person: Actor, follow_up: FollowUp) -> None:

@@ -17,6 +17,7 @@ from connectors.connector import ConnectorError
 from core.batches import batched
 from core.errors import Problem
 from core.models import Merchant
+from core.writes import execute
 from workflows.job_kinds import JobKind, Queue
 from workflows.models import Job
 
@@ -162,9 +163,5 @@ def finish(job: Job, *, again_in: timedelta | None, error: str = "") -> None:
 
 def _delete(job: Job) -> bool:
     lease_until = connection.ops.adapt_datetimefield_value(job.lease_until)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "DELETE FROM workflows_job WHERE id = %s AND lease_until = %s AND request = %s",
-            [job.pk, lease_until, _stored_request(job.request)],
-        )
-        return bool(cursor.rowcount)
+    sql = "DELETE FROM workflows_job WHERE id = %s AND lease_until = %s AND request = %s"
+    return bool(execute(sql, job.pk, lease_until, _stored_request(job.request)))

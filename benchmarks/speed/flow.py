@@ -28,7 +28,7 @@ def measure(count: int) -> bool:
     ) & report(
         "With 300 ms of latency",
         f"{slow:.1f} a second, {slow / quick:.0%}",
-        met=slow >= 0.8 * quick,
+        met=slow >= 0.9 * quick,
     )
 
 

@@ -38,7 +38,7 @@ def measure(count: int) -> bool:
     bare, shared, apart = 2 * count / bare_seconds, count / shared_seconds, count / apart_seconds
     figure = f"{shared:.0f} a second, {shared / bare:.2f} of a bare view's {bare:.0f}"
     limit = f"{shared:.0f} a second, against {apart:.0f} with a client each"
-    return report("Intake", figure, met=shared >= bare / 2) & report(
+    return report("Intake", figure, met=shared >= 0.6 * bare) & report(
         "One client's daily limit", limit, met=shared >= 0.8 * apart
     )
 

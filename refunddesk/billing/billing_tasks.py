@@ -11,7 +11,9 @@ from django.utils import timezone
 from connectors.billing import Billing, CreditNote, Ending
 from connectors.connector import NotPermitted, Unsupported
 from connectors.kinds import kinds_of
-from refunddesk.billing.queries import invoices_of
+from core.batched_reads import Rows
+from refunddesk.billing.models import InvoicePayment
+from refunddesk.billing.queries import invoices_of, select_invoices
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
 from refunddesk.integration_tasks.tasks import Done, Later, NeedsPerson, Result, Skipped
@@ -27,6 +29,10 @@ SOON = timedelta(minutes=1)
 _BEGUN = (CaseState.SUBMITTED, CaseState.VERIFIED, CaseState.FAILED)
 
 
+def invoices_near(change: CaseChanged) -> Rows[InvoicePayment]:
+    return select_invoices(change.context.payments.values())
+
+
 def queue_billing_tasks(change: CaseChanged) -> None:
     """Queue the subscription's end once a refund is sent, and credit notes once it is verified."""
     uow, case = change.uow, change.case
@@ -38,7 +44,7 @@ def queue_billing_tasks(change: CaseChanged) -> None:
     payments = [
         p for p in change.context.payments.values() if p.connection_id in billers and p.read_at
     ]
-    invoices = invoices_of(payments) if payments else {}
+    invoices = invoices_of(payments, change.rows(invoices_near))
     if row := next((r for r in invoices.values() if r.subscription == subscription), None):
         tasks.add(uow, case, IntegrationTask.Kind.END_SUBSCRIPTION, row.connection, row.invoice)
         tasks.revive(uow, case, IntegrationTask.Kind.END_SUBSCRIPTION)

@@ -12,7 +12,6 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from core.prepared import prepared
 from core.snapshots import snapshot
 from core.transactions import before_network_call
 from core.unit_of_work import UnitOfWork, begin
@@ -191,7 +190,6 @@ def sweep(now: datetime) -> None:
         old.filter(pk__in=ids).delete()
 
 
-@prepared
 def _ready(now: datetime) -> QuerySet[Endpoint]:
     due = Delivery.all_merchants.filter(endpoint=OuterRef("pk"), due_at__lte=now)
     return Endpoint.all_merchants.filter(

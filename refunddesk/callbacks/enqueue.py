@@ -1,17 +1,17 @@
 """Queue callbacks, inside the transaction that moves a case."""
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from approvals.models import Client, Scope
+from core.batched_reads import Rows
 from core.documents import about
 from core.errors import Conflict, Invalid
 from core.models import Actor
 from core.network import Url
-from core.prepared import prepared
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.callbacks import signatures
 from refunddesk.callbacks.models import Delivery, Endpoint
+from refunds import locks
 from refunds.models import Case
 from workflows import outbox
 from workflows.events import CaseChanged
@@ -90,15 +90,20 @@ def call_too(case: Case, url: str, by: Actor) -> None:
 
 def lock_case(case_id: str) -> Case:
     """Lock a case. A move saves it before it queues callbacks, so none can slip past the holder."""
-    return Case.all_merchants.select_for_update(no_key=True).get(pk=case_id)
+    return Case.all_merchants.get(pk=locks.lock_case(pk=case_id))
+
+
+def endpoints_of(change: CaseChanged) -> Rows[Endpoint]:
+    where = "merchant_id = %s AND removed_at IS NULL"
+    return Rows(Endpoint, where, change.uow.merchant.pk, related=("client",))
 
 
 def queue_callbacks(change: CaseChanged) -> None:
-    """Queue a callback for each subscribed endpoint. Costs one query if there is none."""
+    """Queue a callback for each subscribed endpoint."""
     uow, case, states = change.uow, change.case, change.states
     if not states:
         return
-    for endpoint in _endpoints(uow.merchant.pk):
+    for endpoint in change.rows(endpoints_of):
         if endpoint.kind == Endpoint.Kind.REQUESTS:
             if case.done and endpoint.client_id == case.requester_id:
                 _release(uow, case, endpoint)
@@ -142,10 +147,3 @@ def prompt(uow: UnitOfWork, endpoint: Endpoint) -> None:
         outbox.enqueue(uow.merchant, CALLBACK_JOB, endpoint.pk)
 
     transaction.on_commit(enqueue, robust=True)
-
-
-@prepared
-def _endpoints(merchant: int) -> QuerySet[Endpoint]:
-    return Endpoint.all_merchants.filter(merchant=merchant, removed_at=None).select_related(
-        "client"
-    )

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min
 
+from core.batched_reads import Rows
 from core.models import Actor, Connection, Role
-from core.prepared import prepared
 from core.roles import role_or_admin
 from core.unit_of_work import UnitOfWork, begin
 from ledger import locks
@@ -107,14 +107,9 @@ def update_follow_up(uow: UnitOfWork, connection: Connection) -> None:
 
 def prompt_matching(connection: Connection, reference: str) -> None:
     """Queue a match if this refund has an open break, since news of it may close that."""
-    if reference and _open_breaks(connection.pk, reference):
+    where = "connection_id = %s AND reference = %s AND resolved_at IS NULL"
+    if reference and Rows(Break, where, connection.pk, reference, only=("id",)).all():
         outbox.enqueue(connection.merchant, SETTLE_JOB, f"match:{connection.pk}")
-
-
-@prepared
-def _open_breaks(connection: int, reference: str) -> QuerySet[Break, int]:
-    still_open = Break.all_merchants.filter(connection=connection, resolved_at=None)
-    return still_open.filter(reference=reference).values_list("pk", flat=True)
 
 
 def prompt_chargeback_matching(connection: Connection) -> None:

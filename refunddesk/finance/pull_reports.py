@@ -16,7 +16,6 @@ from connectors.reports import rows
 from core.clock import SKEW
 from core.errors import Conflict, Invalid, Unavailable
 from core.models import Actor, Connection
-from core.prepared import prepared
 from ledger.models import Entry, Report
 from ledger.periods import midnight
 from refunddesk.finance.import_reports import ImportResult, import_report
@@ -72,7 +71,6 @@ def sweep(now: datetime) -> None:
         )
 
 
-@prepared
 def _unpulled(kinds: list[str], made_by: datetime) -> QuerySet[Connection]:
     subject = Concat(Value("pull:"), Cast(OuterRef("pk"), CharField()))
     started = Job.all_merchants.filter(kind=SETTLE_JOB.name, subject=subject)

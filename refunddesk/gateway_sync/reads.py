@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from connectors.connector import NotFound, Unsupported
 from core.models import Connection
-from core.prepared import insert
 from core.read_order import next_number
+from core.writes import insert
 from refunddesk.gateway_sync.models import UnreadablePayment
 from refunds.queries import find_payment
 from workflows import job_kinds, outbox

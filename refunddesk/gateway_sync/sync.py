@@ -208,7 +208,7 @@ def _absorb_payments(connection: Connection, page: Page[PaymentFacts], began: Re
         ):
             continue
         if facts.complete:
-            mirror.store(connection, facts, began=began)
+            mirror.store(mirror.Reading(connection, facts, began))
         else:
             to_read.append(facts.reference)
     _prompt(connection, to_read)

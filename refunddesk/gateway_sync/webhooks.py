@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.utils import timezone
 
 from connectors.gateway import Event, ListedEvent, Page, PaymentStatus
+from core.batched_reads import Rows
 from core.models import Connection
-from core.prepared import insert
 from core.read_order import Read
 from core.unit_of_work import begin
+from core.writes import insert
 from refunddesk.billing.invoices import prompt_invoice_reads
 from refunddesk.connection_setup.models import SyncCursor
 from refunddesk.gateway_sync.models import Webhook
@@ -23,23 +25,26 @@ MEMORY = timedelta(days=35)
 MAX_PRUNED = 5000
 EVENTS = "events"
 """The name of the `SyncCursor` for the list of events."""
+_ONCE = "ON CONFLICT DO NOTHING"
 
 
 def receive(connection: Connection, body: bytes, headers: Mapping[str, str]) -> None:
     event = gateway_of(connection).read_webhook(body, headers)
     if not event.payment:
         return
+    webhook = Webhook(
+        merchant=connection.merchant,
+        connection=connection,
+        reference=event.reference,
+        kind=event.kind,
+        payment=event.payment,
+        received_at=timezone.now(),
+    )
+    if _tells_only_of_our_refunds(connection, event):
+        insert([webhook], on_conflict=_ONCE)
+        return
     with begin(connection.merchant) as uow:
-        webhook = Webhook(
-            merchant=connection.merchant,
-            connection=connection,
-            reference=event.reference,
-            kind=event.kind,
-            payment=event.payment,
-            received_at=uow.now,
-        )
-        is_new = insert([webhook], on_conflict="ON CONFLICT DO NOTHING")
-        if is_new and not _tells_only_of_our_refunds(connection, event):
+        if insert([webhook], on_conflict=_ONCE):
             # The read that follows a refund of ours may make this one needless, once it has ended.
             prompt_reads(connection, event.payment, at=uow.now + 5 * settings.WEBHOOK_WAIT)
 
@@ -48,14 +53,14 @@ def _tells_only_of_our_refunds(connection: Connection, event: Event) -> bool:
     """Say whether an event repeats what a read has verified, or what is about to be read back."""
     if not (event.new_refund or event.refunded_minor):
         return False
-    legs = Leg.of(connection.merchant).filter(
-        payment__merchant=connection.merchant,
-        payment__account=connection.account,
-        payment__reference=event.payment,
-        kind=LegKind.REFUND,
-        state__in=[LegState.SENDING, LegState.VERIFIED],
+    legs = Rows(
+        Leg,
+        "kind = %s AND state IN %s AND payment_id = (SELECT id FROM refunds_payment"
+        " WHERE merchant_id = %s AND account = %s AND reference = %s)",
+        *(LegKind.REFUND, [LegState.SENDING, LegState.VERIFIED]),
+        *(connection.merchant_id, connection.account, event.payment),
     )
-    ours = list(legs.values_list("pk", "amount_minor", "gateway_reference"))
+    ours = [(leg.pk, leg.amount_minor, leg.gateway_reference) for leg in legs]
     if refund := event.new_refund:  # one that is being sent has no reference yet
         return any((refund.marker, refund.amount_minor, r) in ours for r in ("", refund.reference))
     return event.refunded_minor == sum(amount_minor for _, amount_minor, _ in ours)
@@ -88,7 +93,7 @@ def absorb_events(connection: Connection, page: Page[ListedEvent], began: Read) 
         for event in news
     ]
     with begin(merchant):
-        insert(rows, on_conflict="ON CONFLICT DO NOTHING")
+        insert(rows, on_conflict=_ONCE)
         prompt_reads(connection, *_payments_to_read(connection, news))
         prompt_invoice_reads(connection, *(event.invoice for event in news if event.invoice))
         lists = SyncCursor.all_merchants.filter(connection=connection, began_at=None)

@@ -1,10 +1,11 @@
 """Fill a template from a case, or from a sample for a preview."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from core.models import Merchant
 from core.money import DECIMALS, Money
 from refunddesk.notifications import status_page, templates
+from refunddesk.notifications.models import MessageTemplate
 from refunddesk.notifications.templates import Text
 from refunddesk.presentation import case_wording, languages
 from refunddesk.presentation.languages import Language
@@ -45,11 +46,13 @@ def compose(
     *,
     on_record: bool = False,
     reminder: bool = False,
+    own_templates: Iterable[MessageTemplate] | None = None,
 ) -> Text:
     """Write the message that tells where the case stands.
 
     `on_record` says that it goes to the address on record, and not to whoever asked. A claimant who
     is not known to be the customer gets no order, language, label or trace number.
+    `own_templates` are the merchant's for the case's state, if the caller has read them.
     """
     merchant, trusted = case.merchant, on_record or case_wording.is_the_customer(case)
     language = language_of(case) if trusted else languages.named(languages.ENGLISH)
@@ -69,7 +72,7 @@ def compose(
         values["status"] += f"\n\n{language.send_before.format(date=merchant.day_of(due))}"
     if returning and trusted and (label := label_of(case)):
         values["status"] += _label_lines(language, label.url, label.tracking_code)
-    text = templates.in_force(merchant, case.state, language)
+    text = templates.in_force(merchant, case.state, language, among=own_templates)
     if case.state == CaseState.VERIFIED:
         if paid := [leg for leg in legs if leg.state == LegState.VERIFIED]:
             total = Money(sum(x.amount_minor + x.bonus_minor for x in paid), paid[0].currency)

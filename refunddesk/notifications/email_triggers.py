@@ -5,16 +5,19 @@ from datetime import timedelta
 
 from django.db import models
 
+from core.batched_reads import Rows
 from core.digests import digest
 from core.errors import Invalid
 from core.models import Actor, Merchant
 from core.roles import require_admin
 from core.unit_of_work import UnitOfWork, begin
+from core.writes import insert
 from refunddesk.notifications import undelivered
 from refunddesk.notifications.models import Message
 from refunddesk.presentation import case_wording
 from refunddesk.returns.queries import label_of
 from refunddesk.ticket_copies.channel import told_by_ticket
+from refunds import locks
 from refunds.models import Case, CaseState, Leg
 from workflows import outbox
 from workflows.events import CaseChanged
@@ -87,8 +90,8 @@ def news_of(case: Case, legs: Sequence[Leg], event: str) -> str:
     return digest([str(event or case.state), facts, labelled])
 
 
-def why_not(case: Case, event: str, news: str) -> str:
-    """Say why this event is not emailed unasked, or return ""."""
+def why_not(case: Case, event: str, news: str, earlier: Sequence[Message]) -> str:
+    """Say why this event is not emailed unasked after the case's `earlier` ones, or return ""."""
     choices = chosen(case.merchant)
     if event not in choices and not (event == Event.REJECTED and Event.CLOSED in choices):
         return "The case has moved on, or this email is switched off."
@@ -96,8 +99,7 @@ def why_not(case: Case, event: str, news: str) -> str:
         return f"{source.label} get no automatic email."
     if told_by_ticket(case):
         return "The customer is told on their ticket."
-    told = case.messages.filter(status__in=undelivered.told_statuses(case))
-    sent = list(told.values_list("news", flat=True))
+    sent = [each.news for each in earlier if each.status in undelivered.told_statuses(case)]
     # Paid and failed can follow each other again. The rest would only be said over.
     if news in (sent[-1:] if case.done else sent):
         return "The customer has already been told this."
@@ -118,11 +120,15 @@ def _source(case: Case) -> Source | None:
     return Source.PILOT if in_pilot else None
 
 
+def messages_of(change: CaseChanged) -> Rows[Message]:
+    return Rows(Message, "case_id = %s", change.case.pk)
+
+
 def queue_customer_email(change: CaseChanged) -> None:
     uow, case = change.uow, change.case
     legs = change.legs
     event = event_of(case, legs)
-    offered = offer(uow, case, legs, event)
+    offered = _offer(uow, case, legs, event, change.rows(messages_of))
     if not case.awaits_goods:
         undelivered.close_return(uow, case)
     elif event == Event.RETURN and case.live and not offered and label_of(case):
@@ -140,24 +146,33 @@ def _flag_unsent_label(uow: UnitOfWork, case: Case) -> None:
 
 
 def offer(uow: UnitOfWork, case: Case, legs: Sequence[Leg], event: str) -> bool:
-    """Queue the event's email if one is due, and say whether it is. Call it under the lock."""
+    """Queue the event's email if one is due, and say whether it is."""
+    locks.lock_case(pk=case.pk)
+    return _offer(uow, case, legs, event, case.messages.all())
+
+
+def _offer(
+    uow: UnitOfWork, case: Case, legs: Sequence[Leg], event: str, messages: Iterable[Message]
+) -> bool:
+    """Do `offer` with the case's messages, as they were read under the lock of its row."""
     choices, record = chosen(case.merchant), case.order or case.payment
     if case.merchant.practice or not (record and record.email):
         return False
     if event not in choices and event != Event.REJECTED:  # most moves, and at no cost
         return False
     news = news_of(case, legs, event)
-    earlier = list(case.messages.all())
+    earlier = sorted(messages, key=lambda each: each.number)
     # What is being handed over just now will have been told by the time this one is looked at.
-    if not any(each.lease_until for each in earlier) and why_not(case, event, news):
+    if not any(each.lease_until for each in earlier) and why_not(case, event, news, earlier):
         return False
     message = earlier[-1] if earlier else None
     if message and message.status == Status.QUEUED and not message.lease_until:
         if event == Event.REMINDER:  # whatever else it tells is chosen as it is sent
             case.messages.filter(pk=message.pk).update(event=event)
     elif len(earlier) < MAX_MESSAGES:
-        message = case.messages.create(
+        message = Message(
             merchant=case.merchant,
+            case=case,
             number=len(earlier) + 1,
             automatic=True,
             state=case.state,
@@ -165,6 +180,7 @@ def offer(uow: UnitOfWork, case: Case, legs: Sequence[Leg], event: str) -> bool:
             news=news,
             created_at=uow.now,
         )
+        insert([message])
     else:
         return False
     later = uow.now + SLOW_AFTER if event == Event.SLOW and message.automatic else None

@@ -9,6 +9,7 @@ from refunddesk.notifications import compose, email_triggers, undelivered
 from refunddesk.notifications.email_triggers import MAX_MESSAGES
 from refunddesk.notifications.models import Message
 from refunddesk.ticket_copies.channel import told_by_ticket
+from refunds import locks
 from refunds.models import Case, CaseState, LegState
 from workflows import outbox
 from workflows.case_file import CaseFile, open_case
@@ -61,6 +62,7 @@ def queue_message(file: CaseFile) -> tuple[Message, bool]:
     if case.state == CaseState.REFUSED and case.code == "identity":
         message = "The claimant is not the customer, so the customer has no request to hear about."
         raise Conflict(message, code="not_the_customer")
+    locks.lock_case(pk=case.pk)
     earlier = list(case.messages.all())
     statuses = [Status.QUEUED, *undelivered.told_statuses(case)]
     told = [each for each in earlier if each.status in statuses]
@@ -90,16 +92,18 @@ def retry(case: Case, message_id: str, *, by: Actor) -> None:
     """Queue a failed email again, with the same Message-ID in case the server took it after all."""
     require_role(by, *STAFF)
     with open_case(case, by=by) as file:
+        locks.lock_case(pk=case.pk)
         message = file.case.messages.last()
         if message is None or message.pk != message_id or message.status != Status.FAILED:
             raise Conflict("Only the latest email can be tried again, once it has failed.")
         message.status, message.failures = Status.QUEUED, 0
+        message.save(update_fields=["status", "failures"])
         _adopt(file, message)
 
 
 def _adopt(file: CaseFile, message: Message) -> None:
     """Mark a message as asked for, so that it goes at once whatever the merchant's choices."""
     message.automatic, message.requester = False, file.uow.actor
-    message.save()
+    message.save(update_fields=["automatic", "requester"])  # its sender may be saving the rest
     file.record("message_requested", message=message.pk, state=file.case.state)
     outbox.enqueue(file.case.merchant, email_triggers.MESSAGE_JOB, message.pk)

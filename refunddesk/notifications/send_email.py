@@ -1,31 +1,64 @@
-"""Send a queued email. Its words are chosen from the case as it stands then."""
+"""Send a queued email. Its words are chosen from the case as it stands then.
+
+This locks only the case's row. It takes no lock on money, and never changes the case.
+"""
 
 import smtplib
-from datetime import timedelta
+from datetime import datetime, timedelta
 from email.utils import formataddr, parseaddr
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.utils import timezone
 
-from approvals.models import Client
+from core.batched_reads import Rows, load_together
+from core.models import Merchant
 from core.transactions import before_network_call
-from core.unit_of_work import UnitOfWork
+from core.unit_of_work import UnitOfWork, begin
+from core.writes import update
+from refunddesk import heartbeat
 from refunddesk.mail import mail_folder, smtp
 from refunddesk.notifications import compose, email_triggers, undelivered
 from refunddesk.notifications.email_triggers import Event
-from refunddesk.notifications.models import Message
+from refunddesk.notifications.models import Message, MessageTemplate
 from refunddesk.notifications.queue_email import refusal_of
 from refunddesk.returns.queries import label_pending
-from refunds.models import Case, LegState
-from workflows import backoff, follow_ups
-from workflows.advance.case import advance
-from workflows.case_file import CaseFile, open_case
+from refunds import locks
+from refunds.models import Case, Leg, LegState
+from workflows import backoff, follow_ups, job_kinds
 from workflows.models import FollowUp, Job
 
 Status = Message.Status
 MAX_FAILURES = 3
 LABEL_WAIT = timedelta(seconds=10)
+ADVANCE_WAIT = timedelta(seconds=1)
+
+
+_WORDS = ["language", "recipient", "subject", "body"]
+_OUTCOME = ["status", "lease_until", "detail", "failures", "sent_at"]
+
+
+class _Mailing:
+    """A message with all that its words rest on, read in one statement under its case's lock."""
+
+    def __init__(self, message_id: str) -> None:
+        case_id = locks.lock_case(messages=message_id)
+        related = ("merchant", "order", "payment", "proposal", "assessment", "requester__client")
+        case = Rows(Case, "id = %s", case_id, related=related)
+        legs = Rows(Leg, "case_id = %s", case_id, related=("payment__connection", "refund"))
+        messages = Rows(Message, "case_id = %s", case_id, related=("requester__client",))
+        self.templates = Rows(
+            MessageTemplate,
+            "(merchant_id, state) IN (SELECT merchant_id, state FROM refunds_case WHERE id = %s)",
+            case_id,
+        )
+        self.follow_ups = Rows(FollowUp, "case_id = %s AND resolved_at IS NULL", case_id)
+        self.advance = Rows(Job, "kind = %s AND subject = %s", job_kinds.ADVANCE.name, case_id)
+        load_together(case, legs, messages, self.templates, self.follow_ups, self.advance)
+        self.case, self.legs = case.get(), legs.all()
+        self.messages = sorted(messages, key=lambda each: each.number)
+        (self.message,) = (each for each in messages if each.pk == message_id)
 
 
 def send_message(job: Job) -> timedelta | None:
@@ -33,87 +66,106 @@ def send_message(job: Job) -> timedelta | None:
 
     After a crash in between it goes again, under the same Message-ID.
     """
-    case = Message.of(job.merchant).select_related("case__merchant").get(pk=job.subject).case
-    with open_case(case) as file:
-        advance(file)
-        file.flush()
-        message = file.case.messages.get(pk=job.subject)
+    with begin(Merchant(pk=job.merchant_id)) as uow:
+        mailing = _Mailing(job.subject)
+        case, message, now = mailing.case, mailing.message, timezone.now()
+        uow.merchant = case.merchant
         if message.status != Status.QUEUED:
             return None
-        legs = file.legs(*LegState.values)
-        event = email_triggers.event_of(file.case, legs, reminder=message.event == Event.REMINDER)
-        if wait := _wait(file, message, event):
+        event = email_triggers.event_of(
+            case, mailing.legs, reminder=message.event == Event.REMINDER
+        )
+        if wait := _wait(mailing, event, now):
             return wait
-        _write(file, message, event, email_triggers.news_of(file.case, legs, event))
-        message.save()
-    if message.status != Status.QUEUED:
-        return None
+        news = email_triggers.news_of(case, mailing.legs, event)
+        if obstacle := _obstacle(mailing, event, news):
+            message.status, message.detail, message.lease_until = Status.SKIPPED, obstacle, None
+            update(message, *_OUTCOME)
+            uow.record(case.pk, "message_skipped", message=message.pk)
+            return None
+        _write(mailing, event, news, now)
 
-    unsent = undelivered.why_unsent(file.case)
-    failure = _send(file.case, message)
+    unsent = undelivered.why_unsent(case)
+    failure = _send(case, message)
 
-    with open_case(case) as file:
-        message = file.case.messages.get(pk=job.subject)
-        if unsent and not failure:
-            _record_saved(file, message, unsent)
+    with begin(case.merchant) as uow:
+        if failure or mailing.follow_ups.all() or not case.done:  # a follow-up may open or close
+            mailing = _Mailing(job.subject)
+        if failure:
+            _record_failure(uow, mailing, failure)
+        elif unsent:
+            _record_saved(uow, mailing, unsent)
         else:
-            _record(file.uow, file.case, message, failure)
-        message.save()
+            _record_sent(uow, mailing)
+        message = mailing.message
+        message.lease_until = None
+        update(message, *_OUTCOME)
     if message.status != Status.QUEUED:
         return None
     return backoff.doubling(message.failures, max_sweeps=4)
 
 
-def _wait(file: CaseFile, message: Message, event: str) -> timedelta | None:
-    case, now = file.case, file.uow.now
-    if case.messages.filter(Message.leased_at(now)).exists():
+def _wait(mailing: _Mailing, event: str, now: datetime) -> timedelta | None:
+    case = mailing.case
+    if any(each.lease_until and each.lease_until > now for each in mailing.messages):
         return settings.SWEEP
+    if _is_about_to_move(mailing, now):
+        return min(settings.SWEEP, ADVANCE_WAIT)
     if event == Event.RETURN and (undoable := case.time_to_undo(now)):
         return undoable
     if event == Event.RETURN and label_pending(case):
         return min(settings.SWEEP, LABEL_WAIT)
-    if (
-        event == Event.SLOW
-        and message.automatic
-        and now < case.changed_at + email_triggers.SLOW_AFTER
-    ):
-        return case.changed_at + email_triggers.SLOW_AFTER - now
+    slow_at = case.changed_at + email_triggers.SLOW_AFTER
+    if event == Event.SLOW and mailing.message.automatic and now < slow_at:
+        return slow_at - now
     return None
 
 
-def _write(file: CaseFile, message: Message, event: str, news: str) -> None:
-    """Choose the words from the case as it stands now, or skip the message."""
-    case = file.case
-    if obstacle := _obstacle(file, message, event, news):
-        message.lease_until = None
-        message.status, message.detail = Status.SKIPPED, obstacle
-        file.record("message_skipped", message=message.pk)
-        return
-    traces = compose.trace_numbers(file)
-    legs, reminder = file.legs(*LegState.values), event == Event.REMINDER
-    text = compose.compose(case, legs, traces, on_record=True, reminder=reminder)
-    message.take_lease(file.uow.now)
+def _is_about_to_move(mailing: _Mailing, now: datetime) -> bool:
+    """Say whether the case has yet to follow news from its gateway, or its own expiry."""
+    if any(job.due_at <= now for job in mailing.advance):
+        return True
+    expires_at = mailing.case.expires_at
+    if expires_at is None or now < expires_at:
+        return False
+    return (swept_at := heartbeat.last_sweep()) is None or swept_at < expires_at
+
+
+def _obstacle(mailing: _Mailing, event: str, news: str) -> str:
+    case, message = mailing.case, mailing.message
+    client = getattr(message.requester, "client", None)
+    told = [each for each in mailing.messages if each.status in undelivered.told_statuses(case)]
+    if case.merchant.practice:
+        return "A practice merchant sends no mail."
+    if message.automatic and (cause := email_triggers.why_not(case, event, news, told)):
+        return cause
+    if client and refusal_of(client) and email_triggers.why_not(case, event, news, told):
+        return "The client lost the right to send it."
+    if message != mailing.messages[-1]:
+        return "A later message took its place."
+    if told and told[-1].news == news:
+        return "The customer has already been told this."
+    return "" if compose.record_of(case).email else "No email address is on record any more."
+
+
+def _write(mailing: _Mailing, event: str, news: str, now: datetime) -> None:
+    """Choose the words from the case as it stands now, and lease the message."""
+    case, legs, message = mailing.case, mailing.legs, mailing.message
+    paid = (getattr(leg, "refund", None) for leg in legs if leg.state == LegState.VERIFIED)
+    text = compose.compose(
+        case,
+        legs,
+        [refund.trace_number for refund in paid if refund and refund.trace_number],
+        on_record=True,
+        reminder=event == Event.REMINDER,
+        own_templates=mailing.templates,
+    )
+    message.take_lease(now)
     message.event, message.state, message.news = event, case.state, news
     message.language = compose.language_of(case).code
     message.recipient = compose.record_of(case).email
     message.subject, message.body = text.subject, text.body
-
-
-def _obstacle(file: CaseFile, message: Message, event: str, news: str) -> str:
-    case = file.case
-    client = Client.of(case.merchant).filter(pk=message.requester_id or 0).first()
-    last_sent = case.messages.filter(status__in=undelivered.told_statuses(case)).last()
-    if case.merchant.practice:
-        return "A practice merchant sends no mail."
-    if message.automatic and (cause := email_triggers.why_not(case, event, news)):
-        return cause
-    if client and refusal_of(client) and email_triggers.why_not(case, event, news):
-        return "The client lost the right to send it."
-    if case.messages.filter(number__gt=message.number).exists():
-        return "A later message took its place."
-    if last_sent and last_sent.news == news:
-        return "The customer has already been told this."
-    return "" if compose.record_of(case).email else "No email address is on record any more."
+    update(message, "lease_until", "event", "state", "news", *_WORDS)
 
 
 def _send(case: Case, message: Message) -> str:
@@ -147,28 +199,30 @@ def _send(case: Case, message: Message) -> str:
     return ""
 
 
-def _record_saved(file: CaseFile, message: Message, cause: str) -> None:
-    case = file.case
-    message.status, message.lease_until = Status.SAVED, None
+def _record_saved(uow: UnitOfWork, mailing: _Mailing, cause: str) -> None:
+    case, message = mailing.case, mailing.message
+    message.status = Status.SAVED
     message.detail = f"Not sent, since {cause}. It is in the server's mail folder."
-    file.record("message_saved", message=message.pk, state=message.state)
+    uow.record(case.pk, "message_saved", message=message.pk, state=message.state)
     if case.live and case.awaits_goods and message.event in (Event.RETURN, Event.REMINDER):
-        undelivered.flag_return(file.uow, case, cause)
+        undelivered.flag_return(uow, case, cause)
     elif case.live and case.waiting_for == "answer":
-        undelivered.flag_question(file.uow, case, cause)
+        undelivered.flag_question(uow, case, cause)
 
 
-def _record(uow: UnitOfWork, case: Case, message: Message, failure: str) -> None:
-    kind = FollowUp.Kind.MESSAGE_FAILED
-    message.lease_until, message.detail = None, failure
-    if not failure:
-        message.status, message.sent_at = Status.SENT, uow.now
-        uow.record(case.pk, "message_sent", message=message.pk, state=message.state)
-        follow_ups.close(uow, case.pk, [kind])
-        if message.event in (Event.RETURN, Event.REMINDER):
-            undelivered.close_return(uow, case)
-        return
-    message.failures += 1
+def _record_sent(uow: UnitOfWork, mailing: _Mailing) -> None:
+    case, message = mailing.case, mailing.message
+    message.status, message.sent_at, message.detail = Status.SENT, uow.now, ""
+    uow.record(case.pk, "message_sent", message=message.pk, state=message.state)
+    about_case = (each for each in mailing.follow_ups if each.subject == case.pk)
+    follow_ups.close_among(uow, about_case, [undelivered.KIND])
+    if message.event in (Event.RETURN, Event.REMINDER):
+        undelivered.close_return(uow, case)
+
+
+def _record_failure(uow: UnitOfWork, mailing: _Mailing, failure: str) -> None:
+    case, message = mailing.case, mailing.message
+    message.detail, message.failures = failure, message.failures + 1
     if message.failures >= MAX_FAILURES:
         message.status = Status.FAILED
         uow.record(case.pk, "message_failed", message=message.pk, state=message.state)
@@ -176,4 +230,4 @@ def _record(uow: UnitOfWork, case: Case, message: Message, failure: str) -> None
             f"The customer was not told that this case is {message.state}. {failure}"
             " Try again from the case, or tell them another way."
         )
-        follow_ups.raise_for(uow, case, kind, detail)
+        follow_ups.raise_for(uow, case, undelivered.KIND, detail)

@@ -6,6 +6,7 @@ from datetime import date
 from django.conf import settings
 
 from core.snapshots import snapshot
+from core.writes import insert
 from refunddesk.notifications.models import StatusLink
 from refunddesk.presentation import case_wording, languages
 from refunddesk.presentation.languages import Language
@@ -52,10 +53,11 @@ def address(token: str) -> str:
 
 
 def link(case: Case, *, on_record: bool) -> str:
-    found, _ = StatusLink.all_merchants.get_or_create(
-        case=case, on_record=on_record, defaults={"merchant": case.merchant}
-    )
-    return address(found.token)
+    """Return the address of a case's page, which is made when it is first asked for."""
+    row = StatusLink(merchant_id=case.merchant_id, case_id=case.pk, on_record=on_record)
+    if not insert([row], on_conflict="ON CONFLICT (case_id, on_record) DO NOTHING"):
+        row = StatusLink.all_merchants.get(case=case, on_record=on_record)
+    return address(row.token)
 
 
 def read(token: str) -> StatusPage | None:

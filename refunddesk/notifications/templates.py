@@ -6,7 +6,7 @@ line of their own, and can neither change them nor, before the case is verified,
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from core.digests import digest
@@ -94,8 +94,16 @@ def own(merchant: Merchant, state: str, language: Language) -> MessageTemplate |
     return MessageTemplate.of(merchant).filter(state=state, language=language.code).first()
 
 
-def in_force(merchant: Merchant, state: str, language: Language) -> Text:
-    row = own(merchant, state, language)
+def in_force(
+    merchant: Merchant,
+    state: str,
+    language: Language,
+    *,
+    among: Iterable[MessageTemplate] | None = None,
+) -> Text:
+    """Return the merchant's own words, or else the shipped ones. `among` are its rows, if read."""
+    rows = MessageTemplate.of(merchant).filter(state=state) if among is None else among
+    row = next((row for row in rows if (row.state, row.language) == (state, language.code)), None)
     return Text(row.subject, row.body) if row else shipped(state, language)
 
 

@@ -9,10 +9,11 @@ from django.db.models import Prefetch, QuerySet
 from pydantic import BaseModel, Field
 
 from approvals import models as approvals
+from core.batched_reads import Rows, load_together
 from core.money import format_amount
-from core.prepared import prepared
 from refunddesk.presentation import case_wording, quote_wording
 from refunds import models as refunds
+from workflows.case_file import CaseFile
 from workflows.intake import refund_requests
 from workflows.models import FollowUp
 from workflows.review import questions
@@ -178,7 +179,9 @@ class Case(BaseModel):
     @staticmethod
     def loaded(cases: QuerySet[refunds.Case]) -> QuerySet[refunds.Case]:
         """Preload all that `of` reads, in a fixed number of queries."""
-        return _whole(cases).prefetch_related(
+        unread = ("order__contents", "assessment__facts", "proposal__assessment__facts")
+        whole = cases.select_related(*_RELATED).defer(*unread)
+        return whole.prefetch_related(
             Prefetch("legs", _LEGS),
             Prefetch("decisions", _DECISIONS),
             Prefetch("follow_ups", _OPEN),
@@ -190,8 +193,21 @@ class Case(BaseModel):
 
     @classmethod
     def read(cls, case_id: str) -> Self:
-        (case,) = _case(case_id)
-        return cls._of(case, _legs(case_id), _decisions(case_id), _follow_ups(case_id))
+        """Describe a case as it is stored, from one statement."""
+        case = Rows(refunds.Case, "id = %s", case_id, related=_RELATED)
+        legs = Rows(refunds.Leg, "case_id = %s", case_id, related=("payment__connection",))
+        decisions = Rows(approvals.Decision, "case_id = %s", case_id, related=_OF_DECISIONS)
+        follow_ups = Rows(FollowUp, "case_id = %s AND resolved_at IS NULL", case_id)
+        load_together(case, legs, decisions, follow_ups)
+        return cls._of(case.get(), legs.all(), decisions.all(), follow_ups.all())
+
+    @classmethod
+    def as_opened(cls, file: CaseFile) -> Self:
+        """Describe a new case from memory, unless it has a follow-up, whose owner is stored."""
+        if any(event.kind == "follow_up_opened" for event in file.uow.events):
+            return cls.read(file.case.pk)
+        legs = sorted(file.legs(*refunds.LegState.values), key=lambda leg: leg.pk)
+        return cls._of(file.case, legs, [], [])
 
     @classmethod
     def _of(
@@ -237,31 +253,7 @@ class Case(BaseModel):
 
 
 _LEGS = refunds.Leg.all_merchants.select_related("payment__connection")
-_DECISIONS = approvals.Decision.all_merchants.select_related("person", "note", "proposal")
+_RELATED = ("order", "details", "owner", "assessment", "proposal__assessment__policy")
+_OF_DECISIONS = ("person", "note", "proposal")
+_DECISIONS = approvals.Decision.all_merchants.select_related(*_OF_DECISIONS)
 _OPEN = FollowUp.all_merchants.filter(resolved_at=None)
-
-
-def _whole(cases: QuerySet[refunds.Case]) -> QuerySet[refunds.Case]:
-    related = ("order", "details", "owner", "assessment", "proposal__assessment__policy")
-    unread = ("order__contents", "assessment__facts", "proposal__assessment__facts")
-    return cases.select_related(*related).defer(*unread)
-
-
-@prepared
-def _case(case_id: str) -> QuerySet[refunds.Case]:
-    return _whole(refunds.Case.all_merchants.filter(pk=case_id))
-
-
-@prepared
-def _legs(case_id: str) -> QuerySet[refunds.Leg]:
-    return _LEGS.filter(case=case_id)
-
-
-@prepared
-def _decisions(case_id: str) -> QuerySet[approvals.Decision]:
-    return _DECISIONS.filter(case=case_id)
-
-
-@prepared
-def _follow_ups(case_id: str) -> QuerySet[FollowUp]:
-    return _OPEN.filter(case=case_id)

@@ -1,8 +1,10 @@
 from datetime import datetime, timedelta
 
 from django.db import models
+from django_fsm import TransitionNotAllowed
 
 from core import stored
+from core.guards import Guard
 from core.ids import NewId
 from core.models import Actor, MerchantRow
 from core.states import StateField, Stateful, transition
@@ -111,6 +113,16 @@ class Case(Stateful, MerchantRow):
         *("merchant", "requester", "key", "order", "payment", "duplicate_of"),
         *("asked", "verdict", "code", "created_at"),
     )
+    guards = (
+        Guard(
+            "refunds_case",
+            "UPDATE",
+            "NEW.state = 'verified' AND OLD.state <> 'verified' AND COALESCE(NEW.owed_minor, -1) <>"
+            " (SELECT COALESCE(SUM(amount_minor), 0) FROM refunds_leg"
+            " WHERE case_id = NEW.id AND state = 'verified')",
+            "a verified case needs verified legs for all that it owes",
+        ),
+    )
 
     class Meta:
         constraints = [
@@ -185,11 +197,6 @@ class Case(Stateful, MerchantRow):
         """Say whether an approval is stored for its newest proposal."""
         return hasattr(self.proposal, "approval")
 
-    def is_paid_in_full(self) -> bool:
-        """Say whether its verified legs, as stored, add up to exactly what was approved."""
-        paid = self.legs.filter(state="verified").values_list("amount_minor", flat=True)
-        return sum(paid) == self.owed_minor
-
     @transition(state, source=S.RECEIVED, target=S.IDENTITY_CHECKED)
     def check_identity(self) -> None: ...
 
@@ -217,9 +224,11 @@ class Case(Stateful, MerchantRow):
     def submit(self) -> None:
         """Mark it as on its way. A gateway can reopen a refund that it called paid or failed."""
 
-    @transition(state, source=S.SUBMITTED, target=S.VERIFIED, conditions=[is_paid_in_full])
-    def verify(self) -> None:
-        """Mark it as paid, once its verified legs add up to what is owed."""
+    @transition(state, source=S.SUBMITTED, target=S.VERIFIED)
+    def verify(self, paid_minor: int) -> None:
+        """Mark it as paid, if its verified legs add up to what is owed. A trigger adds them too."""
+        if paid_minor != self.owed_minor:
+            raise TransitionNotAllowed(f"The verified legs of {self.pk} are not what it owes.")
 
     @transition(
         state,

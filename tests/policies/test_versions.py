@@ -1,8 +1,9 @@
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
-from policies.versions import in_force, publish
+from policies.versions import for_purchase, publish
 from refunddesk.admin.merchants import add_merchant, operator
 
 
@@ -21,7 +22,8 @@ def chosen(db):
 
     def choose(month, day, hour, account_type="consumer", contract=""):
         at = datetime(2026, month, day, hour, tzinfo=UTC)
-        found = in_force(merchant, purchased_at=at, account_type=account_type, contract=contract)
+        sale = SimpleNamespace(placed_at=at, account_type=account_type, contract=contract)
+        found = for_purchase(merchant, sale, paid_at=None)
         return found and (found.name, found.version)
 
     return choose

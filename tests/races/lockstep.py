@@ -48,7 +48,7 @@ class _Runner:
 
     def statement(self, execute, sql, *rest):
         self.backend = connection.connection.info.backend_pid
-        writes = sql.startswith(("INSERT", "UPDATE", "DELETE")) or " FOR " in sql
+        writes = sql.startswith(("INSERT", "UPDATE", "DELETE", "WITH write")) or " FOR " in sql
         if writes and not self.free:
             self.stopped = True
             self.changed.set()

@@ -1,8 +1,12 @@
 """Requests that arrive at once share one balance, one key, one line and one day's limit."""
 
+from functools import partial
+
 import pytest
+from django.db import transaction
 
 from refunds import locks
+from refunds.models import Payment
 from tests.factories import LineFactory, OrderFactory
 from tests.races import moves
 from tests.races.lockstep import together
@@ -94,11 +98,33 @@ def test_a_unit_is_refunded_once(shop):
 
 def test_without_the_lock_it_is_refunded_twice(committing_shop, monkeypatch):
     monkeypatch.setattr(locks, "_locked", lambda rows: rows.order_by("pk"))
-    for name in ("_order", "_payments"):  # or their SQL would be the one with the lock
-        monkeypatch.setattr(locks, name, getattr(locks, name).__wrapped__)
 
     with pytest.raises(AssertionError, match=r"paid \[5000, 5000\]"):
         race_for_the_only_mug(committing_shop)
+
+
+@pytest.mark.parametrize("head_start", [1, 2, 3])
+def test_a_request_beside_a_read_that_makes_its_payment_an_alias(shop, head_start):
+    charge = shop.charge("100.00")
+    payment_reads.read(shop.connection, charge)
+    real = Payment.all_merchants.get()
+    alias = Payment.all_merchants.create(
+        merchant=shop.merchant,
+        connection=shop.connection,
+        account=real.account,
+        reference=real.parent,
+        paid_at=real.paid_at,
+    )
+
+    def paying():
+        with transaction.atomic():
+            context = locks.lock_context(order_id=None, payment_id=alias.pk)
+            return context.paying[0].pk, context.payments[alias.pk].same_as_id
+
+    read = partial(payment_reads.read, shop.connection, charge)
+    _, seen = together(read, paying, head_start=head_start)
+
+    assert seen == (real.pk, real.pk)
 
 
 def test_two_orders_that_list_the_same_payments_in_opposite_orders(shop):

@@ -255,7 +255,9 @@ def test_the_table_lists_every_method_and_a_get_changes_nothing(shop, records):
             with rolled_back(), CaptureQueriesContext(connection) as queries:
                 reply = http.get(path)
                 reply.getvalue()
-            if any(q["sql"].startswith(("INSERT", "UPDATE", "DELETE")) for q in queries):
+            if any(
+                q["sql"].startswith(("INSERT", "UPDATE", "DELETE", "WITH write")) for q in queries
+            ):
                 faults.append(f"GET {pattern} writes")
             if not path.startswith("/api/") and "no-store" not in reply.get("Cache-Control", ""):
                 faults.append(f"GET {pattern} may be cached")

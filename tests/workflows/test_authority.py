@@ -221,7 +221,7 @@ def test_every_call_is_logged_without_its_contents_in_one_statement(shop, settin
     shop.wait(days=89)
     with CaptureQueriesContext(connection) as idle:
         maintenance.sweep(timezone.now())
-    assert (len(idle), calls.count()) == (2, 7)
+    assert ({query["sql"].split()[0] for query in idle}, calls.count()) == ({"SELECT"}, 7)
     shop.wait(days=2)
     assert calls.count() == 0
 

@@ -232,7 +232,7 @@ def test_a_slow_read_never_undoes_a_later_one(shop):
     shop.wait(seconds=1)
     before = shop.payment(charge)
 
-    mirror.store(shop.connection, old, began=began)
+    mirror.store(mirror.Reading(shop.connection, old, began))
 
     assert shop.payment(charge) == before
     assert before["refundable"] == "90.00"

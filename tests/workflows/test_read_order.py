@@ -53,6 +53,6 @@ def test_a_slow_read_by_a_fast_clock_does_not_undo_a_later_one(shop):
     shop.sandbox.set_refund_status(shop.sandbox.refunds()[0].id, "succeeded")
     payment = payment_reads.read(shop.connection, charge)
 
-    mirror.store(shop.connection, old, began=began)
+    mirror.store(mirror.Reading(shop.connection, old, began))
 
     assert payment.refunds.get().status == "succeeded"

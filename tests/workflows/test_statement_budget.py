@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 from django.db import connection
 
+from core import witness
 from refunddesk.worker import runner
 from workflows import outbox
 from workflows.job_kinds import Queue
@@ -41,5 +42,6 @@ def refund_once(shop):
 
 
 def test_one_refund_keeps_to_its_budget(committing_shop, mail_server):
+    witness.reset_folder()  # as every command does, so that sending looks for a restore
     refund_once(committing_shop)  # the first also reads the balance, and starts the day's totals
-    assert refund_once(committing_shop) == {"intake": 59, "send": 68, "message": 31, "webhooks": 6}
+    assert refund_once(committing_shop) == {"intake": 20, "send": 35, "message": 8, "webhooks": 6}

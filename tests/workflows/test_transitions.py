@@ -1,6 +1,7 @@
 """The state machines refuse by themselves what the stages never ask of them."""
 
 import pytest
+from django.db import IntegrityError, transaction
 from django_fsm import TransitionNotAllowed, can_proceed
 
 from refunds.models import Case, Leg
@@ -43,16 +44,17 @@ def test_submitting_needs_the_reservation():
     assert not can_proceed(Case(state="approved").submit)
 
 
+@pytest.mark.also_sqlite
 def test_a_case_is_verified_only_once_its_stored_legs_add_up(shop):
     case = stored(shop.request(shop.sell()))
     case.submit()
-    with pytest.raises(TransitionNotAllowed):
-        case.verify()
+    for paid_minor in (0, case.owed_minor - 1, case.owed_minor + 1):
+        with pytest.raises(TransitionNotAllowed):
+            case.verify(paid_minor)
 
-    shop.work()
-    assert can_proceed(case.verify)
-    case.owed_minor += 1
-    assert not can_proceed(case.verify)
+    case.verify(case.owed_minor)  # though no stored leg is verified
+    with pytest.raises(IntegrityError, match="needs verified legs"), transaction.atomic():
+        case.save()
 
 
 def test_a_leg_is_verified_only_once_it_is_booked():

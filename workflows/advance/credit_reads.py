@@ -1,10 +1,7 @@
 """Read the store credit that a gateway holds, which a read of the payment does not show."""
 
-from django.db.models import QuerySet
-
 from connectors.gateway import CreditAccount, CreditFacts
 from core.money import Money
-from core.prepared import prepared
 from refunds.models import Case, Leg, LegKind, LegState, Payment
 from workflows.advance.case import advance
 from workflows.case_file import CaseFile, open_case
@@ -18,7 +15,9 @@ def refresh(case: Case) -> dict[int, CreditAccount]:
     Never call it inside a transaction. It raises `ConnectorError` if a gateway cannot be read.
     """
     accounts = {}
-    for payment in _credited(case.pk):
+    legs = Leg.all_merchants.filter(case=case, kind=LegKind.STORE_CREDIT)
+    credited = Payment.all_merchants.filter(pk__in=legs.values("payment"))
+    for payment in credited.select_related("connection"):
         if payment.connection.is_readable:
             with use_gateway(payment.connection) as gateway:
                 if account := gateway.read_credit_account(payment.reference):
@@ -59,9 +58,3 @@ def _leg_paid_by(file: CaseFile, payment_id: int, credit: CreditFacts) -> Leg | 
     given = Money(credit.amount_minor, credit.currency)
     fitting = (x for x in candidates if x.kind == LegKind.STORE_CREDIT and x.with_bonus == given)
     return next(fitting, None)
-
-
-@prepared
-def _credited(case_id: str) -> QuerySet[Payment]:
-    legs = Leg.all_merchants.filter(case=case_id, kind=LegKind.STORE_CREDIT)
-    return Payment.all_merchants.filter(pk__in=legs.values("payment")).select_related("connection")

@@ -2,12 +2,10 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from connectors.connector import ConnectorError
-from core.prepared import prepared
-from refunds.models import Case, Leg, LegState
+from refunds.models import Case, LegState
 from workflows import backoff
 from workflows.advance import credit_reads
 from workflows.advance.case import advance, bring_up_to_date
@@ -26,7 +24,7 @@ def follow_case(job: Job) -> timedelta | None:
     case = _case_of(job)
     payments = payment_reads.payments_of(case)
     if case.waiting_for != "gateway":
-        pending = _pending(case.pk)
+        pending = {*case.legs.filter(state=LegState.SUBMITTED).values_list("payment", flat=True)}
         payments = [payment for payment in payments if payment.pk in pending]
     due = [p for p in payments if read_budget.is_poll_due(p, job, now=timezone.now())]
     try:
@@ -45,16 +43,4 @@ def follow_case(job: Job) -> timedelta | None:
 
 
 def _case_of(job: Job) -> Case:
-    (case,) = _case(job.subject)
-    return case
-
-
-@prepared
-def _case(case_id: str) -> QuerySet[Case]:
-    return Case.all_merchants.filter(pk=case_id).select_related("merchant")
-
-
-@prepared
-def _pending(case_id: str) -> QuerySet[Leg, int]:
-    legs = Leg.all_merchants.filter(case=case_id, state=LegState.SUBMITTED)
-    return legs.values_list("payment", flat=True)
+    return Case.all_merchants.select_related("merchant").get(pk=job.subject)

@@ -52,7 +52,9 @@ def reasons_not_to_send(file: CaseFile, leg: Leg) -> list[str]:
         if other.kind == LegKind.CANCELLATION
     ]
     found = changes_since(approval.proposal.preconditions, file.context, ignore=cancelling)
-    if lapsed := why_lapsed(approval, approval.proposal, requester=file.case.requester, now=now):
+    if lapsed := why_lapsed(
+        approval, requester=file.case.requester, certificate=file.certificate, now=now
+    ):
         found.append(lapsed)
     if file.context.stray_refunds and not found:
         found.append("The gateway shows a refund with our marker for which we hold no approval.")

@@ -38,7 +38,7 @@ def approve_and_reserve(
     remainder has none. `within` gives the bounds of a client on whose authority it is issued.
     """
     case, proposal, uow = file.case, file.proposal, file.uow
-    Approval.all_merchants.create(
+    approval = Approval(
         merchant=case.merchant,
         proposal=proposal,
         source=source,
@@ -48,6 +48,10 @@ def approve_and_reserve(
         expires_at=case.expires_at or uow.now,
         created_at=uow.now,
     )
+    if file.is_new:
+        file.insert(approval)
+    else:  # a leg that is already paid gets its submission next, which needs the id
+        approval.save()
     legs = file.legs(LegState.WAITING)
     if evaluation and evaluation.plan:
         # Our other refunds may have shifted what this one is made of, though not its amount.

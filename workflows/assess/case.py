@@ -2,20 +2,25 @@
 
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
-from approvals.bounds import bounds_for
+from approvals.bounds import Allowance, bounds_for
 from connectors.carrier import Progress
 from connectors.gateway import PaymentStatus
+from core import stored
+from core.batched_reads import Rows, load_together
 from core.money import Money
 from policies import versions
 from policies.assessing import assess
+from policies.facts import History
 from policies.models import PolicyVersion
 from policies.results import Calculation, Check
 from refunds.context import RefundContext
+from refunds.customer_history import Purchases
 from refunds.models import Case, Payment, RequestDetails
 from refunds.policy_facts import gather
 from workflows.assess import checks, holds, repeats
-from workflows.assess.executor_conflicts import check_executor
+from workflows.assess.executor_conflicts import check_executor, connected_shops
 from workflows.evaluation import NOT_CHECKED, Evaluation
 from workflows.features import features
 
@@ -56,12 +61,14 @@ def assess_case(
         detail = f"The bank debit {debit.reference} has not cleared. It is assessed once it has."
         return _unassessed([identity, Check("payment_confirmed", "hold", detail)], "gateway")
 
-    version = _policy_for(context, case)
+    allowance = Allowance(case.requester, case.merchant.day_of(now))
+    shops = connected_shops(case.merchant_id)
+    version, history = _policy_and_history(context, case, along=[*allowance.rows, shops])
     policy, ask = versions.rules_of(version), case.ask
     terms = policy.reasons.get(ask.reason) if policy else None
     returns_units = bool(ask.lines) or not (ask.shipping or ask.is_bare_amount)
     case.needs_goods = bool(context.order and terms and terms.wait_for and returns_units)
-    facts = gather(context, case)
+    facts = gather(context, case, history)
     if terms and terms.return_label_fee:
         facts = replace(facts, label_missing=features.return_label_missing(context, case, facts))
     result = assess(policy, facts)
@@ -73,7 +80,7 @@ def assess_case(
     )
     repaid = [context.paying[leg.tender] for leg in result.plan.legs] if result.plan else []
     bounds = bounds_for(
-        case.requester,
+        allowance,
         Money(result.plan.amount_minor if result.plan else 0, currency),
         reason=ask.reason,
         on_order_minor=sum(x.amount_minor for x in context.holding(but=case.pk) if x.automatic),
@@ -86,7 +93,7 @@ def assess_case(
         checks.check_disputes(context, payments),
         *checks.check_rejections(context, case),
         *repeats.check_repeat(context, case, payments, result.plan),
-        *check_executor(context, payments),
+        *check_executor(context, payments, shops),
         *checks.check_shop(context, case),
         *checks.check_records(context, payments),
         *checks.check_modes(repaid),
@@ -141,9 +148,18 @@ def _unassessed(first: list[Check], waiting_for: str = "") -> Evaluation:
     return Evaluation(checks=[*first, *skipped], waiting_for=waiting_for)
 
 
-def _policy_for(context: RefundContext, case: Case) -> PolicyVersion | None:
-    """Return the policy of the purchase. A case that was assessed keeps the version it had."""
+def _policy_and_history(
+    context: RefundContext, case: Case, *, along: list[Rows[Any]]
+) -> tuple[PolicyVersion | None, History]:
+    """Return the purchase's policy and the customer's history, reading `along` with them.
+
+    A case that was assessed keeps both as they were, so that later versions and cases do not count.
+    """
     if case.assessment and case.assessment.facts is not None:
-        return case.assessment.policy
+        load_together(context.rows.cases, *along)
+        return case.assessment.policy, stored.load(History, case.assessment.facts["history"])
     paid_at = context.order.placed_at if context.order else context.paying[0].paid_at
-    return versions.for_purchase(case.merchant, context.sale, paid_at=paid_at)
+    policy = versions.select_for_purchase(case.merchant, context.sale, paid_at=paid_at)
+    purchases = Purchases(context, case)
+    load_together(context.rows.cases, policy, *purchases.rows, *along)
+    return policy.first(), purchases.history()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from connectors.kinds import GATEWAYS, kinds_of
 from connectors.shop import Shop
+from core.batched_reads import Rows
 from core.models import Connection
 from policies.results import Check
 from refunds.context import RefundContext
@@ -13,18 +14,22 @@ from workflows.connections import connector_of
 SHOPS = kinds_of(Shop)
 
 
-def check_executor(context: RefundContext, payments: list[Payment]) -> Iterator[Check]:
+def connected_shops(merchant_id: int) -> Rows[Connection]:
+    where = "merchant_id = %s AND kind IN %s AND pause_code <> %s"
+    return Rows(Connection, where, merchant_id, [*SHOPS], Connection.DISCONNECTED)
+
+
+def check_executor(
+    context: RefundContext, payments: list[Payment], shops: Rows[Connection]
+) -> Iterator[Check]:
     """Refuse or hold a gateway's payment that a connected shop may refund as well.
 
     Neither mirror counts what the other has promised, so only one of them may be refunded.
     """
     direct = [p for p in payments if p.connection.kind in GATEWAYS.keys() - SHOPS]
-    if not direct:
-        return
-    shops = Connection.active(direct[0].merchant_id).filter(kind__in=SHOPS)
     found = [
         check
-        for shop in shops.order_by("name")
+        for shop in sorted(shops, key=lambda shop: shop.name)
         for payment in direct
         if (check := _conflict_with(shop, payment, has_order=context.order is not None))
     ]

@@ -1,14 +1,11 @@
 """Link the gateway's refunds to our legs, and book and flag those that no leg explains."""
 
-from django.db.models import QuerySet
-
 from connectors.gateway import RefundStatus
 from core.money import Money
-from core.prepared import prepared
 from core.unit_of_work import UnitOfWork
 from ledger.models import Entry
 from refunds.context import RefundContext
-from refunds.models import Case, GatewayRefund, Leg, LegKind, LegState, Payment
+from refunds.models import GatewayRefund, Leg, LegKind, LegState, Payment
 from workflows import follow_ups, job_kinds, outbox
 from workflows.confirm import journal_entries
 from workflows.features import features
@@ -105,12 +102,5 @@ def flag_if_overdrawn(uow: UnitOfWork, payment: Payment) -> None:
 def queue_case_advances(uow: UnitOfWork, context: RefundContext, *, but: str | None = None) -> None:
     """Queue an `advance` of every case that these payments can still change."""
     with_legs = {leg.case_id for leg in context.legs if leg.state != LegState.VOID}
-    cases = with_legs | {*_open_cases([*context.payments])}
+    cases = with_legs | {case.pk for case in context.rows.open_cases}
     outbox.enqueue(uow.merchant, job_kinds.ADVANCE, *cases - {but})
-
-
-@prepared
-def _open_cases(payments: list[int]) -> QuerySet[Case, str]:
-    cases = Case.all_merchants.filter(state__in=Case.OPEN).values_list("pk", flat=True)
-    on_orders = cases.filter(order__links__payment__in=payments)
-    return on_orders.union(cases.filter(duplicate_of__in=payments))

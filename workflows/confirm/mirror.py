@@ -4,10 +4,9 @@ Reads merge by id, never delete, and never undo a later read.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 
 from django.db import IntegrityError
-from django.db.models import QuerySet
 
 from connectors.gateway import (
     DisputeFacts,
@@ -17,10 +16,11 @@ from connectors.gateway import (
     RefundFacts,
     RefundStatus,
 )
+from core.batched_reads import load_together
 from core.models import Connection, Merchant
-from core.prepared import prepared
 from core.read_order import Read
 from core.unit_of_work import UnitOfWork, begin
+from core.writes import update
 from refunds import balance, locks
 from refunds.context import RefundContext
 from refunds.models import Dispute, GatewayRefund, LegState, Payment
@@ -33,57 +33,79 @@ _UNEXPLAINED = {"explained_by_id": None, "usage": None, "duplicate": False}
 """What a person said of a lost dispute holds only while it takes that very amount."""
 
 
-def store(
-    connection: Connection,
-    facts: PaymentFacts,
-    *,
-    began: Read,
-    asked: str = "",
-    for_case: str | None = None,
-) -> Payment:
-    """Store a payment with its refunds and disputes, and queue its cases if anything changed.
+@dataclass(frozen=True)
+class Reading:
+    """What a gateway showed of one payment."""
 
-    `asked` is the id that was read. `for_case` names a case that the caller will advance itself.
-    """
+    connection: Connection
+    facts: PaymentFacts
+    began: Read
+    asked: str = ""  # the id that was read
+
+    def is_of(self, payment: Payment) -> bool:
+        """Say whether it names this row and no other, so that no row must be renamed or joined."""
+        facts = self.facts
+        plain = facts.status != PaymentStatus.FAILED and not (facts.aliases or payment.same_as_id)
+        return plain and facts.reference == payment.reference
+
+
+def store(reading: Reading, *, for_case: str | None = None) -> Payment:
+    """Find or make the row of a payment that was read, and `merge` the reading into it."""
     try:
-        return _store(connection, facts, began=began, asked=asked, for_case=for_case)
+        return _store(reading, for_case)
     except IntegrityError:  # someone else inserted the payment first; it is there to lock now
-        return _store(connection, facts, began=began, asked=asked, for_case=for_case)
+        return _store(reading, for_case)
 
 
-def _store(
-    connection: Connection,
-    facts: PaymentFacts,
-    *,
-    began: Read,
-    asked: str,
-    for_case: str | None,
-) -> Payment:
+def _store(reading: Reading, for_case: str | None) -> Payment:
+    connection = reading.connection
     with begin(connection.merchant) as uow:
-        payment = _lock_row(connection, facts, asked=asked)
-        _keep_aliases(payment, facts)
+        payment = _lock_row(connection, reading.facts, asked=reading.asked)
+        _keep_aliases(payment, reading.facts)
+        # An order may have named another connection, or its account has another name by now.
+        if payment.read_at is None or payment.not_found or payment.connection.disconnected:
+            payment.connection = connection
         context = RefundContext(None, {payment.pk: payment}, [payment])
-        newest = began.number >= payment.read_number
-        recorded = len(uow.events)
-        if payment.read_at is None or payment.not_found:  # an order may have named another
-            payment.connection = connection
-        if payment.connection.disconnected:  # its account is connected under another name
-            payment.connection = connection
-        if newest and payment.not_found:
-            missing_payments.mark_found(uow, payment)
-        said = payment.holds, payment.gateway_refunded_minor
-        if newest:
-            _update(uow, payment, facts, began=began)
-        merge_refunds(uow, context, payment, facts.refunds, newest=newest, confirmed=True)
-        _merge_disputes(uow, context, payment, facts.disputes, newest=newest)
-        said_otherwise = said != (payment.holds, payment.gateway_refunded_minor)
-        if said_otherwise and (holds := holds_on(context, payment)):
-            uow.record(payment.audit_subject, "payment_doubted", checks=sorted(holds))
-        if len(uow.events) > recorded or said_otherwise:
-            balance.rebalance(context)
-            link_refunds.flag_if_overdrawn(uow, payment)
-            link_refunds.queue_case_advances(uow, context, but=for_case)
+        load_together(*context.rows.usual)
+        merge(uow, context, payment, reading, for_case=for_case)
     return payment
+
+
+def merge(
+    uow: UnitOfWork,
+    context: RefundContext,
+    payment: Payment,
+    reading: Reading,
+    *,
+    for_case: str | None,
+) -> None:
+    """Update a locked payment with its refunds and disputes, and queue its cases on any change.
+
+    `for_case` names a case that the caller will advance itself.
+    """
+    facts, recorded = reading.facts, len(uow.events)
+    newest = reading.began.number >= payment.read_number
+    if newest and payment.not_found:
+        missing_payments.mark_found(uow, payment)
+    said = payment.holds, payment.gateway_refunded_minor
+    if newest:
+        _update(uow, payment, facts, began=reading.began)
+    merge_refunds(uow, context, payment, facts.refunds, newest=newest, confirmed=True)
+    _merge_disputes(uow, context, payment, facts.disputes, newest=newest)
+    said_otherwise = said != (payment.holds, payment.gateway_refunded_minor)
+    if said_otherwise and (holds := holds_on(context, payment)):
+        uow.record(payment.audit_subject, "payment_doubted", checks=sorted(holds))
+    if len(uow.events) > recorded or said_otherwise:
+        after_change(uow, context, payment, for_case=for_case)
+
+
+def after_change(
+    uow: UnitOfWork, context: RefundContext, payment: Payment, *, for_case: str | None
+) -> None:
+    """Store a changed payment's balance, flag it if overdrawn, and queue its other cases."""
+    balance.rebalance(context)
+    link_refunds.flag_if_overdrawn(uow, payment)
+    link_refunds.queue_case_advances(uow, context, but=for_case)
 
 
 def _lock_row(connection: Connection, facts: PaymentFacts, *, asked: str) -> Payment:
@@ -93,9 +115,10 @@ def _lock_row(connection: Connection, facts: PaymentFacts, *, asked: str) -> Pay
     else:
         reference, parent = facts.reference, facts.parent
     names = {reference, parent, *facts.aliases} - {""}
-    rows = list(
-        locks.lock_payments(_named(connection.merchant_id, connection.account, [*names])).values()
+    named = Payment.of(connection.merchant).filter(
+        account=connection.account, same_as=None, reference__in=names
     )
+    rows = list(locks.lock_payments(named.values_list("pk", flat=True)).values())
     rows = [row for row in rows if row.same_as_id is None]
     rows.sort(key=lambda row: row.reference != reference)
     if not rows:
@@ -150,13 +173,15 @@ def _update(uow: UnitOfWork, payment: Payment, facts: PaymentFacts, *, began: Re
     payment.customer, payment.email = _text(facts.customer), _text(facts.email.lower(), 254)
     payment.description, payment.bank_debit = _text(facts.description), facts.bank_debit
     payment.test = facts.test
+    if facts.status != PaymentStatus.FAILED:
+        payment.parent = facts.parent
     payment.holds = {name: _text(sentence, 500) for name, sentence in facts.holds.items()}
     payment.gateway_refunded_minor = facts.refunded_minor
     payment.via, payment.via_reference = _text(facts.via), _text(facts.via_reference)
     payment.paid_at, payment.not_found = facts.created_at, False
     payment.read_at, payment.read_number = began.at, began.number
     changed = [name for name, value in before.items() if vars(payment)[name] != value]
-    payment.save(update_fields=["connection", *changed])
+    update(payment, "connection", *changed)
 
 
 def _unless_erased(merchant: Merchant, facts: PaymentFacts) -> PaymentFacts:
@@ -266,7 +291,9 @@ def _merge_disputes(
     newest: bool,
 ) -> None:
     for facts in shown:
-        dispute = next((d for d in context.disputes if d.reference == facts.reference), None)
+        dispute = next(
+            (d for d in context.disputes_on(payment) if d.reference == facts.reference), None
+        )
         values = asdict(facts) | {
             "payment": payment,
             "status": facts.status.value,
@@ -309,9 +336,3 @@ def _assign(row: object, values: Mapping[str, object]) -> bool:
 def _text(text: str, length: int = 200) -> str:
     """Make a gateway's text fit its column, so that it never keeps facts from being stored."""
     return text.replace("\x00", "")[:length]
-
-
-@prepared
-def _named(merchant: int, account: str, names: list[str]) -> QuerySet[Payment, int]:
-    own = Payment.all_merchants.filter(merchant=merchant, account=account, same_as=None)
-    return own.filter(reference__in=names).values_list("pk", flat=True)

@@ -2,52 +2,83 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
-
-from django.db.models import QuerySet
-from django.utils import timezone
 
 from connectors.connector import ConnectorError, NotFound, Unsupported
 from core.errors import Unavailable
 from core.models import Connection, Merchant
-from core.prepared import prepared
 from core.read_order import begin_read
+from core.unit_of_work import UnitOfWork
+from refunds.context import RefundContext
 from refunds.models import Case, OrderPayment, Payment
 from refunds.queries import payments_named, with_connections
 from workflows.confirm import mirror, missing_payments
 from workflows.connections import gateway_connections, use_gateway
 
 
-def read(
-    connection: Connection, reference: str, *, for_case: str | None = None, new: bool = False
-) -> Payment:
+def read(connection: Connection, reference: str, *, brief: bool = False) -> Payment:
     """Read a payment from its gateway, and store it in the mirror.
 
-    A `new` one was never read before. It can take fewer calls, and is read in full before sending.
+    A `brief` read is for intake's first look. It can take fewer calls, and never precedes a send.
     """
-    began = begin_read()
-    with use_gateway(connection) as gateway:
-        facts = gateway.read_new_payment(reference) if new else gateway.read_payment(reference)
-    return mirror.store(connection, facts, began=began, asked=reference, for_case=for_case)
+    return mirror.store(_ask(connection, reference, brief=brief))
 
 
 def refresh(payment: Payment, *, for_case: str | None = None) -> bool:
     """Read a known payment again. Return false if its gateway has none such that we can handle."""
+    if reading := _ask_about(payment, brief=False):
+        mirror.store(reading, for_case=for_case)
+    return reading is not None
+
+
+class FreshReads:
+    """Reads of known payments, kept to be merged by the transaction that acts on them.
+
+    `for_case` names a case that this transaction will advance itself.
+    """
+
+    def __init__(self, for_case: str | None = None) -> None:
+        self.asked: set[int] = set()
+        self._for_case = for_case
+        self._readings: dict[int, mirror.Reading] = {}
+
+    def add(self, payment: Payment, *, brief: bool = False) -> bool:
+        """Read a payment. Return false if its gateway has none such that we can handle."""
+        reading = _ask_about(payment, brief=brief)
+        self.asked.add(payment.pk)
+        if reading and reading.is_of(payment):
+            self._readings[payment.pk] = reading
+        elif reading:  # it needs the locks of other rows
+            mirror.store(reading, for_case=self._for_case)
+        return reading is not None
+
+    def merge(self, uow: UnitOfWork, context: RefundContext) -> None:
+        """Merge the reads into a locked context. After a rollback, this can be done again."""
+        with uow.as_system():
+            for pk, reading in self._readings.items():
+                if (payment := context.payments.get(pk)) and reading.is_of(payment):
+                    mirror.merge(uow, context, payment, reading, for_case=self._for_case)
+
+
+def _ask(connection: Connection, reference: str, *, brief: bool) -> mirror.Reading:
+    began = begin_read()
+    with use_gateway(connection) as gateway:
+        facts = gateway.read_new_payment(reference) if brief else gateway.read_payment(reference)
+    return mirror.Reading(connection, facts, began, reference)
+
+
+def _ask_about(payment: Payment, *, brief: bool) -> mirror.Reading | None:
     try:
-        new = payment.read_at is None and for_case is None
-        read(payment.connection, payment.reference, for_case=for_case, new=new)
+        return _ask(payment.connection, payment.reference, brief=brief)
     except (NotFound, Unsupported):
         missing_payments.mark_missing(payment)
-        return False
-    return True
+        return None
 
 
-def refresh_all(payments: Iterable[Payment], *, since: datetime | None = None) -> bool:
-    """Read the payments that were not read `since`, and say whether their gateways answered."""
+def refresh_all(payments: Iterable[Payment]) -> bool:
+    """Read payments again, and say whether their gateways answered."""
     try:
         for payment in payments:
-            if not (since and payment.read_at and since <= payment.read_at <= timezone.now()):
-                refresh(payment)
+            refresh(payment)
     except ConnectorError:
         return False
     return True
@@ -55,13 +86,9 @@ def refresh_all(payments: Iterable[Payment], *, since: datetime | None = None) -
 
 def payments_of(case: Case) -> list[Payment]:
     """Return the case's payments that a gateway can be asked about."""
-    ids = [*_linked(case.order_id or 0), case.payment_id, case.duplicate_of_id]
+    links = OrderPayment.all_merchants.filter(order=case.order_id or 0)
+    ids = [*links.values_list("payment", flat=True), case.payment_id, case.duplicate_of_id]
     return with_connections([pk for pk in ids if pk])
-
-
-@prepared
-def _linked(order_id: int) -> QuerySet[OrderPayment, int]:
-    return OrderPayment.all_merchants.filter(order=order_id).values_list("payment", flat=True)
 
 
 def require_fresh(case: Case) -> None:

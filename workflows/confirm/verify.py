@@ -3,14 +3,15 @@
 Only a fresh read verifies a gateway's refund. The reply to the call that sent it never does.
 """
 
+from functools import partial
+
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from approvals.models import Attempt, Submission
 from connectors.gateway import PaymentStatus, RefundStatus
 from core.clock import SKEW
 from core.money import Money
-from core.prepared import prepared
 from refunds.models import CaseState, GatewayRefund, Leg, LegKind, LegState
 from workflows import follow_ups, job_kinds, outbox
 from workflows.case_file import CaseFile
@@ -53,20 +54,23 @@ def conclude(file: CaseFile) -> None:
     if case.state != CaseState.SUBMITTED:
         file.move(case.submit)
     if shown == CaseState.VERIFIED:
-        file.move(case.verify)
+        file.move(partial(case.verify, file.paid_minor))
 
 
-def accept_leg(file: CaseFile, leg: Leg, reference: str) -> None:
-    """Mark a leg as submitted, and its open attempt as accepted, whether by a reply or a read."""
+def accept_leg(file: CaseFile, leg: Leg, reference: str, *, answered: bool = False) -> None:
+    """Mark a leg as submitted, and its open attempt as accepted, whether by a reply or a read.
+
+    If it was `answered`, the reply has closed that attempt, and the leg may be verified next.
+    """
     if leg.state == LegState.SUBMITTED:
         return
-    if leg.state != LegState.VERIFIED:
-        submission = submission_of(file, leg)
+    if leg.state != LegState.VERIFIED and not answered:
+        submission = submission_of(file, leg) or add_submission(file, leg, {})
         submission.attempts.filter(outcome=Attempt.Outcome.OPEN).update(
             outcome=Attempt.Outcome.ACCEPTED, ended_at=file.uow.now
         )
     leg.gateway_reference = reference
-    file.move_leg(leg, leg.submit, reference=reference)
+    file.move_leg(leg, leg.submit, passing=answered, reference=reference)
 
 
 def verify_leg(file: CaseFile, leg: Leg) -> None:
@@ -84,17 +88,23 @@ def fail_leg(file: CaseFile, leg: Leg, why: str) -> None:
     file.move_leg(leg, leg.fail)
 
 
-def submission_of(
-    file: CaseFile, leg: Leg, *, parameters: dict[str, object] | None = None
-) -> Submission:
-    """Return the leg's one submission, creating it if there is none."""
-    return next(iter(_submissions(leg.pk)), None) or leg.submissions.create(
+def submission_of(file: CaseFile, leg: Leg) -> Submission | None:
+    """Return the leg's one submission, if it has one yet."""
+    return next((each for each in file.submissions if each.leg_id == leg.pk), None)
+
+
+def add_submission(file: CaseFile, leg: Leg, parameters: dict[str, object]) -> Submission:
+    """Store the one request to pay a leg, with its key."""
+    submission = Submission.all_merchants.create(
         merchant=file.case.merchant,
+        leg=leg,
         approval=file.approval_of(leg),
         key=str(leg.key),
-        parameters=parameters or {},
+        parameters=parameters,
         created_at=file.uow.now,
     )
+    file.submissions.all().append(submission)
+    return submission
 
 
 def _follow_refund(file: CaseFile, leg: Leg, refund: GatewayRefund) -> None:
@@ -173,8 +183,3 @@ def _check_wait(file: CaseFile, leg: Leg, refund: GatewayRefund | None) -> None:
         cause = f" The gateway says: {refund.detail}." if refund and refund.detail else ""
         detail = f"{leg.amount} ({leg.gateway_reference}) is still pending.{cause}"
         follow_ups.raise_for(file.uow, file.case, FollowUp.Kind.PENDING_TOO_LONG, detail)
-
-
-@prepared
-def _submissions(leg_id: str) -> QuerySet[Submission]:
-    return Submission.all_merchants.filter(leg=leg_id).order_by("pk")

@@ -8,22 +8,22 @@ from functools import partial
 from typing import TypeVar
 
 from django.db import IntegrityError
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.bounds import DailyLimitReached
 from approvals.clients import require_requester
 from approvals.models import Scope
+from connectors.connector import ConnectorError
 from connectors.gateway import PaymentStatus
 from core import stored
+from core.batched_reads import Rows, load_together
 from core.digests import digest
 from core.errors import Conflict, Unavailable
 from core.models import Actor
-from core.prepared import prepared
 from core.unit_of_work import UnitOfWork, begin
 from refunds import locks
 from refunds.context import RefundContext
-from refunds.models import Assessment, Case, Leg, Proposal, RequestDetails, Verdict
+from refunds.models import Assessment, Case, Leg, Payment, Proposal, RequestDetails, Verdict
 from workflows import screening
 from workflows.approve.approve import issue
 from workflows.assess import repeats
@@ -34,7 +34,7 @@ from workflows.evaluation import Evaluation
 from workflows.features import features
 from workflows.intake import customer_tokens
 from workflows.intake.request_document import Claimant, RequestDocument
-from workflows.intake.targets import Target, find_target
+from workflows.intake.targets import ExactOrder, Target, find_target
 from workflows.models import CustomerToken
 from workflows.propose import assignment, proposals
 
@@ -73,8 +73,8 @@ def request_refund(
     within: CustomerToken | None = None,
     tagged_by: Collection[int] = (),
     refuse_repeat: bool = False,
-) -> tuple[Case, bool]:
-    """Open a case, and issue, hold or refuse it. Return the case, and whether it is new.
+) -> tuple[Case, CaseFile | None]:
+    """Open a case, and issue, hold or refuse it. Return it, and if it is new, its file as saved.
 
     The same key and request give the same case. `within` a customer's token, nothing of any other
     customer seems to exist. With `refuse_repeat`, a repeat under another key raises `Conflict` and
@@ -85,17 +85,20 @@ def request_refund(
     require_requester(by)
     if within := customer_tokens.limiting_token(by, within, claimed=request.claimant.token):
         key = _own_key(key, find_target(by.merchant, request, within=within), by=by)
-    if repeat := _repeat(request, key=key, by=by, within=within):
-        return repeat, False
+    earlier, exact = _with_key(by, key), ExactOrder(by.merchant, request.order)
+    load_together(earlier, exact.order, exact.links)
+    if repeat := _repeat(request, earlier, by=by, within=within):
+        return repeat, None
     then = partial(_open, callback_url=request.callback_url, tagged_by=tagged_by)
     if refuse_repeat:
         then = partial(_unless_repeat, then=then)
     try:
-        return _assessed(request, key=key, by=by, within=within, then=then), True
-    except IntegrityError:
-        if repeat := _repeat(request, key=key, by=by, within=within):  # its twin committed first
-            return repeat, False
+        file = _assessed(request, key=key, by=by, within=within, then=then, exact=exact)
+    except IntegrityError:  # its twin may have committed first
+        if repeat := _repeat(request, _with_key(by, key), by=by, within=within):
+            return repeat, None
         raise
+    return file.case, file
 
 
 def quote(request: RequestDocument, *, by: Actor, within: CustomerToken | None = None) -> Quote:
@@ -138,11 +141,15 @@ def _own_key(key: str, target: Target, *, by: Actor) -> str:
     return digest([holder.customer or holder.email, key])
 
 
+def _with_key(by: Actor, key: str) -> Rows[Case]:
+    return Rows(Case, 'requester_id = %s AND "key" = %s', by.pk, key)
+
+
 def _repeat(
-    request: RequestDocument, *, key: str, by: Actor, within: CustomerToken | None
+    request: RequestDocument, earlier: Rows[Case], *, by: Actor, within: CustomerToken | None
 ) -> Case | None:
     """Return the case that this key already opened, or raise if it was for another request."""
-    case = next(iter(_with_key(by.merchant_id, by.pk, key)), None)
+    case = earlier.first()
     if case and case.request_digest != request.digest():
         which = "" if within else f", which is {case.pk}"
         raise Conflict(
@@ -163,10 +170,11 @@ def _assessed(
     within: CustomerToken | None,
     then: Callable[[UnitOfWork, RefundContext, RequestDetails, Evaluation], T],
     fresh: bool = False,
+    exact: ExactOrder | None = None,
 ) -> T:
     """Assess under the locks and act on the result there. Gateways are read outside them."""
     began = timezone.now()
-    target = find_target(by.merchant, request, within=within)
+    target = find_target(by.merchant, request, within=within, exact=exact)
     token = within or customer_tokens.find(by, request.claimant.token)
     passages = screening.passages_in(
         customer_statement=request.customer_statement or "",
@@ -177,13 +185,15 @@ def _assessed(
     unsure = [
         p for p in target.payments() if fresh or not p.read_at or p.status != PaymentStatus.CAPTURED
     ]
-    answered = payment_reads.refresh_all(unsure, since=began)
+    reads = payment_reads.FreshReads()
+    answered = _read_once(reads, unsure, since=began)
     reread = False
     for _ in range(MAX_ROUNDS):
         try:
             with begin(by.merchant, by) as uow:
                 context = _lock(target)
                 uow.now = timezone.now()
+                reads.merge(uow, context)
                 details = _describe(request, target, token, key=key, by=by, now=uow.now)
                 details.passages = passages
                 evaluation = assess_case(context, details.case, details, now=uow.now)
@@ -197,10 +207,24 @@ def _assessed(
                         raise _OldFacts
                 return then(uow, context, details, evaluation)
         except _OldFacts:
-            answered, reread = payment_reads.refresh_all(target.payments(), since=began), True
+            answered, reread = _read_once(reads, target.payments(), since=began), True
         except DailyLimitReached:
             continue
     raise Unavailable("Too many requests are competing for a daily limit. Try again.")
+
+
+def _read_once(
+    reads: payment_reads.FreshReads, payments: list[Payment], *, since: datetime
+) -> bool:
+    """Read the payments that this request has not yet read, and say whether gateways answered."""
+    try:
+        for payment in payments:
+            just_read = payment.read_at and since <= payment.read_at <= timezone.now()
+            if not (just_read or payment.pk in reads.asked):
+                reads.add(payment, brief=payment.read_at is None)
+    except ConnectorError:
+        return False
+    return True
 
 
 def _lock(target: Target) -> RefundContext:
@@ -271,12 +295,10 @@ def _open(
     *,
     callback_url: str | None,
     tagged_by: Collection[int],
-) -> Case:
+) -> CaseFile:
     """Save a new case with its proposal, and issue it or give it to a reviewer."""
     case = details.case
     case.verdict, case.code, case.tagged_by = evaluation.verdict, evaluation.code, sorted(tagged_by)
-    case.save()
-    details.save(force_insert=True)
     if callback_url:
         features.callbacks.add_to_new_case(uow, case, callback_url)
     file = CaseFile(uow, context, case)
@@ -290,8 +312,8 @@ def _open(
     elif evaluation.verdict == Verdict.HELD:
         assignment.assign(file)
         features.request_held(context, case, evaluation)
-    file.flush(new=True)
-    return case
+    file.flush()
+    return file
 
 
 def _quote(
@@ -303,8 +325,3 @@ def _quote(
     return Quote(
         evaluation, assessment, proposals.build_proposal(context, evaluation, assessment), legs
     )
-
-
-@prepared
-def _with_key(merchant: int, requester: int, key: str) -> QuerySet[Case]:
-    return Case.all_merchants.filter(merchant=merchant, requester=requester, key=key)

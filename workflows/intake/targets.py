@@ -1,22 +1,19 @@
 """Find the order and payments that a request names, asking the gateway where we must."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from connectors.connector import ConnectorError, NotFound, Unsupported
+from core.batched_reads import Rows, load_together
 from core.errors import Invalid
 from core.models import Merchant
-from core.prepared import prepared
 from refunds.models import Order, OrderPayment, Payment
 from refunds.queries import (
     has_reference,
     known_payments,
     paying_connections,
     payments_named,
-    with_connections,
 )
 from workflows.confirm import payment_reads
 from workflows.features import features
@@ -33,26 +30,41 @@ class Target:
     order: Order | None
     payment: Payment | None
     duplicate_of: Payment | None
+    linked: list[Payment]  # those that the order names
 
     def payments(self) -> list[Payment]:
         """Return its payments that a gateway can be asked about."""
-        ids = {payment.pk for payment in (self.payment, self.duplicate_of) if payment}
-        if self.order:
-            ids |= _paid_with(self.order)
-        return with_connections([*ids])
+        found = {p.pk: p for p in (*self.linked, self.payment, self.duplicate_of) if p}
+        return [payment for payment in found.values() if payment.connection.is_readable]
+
+
+class ExactOrder:
+    """The order with exactly one reference, and its payments, to be read in one statement."""
+
+    def __init__(self, merchant: Merchant, reference: str | None) -> None:
+        where = "merchant_id = %s AND reference = %s"
+        self.order = Rows(Order, where, merchant.pk, reference)
+        self.links = _links(f"(SELECT id FROM refunds_order WHERE {where})", merchant.pk, reference)  # noqa: S608
 
 
 def find_target(
-    merchant: Merchant, request: RequestDocument, *, within: CustomerToken | None = None
+    merchant: Merchant,
+    request: RequestDocument,
+    *,
+    within: CustomerToken | None = None,
+    exact: ExactOrder | None = None,
 ) -> Target:
     """Find what a request names, or raise `Invalid`. It may call a shop or a gateway.
 
     `within` a token, what is another customer's gets the same answer as what does not exist.
     """
     began = timezone.now()
-    order = find_order(merchant, request.order, within=within) if request.order else None
-    if order:
-        order = features.shops.refresh_order(order, began)
+    exact, order = exact or ExactOrder(merchant, request.order), None
+    if request.order:
+        load_together(exact.order, exact.links)
+        order = features.shops.refresh_order(
+            _find_order(merchant, request.order, exact, within), began
+        )
 
     def find(reference: str, field: str) -> Payment:
         if within:
@@ -75,34 +87,42 @@ def find_target(
     elif order is None:
         raise Invalid("Name an order, a payment, or both.", field="order")
     _require_lines(request, order)
-    return Target(order, payment, original)
+    # Finding anything else may have read a shop or a gateway, and so have changed the links.
+    if order and order is exact.order.first() and not (order.shop or payment or original):
+        return Target(order, None, None, _payments_of(exact.links))
+    return Target(order, payment, original, _payments_of(_links("%s", order.pk)) if order else [])
 
 
 def find_order(merchant: Merchant, reference: str, *, within: CustomerToken | None = None) -> Order:
     """Find an order by its exact reference, or else as people type it or at a connected shop."""
-    if not within and (found := _orders(merchant.pk, reference)):
-        return found[0]
+    return _find_order(merchant, reference, ExactOrder(merchant, reference), within)
+
+
+def _find_order(
+    merchant: Merchant, reference: str, exact: ExactOrder, within: CustomerToken | None
+) -> Order:
+    if not within and (found := exact.order.first()):
+        return found
     among = customer_tokens.orders_of(within) if within else None
     return features.shops.find_order(merchant, reference, among)
 
 
-def _order_of(payment: Payment) -> Order | None:
-    return features.shops.order_paid_by(payment) or features.billing.order_paid_by(payment)
+def _links(order_id: str, *values: object) -> Rows[OrderPayment]:
+    """Select the present links of the order whose id this SQL gives."""
+    related = ("payment__connection", "payment__same_as__connection")
+    return Rows(OrderPayment, f'"current" AND order_id = {order_id}', *values, related=related)
+
+
+def _payments_of(links: Rows[OrderPayment]) -> list[Payment]:
+    return [link.payment.same_as or link.payment for link in links]
 
 
 def _paid_with(order: Order) -> set[int]:
-    return {real or pk for pk, real in _links(order.pk)}
+    return {payment.pk for payment in _payments_of(_links("%s", order.pk))}
 
 
-@prepared
-def _links(order_id: int) -> QuerySet[OrderPayment, Any]:
-    links = OrderPayment.all_merchants.filter(order=order_id, current=True)
-    return links.values_list("payment", "payment__same_as")
-
-
-@prepared
-def _orders(merchant: int, reference: str) -> QuerySet[Order]:
-    return Order.all_merchants.filter(merchant=merchant, reference=reference)
+def _order_of(payment: Payment) -> Order | None:
+    return features.shops.order_paid_by(payment) or features.billing.order_paid_by(payment)
 
 
 def _own_payment(
@@ -143,7 +163,7 @@ def _find_payment(
     try:
         if connection.is_manual:
             raise NotFound("A manual payment is known only through its order.")
-        return payment_reads.read(connection, reference, new=not known)
+        return payment_reads.read(connection, reference, brief=not known)
     except (NotFound, Unsupported) as error:
         message = f'The payment "{reference}" cannot be used. {error}'
         raise Invalid(message, code="unknown_payment", field=field) from None

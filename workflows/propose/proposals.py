@@ -102,9 +102,8 @@ def _ending(
     }
 
 
-def store_assessment(file: CaseFile, assessment: Assessment) -> None:
-    """Save an assessment as the case's newest, and audit its checks."""
-    assessment.save()
+def _make_newest(file: CaseFile, assessment: Assessment) -> None:
+    """Make an assessment the case's newest, and audit its checks. The caller saves it."""
     file.case.assessment = assessment
     policy = assessment.policy
     file.record(
@@ -118,20 +117,21 @@ def store_assessment(file: CaseFile, assessment: Assessment) -> None:
 def store_checks(file: CaseFile, evaluation: Evaluation, changes: Sequence[str]) -> Assessment:
     """Store an evaluation as the case's newest assessment, leaving its proposal as it is."""
     assessment = build_assessment(file.case, evaluation, changes=changes, now=file.uow.now)
-    store_assessment(file, assessment)
+    _make_newest(file, assessment)
+    file.insert(assessment)
     return assessment
 
 
 def store_proposal(file: CaseFile, proposal: Proposal, legs: list[Leg]) -> None:
-    """Save a proposal and its legs as the case's newest version, voiding any that waited."""
+    """Save a proposal, its assessment and its legs as the case's newest. Waiting legs are void."""
+    _make_newest(file, proposal.assessment)
     void_waiting_legs(file)
     proposal.version = file.case.proposal.version + 1 if file.case.proposal else 1
     proposal.digest = proposal.digest_with(legs)
-    proposal.save()
-    known = file.context.legs
     for leg in legs:
         leg.proposal = proposal
-    known += Leg.all_merchants.bulk_create(legs)
+    file.context.legs.extend(legs)
+    file.insert(proposal.assessment, proposal, *legs)
     file.case.proposal = proposal
     file.case.proposed_minor, file.case.proposed_currency = proposal.amount_minor, proposal.currency
 
@@ -175,13 +175,15 @@ def store_evaluation(
 ) -> None:
     """Store an assessment, and refuse the case or give it a new version accordingly."""
     case, now = file.case, file.uow.now
-    assessment = store_checks(file, evaluation, changes)
     if evaluation.verdict == Verdict.REFUSED:
+        store_checks(file, evaluation, changes)
         void_waiting_legs(file)
         file.move(case.refuse, code=evaluation.code)
         return
+    assessment = build_assessment(case, evaluation, changes=changes, now=now)
     proposal = build_proposal(file.context, evaluation, assessment)
     if proposal is None or evaluation.plan is None or evaluation.result is None:
+        store_checks(file, evaluation, changes)
         wait = CLEARING_TIME if uncleared_debit(file.context.paying) else Approval().expires_after
         propose_or_wait(file, expires_at=now + wait, waiting_for=evaluation.waiting_for)
         through = next((payment.connection_id for payment in file.context.paying), None)

@@ -78,7 +78,6 @@ def propose_remainder(file: CaseFile, *, paid_as: LegKind | None = None) -> None
         ],
         created_at=now,
     )
-    proposals.store_assessment(file, assessment)
     legs = [_again(file, leg, paid_as=paid_as) for leg in failed]
     amount_minor = sum(leg.amount_minor for leg in legs)
     rules = versions.rules_of(policy)

@@ -8,13 +8,15 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import F, Q, Sum
+from django.db import connection as database
+from django.db.models import Q, Sum
 from django.utils import timezone
 
 from connectors.connector import ConnectorError
 from connectors.gateway import AWAITING_FUNDS, RefundStatus
 from core.money import Money
 from core.unit_of_work import begin
+from core.writes import execute
 from refunds.models import GatewayRefund, Leg, LegKind
 from workflows import backoff, follow_ups, job_kinds, outbox
 from workflows.confirm import read_budget
@@ -32,10 +34,13 @@ def watch(leg: Leg) -> None:
     Never call it inside a transaction.
     """
     connection, now = leg.payment.connection, timezone.now()
-    row = GatewayBalance.all_merchants.filter(connection=connection, currency=leg.currency)
-    stale = Q(read_at__lte=now - FRESH_SWEEPS * settings.SWEEP)
-    enough = Q(left_minor=None) | Q(left_minor__gte=leg.amount_minor)
-    if row.filter(~stale, enough).update(left_minor=F("left_minor") - leg.amount_minor):
+    fresh_after = now - FRESH_SWEEPS * settings.SWEEP
+    if execute(
+        "UPDATE workflows_funds SET left_minor = left_minor - %s WHERE connection_id = %s"
+        " AND currency = %s AND (left_minor IS NULL OR left_minor >= %s) AND read_at > %s",
+        *(leg.amount_minor, connection.pk, leg.currency, leg.amount_minor),
+        database.ops.adapt_datetimefield_value(fresh_after),
+    ):
         return
     balance, new = GatewayBalance.all_merchants.get_or_create(
         connection=connection,
@@ -43,7 +48,9 @@ def watch(leg: Leg) -> None:
         defaults={"merchant": connection.merchant, "read_at": now},
     )
     # Whoever wins this update reads for all. A shortfall that is known needs no second read.
-    if new or row.filter(stale | Q(left_minor__gte=0)).update(read_at=now, left_minor=None):
+    unsure = Q(read_at__lte=fresh_after) | Q(left_minor__gte=0)
+    row = GatewayBalance.all_merchants.filter(unsure, pk=balance.pk)
+    if new or row.update(read_at=now, left_minor=None):
         with suppress(ConnectorError):
             if _is_short(balance):
                 outbox.enqueue(

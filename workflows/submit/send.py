@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.models import Attempt
@@ -23,8 +22,8 @@ from connectors.gateway import (
     RefundFacts,
     RefundStatus,
 )
+from core.batched_reads import Rows, load_together
 from core.money import Money
-from core.prepared import prepared
 from core.transactions import before_network_call
 from refunds.models import Leg, LegKind, LegState
 from workflows import backoff, breakers, connections
@@ -33,7 +32,7 @@ from workflows.advance.case import advance
 from workflows.advance.revalidate import reasons_not_to_send
 from workflows.case_file import CaseFile, open_case
 from workflows.confirm import mirror, payment_reads
-from workflows.confirm.verify import conclude, fail_leg, submission_of
+from workflows.confirm.verify import add_submission, conclude, fail_leg, submission_of
 from workflows.features import InvoiceCredits, features
 from workflows.models import Job
 from workflows.submit import gateway_balance, outcomes, unknown_outcome, without_gateway
@@ -59,20 +58,38 @@ class FreshRead:
     credited: InvoiceCredits = field(default_factory=dict)
 
 
+class _Unsent:
+    """A job's leg, read without locks, and what says which reads must precede its sending."""
+
+    def __init__(self, job: Job) -> None:
+        where = "case_id = (SELECT case_id FROM refunds_leg WHERE id = %s)"
+        related = ("case__merchant", "case__order", "payment__connection")
+        legs = Rows(Leg, where, job.subject, related=related)
+        invoice = features.billing.any_invoice(job.merchant_id)
+        load_together(legs, invoice)
+        (self.leg,) = (leg for leg in legs if leg.pk == job.subject)
+        self.with_credit = any(leg.kind == LegKind.STORE_CREDIT for leg in legs)
+        self.may_have_invoice = invoice.first() is not None
+
+
 def send_leg(job: Job) -> timedelta | None:
     """Send the job's leg to its gateway, if a fresh read shows that it is unpaid and still due.
 
     Return when to run again, or None once the leg has nothing more to send.
     """
-    (leg,) = _leg(job.subject)
+    unsent = _Unsent(job)
+    leg = unsent.leg
     if leg.state not in Leg.TO_SEND:
         return None
     connection, read_at = leg.payment.connection, timezone.now()
     if undoable := leg.case.time_to_undo(read_at):
         return undoable
     features.before_sending.check_database(leg.case.merchant)
-    read = _read_gateway(leg, tries=job.failures + 1) if connection.is_readable else FreshRead()
+    payments = payment_reads.FreshReads(leg.case_id)
+    readable = connection.is_readable
+    read = _read_gateway(unsent, payments, tries=job.failures + 1) if readable else FreshRead()
     with open_case(leg.case) as file:
+        payments.merge(file.uow, file.context)
         mirror.store_invoice_credits(file.context, read.credited)
         advance(file)
         leg = file.leg(leg.pk)
@@ -100,26 +117,28 @@ def send_leg(job: Job) -> timedelta | None:
     return timedelta(0) if leg.state in Leg.TO_SEND else None  # unknown, so read at once
 
 
-def _read_gateway(leg: Leg, *, tries: int) -> FreshRead:
+def _read_gateway(unsent: _Unsent, payments: payment_reads.FreshReads, *, tries: int) -> FreshRead:
     """Read the payment, so that a refund that already carries this leg's id is adopted."""
-    connection = leg.payment.connection
+    leg, connection = unsent.leg, unsent.leg.payment.connection
     try:
         if connection.checked_at is None:  # from before accounts were told apart
             features.before_sending.check_account(connection)
         features.before_sending.check_gateway(connection)
         if leg.state == LegState.APPROVED:
             features.shops.reread_before_sending(leg.case.order, connection)
-        account = credit_reads.refresh(leg.case).get(leg.payment_id)
+        account = credit_reads.refresh(leg.case).get(leg.payment_id) if unsent.with_credit else None
         if leg.case.duplicate_of and leg.case.duplicate_of.connection.is_readable:
-            payment_reads.refresh(leg.case.duplicate_of, for_case=leg.case_id)
-        found = payment_reads.refresh(leg.payment, for_case=leg.case_id)
-        credited = features.billing.read_credits(leg) if leg.state == LegState.APPROVED else {}
-        if leg.kind == LegKind.REFUND and leg.state == LegState.APPROVED:
-            gateway_balance.watch(leg)
+            payments.add(leg.case.duplicate_of)
+        found = payments.add(leg.payment)
+        invoiced = unsent.may_have_invoice and leg.state == LegState.APPROVED
+        credited = features.billing.read_credits(leg) if invoiced else {}
         gateway = connections.gateway_of(connection)
         connections.take_turn(connection.pk, gateway.requests_per_second)
+        if leg.kind == LegKind.REFUND and leg.state == LegState.APPROVED:
+            gateway_balance.watch(leg)
     except ConnectorError as error:
         with open_case(leg.case) as file:
+            payments.merge(file.uow, file.context)
             advance(file)
             lasting = tries >= unknown_outcome.MAX_TRIES or isinstance(error, connections.Paused)
             if lasting and file.leg(leg.pk).state == LegState.UNKNOWN:
@@ -190,10 +209,12 @@ def _take_lease(file: CaseFile, leg: Leg, read: FreshRead) -> Lease | None:
     except Unsupported as error:
         fail_leg(file, leg, str(error))
         return None
-    submission = submission_of(file, leg, parameters=parameters)
-    attempt = submission.attempts.create(
+    earlier = submission_of(file, leg)
+    submission = earlier or add_submission(file, leg, parameters or {})
+    attempt = Attempt.all_merchants.create(
         merchant=file.case.merchant,
-        number=len(_attempts(submission.pk)) + 1,
+        submission=submission,
+        number=earlier.attempts.count() + 1 if earlier else 1,
         started_at=file.uow.now,
         lease_until=file.uow.now + unknown_outcome.lease_length(),
     )
@@ -237,14 +258,3 @@ def _read_back(gateway: Gateway, outcome: Outcome) -> RefundFacts | None:
     except ConnectorError:
         return None
     return shown if replace(shown, trace_number=sent.trace_number) == sent else None
-
-
-@prepared
-def _leg(leg_id: str) -> QuerySet[Leg]:
-    legs = Leg.all_merchants.select_related("case__merchant", "payment__connection__merchant")
-    return legs.filter(pk=leg_id)
-
-
-@prepared
-def _attempts(submission_id: int) -> QuerySet[Attempt, int]:
-    return Attempt.all_merchants.filter(submission=submission_id).values_list("pk", flat=True)

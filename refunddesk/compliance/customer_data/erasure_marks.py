@@ -4,13 +4,11 @@ This applies to purchases from before the erasure. Someone who buys again is a c
 """
 
 from collections.abc import Collection
-from typing import Any
 
-from django.db.models import Max, QuerySet
 from django.utils.crypto import salted_hmac
 
+from core.batched_reads import Rows
 from core.models import Merchant
-from core.prepared import prepared
 from refunddesk.compliance.models import Erasure, ErasureMark
 from workflows.features import Purchase
 
@@ -25,7 +23,9 @@ def erased(merchant: Merchant, purchases: Collection[Purchase]) -> set[int]:
         return set()
     keyed = [(p.at, [*map(hashed, p.names)], [*map(hashed, _details(p))]) for p in purchases]
     hashes = {each for _, names, details in keyed for each in (*names, *details)}
-    erased_at = dict(_marks(merchant.pk, [*hashes]))
+    where = "merchant_id = %s AND hash IN %s"
+    marks = Rows(ErasureMark, where, merchant.pk, hashes, related=("erasure",))
+    erased_at = dict(sorted((mark.hash, mark.erasure.created_at) for mark in marks))  # the latest
     return {
         place
         for place, (at, names, details) in enumerate(keyed)
@@ -40,9 +40,3 @@ def _details(purchase: Purchase) -> list[str]:
     if not (purchase.customer and purchase.email):
         found += [f"only {detail}" for detail in found]
     return found
-
-
-@prepared
-def _marks(merchant: int, hashes: list[str]) -> QuerySet[ErasureMark, Any]:
-    marks = ErasureMark.all_merchants.filter(merchant=merchant, hash__in=hashes)
-    return marks.values_list("hash").annotate(Max("erasure__created_at"))

@@ -8,7 +8,7 @@ from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from approvals.models import Client, Scope
-from policies.versions import in_force, rules_of
+from policies.versions import for_purchase, rules_of
 from refunddesk.web.agents.answers import Answer
 
 MAX_FOUND = 4
@@ -118,9 +118,7 @@ CATALOGUE = (
 
 
 def reasons_of(client: Client) -> list[str]:
-    version = in_force(
-        client.merchant, purchased_at=timezone.now(), account_type="consumer", contract=""
-    )
+    version = for_purchase(client.merchant, None, paid_at=timezone.now())
     policy = rules_of(version)
     return list(policy.reasons) if policy else []
 

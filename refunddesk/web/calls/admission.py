@@ -18,9 +18,10 @@ from rest_framework.exceptions import AuthenticationFailed, Throttled
 
 from approvals.keys import find_key
 from approvals.models import ApiKey
-from core import prepared, rates
+from core import rates
 from core.documents import parse_json
 from core.errors import Unavailable
+from core.writes import insert
 from refunddesk.clients.models import Call
 from refunddesk.web.calls.callers import Caller
 from refunddesk.web.calls.exam_candidate import ExamCandidate
@@ -117,7 +118,7 @@ def log_calls(
             call.status = response.status_code
             call.milliseconds = round(1000 * (time.monotonic() - began))
             try:
-                prepared.insert([call])
+                insert([call])
             except OperationalError:  # the work is committed, so its answer must still go out
                 logger.warning("A call by client %s could not be logged yet.", call.client_id)
                 unlogged.append(call)

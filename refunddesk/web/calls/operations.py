@@ -8,7 +8,6 @@ from pydantic import Field
 from core.documents import Document, Prose
 from core.errors import Invalid
 from core.models import Actor
-from core.snapshots import snapshot
 from refunddesk.presentation import case_schemas, disclosure
 from refunddesk.web.calls.callers import Caller
 from refunds.models import Case
@@ -38,12 +37,13 @@ def request_refund(
     caller: Caller, document: RequestDocument, *, key: str
 ) -> tuple[case_schemas.Case, bool]:
     """Request a refund under an idempotency key. Return the case, and whether it is new."""
-    case, new = refund_requests.request_refund(
+    case, opened = refund_requests.request_refund(
         document, key=checked_key(key), by=caller.actor, within=caller.token
     )
-    if new:
-        caller.case_opened(case)
-    return read_case(case, caller), new
+    if opened is None:
+        return read_case(case, caller), False
+    caller.case_opened(case)
+    return _disclose(case_schemas.Case.as_opened(opened), caller), True
 
 
 def withdraw_refund(caller: Caller, id: str) -> case_schemas.Case:
@@ -65,8 +65,7 @@ def find_case(caller: Caller, id: str) -> Case:
 
 def read_case(case: Case, caller: Caller) -> case_schemas.Case:
     """Read a case afresh, and describe it as the caller may see it."""
-    with snapshot():
-        return _disclose(case_schemas.Case.read(case.pk), caller)
+    return _disclose(case_schemas.Case.read(case.pk), caller)
 
 
 def describe_case(loaded: Case, caller: Caller) -> case_schemas.Case:

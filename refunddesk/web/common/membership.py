@@ -1,12 +1,10 @@
 """Works out at which merchant a signed-in person is acting."""
 
 from allauth.account.authentication import get_authentication_records
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
 from core.errors import Forbidden
 from core.models import Actor, User
-from core.prepared import prepared
 from core.roles import require_unsuspended, roles_of
 from refunddesk.admin.people import has_two_factor
 
@@ -17,16 +15,11 @@ def memberships(request: HttpRequest) -> list[Actor]:
     """List the person's actor at each merchant, with the one that they chose first."""
     if not isinstance(request.user, User):
         return []
-    actors = _actors_of(request.user.pk)
+    actors = Actor.all_merchants.filter(user=request.user).select_related("merchant")
+    actors = actors.order_by("merchant__slug")
     for actor in actors:
         actor.user = request.user
     return sorted(actors, key=lambda a: a.merchant.slug != request.session.get(SESSION_KEY))
-
-
-@prepared
-def _actors_of(user: int) -> QuerySet[Actor]:
-    actors = Actor.all_merchants.filter(user=user)
-    return actors.select_related("merchant").order_by("merchant__slug")
 
 
 def current_person(request: HttpRequest) -> Actor:

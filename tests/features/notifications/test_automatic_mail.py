@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.utils import timezone
 
 from approvals.models import Client
 from config.mail_url import mail_settings
@@ -12,13 +13,16 @@ from refunddesk.notifications import email_triggers
 from refunddesk.notifications.models import Message
 from refunddesk.returns.models import ReturnLabel
 from refunddesk.staff.overdue_returns import remind_of_return
+from refunddesk.worker import runner
 from tests.mail_server import MailServer, write_certificate
-from tests.shop import POLICY, body
+from tests.shop import POLICY, body, charge_of
 from tests.web.desk.visitor import Visitor
 from workflows.case_file import open_case
+from workflows.confirm import payment_reads
 from workflows.intake.refund_requests import request_refund
 from workflows.intake.request_document import RequestDocument
 from workflows.job_kinds import Queue
+from workflows.models import Job
 from workflows.review.failed_refunds import close_unpaid
 
 pytestmark = pytest.mark.live
@@ -70,6 +74,33 @@ def test_by_default_the_customer_hears_of_the_outcome_once_and_of_a_later_failur
     body(shop.reviewer.decide(shop.hold(shop.sell()), "reject", note="No."), 201)
     shop.work()
     assert told() == ["We have reviewed your request and cannot approve it"]
+
+
+def test_an_email_waits_until_its_case_has_followed_news_from_the_gateway(shop, told):
+    order = shop.sell()
+    case = shop.request(order)
+    shop.work(queues=[Queue.SENDING])
+    shop.sandbox.set_refund_status(shop.row(case).legs.get().gateway_reference, "failed")
+    payment_reads.read(shop.connection, charge_of(order))
+
+    shop.work(queues=[Queue.MAIL])
+    assert (shop.state(case), told()) == ("verified", [])
+
+    shop.wait(seconds=2)
+    assert shop.state(case) == "failed"
+    assert ["refunded" in sentence for sentence in told()] == [False]
+
+
+def test_an_email_does_not_say_that_a_case_is_under_review_once_it_is_due_to_expire(shop, told):
+    email_triggers.choose(email_triggers.Event.values, by=shop.add_person("admin").actor)
+    case = shop.hold(shop.sell())
+    shop.clock.shift(shop.row(case).expires_at - timezone.now())
+
+    runner.run(Job.all_merchants.get(kind="message"))
+    assert (shop.state(case), told()) == ("proposed", [])
+
+    shop.wait(seconds=2)
+    assert (shop.state(case), told()) == ("expired", [])
 
 
 def test_nobody_is_surprised(shop, told):

@@ -105,7 +105,9 @@ def test_a_second_run_writes_nothing_and_says_so(shop, run):
     run(documents)
     with CaptureQueriesContext(connection) as queries:
         again = run(documents, as_json=False)
-    assert not [q for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+    assert not [
+        q for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE", "WITH write"))
+    ]
     assert "0 new, 0 updated, 3 unchanged" in again.output
     assert "Nothing changed." in again.output
     assert again.error is None

@@ -27,7 +27,7 @@ from refunddesk.web.desk.parts.approval_status import ApprovalStatus, approval_s
 from refunddesk.web.desk.parts.timeline import TimelineEntry, timeline_of
 from refunddesk.web.desk.review.open_questions import open_questions
 from refunds.context import RefundContext
-from refunds.customer_history import history_of
+from refunds.customer_history import Purchases
 from refunds.models import Attachment, Case, GatewayRefund, Leg, LegState, Note, Proposal, Receipt
 from refunds.returned_goods import allocate_goods, on_its_way
 from workflows.models import FollowUp
@@ -49,7 +49,7 @@ class CustomerHistory:
     def of(cls, context: RefundContext, case: Case) -> Self | None:
         holder = case.order or case.payment
         known = holder and (holder.email or holder.customer)
-        return cls(history_of(context, case)) if known else None
+        return cls(Purchases(context, case).history()) if known else None
 
     @property
     def totals(self) -> list[Money]:
