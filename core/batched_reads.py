@@ -6,11 +6,11 @@ together. They then also come from one snapshot. Everywhere else, use the ORM.
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import cache
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
@@ -27,8 +27,8 @@ class Rows(Generic[M]):
     """The rows of a model that meet an SQL condition, in the order of their ids.
 
     Like a query set, it is read when it is first used, unless `load_together` has read it. `where`
-    is constant text, with a `%s` for each value. A list or a set stands after `IN`. `related` and
-    `only` name fields as `select_related` and `only` do.
+    is constant text, with a `%s` for each value. A list or a set stands after `IN`. The other
+    arguments name fields as `select_related`, `only` and `defer` do.
     """
 
     def __init__(
@@ -38,9 +38,10 @@ class Rows(Generic[M]):
         *values: object,
         related: tuple[str, ...] = (),
         only: tuple[str, ...] = (),
+        defer: tuple[str, ...] = (),
     ) -> None:
         self._model: Any = model
-        self._related, self._only = related, only
+        self._fields = _Fields(related, only, defer)
         self._where, self._values = where, values
         self._rows: list[M] | None = None
 
@@ -58,6 +59,9 @@ class Rows(Generic[M]):
     def __iter__(self) -> Iterator[M]:
         return iter(self.all())
 
+    def __bool__(self) -> bool:
+        return bool(self.all())
+
 
 def load_together(*wanted: Rows[Any]) -> None:
     """Read all that are still unread, in one statement."""
@@ -65,7 +69,7 @@ def load_together(*wanted: Rows[Any]) -> None:
         return
     connection = connections[DEFAULT_DB_ALIAS]
     gather = _JSON_FUNCTIONS[connection.vendor][0]
-    shapes = [_shape(connection.vendor, r._model, r._related, r._only, 0) for r in unread]
+    shapes = [_shape(connection.vendor, r._model, r._fields, 0) for r in unread]
     columns: list[str] = []
     parameters: list[Any] = []
     for rows, shape in zip(unread, shapes, strict=True):
@@ -88,6 +92,22 @@ def load_together(*wanted: Rows[Any]) -> None:
     for rows, shape, text in zip(unread, shapes, found, strict=True):
         built = map(shape.build, json.loads(text or "[]"))
         rows._rows = sorted(built, key=lambda row: row.pk)
+
+
+class _Fields(NamedTuple):
+    related: tuple[str, ...]
+    only: tuple[str, ...]
+    defer: tuple[str, ...]
+
+    def include(self, field: "models.Field[Any, Any]") -> bool:
+        wanted = field.name in self.only if self.only else field.name not in self.defer
+        return wanted or field.primary_key
+
+    def below(self, relation: str) -> "_Fields":
+        start = f"{relation}__"
+        return _Fields(
+            *(tuple(p.removeprefix(start) for p in paths if p.startswith(start)) for paths in self)
+        )
 
 
 @dataclass(frozen=True)
@@ -113,21 +133,17 @@ class _Shape:
 
 
 @cache
-def _shape(
-    vendor: str, model: type[models.Model], related: Sequence[str], only: Sequence[str], depth: int
-) -> _Shape:
+def _shape(vendor: str, model: type[models.Model], wanted: _Fields, depth: int) -> _Shape:
     _, array, nest = _JSON_FUNCTIONS[vendor]
-    fields = [f for f in model._meta.concrete_fields if not only or f.primary_key or f.name in only]
+    fields = [*filter(wanted.include, model._meta.concrete_fields)]
     values = [
         (nest if isinstance(field, models.JSONField) else "{}").format(f'"{field.column}"')
         for field in fields
     ]
     others = []
-    for name in dict.fromkeys(path.partition("__")[0] for path in related):
+    for name in dict.fromkeys(path.partition("__")[0] for path in wanted.related):
         relation: Any = model._meta.get_field(name)
-        shape = _shape(
-            vendor, relation.related_model, _below(name, related), _below(name, only), depth + 1
-        )
+        shape = _shape(vendor, relation.related_model, wanted.below(name), depth + 1)
         ((ours, theirs),) = relation.get_joining_fields()
         values.append(
             nest.format(
@@ -139,10 +155,6 @@ def _shape(
     parsers = [(n, parse) for n, field in enumerate(fields) if (parse := _parser(field))]
     names = [field.attname for field in fields]
     return _Shape(model, f"{array}({', '.join(values)})", names, parsers, others)
-
-
-def _below(name: str, paths: Sequence[str]) -> tuple[str, ...]:
-    return tuple(path.removeprefix(f"{name}__") for path in paths if path.startswith(f"{name}__"))
 
 
 def _parser(field: "models.Field[Any, Any]") -> Callable[[Any], object] | None:

@@ -3,8 +3,8 @@
 1. one order; 2. payments, by id; 3. a case's row; 4. audit chains, by subject; 5. a daily total.
 
 Cases, legs, submissions, gateway refunds and their follow-ups change only under the lock of their
-payments, or of their order. A case's row guards only what is told of it: its emails and callbacks.
-On SQLite a transaction holds the whole database instead.
+payments, or of their order. A case's row guards only what is told of it: its emails, callbacks and
+integration tasks, and the follow-ups about those. On SQLite a transaction holds the whole database.
 """
 
 from collections.abc import Iterable, Sequence

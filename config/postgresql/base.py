@@ -28,7 +28,7 @@ class DatabaseWrapper(PooledWrapper, base.DatabaseWrapper):
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
-        connection.prepared_max = 250  # psycopg keeps 100, and a refund takes more than that
+        connection.prepared_max = 250  # psycopg keeps 100, which pages and jobs together exceed
         if settings.CALLERS_WAITING and not self.borrows_from:
             connection.execute(f"SET lock_timeout = '{WEB_LOCK_SECONDS}s'")
             connection.commit()

@@ -22,7 +22,7 @@ def invoices_of(
     named = {(p.account, name): p for p in payments for name in (p.reference, p.parent) if name}
     return {
         named[key].pk: row
-        for row in among or select_invoices(named.values())
+        for row in (select_invoices(named.values()) if among is None else among)
         if (key := (row.connection.account, row.payment)) in named
     }
 

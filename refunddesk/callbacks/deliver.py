@@ -95,7 +95,7 @@ def _prepare(job: Job, endpoint: Endpoint, deliveries: list[Delivery]) -> list[D
                 update_follow_up(uow, locked)
         elif delivery.url and not case.done:  # it was reopened before its callback got through
             with begin(job.merchant):
-                if not enqueue.lock_case(case.pk).done:
+                if not enqueue.locked_case(case.pk).done:
                     row.update(status=Status.AWAITING, queued_at=None, due_at=None, tries=0)
         else:
             told = disclosure.case_for(endpoint.client, shape) if endpoint.client else shape

@@ -78,7 +78,7 @@ def call_when_done(uow: UnitOfWork, case: Case, url: str) -> None:
 def call_too(case: Case, url: str, by: Actor) -> None:
     """Add a repeated request's address, since a workflow that is run again waits at a new one."""
     with begin(by.merchant, by) as uow:
-        case = lock_case(case.pk)
+        case = locked_case(case.pk)
         known = list(case.deliveries.exclude(url="").values_list("url", flat=True))
         if url in known:
             return
@@ -88,8 +88,8 @@ def call_too(case: Case, url: str, by: Actor) -> None:
         call_when_done(uow, case, url)
 
 
-def lock_case(case_id: str) -> Case:
-    """Lock a case. A move saves it before it queues callbacks, so none can slip past the holder."""
+def locked_case(case_id: str) -> Case:
+    """Read a case under its lock. A move saves it before it queues callbacks, so none slips by."""
     return Case.all_merchants.get(pk=locks.lock_case(pk=case_id))
 
 

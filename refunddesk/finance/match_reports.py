@@ -108,7 +108,7 @@ def update_follow_up(uow: UnitOfWork, connection: Connection) -> None:
 def prompt_matching(connection: Connection, reference: str) -> None:
     """Queue a match if this refund has an open break, since news of it may close that."""
     where = "connection_id = %s AND reference = %s AND resolved_at IS NULL"
-    if reference and Rows(Break, where, connection.pk, reference, only=("id",)).all():
+    if reference and Rows(Break, where, connection.pk, reference, only=("id",)):
         outbox.enqueue(connection.merchant, SETTLE_JOB, f"match:{connection.pk}")
 
 

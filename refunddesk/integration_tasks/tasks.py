@@ -9,6 +9,7 @@ from core.models import Actor, Connection
 from core.roles import STAFF, require_role
 from core.unit_of_work import UnitOfWork, begin
 from refunddesk.integration_tasks.models import IntegrationTask
+from refunds import locks
 from refunds.models import Case
 from workflows import follow_ups, outbox
 from workflows.job_kinds import JobKind, Queue
@@ -87,7 +88,7 @@ def retry_all(connection: Connection) -> None:
 
 def locked(task_id: str) -> IntegrationTask:
     """Read a task under the lock of its case, so that the case's tasks take turns."""
-    Case.all_merchants.select_for_update(no_key=True, of=["self"]).get(tasks=task_id)
+    locks.lock_case(tasks=task_id)
     rows = IntegrationTask.all_merchants.select_related("case__merchant", "connection__merchant")
     return rows.get(pk=task_id)
 

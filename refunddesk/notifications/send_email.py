@@ -17,7 +17,6 @@ from core.models import Merchant
 from core.transactions import before_network_call
 from core.unit_of_work import UnitOfWork, begin
 from core.writes import update
-from refunddesk import heartbeat
 from refunddesk.mail import mail_folder, smtp
 from refunddesk.notifications import compose, email_triggers, undelivered
 from refunddesk.notifications.email_triggers import Event
@@ -45,7 +44,13 @@ class _Mailing:
     def __init__(self, message_id: str) -> None:
         case_id = locks.lock_case(messages=message_id)
         related = ("merchant", "order", "payment", "proposal", "assessment", "requester__client")
-        case = Rows(Case, "id = %s", case_id, related=related)
+        case = Rows(
+            Case,
+            "id = %s",
+            case_id,
+            related=related,
+            defer=("order__contents", "assessment__facts"),
+        )
         legs = Rows(Leg, "case_id = %s", case_id, related=("payment__connection", "refund"))
         messages = Rows(Message, "case_id = %s", case_id, related=("requester__client",))
         self.templates = Rows(
@@ -89,7 +94,7 @@ def send_message(job: Job) -> timedelta | None:
     failure = _send(case, message)
 
     with begin(case.merchant) as uow:
-        if failure or mailing.follow_ups.all() or not case.done:  # a follow-up may open or close
+        if failure or mailing.follow_ups or not case.done:  # a follow-up may open or close
             mailing = _Mailing(job.subject)
         if failure:
             _record_failure(uow, mailing, failure)
@@ -109,8 +114,10 @@ def _wait(mailing: _Mailing, event: str, now: datetime) -> timedelta | None:
     case = mailing.case
     if any(each.lease_until and each.lease_until > now for each in mailing.messages):
         return settings.SWEEP
-    if _is_about_to_move(mailing, now):
-        return min(settings.SWEEP, ADVANCE_WAIT)
+    if mailing.advance:  # the case has news to follow, which may make its state untrue
+        return settings.SWEEP if mailing.advance.get().failures else ADVANCE_WAIT
+    if case.expires_at and case.expires_at <= now:  # the sweep is about to end it
+        return settings.SWEEP
     if event == Event.RETURN and (undoable := case.time_to_undo(now)):
         return undoable
     if event == Event.RETURN and label_pending(case):
@@ -119,16 +126,6 @@ def _wait(mailing: _Mailing, event: str, now: datetime) -> timedelta | None:
     if event == Event.SLOW and mailing.message.automatic and now < slow_at:
         return slow_at - now
     return None
-
-
-def _is_about_to_move(mailing: _Mailing, now: datetime) -> bool:
-    """Say whether the case has yet to follow news from its gateway, or its own expiry."""
-    if any(job.due_at <= now for job in mailing.advance):
-        return True
-    expires_at = mailing.case.expires_at
-    if expires_at is None or now < expires_at:
-        return False
-    return (swept_at := heartbeat.last_sweep()) is None or swept_at < expires_at
 
 
 def _obstacle(mailing: _Mailing, event: str, news: str) -> str:

@@ -179,8 +179,7 @@ class Case(BaseModel):
     @staticmethod
     def loaded(cases: QuerySet[refunds.Case]) -> QuerySet[refunds.Case]:
         """Preload all that `of` reads, in a fixed number of queries."""
-        unread = ("order__contents", "assessment__facts", "proposal__assessment__facts")
-        whole = cases.select_related(*_RELATED).defer(*unread)
+        whole = cases.select_related(*_RELATED).defer(*_UNREAD)
         return whole.prefetch_related(
             Prefetch("legs", _LEGS),
             Prefetch("decisions", _DECISIONS),
@@ -194,7 +193,7 @@ class Case(BaseModel):
     @classmethod
     def read(cls, case_id: str) -> Self:
         """Describe a case as it is stored, from one statement."""
-        case = Rows(refunds.Case, "id = %s", case_id, related=_RELATED)
+        case = Rows(refunds.Case, "id = %s", case_id, related=_RELATED, defer=_UNREAD)
         legs = Rows(refunds.Leg, "case_id = %s", case_id, related=("payment__connection",))
         decisions = Rows(approvals.Decision, "case_id = %s", case_id, related=_OF_DECISIONS)
         follow_ups = Rows(FollowUp, "case_id = %s AND resolved_at IS NULL", case_id)
@@ -254,6 +253,7 @@ class Case(BaseModel):
 
 _LEGS = refunds.Leg.all_merchants.select_related("payment__connection")
 _RELATED = ("order", "details", "owner", "assessment", "proposal__assessment__policy")
+_UNREAD = ("order__contents", "assessment__facts", "proposal__assessment__facts")
 _OF_DECISIONS = ("person", "note", "proposal")
 _DECISIONS = approvals.Decision.all_merchants.select_related(*_OF_DECISIONS)
 _OPEN = FollowUp.all_merchants.filter(resolved_at=None)

@@ -5,8 +5,12 @@ from collections import Counter
 import pytest
 
 from connectors.stripe import StripeGateway
-from refunds.models import GatewayRefund
+from core.errors import Conflict
+from refunds.models import GatewayRefund, Payment
 from tests.shop import charge_of
+from workflows.connections import gateway_of
+from workflows.intake.refund_requests import quote_unless_repeat
+from workflows.intake.request_document import RequestDocument
 from workflows.job_kinds import Queue
 from workflows.models import Job
 
@@ -118,3 +122,23 @@ def test_either_webhook_of_a_second_refund_is_followed(shop, order, kind_of_even
 def test_a_first_read_lists_what_the_charge_owns_up_to(shop, order, touch):
     getattr(shop.sandbox, touch)(charge_of(order))
     assert shop.request(order)["verdict"] == "refused"
+
+
+def test_what_intake_read_is_kept_when_it_refuses_to_open_a_case(shop, order):
+    shop.sandbox.dashboard_refund(charge_of(order), 500)
+    request = RequestDocument.read(shop.request_body(order, amount="5.00"))
+
+    with pytest.raises(Conflict):
+        quote_unless_repeat(request, by=shop.agent.actor)
+
+    assert (Payment.all_merchants.get().refunded_minor, shop.kinds()) == (500, ["outside_refund"])
+
+
+def test_a_first_read_joins_the_row_that_another_order_named_by_its_intent(shop):
+    charge = shop.charge()
+    intent = gateway_of(shop.connection).read_payment(charge).parent
+    shop.sell(charge=intent)
+
+    shop.request(shop.sell(charge=charge))
+
+    assert Payment.all_merchants.get(reference=intent).same_as.reference == charge

@@ -9,7 +9,7 @@ from refunds.models import Case, LegState
 from workflows import backoff
 from workflows.advance import credit_reads
 from workflows.advance.case import advance, bring_up_to_date
-from workflows.case_file import open_case
+from workflows.case_file import CaseFile, open_case
 from workflows.confirm import payment_reads, read_budget
 from workflows.models import Job
 
@@ -27,19 +27,26 @@ def follow_case(job: Job) -> timedelta | None:
         pending = {*case.legs.filter(state=LegState.SUBMITTED).values_list("payment", flat=True)}
         payments = [payment for payment in payments if payment.pk in pending]
     due = [p for p in payments if read_budget.is_poll_due(p, job, now=timezone.now())]
+    readings = payment_reads.Readings(case.pk)
     try:
         if due or not payments:
             credit_reads.refresh(case)
         for payment in due:
-            payment_reads.refresh(payment, for_case=case.pk)
+            readings.add(payment)
     except ConnectorError:
-        advance_case(job)  # a refund can be pending too long during an outage as well
+        _advance_after(readings, case)  # a refund can be pending too long during an outage as well
         raise
-    with open_case(case) as file:
-        advance(file)
+    file = _advance_after(readings, case)
     still_pending = any(not leg.by_hand for leg in file.legs(LegState.SUBMITTED))
     waits = still_pending or file.case.waiting_for == "gateway"
     return backoff.poll_delay(job.runs) if waits else None
+
+
+def _advance_after(readings: payment_reads.Readings, case: Case) -> CaseFile:
+    with open_case(case) as file:
+        readings.merge(file.uow, file.context)
+        advance(file)
+    return file
 
 
 def _case_of(job: Job) -> Case:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from connectors.connector import ConnectorError, NotFound, Unsupported
-from core.errors import Unavailable
+from core.batched_reads import Rows
+from core.errors import Problem, Unavailable
 from core.models import Connection, Merchant
 from core.read_order import begin_read
 from core.unit_of_work import UnitOfWork
@@ -23,15 +24,15 @@ def read(connection: Connection, reference: str, *, brief: bool = False) -> Paym
     return mirror.store(_ask(connection, reference, brief=brief))
 
 
-def refresh(payment: Payment, *, for_case: str | None = None) -> bool:
+def refresh(payment: Payment) -> bool:
     """Read a known payment again. Return false if its gateway has none such that we can handle."""
     if reading := _ask_about(payment, brief=False):
-        mirror.store(reading, for_case=for_case)
+        mirror.store(reading)
     return reading is not None
 
 
-class FreshReads:
-    """Reads of known payments, kept to be merged by the transaction that acts on them.
+class Readings:
+    """Readings of known payments, kept to be merged by the transaction that acts on them.
 
     `for_case` names a case that this transaction will advance itself.
     """
@@ -45,7 +46,7 @@ class FreshReads:
         """Read a payment. Return false if its gateway has none such that we can handle."""
         reading = _ask_about(payment, brief=brief)
         self.asked.add(payment.pk)
-        if reading and reading.is_of(payment):
+        if reading and reading.is_of(payment) and not _finds_alias(reading, payment):
             self._readings[payment.pk] = reading
         elif reading:  # it needs the locks of other rows
             mirror.store(reading, for_case=self._for_case)
@@ -57,6 +58,24 @@ class FreshReads:
             for pk, reading in self._readings.items():
                 if (payment := context.payments.get(pk)) and reading.is_of(payment):
                     mirror.merge(uow, context, payment, reading, for_case=self._for_case)
+
+    @contextmanager
+    def kept_if_refused(self) -> Iterator[None]:
+        """Store the readings by themselves if the block refuses, and so rolls their merge back."""
+        try:
+            yield
+        except Problem:
+            for reading in self._readings.values():
+                mirror.store(reading)
+            raise
+
+
+def _finds_alias(reading: mirror.Reading, payment: Payment) -> bool:
+    """Say whether a reading is the first to show that another row names the same payment."""
+    if (parent := reading.facts.parent) in ("", payment.parent):
+        return False
+    where = "merchant_id = %s AND reference = %s AND account = %s"
+    return bool(Rows(Payment, where, payment.merchant_id, parent, payment.account, only=("id",)))
 
 
 def _ask(connection: Connection, reference: str, *, brief: bool) -> mirror.Reading:

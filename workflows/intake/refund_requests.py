@@ -185,43 +185,44 @@ def _assessed(
     unsure = [
         p for p in target.payments() if fresh or not p.read_at or p.status != PaymentStatus.CAPTURED
     ]
-    reads = payment_reads.FreshReads()
-    answered = _read_once(reads, unsure, since=began)
+    readings = payment_reads.Readings()
+    answered = _read_once(readings, unsure, since=began)
     reread = False
-    for _ in range(MAX_ROUNDS):
-        try:
-            with begin(by.merchant, by) as uow:
-                context = _lock(target)
-                uow.now = timezone.now()
-                reads.merge(uow, context)
-                details = _describe(request, target, token, key=key, by=by, now=uow.now)
-                details.passages = passages
-                evaluation = assess_case(context, details.case, details, now=uow.now)
-                if (
-                    evaluation.verdict == Verdict.REFUSED
-                    and evaluation.code in _REFUSALS_FROM_THE_MIRROR
-                ):
-                    if not answered:
+    with readings.kept_if_refused():
+        for _ in range(MAX_ROUNDS):
+            try:
+                with begin(by.merchant, by) as uow:
+                    context = _lock(target)
+                    uow.now = timezone.now()
+                    readings.merge(uow, context)
+                    details = _describe(request, target, token, key=key, by=by, now=uow.now)
+                    details.passages = passages
+                    evaluation = assess_case(context, details.case, details, now=uow.now)
+                    if _is_refused_by_mirror(evaluation) and not answered:
                         evaluation = awaiting_gateway(evaluation.checks[0])
-                    elif not reread:
+                    elif _is_refused_by_mirror(evaluation) and not reread:
                         raise _OldFacts
-                return then(uow, context, details, evaluation)
-        except _OldFacts:
-            answered, reread = _read_once(reads, target.payments(), since=began), True
-        except DailyLimitReached:
-            continue
-    raise Unavailable("Too many requests are competing for a daily limit. Try again.")
+                    return then(uow, context, details, evaluation)
+            except _OldFacts:
+                answered, reread = _read_once(readings, target.payments(), since=began), True
+            except DailyLimitReached:
+                continue
+        raise Unavailable("Too many requests are competing for a daily limit. Try again.")
+
+
+def _is_refused_by_mirror(evaluation: Evaluation) -> bool:
+    return evaluation.verdict == Verdict.REFUSED and evaluation.code in _REFUSALS_FROM_THE_MIRROR
 
 
 def _read_once(
-    reads: payment_reads.FreshReads, payments: list[Payment], *, since: datetime
+    readings: payment_reads.Readings, payments: list[Payment], *, since: datetime
 ) -> bool:
     """Read the payments that this request has not yet read, and say whether gateways answered."""
     try:
         for payment in payments:
             just_read = payment.read_at and since <= payment.read_at <= timezone.now()
-            if not (just_read or payment.pk in reads.asked):
-                reads.add(payment, brief=payment.read_at is None)
+            if not (just_read or payment.pk in readings.asked):
+                readings.add(payment, brief=payment.read_at is None)
     except ConnectorError:
         return False
     return True

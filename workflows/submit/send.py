@@ -49,7 +49,7 @@ class Lease:
 
 
 @dataclass(frozen=True)
-class FreshRead:
+class GatewayView:
     """What the gateway showed just before sending. It is empty if no gateway can be read."""
 
     gateway: Gateway | None = None
@@ -64,12 +64,12 @@ class _Unsent:
     def __init__(self, job: Job) -> None:
         where = "case_id = (SELECT case_id FROM refunds_leg WHERE id = %s)"
         related = ("case__merchant", "case__order", "payment__connection")
-        legs = Rows(Leg, where, job.subject, related=related)
+        legs = Rows(Leg, where, job.subject, related=related, defer=("case__order__contents",))
         invoice = features.billing.any_invoice(job.merchant_id)
         load_together(legs, invoice)
         (self.leg,) = (leg for leg in legs if leg.pk == job.subject)
         self.with_credit = any(leg.kind == LegKind.STORE_CREDIT for leg in legs)
-        self.may_have_invoice = invoice.first() is not None
+        self.may_have_invoice = bool(invoice)
 
 
 def send_leg(job: Job) -> timedelta | None:
@@ -85,11 +85,11 @@ def send_leg(job: Job) -> timedelta | None:
     if undoable := leg.case.time_to_undo(read_at):
         return undoable
     features.before_sending.check_database(leg.case.merchant)
-    payments = payment_reads.FreshReads(leg.case_id)
+    readings = payment_reads.Readings(leg.case_id)
     readable = connection.is_readable
-    read = _read_gateway(unsent, payments, tries=job.failures + 1) if readable else FreshRead()
+    read = _read_gateway(unsent, readings, tries=job.failures + 1) if readable else GatewayView()
     with open_case(leg.case) as file:
-        payments.merge(file.uow, file.context)
+        readings.merge(file.uow, file.context)
         mirror.store_invoice_credits(file.context, read.credited)
         advance(file)
         leg = file.leg(leg.pk)
@@ -117,7 +117,7 @@ def send_leg(job: Job) -> timedelta | None:
     return timedelta(0) if leg.state in Leg.TO_SEND else None  # unknown, so read at once
 
 
-def _read_gateway(unsent: _Unsent, payments: payment_reads.FreshReads, *, tries: int) -> FreshRead:
+def _read_gateway(unsent: _Unsent, readings: payment_reads.Readings, *, tries: int) -> GatewayView:
     """Read the payment, so that a refund that already carries this leg's id is adopted."""
     leg, connection = unsent.leg, unsent.leg.payment.connection
     try:
@@ -128,8 +128,8 @@ def _read_gateway(unsent: _Unsent, payments: payment_reads.FreshReads, *, tries:
             features.shops.reread_before_sending(leg.case.order, connection)
         account = credit_reads.refresh(leg.case).get(leg.payment_id) if unsent.with_credit else None
         if leg.case.duplicate_of and leg.case.duplicate_of.connection.is_readable:
-            payments.add(leg.case.duplicate_of)
-        found = payments.add(leg.payment)
+            readings.add(leg.case.duplicate_of)
+        found = readings.add(leg.payment)
         invoiced = unsent.may_have_invoice and leg.state == LegState.APPROVED
         credited = features.billing.read_credits(leg) if invoiced else {}
         gateway = connections.gateway_of(connection)
@@ -138,17 +138,17 @@ def _read_gateway(unsent: _Unsent, payments: payment_reads.FreshReads, *, tries:
             gateway_balance.watch(leg)
     except ConnectorError as error:
         with open_case(leg.case) as file:
-            payments.merge(file.uow, file.context)
+            readings.merge(file.uow, file.context)
             advance(file)
             lasting = tries >= unknown_outcome.MAX_TRIES or isinstance(error, connections.Paused)
             if lasting and file.leg(leg.pk).state == LegState.UNKNOWN:
                 unknown_outcome.hand_over(file, leg, f"The gateway cannot be read. {error}")
         raise
-    return FreshRead(gateway, found, account, credited)
+    return GatewayView(gateway, found, account, credited)
 
 
 def _reason_to_wait(
-    file: CaseFile, leg: Leg, read: FreshRead, read_at: datetime, *, tries: int
+    file: CaseFile, leg: Leg, read: GatewayView, read_at: datetime, *, tries: int
 ) -> timedelta | None:
     """Return how long to wait before trying this leg again, or None if it may go now."""
     now = file.uow.now
@@ -178,7 +178,7 @@ def _reason_to_wait(
     return None
 
 
-def _take_lease(file: CaseFile, leg: Leg, read: FreshRead) -> Lease | None:
+def _take_lease(file: CaseFile, leg: Leg, read: GatewayView) -> Lease | None:
     """Store an attempt and mark the leg as sending. Return None if no call is to be made."""
     payment, gateway = file.payment_of(leg), read.gateway
     if leg.state == LegState.APPROVED and (why := _reason_to_fail(file, leg, read)):
@@ -222,7 +222,7 @@ def _take_lease(file: CaseFile, leg: Leg, read: FreshRead) -> Lease | None:
     return Lease(attempt, submission.key, submission.parameters, holder)
 
 
-def _reason_to_fail(file: CaseFile, leg: Leg, read: FreshRead) -> str:
+def _reason_to_fail(file: CaseFile, leg: Leg, read: GatewayView) -> str:
     payment = file.payment_of(leg)
     if not read.found:
         return f"{payment.connection.name} does not know {payment.reference}."

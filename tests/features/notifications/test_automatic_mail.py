@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -76,17 +77,20 @@ def test_by_default_the_customer_hears_of_the_outcome_once_and_of_a_later_failur
     assert told() == ["We have reviewed your request and cannot approve it"]
 
 
-def test_an_email_waits_until_its_case_has_followed_news_from_the_gateway(shop, told):
+@pytest.mark.parametrize("put_off", [0, 5])
+def test_an_email_waits_until_its_case_has_followed_news_from_the_gateway(shop, told, put_off):
     order = shop.sell()
     case = shop.request(order)
     shop.work(queues=[Queue.SENDING])
     shop.sandbox.set_refund_status(shop.row(case).legs.get().gateway_reference, "failed")
     payment_reads.read(shop.connection, charge_of(order))
+    later = timezone.now() + timedelta(seconds=put_off)  # as after a failure
+    assert Job.all_merchants.filter(kind="advance").update(due_at=later)
 
     shop.work(queues=[Queue.MAIL])
     assert (shop.state(case), told()) == ("verified", [])
 
-    shop.wait(seconds=2)
+    shop.wait(seconds=6, rounds=2)
     assert shop.state(case) == "failed"
     assert ["refunded" in sentence for sentence in told()] == [False]
 
@@ -99,8 +103,9 @@ def test_an_email_does_not_say_that_a_case_is_under_review_once_it_is_due_to_exp
     runner.run(Job.all_merchants.get(kind="message"))
     assert (shop.state(case), told()) == ("proposed", [])
 
-    shop.wait(seconds=2)
+    shop.wait(minutes=1, rounds=2)
     assert (shop.state(case), told()) == ("expired", [])
+    assert Message.all_merchants.get().status == "skipped"
 
 
 def test_nobody_is_surprised(shop, told):
