@@ -1,6 +1,7 @@
 """Guard a state column, so that only django-fsm transitions can change it."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, ClassVar
 
 import django_fsm
@@ -29,7 +30,6 @@ class StateField(FSMField):
 class Stateful(ConcurrentTransitionMixin, models.Model):
     """Refuses to assign a state, or to save over one that has changed meanwhile."""
 
-    state: Any
     fixed_fields: ClassVar[tuple[str, ...]]
 
     class Meta:
@@ -43,7 +43,7 @@ class Stateful(ConcurrentTransitionMixin, models.Model):
         """Do `save` for a stored row, without its fixed fields, and without the ORM."""
         fields = self._meta.concrete_fields
         names = (f.name for f in fields if not f.primary_key and f.name not in self.fixed_fields)
-        if not update(self, *names, state=self._stored_state):
+        if not update(self, *names, **self._stored_states):
             raise ConcurrentTransition(f"The state of {self.pk} has changed since it was read.")
         self.note_saved()
 
@@ -60,8 +60,13 @@ class Stateful(ConcurrentTransitionMixin, models.Model):
 
     @property
     def state_fields(self) -> list[Any]:
-        return [self._meta.get_field("state")]  # the library would search all fields, for each row
+        return _state_fields(type(self))  # the library would search all fields, for each row
 
     def _update_initial_state(self) -> None:
         super()._update_initial_state()
-        self._stored_state = self.state
+        self._stored_states = {f.name: getattr(self, f.name) for f in self.state_fields}
+
+
+@cache
+def _state_fields(model: Any) -> list[Any]:
+    return [field for field in model._meta.fields if isinstance(field, StateField)]
