@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 
 from django.db import connection, transaction
 
+from connectors.connector import ConnectorError, Unreachable
 from connectors.gateway import Unknown
 from sandbox.common import SandboxError
 
@@ -60,12 +61,13 @@ class Line:
     """Stands between the workers and the connector's `send`, which still makes the real call.
 
     A call that hangs at the sandbox times out at once, instead of after 30 seconds, and the
-    sandbox finishes it at `hang_up`.
+    sandbox finishes it at `hang_up`. So does a dispute's evidence, which meets the same faults.
     """
 
     def __init__(self, sandbox, gateway, *, after_each):
         self.sandbox, self.after_each = sandbox, after_each
         self.real_send, gateway.send = gateway.send, self.send
+        self.real_answer, gateway.answer_dispute = gateway.answer_dispute, self.answer_dispute
         self.pool, self.hanging = ThreadPoolExecutor(32), []
         self.interruptions = {}
 
@@ -85,6 +87,10 @@ class Line:
         self._interrupt("after")
         return outcome
 
+    def answer_dispute(self, rebuttal, **options):
+        if self._outcome(self.pool.submit(self.real_answer, rebuttal, **options)):
+            raise Unreachable("The call timed out.")
+
     def _interrupt(self, moment):
         if action := self.interruptions.pop(moment, None):
             action()
@@ -99,9 +105,12 @@ class Line:
                 return Unknown("The call timed out.")
 
     def hang_up(self):
-        self.sandbox.release_hangs()
         while self.hanging:
-            self.hanging.pop().result()
+            self.sandbox.release_hangs()
+            with suppress(TimeoutError):  # evidence can take several calls, and hang again
+                with suppress(ConnectorError):
+                    self.hanging[-1].result(timeout=0.05)
+                self.hanging.pop()
 
     def close(self):
         self.hang_up()

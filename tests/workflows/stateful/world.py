@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
-from django.db import connection, transaction
+from django.db import connection
 from hypothesis import note
 
 from core.errors import Problem
@@ -17,6 +17,7 @@ from sandbox.common import SandboxError
 from sandbox.common.faults import Fault
 from sandbox.kinds import GATEWAY_SANDBOXES
 from tests.connectors.gateways import DIFFERENCES
+from tests.database import rolled_back
 from tests.factories import LineFactory
 from tests.shop import Shop, body
 from tests.workflows.stateful.judge import PER_DAY, PER_REFUND, Dispute, Judge, cents, named
@@ -66,7 +67,7 @@ class World:
     def __init__(self, clock, kind, tally):
         self.differences, self.tally = DIFFERENCES[kind], tally
         self.cleanup = ExitStack()
-        self.cleanup.callback(transaction.savepoint_rollback, transaction.savepoint())
+        self.cleanup.enter_context(rolled_back())
         clock.move_to(Shop.morning() + timedelta(days=1))
         self.clock, self.sandbox = clock, self.cleanup.enter_context(GATEWAY_SANDBOXES[kind]())
         self.shop = Shop(self.sandbox, clock)
