@@ -18,7 +18,7 @@ from tests.workflows.stateful.tally import Tally
 
 pytestmark = pytest.mark.sweeps
 
-A_HUNT = 200
+A_HUNT = 500
 """So many histories must reach all of these moments, or they prove less than they seem to."""
 MOMENTS = [
     "withdrawal between approval and sending",
