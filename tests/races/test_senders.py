@@ -130,7 +130,7 @@ def test_a_lease_that_lapses_after_the_money_moved(shop):
 
 def test_without_the_look_up_it_is_paid_twice(committing_shop, monkeypatch):
     gateway = gateway_of(committing_shop.connection)
-    monkeypatch.setattr(send, "_read_gateway", lambda leg, **_: send.FreshRead(gateway))
+    monkeypatch.setattr(send, "_read_gateway", lambda *_, **__: send.GatewayView(gateway))
 
     with pytest.raises(AssertionError, match=r"paid \[5000, 5000\]"):
         lease_lapses_after_the_money_moved(committing_shop)

@@ -6,6 +6,7 @@ import pytest
 
 from connectors.connector import Unreachable
 from connectors.gateway import Declined, DisputeStatus, RefundStatus, Unknown
+from connectors.stripe.failures import NotServed
 from tests.connectors.stripe.builders import connect, first_page
 
 MONEY = {"amount": 500, "currency": "usd", "created": 1700000000}
@@ -72,9 +73,10 @@ def test_nonsense_is_unknown_on_a_write_and_unreachable_on_a_read(mock, answer):
     mock.answers = {"/v1/refunds": answer, "/v1/charges/ch_1": answer}
     gateway = connect(mock)
     assert type(gateway.send({"charge": "ch_1", "amount": 500}, key="k")) is Unknown
-    with pytest.raises(Unreachable):
+    with pytest.raises(Unreachable) as failure:
         gateway.read_payment("ch_1")
-    assert len(mock.seen) == 2
+    again_without_expand = isinstance(failure.value, NotServed)
+    assert len(mock.seen) == 2 + again_without_expand
 
 
 def test_a_decline_that_quotes_the_key_is_scrubbed(mock):

@@ -197,7 +197,7 @@ def test_bad_arguments_name_their_field_and_a_bug_asks_for_the_same_key(shop, mo
     ):
         assert refusal(shop.agent, "request_refund", **request | change) == expected
 
-    monkeypatch.setattr(operations, "read_case", lambda *_: {}["a secret"])
+    monkeypatch.setattr(operations, "_disclose", lambda *_: {}["a secret"])
     failure = use(shop.agent, "request_refund", fails=True, **request)
 
     assert "same request key" in failure["next_step"]
