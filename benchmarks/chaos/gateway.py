@@ -13,6 +13,7 @@ LIST, SEND = "GET /v1/refunds", "POST /v1/refunds"
 class Gateway(StripeSandbox):
     def __init__(self) -> None:
         super().__init__()
+        self.keys_sent: set[str | None] = set()  # one for each refund that has arrived
         self._cues: dict[str | None, tuple[Collection[str], Callable[[], None]]] = {}
 
     def cue(self, payment: str, routes: Collection[str], action: Callable[[], None]) -> None:
@@ -25,6 +26,8 @@ class Gateway(StripeSandbox):
 
     def _serve(self, call: Call, entry: WriteRecord) -> Reply | None:
         reply = super()._serve(call, entry)
+        if call.name == SEND:
+            self.keys_sent.add(call.key)
         cue = self._cues.get(entry.payment)
         if cue and call.name in cue[0] and self._cues.pop(entry.payment, None):
             cue[1]()

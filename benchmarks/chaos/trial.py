@@ -3,9 +3,11 @@
 import re
 import sys
 import time
+from bisect import bisect
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from benchmarks.chaos.gateway import SEND
 from benchmarks.chaos.strikes import Striker
@@ -16,6 +18,8 @@ from tests.harness.chaos_plan import LIMIT_MINOR, Sale
 from tests.harness.stack import Failure, Json, wait_until
 
 CALLERS = 4
+MAX_BACKLOG = 300
+"""Callers keep only so many refunds ahead of the gateway, so that the last strikes hit them too."""
 TICK_SECONDS = 0.2
 ROUND_SECONDS = 2
 PROGRESS_SECONDS = 10
@@ -39,15 +43,18 @@ class Trial:
 
     def storm(self) -> None:
         """Strike until every request is made and has been sent on, or the time is up."""
-        refunds = sum(sale.certain for sale in self.sales)
+        due = list(accumulate(sale.certain for sale in self.sales))
+        refunds, backlog = due[-1], min(MAX_BACKLOG, max(due[-1] // 4, CALLERS))
         with ThreadPoolExecutor(CALLERS + 1) as pool:
             plays: list[Future[None]] = []
             reviewing = pool.submit(self._review_until_sent, plays)
             try:
-                plays += [pool.submit(self.traffic.play, sale) for sale in self.sales]
                 while not reviewing.done():
                     if self.seconds > self.max_seconds:
                         raise Failure(f"The time is up after {self.seconds:.0f} seconds.")
+                    allowed = bisect(due, len(self.traffic.sandbox.keys_sent) + backlog)
+                    for sale in self.sales[len(plays) : allowed]:
+                        plays.append(pool.submit(self.traffic.play, sale))
                     self.striker.keep_up(refunds)
                     time.sleep(TICK_SECONDS)
                 reviewing.result()
