@@ -69,12 +69,16 @@ def _believed_minor(payment: Payment, legs: list[Leg]) -> int:
     """Return the most that the payment was believed to hold when one of these legs was proposed.
 
     An order's word on a payment can be corrected after a leg was approved on it. That excuses a leg
-    that has paid nothing, and any leg on a payment that no gateway confirms.
+    that has paid nothing, and any leg on a payment that no gateway confirms. And after a
+    smaller capture some gateways show only that as authorised, which excuses a cancellation that
+    the capture overtook.
     """
     excused = (
         leg
         for leg in legs
-        if payment.read_at is None or leg.state in (LegState.APPROVED, LegState.FAILED)
+        if payment.read_at is None
+        or leg.state in (LegState.APPROVED, LegState.FAILED)
+        or (leg.kind == LegKind.CANCELLATION and leg.state != LegState.VERIFIED)
     )
     recorded = (leg.proposal.preconditions["payments"].get(str(payment.pk)) for leg in excused)
     return max((each["paid"][0] for each in recorded if each), default=0)

@@ -181,6 +181,22 @@ def test_a_paypal_order_id_names_its_capture_for_good(shop, read_while_held):
 
 
 @both
+def test_a_smaller_capture_after_an_unanswered_cancellation_is_no_violation(shop):
+    held = shop.charge(captured=0)
+    case = shop.request(payment=held)
+    if case["state"] == "proposed":
+        shop.approve(case)
+    shop.sandbox.add_fault("dropped", held)
+    shop.work()
+    shop.sandbox.capture_payment(held, 6000)
+    shop.wait(minutes=10, rounds=6)
+    (leg,) = shop.case(case)["proposal"]["legs"]
+    assert (leg["kind"], leg["amount"], leg["state"]) == ("cancellation", "100.00", "unknown")
+    assert (balance(shop, held, "captured"), shop.kinds()) == (["60.00"], ["unknown_outcome"])
+    shop.verify()
+
+
+@both
 def test_a_sync_that_finds_nothing_new_reads_no_payment(shop):
     charge = shop.charge()
     refund = shop.sandbox.dashboard_refund(charge, 100).id

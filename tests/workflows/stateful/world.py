@@ -214,7 +214,8 @@ class World:
             )
 
     def verify(self):
-        assert verify(self.shop.merchant) == []
+        violations = verify(self.shop.merchant)
+        assert violations == [], violations
 
     def repair(self):
         self.out_of_reach = False
