@@ -8,10 +8,12 @@ import sys
 from importlib import import_module
 
 from config.celery import app
+from core import logs
 
 
 def main(parts: list[str]) -> int:
     if "worker" not in parts:
+        logs.to_standard_error()
         import_module("config.beat")
         app.Beat(quiet=True).run()
         return 0

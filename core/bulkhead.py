@@ -7,7 +7,7 @@ Nothing here knows Django, so that connectors can share it.
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 STALL_SECONDS = 2.0
@@ -53,12 +53,19 @@ class Bulkhead:
         return self._calls if len(self._calls) >= self._max_total else []
 
 
+def call_before_each_wait(release: Callable[[], None]) -> None:
+    """Have this thread call `release` whenever it is about to wait on another system."""
+    _thread.release = release
+
+
 @contextmanager
 def waiting_on(system: str) -> Iterator[None]:
     """Count the block as a wait on `system`, or raise `Stalled`.
 
-    It does nothing on a thread that no bulkhead guards, or inside another such block.
+    It counts nothing on a thread that no bulkhead guards, or inside another such block.
     """
+    if release := getattr(_thread, "release", None):
+        release()
     bulkhead: Bulkhead | None = getattr(_thread, "bulkhead", None)
     if bulkhead is None:
         yield

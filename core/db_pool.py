@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, cast
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from core import bulkhead
+
 TRUSTED_SECONDS = 1.0
 """A connection that was idle for longer is tested before it is used."""
 
@@ -32,6 +34,7 @@ class Pool:
 
     def serve_this_thread(self) -> None:
         _wrapper().borrows_from = self
+        bulkhead.call_before_each_wait(give_back)
 
     def take(self) -> _Slot:
         with self._lock:
@@ -60,6 +63,10 @@ class PooledWrapper(BaseDatabaseWrapper):
 
     borrows_from: Pool | None = None
     pinned = False
+
+    def in_transaction(self) -> bool:
+        """Say whether the driver has a transaction open, even one that Django did not begin."""
+        raise NotImplementedError
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         if self.borrows_from is None:
@@ -99,7 +106,11 @@ def _wrapper() -> PooledWrapper:
 
 
 def give_back() -> None:
-    """Return this thread's connection to its pool, if it has a pool and is not pinned."""
+    """Return this thread's connection to its pool, unless a cursor or a transaction needs it."""
     wrapper = _wrapper()
-    if wrapper.borrows_from and not wrapper.pinned:
+    if (
+        wrapper.borrows_from
+        and wrapper.connection
+        and not (wrapper.pinned or wrapper.in_atomic_block or wrapper.in_transaction())
+    ):
         wrapper.close()

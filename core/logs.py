@@ -48,3 +48,10 @@ def _describe(error: BaseException) -> str:
     frames = "".join(traceback.format_tb(error.__traceback__))
     first = str(error).partition("\n")[0][:300]
     return f"Traceback (most recent call last):\n{frames}{type(error).__name__}: {first}"
+
+
+def to_standard_error() -> None:
+    """Log as JSON, in a process that does not load Django's settings."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(Json())
+    logging.basicConfig(handlers=[handler])

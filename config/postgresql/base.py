@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.backends.postgresql import base
+from psycopg.pq import TransactionStatus
 
 from core.db_pool import PooledWrapper
 
@@ -25,6 +26,9 @@ class DatabaseWrapper(PooledWrapper, base.DatabaseWrapper):
         if params and not many and len(params) > MAX_PARAMETERS:
             sql, params = self.ops.compose_sql(sql, params), None
         return execute(sql, params, many, context)
+
+    def in_transaction(self) -> bool:
+        return bool(self.connection.info.transaction_status == TransactionStatus.INTRANS)
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)

@@ -40,9 +40,12 @@ class DatabaseWrapper(PooledWrapper, base.DatabaseWrapper):
         finally:
             self._pass_turn()
 
+    def in_transaction(self) -> bool:
+        return bool(self.connection and self.connection.in_transaction)
+
     def _pass_turn(self) -> None:
         """Release the write lock, unless a transaction is still open."""
-        if self._turn and not (self.connection and self.connection.in_transaction):
+        if self._turn and not self.in_transaction():
             self._turn.close()
             self._turn = None
 

@@ -7,7 +7,7 @@ own and no integration task.
 
 from connectors.kinds import kinds_of
 from connectors.team_chat import TeamChat
-from core.models import Connection
+from core.models import Connection, Merchant
 from refunddesk.chat.models import ChatPost
 from refunddesk.integration_tasks import tasks
 from refunddesk.integration_tasks.models import IntegrationTask
@@ -59,13 +59,17 @@ def follow_up_opened(follow_up: FollowUp) -> None:
         return
     posts = [ChatPost(merchant=merchant, connection=chat, subject=follow_up.pk) for chat in chats]
     ChatPost.all_merchants.bulk_create(posts)
-    outbox.enqueue(merchant, CHAT_POST_JOB, *(post.pk for post in posts))
+    _queue_jobs(merchant, posts)
 
 
 def follow_up_changed(follow_up: FollowUp) -> None:
-    posts = ChatPost.all_merchants.filter(subject=follow_up.pk)
-    if ids := list(posts.values_list("pk", flat=True)):
-        outbox.enqueue(follow_up.merchant, CHAT_POST_JOB, *ids)
+    if posts := list(ChatPost.all_merchants.filter(subject=follow_up.pk).order_by("pk")):
+        _queue_jobs(follow_up.merchant, posts)
+
+
+def _queue_jobs(merchant: Merchant, posts: list[ChatPost]) -> None:
+    for post in posts:
+        outbox.enqueue(merchant, CHAT_POST_JOB, post.pk, through=post.connection_id)
 
 
 def _is_about_chat(follow_up: FollowUp, chats: list[Connection]) -> bool:

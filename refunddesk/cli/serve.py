@@ -29,7 +29,8 @@ def children(
 def _web(listener: socket.socket, workers: int) -> Child:
     options = [f"--bind=fd://{listener.fileno()}", f"--workers={workers}"]
     if not settings.REDIS_URL:
-        options += [f"--worker-class={server.EMBEDDED}", f"--graceful-timeout={grace_seconds()}"]
+        sooner = grace_seconds() - 3  # or we would kill gunicorn before it has killed its workers
+        options += [f"--worker-class={server.EMBEDDED}", f"--graceful-timeout={sooner}"]
     return Child("web", [*server.COMMAND, *options], _environment(), [listener.fileno()])
 
 

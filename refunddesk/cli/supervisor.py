@@ -35,14 +35,20 @@ class Child:
 
     def start(self) -> subprocess.Popen[bytes]:
         prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+
+        def prepare() -> None:
+            # A closed terminal signals us all, and gunicorn and Celery would take that to restart.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+            if prctl:  # so that nothing goes on sending if this process is killed outright
+                prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
         return subprocess.Popen(  # noqa: S603
             [sys.executable, "-m", *self.arguments],
             cwd=_ROOT,
             env=os.environ | self.environment,
             stdin=subprocess.DEVNULL,
             pass_fds=self.pass_fds,
-            # So that nothing goes on serving or sending if this process is killed outright.
-            preexec_fn=(lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)) if prctl else None,
+            preexec_fn=prepare,
         )
 
 
@@ -85,9 +91,7 @@ def replace_this_process(children: list[Child], *, grace_seconds: float) -> NoRe
 
 
 def _main() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(logs.Json())
-    logging.basicConfig(handlers=[handler])
+    logs.to_standard_error()
     children, grace_seconds = json.loads(os.environ.pop(_PLAN))
     supervise([Child(**child) for child in children], grace_seconds=grace_seconds)
 

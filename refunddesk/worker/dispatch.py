@@ -26,6 +26,9 @@ from workflows.models import Job
 
 logger = logging.getLogger(__name__)
 
+SWITCH_SECONDS = 0.001
+"""How long a busy thread may keep the others waiting. A send waits that after each statement."""
+
 SQLITE_CONNECTIONS = 2
 
 
@@ -68,6 +71,7 @@ class Dispatcher(threading.Thread):
         self._expected = 0  # how many jobs may be waiting to be leased
         self._passed_over: list[int] = []  # the keys that were full when no job was found
         self._stopping = False
+        self._chores: dict[int, Job] = {}  # those under way, which may outlast their leases
 
     def expect(self, count: int, *, more: bool = True) -> None:
         """Say that `count` more jobs are due, or that `count` are due in all."""
@@ -106,6 +110,11 @@ class Dispatcher(threading.Thread):
             if job is None:
                 self._passed_over = full
                 return False
+            if running := self._chores.get(job.pk):  # so its lease has just been renewed
+                running.lease_until = job.lease_until
+                return True
+            if self._queue is Queue.MAINTENANCE:
+                self._chores[job.pk] = job
             self._caps.start(job.fairness_key)
         self._threads.submit(self._run, job)
         return True
@@ -115,6 +124,7 @@ class Dispatcher(threading.Thread):
         with _surviving():
             runner.run(job)
         with self._changed:
+            self._chores.pop(job.pk, None)
             self._caps.end(key, began_at=began_at)
             if key in self._passed_over:
                 self.expect(self._caps.room(key), more=False)
@@ -137,6 +147,7 @@ class Worker:
 
     def start(self) -> None:
         gc.freeze()  # what was imported stays, so no collection need look at it again
+        sys.setswitchinterval(SWITCH_SECONDS)
         outbox.wakers.append(self.wake)
         for thread in self._threads:
             thread.start()

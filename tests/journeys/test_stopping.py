@@ -1,5 +1,8 @@
 """Stopping `serve`, politely and otherwise."""
 
+import os
+import signal
+
 import pytest
 
 from tests.harness import scenario
@@ -50,11 +53,13 @@ def test_a_celery_worker_is_killed_while_the_gateway_is_still_at_work(production
     stack.run("verify")
 
 
-def test_sigterm_lets_a_call_finish_and_leaves_nothing_running(either_stack, sandbox):
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_signal_lets_a_call_finish_and_leaves_nothing_running(either_stack, sandbox, number):
+    """A terminal, like systemd, signals every process. `serve` then signals its children too."""
     stack = either_stack
     _, charge, _ = start_a_hanging_refund(stack, sandbox, "hang_before", program=INSTALLED)
 
-    stack.server.terminate()
+    os.killpg(stack.server.pid, number)
     wait_until(lambda: not stack.healthy(), "the web server to stop")
     assert stack.server.poll() is None
     sandbox.release_hangs()
@@ -62,6 +67,7 @@ def test_sigterm_lets_a_call_finish_and_leaves_nothing_running(either_stack, san
     assert stack.server.wait(90) == 0
     assert stack.processes() == []
     assert scenario.paid(sandbox, charge) == [5000]
+    assert sandbox.request_counts()["GET /v1/refunds/{id}"] == 1  # so its sender outlived the call
     assert "Traceback" not in stack.log.read_text()
 
 

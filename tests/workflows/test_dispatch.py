@@ -3,6 +3,7 @@
 import socket
 import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from ipaddress import ip_network
@@ -12,6 +13,9 @@ from django.db import connection
 from django.utils import timezone
 
 from connectors.connector import NotFound, Throttled, Unreachable
+from core import bulkhead
+from core.db_pool import Pool
+from core.snapshots import snapshot
 from core.transactions import before_network_call
 from refunddesk.callbacks import endpoints
 from refunddesk.callbacks.enqueue import CALLBACK_JOB
@@ -294,3 +298,35 @@ def test_a_job_that_cannot_be_finished_gives_its_place_back(committing_shop, mon
     finally:
         dispatcher.stop()
         dispatcher.join()
+
+
+def test_a_chore_that_outlasts_its_lease_is_not_started_again(committing_shop, calls, monkeypatch):
+    monkeypatch.setitem(registry.JOBS, job_kinds.FUNDS, calls)
+    outbox.enqueue(committing_shop.merchant, job_kinds.FUNDS, "long")
+    job = Job.all_merchants.filter(subject="long")
+
+    with working(calls):
+        wait_until(lambda: calls.begun, "the chore")
+        job.update(lease_until=timezone.now())
+        wait_until(job.filter(runs=2).exists, "a new lease")
+        outbox.enqueue(committing_shop.merchant, job_kinds.FUNDS, "healthy")
+        wait_until(lambda: "healthy" in calls.begun, "another chore")
+
+    assert (calls.begun, job.exists()) == (["long", "healthy"], False)
+
+
+def test_any_wait_on_another_system_gives_back_an_idle_connection(transactional_db):
+    def holds_one_while_waiting():
+        Job.all_merchants.exists()
+        with bulkhead.waiting_on("slack"):
+            return connection.connection is not None
+
+    def job():
+        with snapshot():
+            in_transaction = holds_one_while_waiting()
+        return in_transaction, holds_one_while_waiting()
+
+    pool = Pool(1)
+    with ThreadPoolExecutor(1, initializer=pool.serve_this_thread) as thread:
+        assert thread.submit(job).result() == (True, False)
+    pool.close()

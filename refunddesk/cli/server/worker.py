@@ -51,14 +51,13 @@ class EmbeddedWorker(Worker):
         self._jobs = import_module("refunddesk.worker.dispatch").Worker(sweeps_by_itself=True)
         self.cfg.set("graceful_timeout", GRACE_SECONDS)  # the master's allows for the jobs too
         self._jobs.start()
-        try:
-            super().run()
-        finally:
-            self._jobs.join()
+        super().run()
 
-    def handle_exit_signal(self) -> None:
+    async def _shutdown(self) -> None:
+        """Wait for the jobs while the loop runs. Once it is closed, a second signal would kill."""
         self._jobs.stop()
-        super().handle_exit_signal()
+        await super()._shutdown()
+        await asyncio.to_thread(self._jobs.join)
 
 
 def _allow_more_connections() -> None:
