@@ -7,7 +7,7 @@ from sandbox.common.pipeline import Call
 from sandbox.common.records import WriteRecord
 from sandbox.stripe import StripeSandbox
 
-LIST, SEND = "GET /v1/refunds", "POST /v1/refunds"
+LAST_READ, SEND = "GET /v1/disputes", "POST /v1/refunds"
 
 
 class Gateway(StripeSandbox):

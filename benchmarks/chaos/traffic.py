@@ -11,7 +11,7 @@ from functools import partial
 
 import requests
 
-from benchmarks.chaos.gateway import LIST, SEND, Gateway
+from benchmarks.chaos.gateway import LAST_READ, SEND, Gateway
 from core.money import format_amount
 from sandbox.stripe import SandboxError
 from tests.harness.chaos_judge import Dispute
@@ -103,7 +103,7 @@ class Traffic:
 
     def _arrange_twist(self, sale: Sale) -> None:
         if sale.moment in ("read", "call"):
-            routes = (LIST, SEND) if sale.moment == "read" else (SEND,)
+            routes = (LAST_READ, SEND) if sale.moment == "read" else (SEND,)
             self.sandbox.cue(sale.charge, routes, partial(self._twist, sale))
         elif sale.moment == "sale":
             self._twist(sale)

@@ -88,7 +88,7 @@ class Charge(Resource):
     on_behalf_of: Link = None
     application_fee: Link = None
     application_fee_amount: int | None = None
-    refunds: "Listing[Refund] | None" = None  # its ten latest, if they were asked for
+    refunds: Annotated["Listing[Refund] | None", IfExpanded] = None  # its ten latest, if asked for
 
     @property
     def is_untouched(self) -> bool:
