@@ -37,8 +37,8 @@ class Child:
         prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
         def prepare() -> None:
-            # A closed terminal signals us all, and gunicorn and Celery would take that to restart.
-            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+            # A terminal signals us all, and gunicorn and Celery would restart, or stop in haste.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP, signal.SIGINT])
             if prctl:  # so that nothing goes on sending if this process is killed outright
                 prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 

@@ -136,6 +136,7 @@ class Worker:
     def __init__(self, *, sweeps_by_itself: bool) -> None:
         self._dispatchers = {queue: Dispatcher(queue) for queue in Queue}
         self._stopping, self._sweep_due = threading.Event(), threading.Event()
+        self._told_to_stop = False
         self._sweep_seconds = settings.SWEEP.total_seconds() if sweeps_by_itself else None
         self._threads = [
             *self._dispatchers.values(),
@@ -159,7 +160,10 @@ class Worker:
         self._sweep_due.set()
 
     def stop(self) -> None:
-        """Start no more jobs."""
+        """Start no more jobs. A signal's handler may call this in the middle of another call."""
+        if self._told_to_stop:  # that call may hold a lock that this one would wait on for ever
+            return
+        self._told_to_stop = True
         self._stopping.set()
         self._sweep_due.set()
         for dispatcher in self._dispatchers.values():
